@@ -1,0 +1,129 @@
+"""A player holds the button: start, then complete or cancel."""
+
+import math
+from datetime import timedelta
+
+from django.utils.translation import gettext as _
+
+from artifacts import rules
+from artifacts.actions import lifecycle
+from artifacts.models import ON_FIELD, Artifact, Pickup, State
+from world.actions.inventory import put_in_bag, require_free_slot
+from world.actions.playing import require_running, turn_of
+from world.actions.quests import count_toward_quests
+from world.fixes import Fix, require_in_reach
+from world.lock import Lock
+from world.models import Player
+from world.refusals import Code, Refusal
+
+
+def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
+    """Claim the artifact, and say how long to hold. Asking again does not restart the hold."""
+    with turn_of(player) as (lock, player):
+        require_running(lock)
+        artifact = _find(lock, marker_id)
+        if artifact is None or artifact.state not in ON_FIELD:
+            raise _gone()
+        _require_no_rival(artifact, player)
+        require_in_reach(lock.game, fix, artifact.place)
+        require_free_slot(lock, player)
+        if artifact.state == State.HIDDEN or artifact.hold_ends_at is None:
+            artifact.state = State.EXTRACTING
+            artifact.claimed_by = player
+            artifact.hold_ends_at = lock.now + timedelta(seconds=lock.game.hold_seconds)
+            lifecycle.save(artifact)
+            lock.emit("artifact.claimed", artifact, player=player)
+        return max(artifact.hold_ends_at - lock.now, timedelta(0))
+
+
+def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
+    with turn_of(player) as (lock, player):
+        if earlier := Pickup.objects.filter(game=lock.game, marker_id=marker_id).first():
+            if earlier.player_id == player.pk:
+                return earlier
+            raise Refusal(Code.NOT_AVAILABLE, _("Someone else got it first."))
+        require_running(lock)
+        artifact = _find(lock, marker_id)
+        if artifact is None:
+            raise _gone()
+        _require_finished_hold(lock, artifact, player)
+        try:
+            require_in_reach(lock.game, fix, artifact.place)
+            slot = require_free_slot(lock, player)
+        except Refusal:
+            lifecycle.release(lock, artifact)
+            raise
+        return _pick_up(lock, artifact, player, slot)
+
+
+def cancel_extraction(*, player: Player, marker_id: str) -> None:
+    with turn_of(player) as (lock, player):
+        artifact = _find(lock, marker_id)
+        if artifact and artifact.claimed_by_id == player.pk:
+            lifecycle.release(lock, artifact)
+
+
+def _find(lock: Lock, marker_id: str) -> Artifact | None:
+    # No `first()`: its ordering, like a filter on the game, could steer SQLite off the marker's index.
+    for artifact in Artifact.objects.filter(marker_id=marker_id).select_related("type"):
+        if artifact.game_id == lock.game.pk:
+            lifecycle.settle_if_due(lock, artifact)
+            return artifact if artifact.marker_id == marker_id else None
+    return None
+
+
+def _gone() -> Refusal:
+    return Refusal(Code.NOT_AVAILABLE, _("This artifact is no longer there."))
+
+
+def _require_no_rival(artifact: Artifact, player: Player) -> None:
+    if artifact.state == State.EXTRACTING and artifact.claimed_by_id != player.pk:
+        raise Refusal(Code.BEING_EXTRACTED, _("Someone else is extracting this artifact."))
+
+
+def _require_finished_hold(lock: Lock, artifact: Artifact, player: Player) -> None:
+    _require_no_rival(artifact, player)
+    ends_at = artifact.hold_ends_at
+    if artifact.claimed_by_id != player.pk or ends_at is None or lock.now > ends_at + rules.LATE_FINISH:
+        if artifact.state not in ON_FIELD:
+            raise _gone()
+        raise Refusal(Code.NOT_AVAILABLE, _("You have no hold on this artifact. Start again."))
+    if lock.now < ends_at:
+        seconds = math.ceil((ends_at - lock.now).total_seconds())
+        raise Refusal(Code.TOO_EARLY, _("Keep holding for %(seconds)d s more.") % {"seconds": seconds})
+
+
+def _pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int) -> Pickup:
+    entry = put_in_bag(lock, player, artifact.type, slot)
+    pickup = Pickup.objects.create(
+        marker_id=artifact.marker_id,
+        game=lock.game,
+        artifact=artifact,
+        player=player,
+        type_name=artifact.type.name,
+        slot=slot,
+        latitude=artifact.latitude,
+        longitude=artifact.longitude,
+        appeared_at=artifact.spawned_at,
+        at=lock.now,
+    )
+    artifact.pickup_count += 1
+    artifact.last_pickup_at = lock.now
+    lifecycle.drop_claim(artifact)
+    back_at = rules.respawn_time(lock.now, artifact.respawn_delay_minutes, artifact.expires_at)
+    if artifact.respawn_enabled and back_at:
+        artifact.state, artifact.spawned_at = State.RESPAWNING, back_at
+        lifecycle.draw_position(lock, artifact)
+    else:
+        artifact.state = State.EXTRACTED
+    lifecycle.save(artifact)
+    lock.emit(
+        "artifact.picked_up",
+        artifact,
+        player=player,
+        marker=pickup.marker_id,
+        entry=entry.pk,
+        respawn_at=artifact.next_respawn_at,
+    )
+    count_toward_quests(lock, player, artifact.type_id)
+    return pickup

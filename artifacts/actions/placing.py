@@ -1,0 +1,179 @@
+"""What a GM does to an artifact."""
+
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from artifacts import rules
+from artifacts.actions import lifecycle
+from artifacts.models import ON_FIELD, Artifact, State, Timing
+from world.actions.editing import assign, current
+from world.geometry import Place, distance
+from world.lock import Lock, locked
+from world.models import Game
+
+
+def spawn_artifact(
+    *,
+    game: Game,
+    place: Place,
+    duration: timedelta | None = None,
+    starts_at: datetime | None = None,
+    expires_at: datetime | None = None,
+    by: str = "",
+    **values: Any,
+) -> Artifact:
+    """With no duration and no times, the artifact follows the event's start and end."""
+    with locked(game.pk, by=by) as lock:
+        artifact = Artifact(game=lock.game)
+        assign(lock, artifact, values | _origin(place))
+        artifact.starts_at = starts_at or rules.default_start(lock.now, lock.game.starts_at)
+        if duration:
+            artifact.timing, artifact.expires_at = Timing.DURATION, artifact.starts_at + duration
+        elif starts_at or expires_at:
+            artifact.timing, artifact.expires_at = Timing.EXACT, expires_at or lock.game.ends_at
+        else:
+            artifact.expires_at = lock.game.ends_at
+        _check_times(artifact)
+        put_out(lock, artifact)
+        lifecycle.save(artifact)
+    return artifact
+
+
+def put_out(lock: Lock, artifact: Artifact) -> None:
+    """Give a new, unsaved artifact its first state."""
+    artifact.latitude, artifact.longitude = artifact.origin
+    artifact.spawned_at = max(artifact.starts_at, lock.now)
+    lock.emit("artifact.created", artifact)
+    lifecycle.advance(lock, artifact)
+
+
+def edit_artifact(
+    *,
+    artifact: Artifact,
+    place: Place | None = None,
+    duration: timedelta | None = None,
+    by: str = "",
+    **values: Any,
+) -> Artifact:
+    """Change the definition. Pickups stand, and a running timer keeps its deadline."""
+    with locked(artifact.game_id, by=by) as lock:
+        artifact = current(lock, artifact)
+        lifecycle.settle_if_due(lock, artifact)
+        values |= _times(lock, artifact, duration, values) | (_origin(place) if place else {})
+        changed = assign(lock, artifact, values)
+        if not changed:
+            return artifact
+        lock.emit("artifact.edited", artifact, fields=sorted(changed))
+        if changed & {"original_latitude", "original_longitude"}:
+            _move(lock, artifact)
+        if artifact.state == State.RESPAWNING:
+            if not artifact.respawn_enabled:
+                artifact.state = State.EXTRACTED
+            elif distance(artifact.origin, artifact.place) > artifact.respawn_radius_meters:
+                lifecycle.draw_position(lock, artifact)
+        if changed & {"starts_at", "expires_at"}:
+            _check_times(artifact, ending_early="starts_at" not in changed)
+            _follow_times(lock, artifact)
+        lifecycle.settle(lock, artifact)
+    return artifact
+
+
+def respawn_now(*, artifact: Artifact, by: str = "") -> bool:
+    """Bring it onto the field from any state, dropping an end that has passed. False if it is there."""
+    with locked(artifact.game_id, by=by) as lock:
+        artifact = current(lock, artifact)
+        lifecycle.settle_if_due(lock, artifact)
+        if artifact.state in ON_FIELD:
+            return False
+        if artifact.state == State.EXTRACTED and artifact.respawn_enabled:
+            lifecycle.draw_position(lock, artifact)
+        if artifact.starts_at > lock.now:
+            artifact.timing, artifact.starts_at = Timing.EXACT, lock.now
+        if rules.has_ended(artifact.expires_at, lock.now):
+            artifact.timing, artifact.expires_at = Timing.EXACT, None
+        artifact.spawned_at = lock.now
+        lifecycle.appear(lock, artifact, "artifact.revived")
+        lifecycle.save(artifact)
+    return True
+
+
+def delete_artifact(*, artifact: Artifact, by: str = "") -> None:
+    with locked(artifact.game_id, by=by) as lock:
+        artifact = current(lock, artifact)
+        lock.emit("artifact.deleted", artifact)
+        artifact.delete()
+
+
+def follow_event(lock: Lock, changed: set[str]) -> None:
+    """Take along the artifacts whose times hang on the event's start and end."""
+    if not changed & {"starts_at", "ends_at"}:
+        return
+    start = rules.default_start(lock.now, lock.game.starts_at)
+    for artifact in (
+        Artifact.objects.filter(game=lock.game).exclude(timing=Timing.EXACT).select_related("type")
+    ):
+        before = (artifact.starts_at, artifact.expires_at)
+        if max(start, artifact.starts_at) > lock.now:
+            if artifact.timing == Timing.DURATION and artifact.expires_at:
+                artifact.expires_at += start - artifact.starts_at
+            artifact.starts_at = start
+        if artifact.timing == Timing.EVENT:
+            artifact.expires_at = lock.game.ends_at
+        if (artifact.starts_at, artifact.expires_at) != before:
+            lock.emit("artifact.rescheduled", artifact)
+            _follow_times(lock, artifact)
+            lifecycle.settle(lock, artifact)
+
+
+def _origin(place: Place) -> dict[str, Decimal]:
+    return {
+        "original_latitude": Decimal(f"{place.latitude:.8f}"),
+        "original_longitude": Decimal(f"{place.longitude:.8f}"),
+    }
+
+
+def _times(
+    lock: Lock, artifact: Artifact, duration: timedelta | None, values: dict[str, Any]
+) -> dict[str, Any]:
+    """The timing, start and end that an edit asks for."""
+    start = rules.default_start(lock.now, lock.game.starts_at)
+    if duration or values.get("timing") == Timing.EVENT:
+        if max(start, artifact.starts_at) <= lock.now:
+            start = artifact.starts_at
+        timing, end = (Timing.DURATION, start + duration) if duration else (Timing.EVENT, lock.game.ends_at)
+        return {"timing": timing, "starts_at": start, "expires_at": end}
+    if values.keys() & {"starts_at", "expires_at"}:
+        return {"timing": Timing.EXACT, "starts_at": values.get("starts_at", artifact.starts_at) or start}
+    return {}
+
+
+def _check_times(artifact: Artifact, *, ending_early: bool = False) -> None:
+    if ending_early and artifact.state != State.SCHEDULED:
+        return
+    if artifact.timing == Timing.EXACT and rules.has_ended(artifact.expires_at, artifact.starts_at):
+        raise ValidationError({"expires_at": _("The end must come after the start.")})
+
+
+def _move(lock: Lock, artifact: Artifact) -> None:
+    if artifact.state == State.RESPAWNING:
+        lifecycle.draw_position(lock, artifact)
+    else:
+        artifact.latitude, artifact.longitude = artifact.origin
+        lifecycle.new_appearance(lock, artifact)
+
+
+def _follow_times(lock: Lock, artifact: Artifact) -> None:
+    """A later start takes it off the field again, and a later end brings an expired one back."""
+    if artifact.state == State.EXTRACTED:
+        return
+    was_waiting = artifact.pickup_count > 0 and artifact.spawned_at > max(lock.timer_now, artifact.starts_at)
+    revived = artifact.state == State.EXPIRED and not rules.has_ended(artifact.expires_at, lock.now)
+    if was_waiting and artifact.respawn_enabled and (revived or artifact.state == State.RESPAWNING):
+        artifact.state = State.RESPAWNING
+    elif revived or artifact.state == State.SCHEDULED or artifact.starts_at > lock.now:
+        lifecycle.drop_claim(artifact)
+        artifact.state, artifact.spawned_at = State.SCHEDULED, max(artifact.starts_at, lock.now)

@@ -1,0 +1,195 @@
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from django.db.models import QuerySet
+from ninja import Query, Router, Status
+from typing_extensions import TypedDict
+
+from artifacts.actions import placing
+from artifacts.models import ON_FIELD, Artifact, ArtifactType, State
+from world.actions.items import save_item
+from world.api.auth import GmRequest
+from world.api.errors import named_in_body
+from world.api.schemas import Body, Flag, Latitude, Longitude, Moment, Page, Paging, Text, Whole, omitted
+from world.geometry import Place
+from world.lock import locked
+from world.models import Game
+
+router = Router(tags=["Artifacts"])
+
+
+class NewType(Body):
+    name: Text
+    rarity: Literal["common", "uncommon", "rare", "epic", "legendary"] = "common"
+    value: Whole = 0
+
+
+class SpawnFields(Body):
+    name: Text = omitted()
+    starts_at: Moment | None = None
+    expires_at: Moment | None = None
+    respawn_enabled: Flag = omitted()
+    respawn_delay_minutes: Whole = omitted()
+    respawn_radius_meters: Whole = omitted()
+
+    def values(self, game: Game) -> dict[str, Any]:
+        values = self.given()
+        if type_id := values.pop("type_id", None):
+            values["type"] = named_in_body(ArtifactType, game, "type_id", pk=type_id)
+        return values
+
+
+class NewArtifact(SpawnFields):
+    type_id: UUID
+    latitude: Latitude
+    longitude: Longitude
+
+
+class ArtifactChange(SpawnFields):
+    type_id: UUID = omitted()
+    original_latitude: Latitude = omitted()
+    original_longitude: Longitude = omitted()
+
+
+class TypeOut(TypedDict):
+    id: UUID
+    name: str
+    rarity: str
+    value: int
+    picture: str | None
+
+
+class ArtifactSummary(TypedDict):
+    id: UUID
+    type: str
+    pickupCount: int
+    nextRespawnAt: datetime | None
+
+
+class ArtifactOut(ArtifactSummary):
+    typeId: UUID
+    name: str
+    state: str
+    markerId: str | None
+    latitude: float
+    longitude: float
+    originalLatitude: float
+    originalLongitude: float
+    startsAt: datetime
+    expiresAt: datetime | None
+    respawnEnabled: bool
+    respawnDelayMinutes: int
+    respawnRadiusMeters: int
+    spawnedAt: datetime
+    lastPickupAt: datetime | None
+
+
+class RespawnStats(TypedDict):
+    totalRespawnEnabled: int
+    totalPickups: int
+    currentlyRespawning: int
+    artifacts: list[ArtifactSummary]
+
+
+def show_type(kind: ArtifactType) -> TypeOut:
+    return TypeOut(id=kind.pk, name=kind.name, rarity=kind.rarity, value=kind.value, picture=kind.picture_url)
+
+
+def summarize(artifact: Artifact) -> ArtifactSummary:
+    return {
+        "id": artifact.pk,
+        "type": artifact.type.name,
+        "pickupCount": artifact.pickup_count,
+        "nextRespawnAt": artifact.next_respawn_at,
+    }
+
+
+def show_artifact(artifact: Artifact) -> ArtifactOut:
+    return {
+        **summarize(artifact),
+        "typeId": artifact.type_id,
+        "name": artifact.name,
+        "state": artifact.state,
+        "markerId": artifact.marker_id if artifact.state in ON_FIELD else None,
+        "latitude": artifact.latitude,
+        "longitude": artifact.longitude,
+        "originalLatitude": artifact.origin.latitude,
+        "originalLongitude": artifact.origin.longitude,
+        "startsAt": artifact.starts_at,
+        "expiresAt": artifact.expires_at,
+        "respawnEnabled": artifact.respawn_enabled,
+        "respawnDelayMinutes": artifact.respawn_delay_minutes,
+        "respawnRadiusMeters": artifact.respawn_radius_meters,
+        "spawnedAt": artifact.spawned_at,
+        "lastPickupAt": artifact.last_pickup_at,
+    }
+
+
+def _artifacts(request: GmRequest) -> QuerySet[Artifact]:
+    return Artifact.objects.filter(game=request.auth.game).select_related("type").order_by("created_at", "pk")
+
+
+@router.get("artifact-types", response=Page[TypeOut])
+def list_types(request: GmRequest, paging: Query[Paging]) -> Page[TypeOut]:
+    return paging.page(ArtifactType.objects.filter(game=request.auth.game), show_type)
+
+
+@router.post("artifact-types", response={201: TypeOut})
+def create_type(request: GmRequest, body: NewType) -> Status[TypeOut]:
+    kind = save_item(item=ArtifactType(game=request.auth.game), by=request.auth.name, **body.given())
+    return Status(201, show_type(kind))
+
+
+@router.post("artifacts/spawn", response={201: ArtifactOut})
+def spawn_artifact(request: GmRequest, body: NewArtifact) -> Status[ArtifactOut]:
+    values = body.values(request.auth.game)
+    place = Place(values.pop("latitude"), values.pop("longitude"))
+    artifact = placing.spawn_artifact(game=request.auth.game, place=place, by=request.auth.name, **values)
+    return Status(201, show_artifact(artifact))
+
+
+@router.get("artifacts", response=Page[ArtifactOut])
+def list_artifacts(request: GmRequest, paging: Query[Paging]) -> Page[ArtifactOut]:
+    return paging.page(_artifacts(request), show_artifact)
+
+
+@router.get("artifacts/respawn-stats", response=RespawnStats)
+def respawn_stats(request: GmRequest) -> RespawnStats:
+    artifacts = list(_artifacts(request).filter(respawn_enabled=True))
+    return {
+        "totalRespawnEnabled": len(artifacts),
+        "totalPickups": sum(artifact.pickup_count for artifact in artifacts),
+        "currentlyRespawning": sum(artifact.state == State.RESPAWNING for artifact in artifacts),
+        "artifacts": [summarize(artifact) for artifact in artifacts],
+    }
+
+
+@router.get("artifacts/{uuid:artifact_id}", response=ArtifactOut)
+def get_artifact(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
+    return show_artifact(_artifacts(request).get(pk=artifact_id))
+
+
+@router.patch("artifacts/{uuid:artifact_id}", response=ArtifactOut)
+def change_artifact(request: GmRequest, artifact_id: UUID, body: ArtifactChange) -> ArtifactOut:
+    """`latitude` and `longitude` are read-only: a move sets the `original` pair."""
+    with locked(request.auth.game.pk, by=request.auth.name):
+        artifact = _artifacts(request).get(pk=artifact_id)
+        values = body.values(request.auth.game)
+        place = Place(
+            values.pop("original_latitude", artifact.origin.latitude),
+            values.pop("original_longitude", artifact.origin.longitude),
+        )
+        return show_artifact(placing.edit_artifact(artifact=artifact, place=place, **values))
+
+
+@router.delete("artifacts/{uuid:artifact_id}", response={204: None})
+def delete_artifact(request: GmRequest, artifact_id: UUID) -> Status[None]:
+    placing.delete_artifact(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
+    return Status(204, None)
+
+
+@router.post("artifacts/{uuid:artifact_id}/respawn", response=ArtifactOut)
+def respawn_artifact_now(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
+    placing.respawn_now(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
+    return get_artifact(request, artifact_id)

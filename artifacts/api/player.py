@@ -1,0 +1,40 @@
+from ninja import Router
+from typing_extensions import TypedDict
+
+from artifacts.actions import extraction
+from world import positions
+from world.api.auth import PlayerRequest
+from world.api.schemas import DONE, Done, MarkerBody, MarkerFixBody
+
+router = Router(tags=["Playing"])
+
+
+class Hold(TypedDict):
+    markerId: str
+    secondsLeft: float
+
+
+class Extracted(TypedDict):
+    markerId: str
+    slot: int
+    name: str
+
+
+@router.post("artifacts/extract/start", response=Hold)
+def start_extraction(request: PlayerRequest, body: MarkerFixBody) -> Hold:
+    positions.report(request.auth.game_id, request.auth.pk, body.fix)
+    left = extraction.start_extraction(player=request.auth, marker_id=body.marker_id, fix=body.fix)
+    return {"markerId": body.marker_id, "secondsLeft": left.total_seconds()}
+
+
+@router.post("artifacts/extract/complete", response=Extracted)
+def complete_extraction(request: PlayerRequest, body: MarkerFixBody) -> Extracted:
+    """Carries the fix taken when the hold ended. The winner may repeat it, and gets the same answer."""
+    pickup = extraction.complete_extraction(player=request.auth, marker_id=body.marker_id, fix=body.fix)
+    return {"markerId": pickup.marker_id, "slot": pickup.slot, "name": pickup.type_name}
+
+
+@router.post("artifacts/extract/cancel", response=Done)
+def cancel_extraction(request: PlayerRequest, body: MarkerBody) -> Done:
+    extraction.cancel_extraction(player=request.auth, marker_id=body.marker_id)
+    return DONE

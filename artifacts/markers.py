@@ -1,0 +1,44 @@
+"""What a player sees of an artifact."""
+
+from collections.abc import Collection, Iterator
+
+from django.utils.translation import gettext_noop
+
+from artifacts.models import ON_FIELD, Artifact, State
+from artifacts.rules import CIRCLE_METERS
+from world.geometry import Place, to_vector
+from world.things import Marker, Thing
+
+SUBJECT = "artifact"
+
+_SOMEONE_EXTRACTING = gettext_noop("Someone extracting...")
+# Colour, tooltip of the circle, tooltip of the exact spot.
+_LOOKS: dict[str, tuple[str, str, str]] = {
+    State.HIDDEN: ("green", gettext_noop("Artifact nearby (50m)"), gettext_noop("Artifact detected")),
+    State.EXTRACTING: ("yellow", _SOMEONE_EXTRACTING, _SOMEONE_EXTRACTING),
+}
+_COLUMNS = (
+    *("id", "type_id", "type__name", "state", "marker_id"),
+    *("latitude", "longitude", "circle_latitude", "circle_longitude"),
+)
+
+
+def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
+    rows = Artifact.objects.filter(game_id=game_id) if ids is None else Artifact.objects.filter(pk__in=ids)
+    for row in rows.filter(state__in=[*ON_FIELD, State.RESPAWNING]).values_list(*_COLUMNS):
+        pk, type_id, name, state, marker_id, latitude, longitude, circle_latitude, circle_longitude = row
+        key = (SUBJECT, str(pk))
+        if state == State.RESPAWNING:
+            yield Thing(key, type_id)
+            continue
+        color, circle_tooltip, spot_tooltip = _LOOKS[state]
+        shared = {"id": marker_id, "kind": "artifact", "name": name, "state": state, "color": color}
+        spot = {"latitude": latitude, "longitude": longitude, "radiusMeters": 0, "tooltip": spot_tooltip}
+        circle = {
+            "latitude": round(circle_latitude, 6),
+            "longitude": round(circle_longitude, 6),
+            "radiusMeters": CIRCLE_METERS,
+            "tooltip": circle_tooltip,
+        }
+        vector = to_vector(Place(latitude, longitude))
+        yield Thing(key, type_id, vector, near=Marker(shared | spot), far=Marker(shared | circle))

@@ -1,0 +1,141 @@
+import uuid
+from datetime import datetime
+from typing import Any, ClassVar
+
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from artifacts.rules import DEFAULTS, DELAY_MINUTES, RADIUS_METERS
+from world.geometry import Place
+from world.models import Game, Item, Player, Timed
+from world.models.fields import range_constraint, within
+
+
+class State(models.TextChoices):
+    SCHEDULED = "scheduled", _("Scheduled")
+    HIDDEN = "hidden", _("Hidden")
+    EXTRACTING = "extracting", _("Extracting")
+    RESPAWNING = "respawning", _("Respawning")
+    EXTRACTED = "extracted", _("Extracted")
+    EXPIRED = "expired", _("Expired")
+
+
+ON_FIELD = (State.HIDDEN, State.EXTRACTING)
+
+
+class Timing(models.TextChoices):
+    DURATION = "duration", _("For a duration")
+    EXACT = "exact", _("Exact start and end")
+    EVENT = "event", _("The whole event")
+
+
+class ArtifactTypeManager(models.Manager["ArtifactType"]):
+    def get_queryset(self) -> models.QuerySet["ArtifactType"]:
+        return super().get_queryset().filter(kind=Item.Kind.ARTIFACT)
+
+
+class ArtifactType(Item):
+    objects: ClassVar[ArtifactTypeManager] = ArtifactTypeManager()
+
+    class Meta:
+        proxy = True
+        verbose_name = _("artifact type")
+        verbose_name_plural = _("artifact types")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.kind = Item.Kind.ARTIFACT
+
+
+class Artifact(Timed):
+    running_timers = {"spawned_at": Q(state=State.RESPAWNING), "hold_ends_at": Q()}
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    type = models.ForeignKey(ArtifactType, models.RESTRICT, related_name="artifacts", verbose_name=_("type"))
+    name = models.CharField(
+        _("note"), max_length=200, blank=True, help_text=_("Such as “Old mill”. Only GMs see it.")
+    )
+    original_latitude = models.DecimalField(max_digits=10, decimal_places=8, validators=within((-90, 90)))
+    original_longitude = models.DecimalField(max_digits=11, decimal_places=8, validators=within((-180, 180)))
+    # How the start and the end were given, which decides whether they follow the event's.
+    timing = models.CharField(_("on the field"), max_length=8, choices=Timing, default=Timing.EVENT)
+    starts_at = models.DateTimeField(_("start"), blank=True)
+    expires_at = models.DateTimeField(_("end"), null=True, blank=True)
+    respawn_enabled = models.BooleanField(_("Enable Respawn"), default=False, db_index=True)
+    respawn_delay_minutes = models.IntegerField(
+        _("Delay, minutes"), default=DEFAULTS["delay_minutes"], validators=within(DELAY_MINUTES)
+    )
+    respawn_radius_meters = models.IntegerField(
+        _("Random Radius, meters"), default=DEFAULTS["radius_meters"], validators=within(RADIUS_METERS)
+    )
+
+    state = models.CharField(
+        _("status"), max_length=12, choices=State, default=State.SCHEDULED, editable=False
+    )
+    # Where it lies, or will lie when it comes back.
+    latitude = models.FloatField(editable=False)
+    longitude = models.FloatField(editable=False)
+    circle_latitude = models.FloatField(null=True, editable=False)
+    circle_longitude = models.FloatField(null=True, editable=False)
+    # Names the latest appearance, so that a late request cannot act on the next.
+    marker_id = models.CharField(max_length=32, db_index=True, editable=False)
+    spawned_at = models.DateTimeField(db_index=True, editable=False)
+    pickup_count = models.IntegerField(_("pickups"), default=0, editable=False)
+    last_pickup_at = models.DateTimeField(_("last pickup"), null=True, editable=False)
+    # These two outlast a lapsed claim, so that a finish delayed by bad signal can still count.
+    claimed_by = models.ForeignKey(Player, models.SET_NULL, null=True, editable=False, related_name="+")
+    hold_ends_at = models.DateTimeField(null=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("artifact")
+        verbose_name_plural = _("artifacts")
+        constraints = [
+            range_constraint("respawn_delay_minutes", DELAY_MINUTES),
+            range_constraint("respawn_radius_meters", RADIUS_METERS),
+            range_constraint("original_latitude", (-90, 90)),
+            range_constraint("original_longitude", (-180, 180)),
+            models.CheckConstraint(
+                name="a_waiting_artifact_has_a_deadline",
+                condition=Q(due_at__isnull=False)
+                | ~Q(state__in=[State.SCHEDULED, State.EXTRACTING, State.RESPAWNING]),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.type.name} ({self.name})" if self.name else self.type.name
+
+    @property
+    def origin(self) -> Place:
+        return Place(float(self.original_latitude), float(self.original_longitude))
+
+    @property
+    def place(self) -> Place:
+        return Place(self.latitude, self.longitude)
+
+    @property
+    def next_respawn_at(self) -> datetime | None:
+        return self.spawned_at if self.state == State.RESPAWNING else None
+
+
+class Pickup(models.Model):
+    """Who won an appearance. It answers the winner's repeated request, and its key allows no second."""
+
+    marker_id = models.CharField(max_length=32, primary_key=True)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    artifact = models.ForeignKey(Artifact, models.SET_NULL, null=True, related_name="pickups")
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    type_name = models.CharField(max_length=100)
+    slot = models.IntegerField()
+    latitude = models.FloatField()
+    longitude = models.FloatField()
+    appeared_at = models.DateTimeField()
+    at = models.DateTimeField()
+
+    class Meta:
+        verbose_name = _("pickup")
+        verbose_name_plural = _("pickups")
+
+    def __str__(self) -> str:
+        return self.type_name

@@ -1,0 +1,12 @@
+from artifacts import markers
+from artifacts.actions import lifecycle, placing
+from artifacts.models import Artifact
+from world.systems import System
+
+ARTIFACTS = System(
+    subject=markers.SUBJECT,
+    model=Artifact,
+    settle=lifecycle.settle,
+    things=markers.things,
+    game_changed=placing.follow_event,
+)

@@ -1,0 +1,9 @@
+from celery import shared_task
+
+from artifacts.system import ARTIFACTS
+from world import timers
+
+
+@shared_task
+def respawn_artifacts() -> None:
+    timers.sweep(ARTIFACTS)

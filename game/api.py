@@ -1,0 +1,37 @@
+from django.http import HttpRequest, JsonResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI, Swagger
+
+import artifacts.api.gm
+import artifacts.api.player
+import game.pda.api
+from world.api import games, players, quests
+from world.api.auth import GameMasterAuth, PlayerAuth
+from world.api.errors import failure, handle_errors
+
+GM_ROUTERS = [games.gm_router, players.gm_router, quests.gm_router, artifacts.api.gm.router]
+PLAYER_ROUTERS = [
+    game.pda.api.router,
+    artifacts.api.player.router,
+    players.player_router,
+    quests.player_router,
+]
+
+api = NinjaAPI(
+    title="Zonekeeper",
+    version="1",
+    description="Routes under /api/admin/ take a GM's token; the others take a player's.",
+    # Swagger would otherwise ask an outside host for a validation badge.
+    docs=Swagger(settings={"validatorUrl": None, "persistAuthorization": False}),
+)
+handle_errors(api)
+for router in GM_ROUTERS:
+    api.add_router("admin/", router, auth=GameMasterAuth())
+for router in PLAYER_ROUTERS:
+    api.add_router("", router, auth=PlayerAuth())
+
+
+@csrf_exempt
+def unknown_route(request: HttpRequest) -> JsonResponse:
+    return failure(404, "NOT_FOUND", _("There is no such route. See /api/docs."))

@@ -1,0 +1,24 @@
+import os
+from typing import Any
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "game.settings")
+django_application = get_asgi_application()
+
+# These import models, which Django must have loaded first.
+from game.pda.consumer import PdaConsumer  # noqa: E402
+from game.runtime import background  # noqa: E402
+
+SOCKETS = {"/ws/pda/": PdaConsumer.as_asgi()}
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    # Daphne has no start-up hook, so when run by itself the first request stands in for one.
+    background.ensure_started()
+    if scope["type"] == "http":
+        await django_application(scope, receive, send)
+    elif scope["path"] in SOCKETS:
+        await SOCKETS[scope["path"]](scope, receive, send)
+    else:
+        await send({"type": "websocket.close"})

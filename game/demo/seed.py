@@ -1,0 +1,65 @@
+"""A small game to try everything on, with no internet."""
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from artifacts.actions.placing import spawn_artifact
+from artifacts.models import ArtifactType
+from game.demo import picture
+from game.demo.picture import place_at
+from world.actions.games import create_game, update_game
+from world.actions.items import save_item
+from world.actions.players import create_player
+from world.actions.quests import Goal, save_quest
+from world.models import Game, Quest
+
+SLUG = "demo"
+
+
+def ensure_demo() -> Game | None:
+    """The demo game, made once: a GM who has games of their own and deleted it does not get it back."""
+    made_before = settings.DATA_DIR / "demo-created"
+    game = Game.objects.filter(slug=SLUG).first()
+    if game is None and not (made_before.exists() and Game.objects.exists()):
+        game = create_demo()
+        made_before.touch()
+    return game
+
+
+@transaction.atomic
+def create_demo() -> Game:
+    game = update_game(
+        game=create_game(
+            slug=SLUG, name="Demo: the old forest", practice=True, hold_seconds=3, show_tiles=False
+        ),
+        map_picture=ContentFile(picture.draw_field(), name="field.webp"),
+        map_corners=picture.corners(),
+    )
+    for name in ("Player One", "Player Two"):
+        create_player(game=game, name=name)
+    _add_artifacts(game)
+    return game
+
+
+def _add_artifacts(game: Game) -> None:
+    moonlight = save_item(item=ArtifactType(game=game), name="Moonlight", rarity="rare", value=600)
+    flash = save_item(item=ArtifactType(game=game), name="Flash", rarity="uncommon", value=250)
+    droplet = save_item(item=ArtifactType(game=game), name="Droplet", rarity="common", value=100)
+    for kind, note, spot in ((flash, "Old mill", (250, 235)), (droplet, "Lake shore", (560, 560))):
+        spawn_artifact(
+            game=game,
+            type=kind,
+            name=note,
+            place=place_at(*spot),
+            respawn_enabled=True,
+            respawn_delay_minutes=1,
+            respawn_radius_meters=30,
+        )
+    save_quest(
+        quest=Quest(game=game),
+        goals=[Goal(moonlight, 3)],
+        title="Collect 3 Moonlight",
+        description="The trader pays well for them. Look for green circles on your map.",
+        reward_xp=100,
+    )

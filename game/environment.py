@@ -1,0 +1,102 @@
+"""Turns the environment and the data folder into settings."""
+
+import os
+import secrets
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import environ
+import platformdirs
+import tzlocal
+from django.core.exceptions import ImproperlyConfigured
+
+
+def data_dir() -> Path:
+    chosen = os.environ.get("ZONEKEEPER_DATA_DIR") or platformdirs.user_data_dir("zonekeeper", False)
+    folder = Path(chosen).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"The data folder {folder} cannot be made ({error.strerror}). Set ZONEKEEPER_DATA_DIR."
+        ) from error
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    if given := os.environ.get("ZONEKEEPER_SECRET_KEY"):
+        return given
+    path = folder / "secret-key"
+    if not path.exists():
+        write_once(path, secrets.token_urlsafe(50).encode())
+    return path.read_text().strip()
+
+
+def write_once(path: Path, content: bytes) -> None:
+    """Create a private file whole. Of several processes that start together, the first wins."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent)
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(descriptor)
+        path.hardlink_to(draft)
+    except FileExistsError:
+        pass
+    except OSError:  # A memory stick's file system has no hard links.
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def database(folder: Path) -> dict[str, Any]:
+    url = os.environ.get("DATABASE_URL", "")
+    config: dict[str, Any]
+    if not url:
+        config = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder / "zonekeeper.sqlite3")}
+    elif url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        try:
+            config = environ.Env.db_url_config(url)
+        except ValueError as error:
+            raise ImproperlyConfigured(f"DATABASE_URL cannot be read: {error}") from error
+    else:
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://")
+
+    if "sqlite" in config["ENGINE"]:
+        # IMMEDIATE: a deferred transaction that goes on to write fails instead of waiting its turn.
+        # FULL: in WAL mode anything less can lose an acknowledged pickup in a power cut.
+        options = {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+    else:
+        # Under ASGI each request has its own thread, which unpooled means its own connection.
+        options = {"pool": {"min_size": 1, "max_size": 16, "timeout": 10}, "connect_timeout": 5}
+        config["CONN_HEALTH_CHECKS"] = True
+    return {**config, "OPTIONS": options | config.get("OPTIONS", {})}
+
+
+def redis_url() -> str:
+    url = os.environ.get("REDIS_URL", "")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://")
+    return url
+
+
+def machine_time_zone() -> str:
+    try:
+        return tzlocal.get_localzone_name() or "UTC"
+    except (LookupError, ValueError):
+        return "UTC"
+
+
+def package_dir(name: str) -> Path:
+    """Where a package lies, without importing it."""
+    spec = find_spec(name)
+    if spec is None or spec.origin is None:
+        raise ImproperlyConfigured(f"The package {name} is not installed.")
+    return Path(spec.origin).parent

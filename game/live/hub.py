@@ -1,0 +1,135 @@
+"""One hub per process and game follows the event log and serves all of that game's sockets."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol, TypeVar
+
+from channels.layers import get_channel_layer
+
+from game.live import threads
+from game.live.changes import Changes, read_changes
+from game.live.sockets import SIGNED_OUT, LiveSocket
+from world import nudges
+from world.models import Game
+
+logger = logging.getLogger(__name__)
+
+LOOK_EVERY_SECONDS = 1.0
+# The first change goes at once; those that follow within this time go together.
+BATCH_SECONDS = 0.02
+# Layer groups expire, and a subscription may not survive a restart of Redis.
+RESUBSCRIBE_SECONDS = 60
+
+
+class Audience(Protocol):
+    """Sockets that are shown the same kind of thing."""
+
+    def sockets(self) -> Iterable[LiveSocket]: ...
+
+    def prepare(self) -> Callable[[Changes], Any]:
+        """The reading to do next. It runs in a thread, so it must share nothing that changes."""
+
+    def apply(self, reading: Any) -> None:
+        """Queue the messages that follow from the reading."""
+
+
+AnyAudience = TypeVar("AnyAudience", bound=Audience)
+
+hubs: dict[int, "Hub"] = {}
+
+
+class Hub:
+    def __init__(self, game_id: int) -> None:
+        self.game_id = game_id
+        self.audiences: dict[type, Any] = {}
+        self.wake = asyncio.Event()
+        self.loop = asyncio.get_running_loop()
+        self._cursor: int | None = None
+        self._next_keep_alive = 0.0
+
+    @classmethod
+    def of(cls, game_id: int) -> "Hub":
+        if game_id not in hubs:
+            hubs[game_id] = cls(game_id)
+            threads.start_task(hubs[game_id]._run())
+        return hubs[game_id]
+
+    def audience(self, kind: Callable[["Hub"], AnyAudience]) -> AnyAudience:
+        assert isinstance(kind, type)
+        if kind not in self.audiences:
+            self.audiences[kind] = kind(self)
+        return self.audiences[kind]
+
+    def sockets(self) -> list[LiveSocket]:
+        return [socket for audience in self.audiences.values() for socket in audience.sockets()]
+
+    async def _run(self) -> None:
+        listener = threads.start_task(self._listen())
+        try:
+            while self.sockets():
+                self.wake.clear()
+                await self._step()
+                await asyncio.sleep(BATCH_SECONDS)
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self.wake.wait(), LOOK_EVERY_SECONDS - BATCH_SECONDS)
+        finally:
+            del hubs[self.game_id]
+            listener.cancel()
+
+    async def _step(self) -> None:
+        try:
+            await self._catch_up()
+        except Game.DoesNotExist:
+            for socket in self.sockets():
+                socket.close_code = SIGNED_OUT
+        except Exception:
+            logger.exception("The hub of game %s failed and will try again", self.game_id)
+        sockets = self.sockets()
+        if time.monotonic() >= self._next_keep_alive:
+            self._next_keep_alive = time.monotonic() + LOOK_EVERY_SECONDS / 2
+            for socket in sockets:
+                socket.keep_alive()
+        for socket in sockets:
+            if socket.queued or socket.close_code:
+                # A socket that broke is about to be removed by its own consumer.
+                with contextlib.suppress(Exception):
+                    await socket.flush()
+
+    async def _catch_up(self) -> None:
+        readers = [(audience, audience.prepare()) for audience in self.audiences.values()]
+
+        def read() -> tuple[Changes, list[Any]]:
+            changes = read_changes(self.game_id, self._cursor)
+            return changes, [reader(changes) for _audience, reader in readers]
+
+        changes, readings = await threads.in_thread(threads.HUBS, read)
+        # Should an audience fail half way, the next step reads everything.
+        self._cursor = None
+        for (audience, _reader), reading in zip(readers, readings, strict=True):
+            audience.apply(reading)
+        self._cursor = changes.cursor
+
+    async def _listen(self) -> None:
+        while True:
+            try:
+                await self._follow_nudges()
+            except Exception as error:
+                logger.warning("The hub hears no nudges, and looks each second meanwhile: %r", error)
+                await asyncio.sleep(5)
+
+    async def _follow_nudges(self) -> None:
+        layer, group = get_channel_layer(), nudges.group_name(self.game_id)
+        channel = await layer.new_channel()
+        try:
+            await layer.group_add(group, channel)
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(RESUBSCRIBE_SECONDS):
+                    while True:
+                        await layer.receive(channel)
+                        self.wake.set()
+        finally:
+            await layer.group_discard(group, channel)
+            self.wake.set()

@@ -1,0 +1,102 @@
+"""What every live socket does: frames of queued messages, ping and pong, and the Origin check."""
+
+import json
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlsplit
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.utils import timezone
+
+from game.live import threads
+from world.things import encode
+
+PING_EVERY = timedelta(seconds=10)
+# Daphne buffers without bound for a client that does not read; a pong shows that it does.
+PONG_WITHIN = timedelta(seconds=30)
+MAX_MESSAGE_CHARACTERS = 2000
+
+SIGNED_OUT = 4401
+SILENT = 4408
+TOO_LARGE = 4413
+
+
+class LiveSocket(AsyncWebsocketConsumer):
+    # No such layer: the hub subscribes once, for all of its sockets.
+    channel_layer_alias = "none"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.queued: list[str] = []
+        self.close_code: int | None = None
+        self.begun = self.closed = False
+        self.last_ping = self.last_pong = timezone.now()
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels would first queue behind its one database thread, for a clean-up we do not need.
+        await getattr(self, get_handler_name(message))(message)
+
+    def header(self, name: bytes) -> str:
+        return next((value.decode("latin-1") for key, value in self.scope["headers"] if key == name), "")
+
+    def is_from_our_page(self) -> bool:
+        """Browsers send cookies with a socket that any site opens; only the Origin tells."""
+        try:
+            origin = urlsplit(self.header(b"origin")).netloc.lower()
+        except ValueError:
+            return False
+        return bool(origin) and origin == self.header(b"host").lower()
+
+    def keep_alive(self) -> None:
+        now = timezone.now()
+        if now - self.last_pong > PONG_WITHIN:
+            self.close_code = SILENT
+        elif now - self.last_ping >= PING_EVERY:
+            self.last_ping = now
+            self.queued.append(encode({"type": "ping", "time": now.isoformat()}))
+
+    def begin(self, snapshot: str) -> None:
+        """Nothing is sent until now, so that the snapshot is always first."""
+        self.queued.insert(0, snapshot)
+        self.begun = True
+
+    def flush_soon(self) -> None:
+        threads.start_task(self.flush())
+
+    async def flush(self) -> None:
+        """Messages are queued in step with the state and leave in that order, whoever flushes."""
+        if self.closed:
+            return
+        if self.close_code:
+            self.closed = True
+            await self.close(self.close_code)
+        elif self.begun and self.queued:
+            messages, self.queued = self.queued, []
+            await self.send(f"[{','.join(messages)}]")
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        raw = text_data or bytes_data or ""
+        if len(raw) > MAX_MESSAGE_CHARACTERS:
+            self.close_code = TOO_LARGE
+        else:
+            try:
+                self.on_message(_parse(raw))
+            except ValueError as error:
+                self.queued.append(encode({"type": "error", "code": "INVALID", "message": str(error)}))
+        await self.flush()
+
+    def on_message(self, message: dict[str, Any]) -> None:
+        if message.get("type") != "pong":
+            raise ValueError("Unknown message type.")
+        self.last_pong = timezone.now()
+
+
+def _parse(raw: str | bytes) -> dict[str, Any]:
+    try:
+        message = json.loads(raw)
+    except (ValueError, RecursionError):
+        message = None
+    if not isinstance(message, dict):
+        raise ValueError("Send one JSON object a frame.")
+    return message

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from game.runtime import database
+from world.models import Game
+
+ACTOR = "command line"
+
+
+class GameCommand(BaseCommand):
+    """A command that needs the database, and nothing of the web server."""
+
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        database.require_current()
+        return super().execute(*args, **options)
+
+
+def find_game(slug: str) -> Game:
+    game = Game.objects.filter(slug=slug).first()
+    if game is None:
+        known = ", ".join(Game.objects.order_by("slug").values_list("slug", flat=True)) or "none yet"
+        raise CommandError(f"There is no game {slug!r}. The games are: {known}.")
+    return game

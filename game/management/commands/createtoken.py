@@ -1,0 +1,16 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from game.management.base import ACTOR, GameCommand, find_game
+from world.actions.games import create_api_token
+
+
+class Command(GameCommand):
+    help = "Prints a new GM API token for a game. It cannot be shown again."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug", help="the game's short name")
+
+    def handle(self, *, slug: str, **options: Any) -> None:
+        self.stdout.write(create_api_token(game=find_game(slug), by=ACTOR))

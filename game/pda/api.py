@@ -1,0 +1,26 @@
+from django.http import HttpResponse
+from ninja import Router
+
+from game.pda.feed import fresh_snapshot
+from game.pda.wire import Snapshot
+from world import positions, timers
+from world.api.auth import PlayerRequest
+from world.api.schemas import FixBody
+
+router = Router(tags=["Playing"])
+
+
+@router.get("me", response=Snapshot)
+def get_snapshot(request: PlayerRequest) -> HttpResponse:
+    """All that the player sees, from where they last were."""
+    return HttpResponse(fresh_snapshot(request.auth), content_type="application/json")
+
+
+@router.post("location", response=Snapshot)
+def report_location(request: PlayerRequest, body: FixBody) -> HttpResponse:
+    """The snapshot from this fix. Also the fallback when no socket opens."""
+    player = request.auth
+    positions.report(player.game_id, player.pk, body.fix)
+    if timers.claim_player_sweep(player.game_id):
+        timers.sweep_for_player(player.game_id)
+    return get_snapshot(request)

@@ -1,0 +1,96 @@
+"""Joins the players' sockets to their game's feed."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import islice
+from uuid import UUID
+
+from django.utils import timezone
+
+from game.live.changes import Changes
+from game.live.hub import Hub, hubs
+from game.live.sockets import SIGNED_OUT, LiveSocket
+from game.pda.feed import Outbox, PdaFeed
+from game.pda.reading import Reading, read
+from world.models import Player
+from world.positions import Sighting
+
+# Snapshots are large, so a wave of reconnections is let in by turns.
+JOINS_PER_STEP = 25
+
+
+class PdaAudience:
+    def __init__(self, hub: Hub) -> None:
+        self.hub = hub
+        self.feed = PdaFeed()
+        self._started = False
+        # Each socket with the player as they signed in, whose token may since have been revoked.
+        self._joining: dict[LiveSocket, Player] = {}
+        self._admitting: list[LiveSocket] = []
+        self._watching: dict[UUID, dict[LiveSocket, Player]] = {}
+        self._early_fixes: dict[UUID, Sighting] = {}
+
+    def add(self, socket: LiveSocket, player: Player) -> None:
+        self._joining[socket] = player
+        self.hub.wake.set()
+
+    def remove(self, socket: LiveSocket, player: Player) -> None:
+        self._joining.pop(socket, None)
+        self._watching.get(player.pk, {}).pop(socket, None)
+
+    def sockets(self) -> Iterable[LiveSocket]:
+        return [*self._joining, *(socket for sockets in self._watching.values() for socket in sockets)]
+
+    def prepare(self) -> Callable[[Changes], Reading]:
+        for player_id in [player_id for player_id, sockets in self._watching.items() if not sockets]:
+            del self._watching[player_id]
+            self.feed.viewers.pop(player_id, None)
+        self._early_fixes.clear()
+        self._admitting = list(islice(self._joining, JOINS_PER_STEP))
+        joining = {self._joining[socket].pk for socket in self._admitting}
+        watching, started = list(self._watching), self._started
+        return lambda changes: read(
+            changes if started else replace(changes, everything=True), watching, joining
+        )
+
+    def apply(self, reading: Reading) -> None:
+        now = timezone.now()
+        reading.sightings.update(self._early_fixes)
+        self._deliver(self.feed.apply(reading, now))
+        self._deliver(self.feed.forget_stale_fixes(now))
+        self._started = True
+        for player_id in reading.sheets:
+            self._watching.setdefault(player_id, {})
+        for socket in self._admitting:
+            if player := self._joining.pop(socket, None):
+                self._watching[player.pk][socket] = player
+                if viewer := self.feed.viewers.get(player.pk):
+                    socket.begin(self.feed.snapshot(viewer))
+        for player_id, sheet in reading.sheets.items():
+            for socket, player in self._watching[player_id].items():
+                if sheet is None or sheet.player.token_fingerprint != player.token_fingerprint:
+                    socket.close_code = SIGNED_OUT
+        if self._joining:
+            self.hub.wake.set()
+
+    def move(self, player_id: UUID, sighting: Sighting) -> None:
+        viewer = self.feed.viewers.get(player_id)
+        if viewer is None:
+            # It may have come after the thread read the last known positions.
+            self._early_fixes[player_id] = sighting
+        elif messages := self.feed.move(viewer, sighting):
+            self._deliver({viewer: messages})
+            for socket in self._watching.get(player_id, ()):
+                socket.flush_soon()
+
+    def _deliver(self, outbox: Outbox) -> None:
+        for viewer, messages in outbox.items():
+            for socket in self._watching.get(viewer.sheet.player.pk, ()):
+                socket.queued += messages
+
+
+def follow_fix(game_id: int, player_id: UUID, sighting: Sighting) -> None:
+    """A fix moves the player's map, whether it came over their socket or over HTTP."""
+    hub = hubs.get(game_id)
+    if hub and (audience := hub.audiences.get(PdaAudience)):
+        hub.loop.call_soon_threadsafe(audience.move, player_id, sighting)

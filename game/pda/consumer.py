@@ -1,0 +1,67 @@
+import logging
+from typing import Any
+from urllib.parse import parse_qs
+
+import pydantic
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import parse_cookie
+
+from game.live import threads
+from game.live.hub import Hub
+from game.live.sockets import LiveSocket
+from game.pda.audience import PdaAudience
+from world import player_sessions, positions, timers
+from world.api.schemas import FixBody
+from world.models import Player
+
+logger = logging.getLogger(__name__)
+
+
+class PdaConsumer(LiveSocket):
+    player: Player
+    audience: PdaAudience | None = None
+
+    async def connect(self) -> None:
+        player = await threads.in_thread(threads.SIGN_INS, self._identify)
+        if player is None:
+            await self.close()
+            return
+        await self.accept()
+        self.player = player
+        self.audience = Hub.of(player.game_id).audience(PdaAudience)
+        self.audience.add(self, player)
+
+    async def disconnect(self, code: int) -> None:
+        self.closed = True
+        if self.audience:
+            self.audience.remove(self, self.player)
+
+    def on_message(self, message: dict[str, Any]) -> None:
+        if message.get("type") != "location":
+            super().on_message(message)
+            return
+        try:
+            fix = FixBody.model_validate(message).fix
+        except pydantic.ValidationError as error:
+            raise ValueError("; ".join(f"{one['loc'][0]}: {one['msg']}" for one in error.errors())) from None
+        positions.report(self.player.game_id, self.player.pk, fix)
+        if timers.claim_player_sweep(self.player.game_id):
+            threads.start_task(_sweep(self.player.game_id))
+
+    def _identify(self) -> Player | None:
+        if authorization := self.header(b"authorization"):
+            token = player_sessions.bearer_token(authorization)
+            return player_sessions.player_by_token(token) if token else None
+        if not self.is_from_our_page():
+            return None
+        session = SessionStore(parse_cookie(self.header(b"cookie")).get(settings.SESSION_COOKIE_NAME))
+        wanted = parse_qs(self.scope["query_string"].decode("latin-1")).get("player", [""])[0]
+        return player_sessions.player_in_session(session, wanted)
+
+
+async def _sweep(game_id: int) -> None:
+    try:
+        await threads.in_thread(threads.TASKS, timers.sweep_for_player, game_id)
+    except Exception as error:
+        logger.warning("A location update could not sweep: %r", error)

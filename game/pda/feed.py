@@ -1,0 +1,162 @@
+"""Turns changes and fixes into messages, for every connected player of one game.
+
+It does no I/O. Its invariant: a player's snapshot plus their messages equals a fresh snapshot.
+"""
+
+from collections import defaultdict
+from datetime import datetime
+from uuid import UUID
+
+from django.utils import timezone
+
+from game.live.changes import read_changes
+from game.pda.board import CELL_METERS, Board
+from game.pda.reading import Reading, read
+from game.pda.viewer import Viewer
+from game.pda.wire import GameState, marker_change, message
+from world import systems
+from world.models import Event, Game, Player, Quest
+from world.positions import Sighting
+from world.things import Thing, ThingKey, encode
+
+NOTICE_METERS = 200
+
+Outbox = dict[Viewer, list[str]]
+
+
+class PdaFeed:
+    game: Game
+    game_state: GameState
+
+    def __init__(self) -> None:
+        self.board = Board()
+        self.quests: list[Quest] = []
+        self.viewers: dict[UUID, Viewer] = {}
+        self._respawning: frozenset[UUID] = frozenset()
+
+    def apply(self, reading: Reading, now: datetime) -> Outbox:
+        """Players in the reading who were not watching yet become viewers, and need a `snapshot`."""
+        outbox: Outbox = defaultdict(list)
+        self.game = reading.changes.game
+        game_changed = False
+        if reading.game_state is not None and reading.quests is not None:
+            game_changed = reading.game_state != getattr(self, "game_state", None)
+            self.game_state, self.quests = reading.game_state, reading.quests
+
+        gone = dict.fromkeys(self.board.things) if reading.changes.everything else {}
+        self._update_things(gone | reading.things, outbox)
+        self._update_players(reading, now, outbox)
+        if game_changed:
+            for viewer in self.viewers.values():
+                viewer.stand_at(self.game, viewer.sighting)
+                viewer.look_around(self.board)
+                outbox[viewer] = [self.snapshot(viewer)]
+        for event in reading.changes.events:
+            if "notice" in event.data:
+                self._announce(event, outbox)
+        return outbox
+
+    def move(self, viewer: Viewer, sighting: Sighting | None) -> list[str]:
+        was_close, old_signal = viewer.close, viewer.signal
+        viewer.stand_at(self.game, sighting)
+        viewer.look_around(self.board)
+        messages = []
+        for key in was_close ^ viewer.close:
+            thing = self.board.things.get(key)
+            messages += marker_change(viewer.marker_for(thing, was_close), viewer.marker_for(thing))
+        return messages + _signal_change(viewer, old_signal)
+
+    def forget_stale_fixes(self, now: datetime) -> Outbox:
+        stale = [one for one in self.viewers.values() if one.sighting and not one.sighting.is_fresh(now)]
+        return {viewer: self.move(viewer, None) for viewer in stale}
+
+    def snapshot(self, viewer: Viewer, *, as_message: bool = True) -> str:
+        markers = ",".join([one.json for one in map(viewer.marker_for, self.board.things.values()) if one])
+        fields = {"game": self.game_state, **(viewer.state or {}), "signal": viewer.signal, "room": None}
+        head = message("snapshot", **fields) if as_message else encode(fields)
+        return f'{head[:-1]},"markers":[{markers}]}}'
+
+    def _update_things(self, things: dict[ThingKey, Thing | None], outbox: Outbox) -> None:
+        old_signals: dict[Viewer, int] = {}
+        for key, new in things.items():
+            old = self.board.things.get(key)
+            if old == new:
+                continue
+            self.board.put(key, new)
+            from_afar = marker_change(old.far if old else None, new.far if new else None)
+            for viewer in self.viewers.values():
+                meters = viewer.meters_to(new)
+                if min(meters, viewer.meters_to(old)) <= CELL_METERS:
+                    old_signals[viewer] = viewer.signal
+                elif viewer.wanted is None:
+                    outbox[viewer] += from_afar
+                    continue
+                before = viewer.marker_for(old)
+                viewer.close.discard(key)
+                if new and meters <= (new.sight_meters or viewer.detection_meters):
+                    viewer.close.add(key)
+                outbox[viewer] += marker_change(before, viewer.marker_for(new))
+        for viewer, old_signal in old_signals.items():
+            viewer.look_around(self.board)
+            outbox[viewer] += _signal_change(viewer, old_signal)
+
+    def _update_players(self, reading: Reading, now: datetime, outbox: Outbox) -> None:
+        for player_id, sheet in reading.sheets.items():
+            if sheet is None:
+                self.viewers.pop(player_id, None)
+            elif player_id in self.viewers:
+                self.viewers[player_id].sheet = sheet
+            else:
+                viewer = self.viewers[player_id] = Viewer(sheet)
+                viewer.wanted = self._wanted_by(viewer)
+                seen = reading.sightings.get(player_id)
+                self.move(viewer, seen if seen and seen.is_fresh(now) else None)
+
+        respawning = self.board.respawning_targets()
+        supply_changed, self._respawning = respawning != self._respawning, respawning
+        for player_id, viewer in self.viewers.items():
+            if supply_changed or reading.changes.everything or player_id in reading.sheets:
+                state = viewer.sheet.describe(self.quests, respawning)
+                if state != viewer.state:
+                    viewer.state = state
+                    outbox[viewer].append(message("player", **state))
+                outbox[viewer] += self._update_wanted(viewer)
+
+    def _wanted_by(self, viewer: Viewer) -> frozenset[UUID] | None:
+        return viewer.sheet.needed_targets(self.quests) if self.game.markers == Game.Markers.QUEST else None
+
+    def _update_wanted(self, viewer: Viewer) -> list[str]:
+        wanted = self._wanted_by(viewer)
+        if wanted == viewer.wanted:
+            return []
+        before = [(thing, viewer.marker_for(thing)) for thing in self.board.things.values()]
+        viewer.wanted = wanted
+        messages = [text for thing, old in before for text in marker_change(old, viewer.marker_for(thing))]
+        return messages + self.move(viewer, viewer.sighting)
+
+    def _announce(self, event: Event, outbox: Outbox) -> None:
+        """To the event's player, else to those near its thing, else to all."""
+        audience = list(self.viewers.values())
+        if event.player_id:
+            audience = [self.viewers[event.player_id]] if event.player_id in self.viewers else []
+        elif any(system.subject == event.subject for system in systems.installed()):
+            thing = self.board.things.get((event.subject, event.subject_id))
+            near = (viewer for viewer in audience if viewer.meters_to(thing) <= NOTICE_METERS)
+            audience = [viewer for viewer in near if thing and viewer.may_see(thing)]
+        notice = message("notice", text=event.data["notice"], event=event.kind)
+        for viewer in audience:
+            if notice not in outbox[viewer]:
+                outbox[viewer].append(notice)
+
+
+def _signal_change(viewer: Viewer, old_signal: int) -> list[str]:
+    return [] if viewer.signal == old_signal else [message("detector", signal=viewer.signal)]
+
+
+def fresh_snapshot(player: Player) -> str:
+    """The snapshot as JSON, straight from the database."""
+    feed = PdaFeed()
+    feed.apply(read(read_changes(player.game_id, None), (), [player.pk]), timezone.now())
+    if player.pk not in feed.viewers:
+        raise Player.DoesNotExist
+    return feed.snapshot(feed.viewers[player.pk], as_message=False)

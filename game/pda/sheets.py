@@ -1,0 +1,105 @@
+"""A player's own state (bag, quests, XP), read for many players in a fixed number of queries."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.utils.translation import gettext_noop
+
+from game.pda.wire import BagSlot, PlayerState, QuestState
+from world.models import BagEntry, Objective, Player, Quest, QuestRun
+
+RESPAWNING_MESSAGE = gettext_noop("Artifact respawning, check back later")
+
+
+@dataclass
+class Sheet:
+    player: Player
+    bag: list[BagEntry] = field(default_factory=list)
+    runs: dict[UUID, QuestRun] = field(default_factory=dict)
+
+    def needed_targets(self, quests: list[Quest]) -> frozenset[UUID]:
+        return frozenset(
+            objective.target_id
+            for quest in quests
+            if self._status(quest) == "active"
+            for objective in self._unfinished(quest)
+        )
+
+    def describe(self, quests: list[Quest], respawning: frozenset[UUID]) -> PlayerState:
+        return {
+            "player": {"id": str(self.player.pk), "name": self.player.name, "xp": self.player.xp},
+            "inventory": [_describe_entry(entry, entry.slot) for entry in self.bag if entry.slot],
+            "quests": [self._describe_quest(quest, respawning) for quest in quests],
+        }
+
+    def _status(self, quest: Quest) -> str:
+        run = self.runs.get(quest.pk)
+        return "available" if run is None else "active" if run.active else "completed"
+
+    def _progress(self, objective: Objective) -> int:
+        run = self.runs.get(objective.quest_id)
+        if run is None:
+            return 0
+        return (
+            min(run.tally.get(str(objective.target_id), 0), objective.count)
+            if run.active
+            else objective.count
+        )
+
+    def _unfinished(self, quest: Quest) -> list[Objective]:
+        return [goal for goal in quest.objectives.all() if self._progress(goal) < goal.count]
+
+    def _describe_quest(self, quest: Quest, respawning: frozenset[UUID]) -> QuestState:
+        needed = {objective.target_id for objective in self._unfinished(quest)}
+        return {
+            "id": str(quest.pk),
+            "title": quest.title,
+            "description": quest.description,
+            "status": self._status(quest),
+            "message": RESPAWNING_MESSAGE if needed and needed <= respawning else "",
+            "objectives": [
+                {
+                    "kind": goal.kind,
+                    "name": goal.target.name,
+                    "count": goal.count,
+                    "progress": self._progress(goal),
+                }
+                for goal in quest.objectives.all()
+            ],
+            "repeatable": quest.repeatable,
+            "rewardXp": quest.reward_xp,
+            "rewardItem": quest.reward_item.name if quest.reward_item else None,
+            "rewardWaiting": any(not entry.slot and entry.reward_for_id == quest.pk for entry in self.bag),
+        }
+
+
+def _describe_entry(entry: BagEntry, slot: int) -> BagSlot:
+    item = entry.item
+    return {
+        "id": str(entry.pk),
+        "slot": slot,
+        "kind": item.kind,
+        "name": item.name,
+        "rarity": item.rarity,
+        "value": item.value,
+        "picture": item.picture_url,
+    }
+
+
+def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]:
+    if not player_ids:
+        return {}
+    sheets = {
+        player.pk: Sheet(player) for player in Player.objects.filter(game_id=game_id, pk__in=player_ids)
+    }
+    for entry in BagEntry.objects.filter(player_id__in=sheets).select_related("item").order_by("slot"):
+        sheets[entry.player_id].bag.append(entry)
+    for run in QuestRun.objects.filter(player_id__in=sheets):
+        sheets[run.player_id].runs[run.quest_id] = run
+    return sheets
+
+
+def read_quests(game_id: int) -> list[Quest]:
+    quests = Quest.objects.filter(game_id=game_id).select_related("reward_item")
+    return list(quests.prefetch_related("objectives__item"))

@@ -1,0 +1,109 @@
+"""The shapes that a PDA receives, over HTTP and over its socket."""
+
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from world.field_map import FieldMap, field_map
+from world.models import Game
+from world.things import Marker, encode
+
+
+class GameState(TypedDict):
+    name: str
+    practice: bool
+    paused: bool
+    holdSeconds: int
+    pickupRadiusMeters: int
+    detectionRadiusMeters: int
+    inventorySlots: int
+    attackCooldownSeconds: int
+    map: FieldMap
+
+
+class Identity(TypedDict):
+    id: str
+    name: str
+    xp: int
+
+
+class BagSlot(TypedDict):
+    id: str
+    slot: int
+    kind: str
+    name: str
+    rarity: str
+    value: int
+    picture: str | None
+
+
+class ObjectiveState(TypedDict):
+    kind: str
+    name: str
+    count: int
+    progress: int
+
+
+class QuestState(TypedDict):
+    id: str
+    title: str
+    description: str
+    status: str
+    message: str
+    objectives: list[ObjectiveState]
+    repeatable: bool
+    rewardXp: int
+    rewardItem: str | None
+    rewardWaiting: bool
+
+
+class PlayerState(TypedDict):
+    player: Identity
+    inventory: list[BagSlot]
+    quests: list[QuestState]
+
+
+class MarkerState(TypedDict):
+    id: str
+    kind: str
+    name: str
+    state: str
+    latitude: float
+    longitude: float
+    radiusMeters: int
+    color: str
+    tooltip: str
+
+
+class Snapshot(PlayerState):
+    game: GameState
+    markers: list[MarkerState]
+    signal: int
+    room: None
+
+
+def describe_game(game: Game) -> GameState:
+    return {
+        "name": game.name,
+        "practice": game.practice,
+        "paused": game.paused_at is not None,
+        "holdSeconds": game.hold_seconds,
+        "pickupRadiusMeters": game.pickup_radius_meters,
+        "detectionRadiusMeters": game.detection_radius_meters,
+        "inventorySlots": game.inventory_slots,
+        "attackCooldownSeconds": game.attack_cooldown_seconds,
+        "map": field_map(game),
+    }
+
+
+def message(kind: str, /, **fields: Any) -> str:
+    return encode({"type": kind, **fields})
+
+
+def marker_change(old: Marker | None, new: Marker | None) -> list[str]:
+    if old is new or old == new:
+        return []
+    if old and new and old.id == new.id:
+        return [f'{{"type":"marker.update","marker":{new.json}}}']
+    gone = [message("marker.disappear", id=old.id)] if old else []
+    return gone + ([f'{{"type":"marker.appear","marker":{new.json}}}'] if new else [])

@@ -1,0 +1,42 @@
+"""What a web process does besides answering: saves positions and, without Redis, runs the timers."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from game.live import threads
+from game.pda.audience import follow_fix
+from world import nudges, positions
+
+logger = logging.getLogger(__name__)
+
+SAVE_POSITIONS_SECONDS = 2
+
+_started = False
+
+
+def ensure_started() -> None:
+    global _started
+    if _started:
+        return
+    _started = True
+    nudges.send_on(asyncio.get_running_loop())
+    positions.listeners.append(follow_fix)
+    threads.start_task(_repeat(positions.save_batch, SAVE_POSITIONS_SECONDS))
+    if not settings.REDIS_URL:
+        for task, seconds in settings.TASK_SCHEDULE.items():
+            threads.start_task(_repeat(import_string(task).run, seconds))
+
+
+async def _repeat(work: Callable[[], None], seconds: float) -> None:
+    while True:
+        started = time.monotonic()
+        try:
+            await threads.in_thread(threads.TASKS, work)
+        except Exception:
+            logger.exception("%s failed and will run again", work.__name__)
+        await asyncio.sleep(max(seconds - (time.monotonic() - started), 0))

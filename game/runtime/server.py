@@ -1,0 +1,52 @@
+"""Runs Daphne in this process."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+
+from daphne.server import Server
+from django.conf import settings
+from django.core.management import CommandError
+
+from game.asgi import application
+from game.live import threads
+from game.runtime import background
+from game.runtime.workers import Workers
+from world import positions
+
+
+def require_free_port(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except (OSError, OverflowError) as error:
+        raise CommandError(
+            f"Cannot listen on {host}, port {port}: {error}. "
+            "If Zonekeeper is not already running, choose another with --port."
+        ) from error
+
+
+def run(host: str, port: int, on_ready: Callable[[], None]) -> None:
+    """Serve until Ctrl-C."""
+    workers = Workers()
+
+    def start() -> None:
+        background.ensure_started()
+        if settings.REDIS_URL:
+            threads.start_task(workers.keep_running())
+        on_ready()
+
+    interface = host.replace(":", r"\:")
+    server = Server(
+        application,
+        endpoints=[f"tcp:port={port}:interface={interface}:backlog=2048"],
+        # An event may outlast Daphne's default of a day.
+        websocket_timeout=-1,
+        ready_callable=lambda: asyncio.get_event_loop().call_soon(start),
+    )
+    try:
+        server.run()
+    finally:
+        workers.stop()
+    if server.abort_start:
+        raise CommandError(f"Cannot listen on {host}, port {port}.")
+    positions.save_batch()

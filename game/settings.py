@@ -1,0 +1,155 @@
+import warnings
+from pathlib import Path
+
+import django_stubs_ext
+import environ
+
+from game import environment
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+PACKAGE_DIR = Path(__file__).resolve().parent
+
+# The game
+
+GAME_SYSTEMS = ["artifacts.system.ARTIFACTS"]
+
+# The limits are also database constraints: changing one needs a migration.
+ARTIFACT_RESPAWN_DEFAULTS = {
+    "delay_minutes": 30,
+    "radius_meters": 50,
+    "min_delay_minutes": 1,
+    "max_delay_minutes": 1440,
+    "min_radius_meters": 0,
+    "max_radius_meters": 500,
+    "presets": {
+        "fast": {"delay_minutes": 5, "radius_meters": 20},
+        "normal": {"delay_minutes": 30, "radius_meters": 50},
+        "slow": {"delay_minutes": 120, "radius_meters": 100},
+    },
+}
+
+# Seconds between runs. Celery beat follows this, and so does the embedded loop.
+TASK_SCHEDULE = {
+    "artifacts.tasks.respawn_artifacts": 1,
+}
+
+TILE_URL = env.str("ZONEKEEPER_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
+
+# Storage
+
+DATA_DIR = environment.data_dir()
+SECRET_KEY = environment.secret_key(DATA_DIR)
+DATABASES = {"default": environment.database(DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+MEDIA_ROOT = DATA_DIR / "uploads"
+MEDIA_URL = "/uploads/"
+
+# Processes
+
+REDIS_URL = environment.redis_url()
+CHANNEL_LAYERS = {
+    "default": (
+        {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+        if REDIS_URL
+        else {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    )
+}
+CELERY_BROKER_URL = REDIS_URL
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# Deadlines live in the database, so beat has nothing to remember and needs no schedule file.
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+# `expires` keeps a worker that comes back from replaying the ticks it missed.
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 2)}}
+    for task, seconds in TASK_SCHEDULE.items()
+}
+
+# Django
+
+DEBUG = env.bool("ZONEKEEPER_DEBUG", False)
+# A laptop on a field is reached by whatever address its network gave it.
+ALLOWED_HOSTS = env.list("ZONEKEEPER_ALLOWED_HOSTS", default=["*"])
+ROOT_URLCONF = "game.urls"
+ASGI_APPLICATION = "game.asgi.application"
+
+INSTALLED_APPS = [
+    "game.apps.GameConfig",
+    "artifacts",
+    "world",
+    "game.apps.GameMasterAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "ninja",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "world.current_game.CurrentGameMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # In a wheel the checkout's templates/ is mapped into this package, where APP_DIRS finds it.
+        "DIRS": [] if (PACKAGE_DIR / "templates").is_dir() else [PACKAGE_DIR.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+# Only for Leaflet itself: as an installed app, django-leaflet would make the admin need GDAL.
+STATICFILES_DIRS = [environment.package_dir("leaflet") / "static"]
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0
+# Django says this of every file that WhiteNoise serves under ASGI; ours are small.
+warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume synchronous iterators")
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+# OpenStreetMap refuses tile requests that name no referrer, as Django's default would have them.
+SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
+
+LANGUAGE_CODE = "en"
+TIME_ZONE = environment.machine_time_zone()
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        # Django warns of every 4xx answer, and refusals are part of the game.
+        "django": {"handlers": [], "level": "ERROR"},
+        **{name: {"level": "INFO"} for name in ("game", "world", "artifacts")},
+    },
+}

@@ -1,0 +1,19 @@
+from django.contrib import admin
+from django.urls import path, re_path
+from django.views.i18n import JavaScriptCatalog
+
+from game import views
+from game.api import api, unknown_route
+from game.pda import views as pda_views
+
+urlpatterns = [
+    path("", views.home),
+    path("healthz", views.healthz),
+    path("uploads/<int:game_id>/<str:name>", views.upload),
+    path("join/<str:token>/", pda_views.join, name="join"),
+    path("pda/", pda_views.pda, name="pda"),
+    path("pda/messages.js", JavaScriptCatalog.as_view(packages=["game"]), name="pda-messages"),
+    path("admin/", admin.site.urls),
+    path("api/", api.urls),
+    re_path("^api/", unknown_route),
+]

@@ -1,0 +1,31 @@
+"""Steps that the actions behind a GM's edits share."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext as _
+
+from world.lock import Lock
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+def current(lock: Lock, row: Row) -> Row:
+    """The row as it is now, under the lock; the caller's copy may predate a pickup."""
+    return type(row)._default_manager.get(pk=row.pk, game=lock.game)
+
+
+def assign(lock: Lock, row: models.Model, values: Mapping[str, Any]) -> set[str]:
+    """Set and check the fields, and say which changed. Raises `ValidationError`."""
+    changed = {name for name, value in values.items() if row._state.adding or getattr(row, name) != value}
+    for name in changed:
+        value = values[name]
+        if isinstance(value, models.Model) and getattr(value, "game_id", None) != lock.game.pk:
+            raise ValidationError({name: _("That belongs to another game.")})
+        setattr(row, name, value)
+    runtime = [field.name for field in row._meta.fields if not field.editable]
+    row.clean_fields(exclude=runtime)
+    row.clean()
+    return changed

@@ -1,0 +1,67 @@
+from datetime import timedelta
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from world import timers, tokens
+from world.actions.editing import assign
+from world.actions.inventory import deliver_waiting_rewards
+from world.lock import locked
+from world.models import ApiToken, Game
+from world.systems import installed
+
+MAX_FAST_FORWARD_SECONDS = 366 * 24 * 3600
+
+
+def create_game(*, slug: str, by: str = "", **settings: Any) -> Game:
+    game = Game(slug=slug, **{"name": slug, **settings})
+    game.full_clean()
+    with transaction.atomic():
+        game.save()
+        with locked(game.pk, by=by) as lock:
+            lock.emit("game.created", game)
+    return lock.game
+
+
+def update_game(*, game: Game, by: str = "", **settings: Any) -> Game:
+    with locked(game.pk, by=by) as lock:
+        game = lock.game
+        changed = assign(lock, game, settings)
+        if changed:
+            game.save(update_fields=changed)
+            lock.emit("game.edited", game, fields=sorted(changed))
+        if "inventory_slots" in changed:
+            for player in game.players.filter(bag__isnull=False, bag__slot=None).distinct():
+                deliver_waiting_rewards(lock, player)
+        for system in installed():
+            system.game_changed(lock, changed)
+    return game
+
+
+def delete_game(*, game: Game) -> None:
+    with locked(game.pk) as lock:
+        lock.game.delete()
+
+
+def fast_forward(*, game: Game, seconds: float, by: str = "") -> None:
+    if not 0 <= seconds <= MAX_FAST_FORWARD_SECONDS:
+        raise ValidationError({"seconds": _("Fast-forward goes from 0 seconds to one year.")})
+    with locked(game.pk, by=by) as lock:
+        timers.move_timers(lock, -timedelta(seconds=seconds))
+        lock.emit("clock.fast_forwarded", seconds=seconds)
+    timers.sweep_game(game.pk)
+
+
+def create_api_token(*, game: Game, by: str = "") -> str:
+    token = tokens.new_token()
+    with locked(game.pk, by=by) as lock:
+        lock.emit("token.created", ApiToken.objects.create(game=game, fingerprint=tokens.fingerprint(token)))
+    return token
+
+
+def revoke_api_token(*, token: ApiToken, by: str = "") -> None:
+    with locked(token.game_id, by=by) as lock:
+        lock.emit("token.revoked", token)
+        token.delete()

@@ -1,0 +1,53 @@
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from world.actions.playing import require_running, turn_of
+from world.lock import Lock
+from world.models import BagEntry, Item, Player
+from world.refusals import Code, Refusal
+
+
+def free_slot(lock: Lock, player: Player) -> int | None:
+    used = set(player.bag.exclude(slot=None).values_list("slot", flat=True))
+    # Counted, because a GM may have shrunk the bag under items in its higher slots.
+    if len(used) >= lock.game.inventory_slots:
+        return None
+    return next(slot for slot in range(1, len(used) + 2) if slot not in used)
+
+
+def require_free_slot(lock: Lock, player: Player) -> int:
+    slot = free_slot(lock, player)
+    if slot is None:
+        raise Refusal(Code.INVENTORY_FULL, _("Your bag is full. Discard something first."))
+    return slot
+
+
+def put_in_bag(lock: Lock, player: Player, item: Item, slot: int) -> BagEntry:
+    """The caller's event must name the player, or their PDA will not hear of it."""
+    return BagEntry.objects.create(player=player, item=item, slot=slot, acquired_at=lock.now)
+
+
+def deliver_waiting_rewards(lock: Lock, player: Player) -> None:
+    for entry in player.bag.filter(slot=None).select_related("item").order_by("acquired_at"):
+        entry.slot = free_slot(lock, player)
+        if entry.slot is None:
+            return
+        entry.save()
+        lock.emit("bag.rewarded", entry.item, player=player, entry=entry.pk)
+
+
+def discard(*, player: Player, slot: int, entry_id: UUID | None = None) -> None:
+    """With `entry_id`, a repeated request cannot hit whatever has moved into the slot since."""
+    with turn_of(player) as (lock, player):
+        require_running(lock)
+        entry = player.bag.filter(slot=slot).select_related("item").first()
+        if entry is None or entry_id not in (None, entry.pk):
+            raise Refusal(Code.NOT_AVAILABLE, _("That is no longer in your bag."))
+        remove_from_bag(lock, player, entry, "bag.discarded")
+
+
+def remove_from_bag(lock: Lock, player: Player, entry: BagEntry, event_kind: str) -> None:
+    lock.emit(event_kind, entry.item, player=player, entry=entry.pk)
+    entry.delete()
+    deliver_waiting_rewards(lock, player)

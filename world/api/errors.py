@@ -1,0 +1,94 @@
+"""Every failure of the API, as `{"error": {"code", "message", "fields"?}}`."""
+
+import logging
+from http import HTTPStatus
+from typing import Any, NotRequired, TypeVar
+
+from django.core import exceptions
+from django.db import InterfaceError, OperationalError, models
+from django.http import Http404, HttpRequest, JsonResponse
+from django.utils.translation import gettext as _
+from ninja import NinjaAPI, errors
+from pydantic.alias_generators import to_camel
+from typing_extensions import TypedDict
+
+from world.models import Game
+from world.refusals import Refusal
+
+logger = logging.getLogger(__name__)
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class Problem(TypedDict):
+    code: str
+    message: str
+    fields: NotRequired[dict[str, list[str]]]
+
+
+class Failure(TypedDict):
+    error: Problem
+
+
+def failure(status: int, code: str, message: str, **extra: Any) -> JsonResponse:
+    return JsonResponse({"error": {"code": code, "message": message, **extra}}, status=status)
+
+
+def named_in_body(model: type[Row], game: Game, field: str, **lookup: Any) -> Row:
+    """The game's row that a request's field names. Another game's is as unknown as none."""
+    row = model._default_manager.filter(game=game, **lookup).first()
+    if row is None:
+        message = _("This game has no such %(kind)s.") % {"kind": model._meta.verbose_name}
+        raise exceptions.ValidationError({field: message})
+    return row
+
+
+def handle_errors(api: NinjaAPI) -> None:
+    # These are the ones that ninja has handlers for, with shapes of its own.
+    for kind in (Exception, Http404, errors.HttpError, errors.ValidationError, errors.AuthenticationError):
+        api.add_exception_handler(kind, _answer)
+
+
+def _answer(request: HttpRequest, error: Any) -> JsonResponse:
+    match error:
+        case Refusal():
+            return failure(409, error.code, error.message)
+        case errors.ValidationError():
+            return _invalid(_schema_problems(error.errors))
+        case exceptions.ValidationError():
+            problems = error.message_dict if hasattr(error, "error_dict") else {"body": error.messages}
+            return _invalid({to_camel(name): messages for name, messages in problems.items()})
+        case errors.AuthenticationError():
+            answer = failure(401, "UNAUTHORIZED", _("Sign in, or send a valid token."))
+            answer["WWW-Authenticate"] = "Bearer"
+            return answer
+        case exceptions.PermissionDenied():
+            return failure(403, "FORBIDDEN", str(error))
+        case Http404() | exceptions.ObjectDoesNotExist():
+            return failure(404, "NOT_FOUND", _("There is no such thing in this game."))
+        case exceptions.RequestDataTooBig() | errors.HttpError(__cause__=exceptions.RequestDataTooBig()):
+            return failure(413, "TOO_LARGE", _("The request is too large."))
+        case errors.HttpError(status_code=400):
+            return _invalid({"body": [_("This is not valid JSON.")]})
+        case errors.HttpError():
+            return failure(error.status_code, HTTPStatus(error.status_code).name, str(error))
+        case OperationalError() | InterfaceError():
+            logger.error("The database is unavailable: %s", error)
+            return failure(503, "UNAVAILABLE", _("The server cannot use its database. Try again shortly."))
+    logger.error("A request failed: %s %r", request.method, request.path, exc_info=error)
+    return failure(500, "SERVER_ERROR", _("Something went wrong on the server."))
+
+
+def _schema_problems(found: list[dict[str, Any]]) -> dict[str, list[str]]:
+    problems: dict[str, list[str]] = {}
+    for problem in found:
+        source, *path = problem["loc"]
+        # In a body, the first step is the view's own parameter.
+        name = ".".join(map(str, path[1:] if source == "body" else path[-1:])) or source
+        problems.setdefault(name, []).append(problem["msg"])
+    return problems
+
+
+def _invalid(fields: dict[str, list[str]]) -> JsonResponse:
+    message = "; ".join(f"{name}: {' '.join(messages)}" for name, messages in fields.items())
+    return failure(422, "INVALID", message, fields=fields)

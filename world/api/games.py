@@ -1,0 +1,82 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from ninja import Router
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from world.actions import games
+from world.api.auth import GmRequest
+from world.api.schemas import Body, Flag, Moment, Text, Whole, omitted
+from world.models import Game
+
+gm_router = Router(tags=["Game"])
+
+
+class GameChange(Body):
+    name: Text = omitted()
+    time_zone: Text = omitted()
+    starts_at: Moment | None = None
+    ends_at: Moment | None = None
+    hold_seconds: Whole = omitted()
+    pickup_radius_meters: Whole = omitted()
+    detection_radius_meters: Whole = omitted()
+    inventory_slots: Whole = omitted()
+    attack_cooldown_seconds: Whole = omitted()
+    markers: Literal["all", "quest"] = omitted()
+    practice: Flag = omitted()
+
+
+class FastForward(Body):
+    seconds: Annotated[float, Field(strict=True)]
+
+
+class GameOut(TypedDict):
+    slug: str
+    name: str
+    timeZone: str
+    startsAt: datetime | None
+    endsAt: datetime | None
+    holdSeconds: int
+    pickupRadiusMeters: int
+    detectionRadiusMeters: int
+    inventorySlots: int
+    attackCooldownSeconds: int
+    markers: str
+    practice: bool
+    paused: bool
+
+
+def show_game(game: Game) -> GameOut:
+    return {
+        "slug": game.slug,
+        "name": game.name,
+        "timeZone": game.time_zone,
+        "startsAt": game.starts_at,
+        "endsAt": game.ends_at,
+        "holdSeconds": game.hold_seconds,
+        "pickupRadiusMeters": game.pickup_radius_meters,
+        "detectionRadiusMeters": game.detection_radius_meters,
+        "inventorySlots": game.inventory_slots,
+        "attackCooldownSeconds": game.attack_cooldown_seconds,
+        "markers": game.markers,
+        "practice": game.practice,
+        "paused": game.paused_at is not None,
+    }
+
+
+@gm_router.get("game", response=GameOut)
+def get_game(request: GmRequest) -> GameOut:
+    return show_game(request.auth.game)
+
+
+@gm_router.patch("game", response=GameOut)
+def change_game(request: GmRequest, body: GameChange) -> GameOut:
+    return show_game(games.update_game(game=request.auth.game, by=request.auth.name, **body.given()))
+
+
+@gm_router.post("game/fast-forward", response=GameOut)
+def fast_forward(request: GmRequest, body: FastForward) -> GameOut:
+    """Moves every running timer earlier, and answers once what fell due is settled."""
+    games.fast_forward(game=request.auth.game, seconds=body.seconds, by=request.auth.name)
+    return show_game(request.auth.game)

@@ -1,0 +1,47 @@
+from uuid import UUID
+
+from ninja import Query, Router, Status
+from typing_extensions import TypedDict
+
+from world.actions import inventory, players
+from world.api.auth import GmRequest, PlayerRequest
+from world.api.schemas import DONE, Body, Done, Page, Paging, Text
+from world.links import public_url
+
+gm_router = Router(tags=["Players"])
+player_router = Router(tags=["Playing"])
+
+
+class NewPlayer(Body):
+    name: Text
+
+
+class PlayerOut(TypedDict):
+    id: UUID
+    name: str
+    xp: int
+
+
+class InvitedPlayer(PlayerOut):
+    token: str
+    joinUrl: str
+
+
+@gm_router.post("players", response={201: InvitedPlayer})
+def create_player(request: GmRequest, body: NewPlayer) -> Status[InvitedPlayer]:
+    player = players.create_player(game=request.auth.game, name=body.name, by=request.auth.name)
+    link = public_url(request, player.join_path or "")
+    return Status(201, InvitedPlayer(id=player.pk, name=player.name, xp=0, token=player.token, joinUrl=link))
+
+
+@gm_router.get("players", response=Page[PlayerOut])
+def list_players(request: GmRequest, paging: Query[Paging]) -> Page[PlayerOut]:
+    rows = request.auth.game.players.order_by("name", "pk")
+    return paging.page(rows, lambda player: PlayerOut(id=player.pk, name=player.name, xp=player.xp))
+
+
+@player_router.post("inventory/{slot}/discard", response=Done)
+def discard(request: PlayerRequest, slot: int, entry: UUID | None = None) -> Done:
+    """`entry`, the id of what is in the slot, makes the request safe to repeat."""
+    inventory.discard(player=request.auth, slot=slot, entry_id=entry)
+    return DONE

@@ -1,0 +1,94 @@
+from typing import Annotated, Literal
+from uuid import UUID
+
+from ninja import Query, Router, Status
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from world.actions import quests
+from world.api.auth import GmRequest, PlayerRequest
+from world.api.errors import named_in_body
+from world.api.schemas import DONE, Body, Done, Flag, Page, Paging, Text, Whole
+from world.models import Game, Item, Quest
+from world.models.quests import OBJECTIVE_COUNT
+
+gm_router = Router(tags=["Quests"])
+player_router = Router(tags=["Playing"])
+
+
+class NewObjective(Body):
+    kind: Literal["collect"]
+    target_id: UUID
+    count: Annotated[int, Field(strict=True, ge=OBJECTIVE_COUNT[0], le=OBJECTIVE_COUNT[1])]
+
+    def goal(self, game: Game) -> quests.Goal:
+        return quests.Goal(named_in_body(Item, game, "objectives", pk=self.target_id), self.count)
+
+
+class NewQuest(Body):
+    title: Text
+    description: Text = ""
+    objectives: Annotated[list[NewObjective], Field(max_length=50)]
+    reward_xp: Whole = 0
+    reward_item_id: UUID | None = None
+    repeatable: Flag = False
+
+
+class ObjectiveOut(TypedDict):
+    kind: str
+    targetId: UUID
+    count: int
+
+
+class QuestOut(TypedDict):
+    id: UUID
+    title: str
+    description: str
+    objectives: list[ObjectiveOut]
+    rewardXp: int
+    rewardItemId: UUID | None
+    repeatable: bool
+
+
+def show_quest(quest: Quest) -> QuestOut:
+    return {
+        "id": quest.pk,
+        "title": quest.title,
+        "description": quest.description,
+        "objectives": [
+            {"kind": goal.kind, "targetId": goal.target_id, "count": goal.count}
+            for goal in quest.objectives.all()
+        ],
+        "rewardXp": quest.reward_xp,
+        "rewardItemId": quest.reward_item_id,
+        "repeatable": quest.repeatable,
+    }
+
+
+@gm_router.post("quests", response={201: QuestOut})
+def create_quest(request: GmRequest, body: NewQuest) -> Status[QuestOut]:
+    game = request.auth.game
+    reward = body.reward_item_id and named_in_body(Item, game, "reward_item_id", pk=body.reward_item_id)
+    quest = quests.save_quest(
+        quest=Quest(game=game),
+        goals=[objective.goal(game) for objective in body.objectives],
+        title=body.title,
+        description=body.description,
+        reward_xp=body.reward_xp,
+        reward_item=reward,
+        repeatable=body.repeatable,
+        by=request.auth.name,
+    )
+    return Status(201, show_quest(quest))
+
+
+@gm_router.get("quests", response=Page[QuestOut])
+def list_quests(request: GmRequest, paging: Query[Paging]) -> Page[QuestOut]:
+    return paging.page(request.auth.game.quests.prefetch_related("objectives"), show_quest)
+
+
+@player_router.post("quests/{quest_id}/accept", response=Done)
+def accept_quest(request: PlayerRequest, quest_id: UUID) -> Done:
+    quest = Quest.objects.get(pk=quest_id, game_id=request.auth.game_id)
+    quests.accept_quest(player=request.auth, quest=quest)
+    return DONE

@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.apps import AppConfig, apps
+from django.conf import settings
+from django.db.models.signals import post_migrate
+from django.utils.translation import gettext_lazy as _
+
+GAME_MASTERS_GROUP = "Game masters"
+
+
+class WorldConfig(AppConfig):
+    name = "world"
+    verbose_name = _("Game")
+
+    def ready(self) -> None:
+        post_migrate.connect(_equip_game_masters, sender=self)
+
+
+def _equip_game_masters(**kwargs: Any) -> None:
+    """Runs after the systems' permissions are made, because they precede `world` in INSTALLED_APPS."""
+    try:
+        state = kwargs.get("apps", apps)
+        groups, permissions = state.get_model("auth.Group"), state.get_model("auth.Permission")
+    except LookupError:
+        return
+    labels = ["world", *(path.partition(".")[0] for path in settings.GAME_SYSTEMS)]
+    group, _created = groups.objects.get_or_create(name=GAME_MASTERS_GROUP)
+    group.permissions.add(*permissions.objects.filter(content_type__app_label__in=labels))

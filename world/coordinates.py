@@ -1,0 +1,110 @@
+"""Reads coordinates as people type and paste them."""
+
+import re
+from typing import Literal
+
+from django.utils.translation import gettext as _
+
+from world.geometry import Place
+
+Axis = Literal["latitude", "longitude"]
+LIMITS: dict[Axis, int] = {"latitude": 90, "longitude": 180}
+MAX_LENGTH = 100
+
+_LOOKALIKES = str.maketrans("−–º˚′’´`″”“", "--°°''''\"\"\"")
+_NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
+_DECIMAL = re.compile(rf"[+-]?{_NUMBER}E[+-]?\d+", re.ASCII)
+_ANGLE = re.compile(
+    rf"""(?P<before>[NSEW])?\ ?(?P<sign>[+-])?(?P<degrees>{_NUMBER})
+    (?:(?:\ ?[°:D]\ ?|\ )(?P<minutes>{_NUMBER})
+        (?:(?:\ ?[':]\ ?|\ )(?P<seconds>{_NUMBER})\ ?"?|\ ?')?
+    |\ ?°)?\ ?(?P<after>[NSEW])?""",
+    re.VERBOSE | re.ASCII,
+)
+
+
+class CoordinateError(ValueError):
+    """Its text is fit to show to the person who typed the value."""
+
+
+def parse_coordinate(text: str, axis: Axis) -> float:
+    """One latitude or longitude: `50.123`, `50,123`, `50°07'22.8"N`, `N 50 7.38`."""
+    angle = _read_angle(_tidy(text))
+    if angle is None:
+        raise CoordinateError(
+            _("“%(text)s” is not a coordinate. Write it like 50.123 or 50°07'23\"N.") % {"text": text[:40]}
+        )
+    value, named_axis = angle
+    if named_axis not in (None, axis):
+        message = (
+            _("“%(text)s” is not a latitude.") if axis == "latitude" else _("“%(text)s” is not a longitude.")
+        )
+        raise CoordinateError(message % {"text": text})
+    return in_range(value, axis)
+
+
+def parse_pair(text: str) -> Place:
+    """Both in one text, latitude first unless N/S/E/W say otherwise: `50.123, 30.456`."""
+    readings = _read_pairs(_tidy(text).strip("()[] "))
+    if len(readings) != 1:
+        raise CoordinateError(
+            _("“%(text)s” is not clearly a latitude and a longitude. Write them like 50.123, 30.456.")
+            % {"text": text[:60]}
+        )
+    latitude, longitude = readings.pop()
+    return Place(in_range(latitude, "latitude"), in_range(longitude, "longitude"))
+
+
+def in_range(value: float, axis: Axis) -> float:
+    if not abs(value) <= LIMITS[axis]:
+        message = (
+            _("A latitude lies between -90 and 90, not at %(value)s.")
+            if axis == "latitude"
+            else _("A longitude lies between -180 and 180, not at %(value)s.")
+        )
+        raise CoordinateError(message % {"value": f"{value:.10g}"})
+    return value
+
+
+def _tidy(text: str) -> str:
+    if len(text) > MAX_LENGTH:
+        return ""
+    return " ".join(text.translate(_LOOKALIKES).replace("''", '"').upper().split())
+
+
+def _read_angle(text: str) -> tuple[float, Axis | None] | None:
+    if _DECIMAL.fullmatch(text):
+        return float(text.replace(",", ".")), None
+    match = _ANGLE.fullmatch(text)
+    if not match or sum(bool(match[part]) for part in ("before", "after", "sign")) > 1:
+        return None
+    written = [match[part].replace(",", ".") for part in ("degrees", "minutes", "seconds") if match[part]]
+    parts = [float(part) for part in written]
+    if any("." in part for part in written[:-1]) or any(part >= 60 for part in parts[1:]):
+        return None
+    letter = match["before"] or match["after"]
+    # Without a letter or a degree sign, "50 30" is more likely two coordinates than one.
+    if len(parts) > 1 and not letter and not re.search("[°:D]", text):
+        return None
+    value = sum(part / 60**index for index, part in enumerate(parts))
+    axis: Axis | None = None if not letter else "latitude" if letter in "NS" else "longitude"
+    return (-value if match["sign"] == "-" or letter in ("S", "W") else value), axis
+
+
+def _read_pairs(text: str) -> set[tuple[float, float]]:
+    """Every way to cut the text into two angles, at the clearest kind of separator that gives one."""
+    for separator in (r" ?[;/|] ?", r" ?, ", r" |(?<=[NSEW])(?=\d)|(?<=\d)(?=[EW]\d)", r","):
+        readings = set()
+        for cut in re.finditer(separator, text):
+            first, second = _read_angle(text[: cut.start()]), _read_angle(text[cut.end() :])
+            if first is None or second is None:
+                continue
+            axes = (first[1], second[1])
+            if axes == ("longitude", "latitude"):
+                readings.add((second[0], first[0]))
+            elif axes in (("latitude", "longitude"), (None, None)):
+                readings.add((first[0], second[0]))
+        if readings:
+            # "47,1234" is one number with a decimal comma, never 47 and 1234.
+            return set() if re.fullmatch(r"[+-]?\d+,\d+", text) else readings
+    return set()

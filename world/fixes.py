@@ -1,0 +1,65 @@
+"""What a GPS fix lets a player reach and detect."""
+
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+from django.utils.translation import gettext as _
+
+from world.geometry import Place, distance
+from world.refusals import Code, Refusal
+
+WORST_USABLE_ACCURACY = 50
+# Under trees a phone is 5 to 12 m off, so a poorer fix widens both ranges, up to these caps.
+MAX_REACH_ALLOWANCE = 10
+MAX_DETECTION_ALLOWANCE = 15
+
+
+class Ranges(Protocol):
+    @property
+    def pickup_radius_meters(self) -> int: ...
+    @property
+    def detection_radius_meters(self) -> int: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    latitude: float
+    longitude: float
+    accuracy: float
+
+    @property
+    def place(self) -> Place:
+        return Place(self.latitude, self.longitude)
+
+
+def reach(game: Ranges, fix: Fix) -> float:
+    return game.pickup_radius_meters + min(fix.accuracy, MAX_REACH_ALLOWANCE)
+
+
+def detection_range(game: Ranges, fix: Fix) -> float:
+    return game.detection_radius_meters + min(fix.accuracy, MAX_DETECTION_ALLOWANCE)
+
+
+def require_usable(fix: Fix) -> None:
+    if fix.accuracy > WORST_USABLE_ACCURACY:
+        raise Refusal(
+            Code.POOR_FIX,
+            _("Your GPS is too unsure (±%(accuracy)d m). Find open sky and wait a moment.")
+            % {"accuracy": math.ceil(fix.accuracy)},
+        )
+
+
+def require_in_reach(game: Ranges, fix: Fix, target: Place) -> None:
+    require_usable(fix)
+    meters = distance(fix.place, target)
+    if meters <= reach(game, fix):
+        return
+    if meters > detection_range(game, fix):
+        # Three refusals with distances would pin down a hidden artifact.
+        raise Refusal(Code.TOO_FAR, _("You are too far away. Get closer."))
+    raise Refusal(
+        Code.TOO_FAR,
+        _("You are %(meters)d m away. Get within %(reach)d m.")
+        % {"meters": math.ceil(meters), "reach": reach(game, fix)},
+    )

@@ -1,0 +1,12 @@
+import segno
+from django.http import HttpRequest
+
+
+def public_url(request: HttpRequest, path: str) -> str:
+    """The address to give to a player."""
+    return request.build_absolute_uri(path)
+
+
+def qr_code(text: str) -> str:
+    """An SVG picture, as a data URI."""
+    return str(segno.make_qr(text, error="m").svg_data_uri(scale=5, light="#fff"))

@@ -1,0 +1,20 @@
+from world.models.events import Event
+from world.models.games import ApiToken, Game
+from world.models.items import BagEntry, Item
+from world.models.players import LastPosition, Player
+from world.models.quests import Objective, Quest, QuestRun
+from world.models.timed import Timed
+
+__all__ = [
+    "ApiToken",
+    "BagEntry",
+    "Event",
+    "Game",
+    "Item",
+    "LastPosition",
+    "Objective",
+    "Player",
+    "Quest",
+    "QuestRun",
+    "Timed",
+]

@@ -1,0 +1,35 @@
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from world.models.games import Game
+
+
+class Event(models.Model):
+    """A line of history, and a sign to the hubs that its subject and its player have changed.
+
+    It names things by value, not by foreign key, so that it outlives them.
+    """
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="events", db_index=False)
+    number = models.BigIntegerField(_("number"))
+    at = models.DateTimeField(_("time"))
+    # "subject.verb", such as "artifact.picked_up".
+    kind = models.CharField(_("what happened"), max_length=40)
+    subject_id = models.CharField(max_length=40, blank=True)
+    label = models.CharField(_("about"), max_length=200, blank=True)
+    player_id = models.UUIDField(null=True)
+    actor = models.CharField(_("by"), max_length=150, blank=True)
+    data = models.JSONField(_("details"), default=dict, encoder=DjangoJSONEncoder)
+
+    class Meta:
+        verbose_name = _("event")
+        verbose_name_plural = _("history")
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_event_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.number} {self.kind}"
+
+    @property
+    def subject(self) -> str:
+        return self.kind.partition(".")[0]

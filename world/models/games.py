@@ -1,0 +1,133 @@
+import zoneinfo
+from datetime import datetime
+from functools import cache
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from world.models.fields import picture_path, range_constraint, validate_picture, within
+
+HOLD_SECONDS = (0, 300)
+RANGE_METERS = (1, 100)
+INVENTORY_SLOTS = (1, 500)
+COOLDOWN_SECONDS = (0, 60)
+
+
+def machine_time_zone() -> str:
+    return settings.TIME_ZONE
+
+
+@cache
+def time_zone_names() -> list[str]:
+    return sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in time_zone_names():
+        raise ValidationError(
+            _("“%(name)s” is not a time zone. Use a name such as Europe/Berlin."), params={"name": name}
+        )
+
+
+class Game(models.Model):
+    """One event on one field."""
+
+    class Markers(models.TextChoices):
+        ALL = "all", _("Everyone")
+        QUEST = "quest", _("Holders of a quest that needs it")
+
+    name = models.CharField(_("name"), max_length=100)
+    slug = models.SlugField(_("short name"), unique=True, help_text=_("Names the game in commands."))
+    masters = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, blank=True, related_name="games", verbose_name=_("game masters")
+    )
+    time_zone = models.CharField(
+        _("time zone"),
+        max_length=64,
+        default=machine_time_zone,
+        validators=[validate_time_zone],
+        help_text=_("Every time that you type or see in this game is in this zone."),
+    )
+    starts_at = models.DateTimeField(_("event start"), null=True, blank=True)
+    ends_at = models.DateTimeField(_("event end"), null=True, blank=True)
+    hold_seconds = models.IntegerField(
+        _("hold to extract, seconds"), default=30, validators=within(HOLD_SECONDS)
+    )
+    pickup_radius_meters = models.IntegerField(
+        _("reach, meters"),
+        default=10,
+        validators=within(RANGE_METERS),
+        help_text=_("For pickups and attacks. Up to 10 m are added for an unsure GPS."),
+    )
+    detection_radius_meters = models.IntegerField(
+        _("detection, meters"),
+        default=20,
+        validators=within(RANGE_METERS),
+        help_text=_("This close, a player sees the exact spot. Up to 15 m are added for an unsure GPS."),
+    )
+    inventory_slots = models.IntegerField(_("bag slots"), default=20, validators=within(INVENTORY_SLOTS))
+    attack_cooldown_seconds = models.IntegerField(
+        _("attack cooldown, seconds"), default=2, validators=within(COOLDOWN_SECONDS)
+    )
+    markers = models.CharField(
+        _("who sees an artifact's circle"), max_length=8, choices=Markers, default=Markers.ALL
+    )
+    practice = models.BooleanField(
+        _("practice mode"),
+        default=False,
+        help_text=_("Players may set their position by tapping the map. Turn this off for a real event."),
+    )
+    show_tiles = models.BooleanField(
+        _("show the online map"), default=True, help_text=_("Phones need the internet to load it.")
+    )
+    map_picture = models.ImageField(
+        _("picture of the field"), blank=True, upload_to=picture_path, validators=[validate_picture]
+    )
+    # [latitude, longitude] of the picture's corners, clockwise from its top left.
+    map_corners = models.JSONField(default=list, blank=True)
+
+    paused_at = models.DateTimeField(null=True, editable=False)
+    last_event_number = models.BigIntegerField(default=0, editable=False)
+
+    class Meta:
+        verbose_name = _("game")
+        verbose_name_plural = _("games")
+        constraints = [
+            range_constraint("hold_seconds", HOLD_SECONDS),
+            range_constraint("pickup_radius_meters", RANGE_METERS),
+            range_constraint("detection_radius_meters", RANGE_METERS),
+            range_constraint("inventory_slots", INVENTORY_SLOTS),
+            range_constraint("attack_cooldown_seconds", COOLDOWN_SECONDS),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> zoneinfo.ZoneInfo:
+        return zoneinfo.ZoneInfo(self.time_zone)
+
+    def timer_clock(self, now: datetime) -> datetime:
+        """The time that timers go by: it stands still while the game is paused."""
+        return self.paused_at or now
+
+    def clean(self) -> None:
+        if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
+            raise ValidationError({"ends_at": _("The end must come after the start.")})
+
+
+class ApiToken(models.Model):
+    """Lets a program act as a GM of one game."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="api_tokens")
+    fingerprint = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("API token")
+        verbose_name_plural = _("API tokens")
+
+    def __str__(self) -> str:
+        return f"API token {self.pk}"

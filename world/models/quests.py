@@ -1,0 +1,86 @@
+import uuid
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from world.models.fields import within
+from world.models.games import Game
+from world.models.items import Item
+from world.models.players import Player
+
+XP = (0, 1_000_000)
+OBJECTIVE_COUNT = (1, 10_000)
+
+
+class Quest(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="quests")
+    title = models.CharField(_("title"), max_length=200)
+    description = models.TextField(_("description"), max_length=2000, blank=True)
+    reward_xp = models.IntegerField(_("reward XP"), default=0, validators=within(XP))
+    reward_item = models.ForeignKey(
+        Item,
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("reward item"),
+        help_text=_("If the bag is full, it waits for a free slot."),
+    )
+    repeatable = models.BooleanField(
+        _("repeatable"), default=False, help_text=_("A player may accept it again after finishing it.")
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("quest")
+        verbose_name_plural = _("quests")
+        ordering = ["created_at", "id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Objective(models.Model):
+    quest = models.ForeignKey(Quest, models.CASCADE, related_name="objectives")
+    item = models.ForeignKey(Item, models.RESTRICT, related_name="+", verbose_name=_("collect"))
+    count = models.IntegerField(_("how many"), default=1, validators=within(OBJECTIVE_COUNT))
+
+    class Meta:
+        verbose_name = _("objective")
+        verbose_name_plural = _("objectives")
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.count} × {self.target}"
+
+    @property
+    def kind(self) -> str:
+        return "collect"
+
+    @property
+    def target(self) -> Item:
+        return self.item
+
+    @property
+    def target_id(self) -> uuid.UUID:
+        return self.item_id
+
+
+class QuestRun(models.Model):
+    """One player's standing in one quest."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="quest_runs")
+    quest = models.ForeignKey(Quest, models.CASCADE, related_name="runs")
+    active = models.BooleanField(default=True)
+    # Counts since acceptance by target id, so that editing the objectives loses no progress.
+    tally = models.JSONField(default=dict)
+    completions = models.IntegerField(default=0)
+
+    class Meta:
+        verbose_name = _("quest progress")
+        verbose_name_plural = _("quest progress")
+        constraints = [models.UniqueConstraint(fields=["player", "quest"], name="one_run_per_quest")]
+
+    def __str__(self) -> str:
+        return f"{self.quest} ({self.player})"

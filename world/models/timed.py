@@ -1,0 +1,30 @@
+from datetime import datetime
+from typing import ClassVar
+
+from django.db import models
+
+from world.models.games import Game
+
+
+def earliest(*moments: datetime | None) -> datetime | None:
+    return min((moment for moment in moments if moment), default=None)
+
+
+class Timed(models.Model):
+    """A row that changes by itself, when `due_at` comes."""
+
+    # The columns that fast-forward and pause move, each with the rows in which it is a running timer.
+    running_timers: ClassVar[dict[str, models.Q]] = {}
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    # The next running timer, the next calendar time (which nothing moves), and the earlier of the two.
+    timer_at = models.DateTimeField(null=True, editable=False)
+    calendar_at = models.DateTimeField(null=True, editable=False)
+    due_at = models.DateTimeField(null=True, editable=False, db_index=True)
+
+    class Meta:
+        abstract = True
+
+    def set_deadlines(self, *, timer: datetime | None, calendar: datetime | None = None) -> None:
+        self.timer_at, self.calendar_at = timer, calendar
+        self.due_at = earliest(timer, calendar)

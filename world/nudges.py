@@ -1,0 +1,39 @@
+"""Tells the hubs that a game has new events. Any nudge may be lost: hubs also look each second."""
+
+import asyncio
+import logging
+
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
+from django.conf import settings
+
+logger = logging.getLogger(__name__)
+
+SEND_TIMEOUT_SECONDS = 1
+
+_server_loop: asyncio.AbstractEventLoop | None = None
+
+
+def group_name(game_id: int) -> str:
+    return f"game.{game_id}"
+
+
+def send_on(loop: asyncio.AbstractEventLoop) -> None:
+    """In a web process, nudges leave from its loop: the in-memory layer is not thread-safe."""
+    global _server_loop
+    _server_loop = loop
+
+
+def nudge(game_id: int) -> None:
+    if _server_loop and _server_loop.is_running():
+        asyncio.run_coroutine_threadsafe(_send(game_id), _server_loop)
+    elif settings.REDIS_URL:
+        async_to_sync(_send)(game_id)
+
+
+async def _send(game_id: int) -> None:
+    try:
+        async with asyncio.timeout(SEND_TIMEOUT_SECONDS):
+            await get_channel_layer().group_send(group_name(game_id), {"type": "nudge"})
+    except Exception as error:
+        logger.warning("A nudge was lost, so maps may lag by a second: %r", error)

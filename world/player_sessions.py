@@ -1,0 +1,45 @@
+"""Who a token or a browser session is.
+
+A session may hold several players, so that a GM can try two PDAs in two tabs. Each is kept with
+the fingerprint it joined by, which is how revoking a link also ends its sessions.
+"""
+
+from django.contrib.sessions.backends.base import SessionBase
+from django.db.models import QuerySet
+
+from world import tokens
+from world.models import Player
+
+SESSION_KEY = "players"
+MAX_PLAYERS_PER_SESSION = 10
+
+
+def player_by_token(token: str) -> Player | None:
+    return Player.objects.filter(token_fingerprint=tokens.fingerprint(token)).first()
+
+
+def bearer_token(authorization: str) -> str | None:
+    scheme, _space, token = authorization.partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def sign_in(session: SessionBase, player: Player) -> None:
+    others = [pair for pair in session.get(SESSION_KEY, []) if pair[0] != str(player.pk)]
+    session.cycle_key()
+    session[SESSION_KEY] = [[str(player.pk), player.token_fingerprint], *others][:MAX_PLAYERS_PER_SESSION]
+
+
+def sign_out(session: SessionBase, player: Player) -> None:
+    session[SESSION_KEY] = [pair for pair in session.get(SESSION_KEY, []) if pair[0] != str(player.pk)]
+
+
+def player_in_session(session: SessionBase, wanted_id: str | None) -> Player | None:
+    """The player asked for, else the one who joined last."""
+    for player_id, fingerprint in session.get(SESSION_KEY, []):
+        if not wanted_id or player_id == wanted_id:
+            return Player.objects.filter(pk=player_id, token_fingerprint=fingerprint).first()
+    return None
+
+
+def players_in_session(session: SessionBase) -> QuerySet[Player]:
+    return Player.objects.filter(token_fingerprint__in=[pair[1] for pair in session.get(SESSION_KEY, [])])

@@ -1,0 +1,20 @@
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    TOO_FAR = "TOO_FAR"
+    POOR_FIX = "POOR_FIX"
+    BEING_EXTRACTED = "BEING_EXTRACTED"
+    NOT_AVAILABLE = "NOT_AVAILABLE"
+    TOO_EARLY = "TOO_EARLY"
+    INVENTORY_FULL = "INVENTORY_FULL"
+    PAUSED = "PAUSED"
+
+
+class Refusal(Exception):
+    """The rules say no. The message is for the player, in plain words."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message

@@ -1,0 +1,31 @@
+"""What a system gives the shared core. The setting `GAME_SYSTEMS` lists them."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from world.lock import Lock
+from world.models import Timed
+from world.things import Thing
+
+
+@dataclass(frozen=True)
+class System:
+    # The first word of the events about its rows.
+    subject: str
+    model: type[Timed]
+    # Brings one row up to the lock's time, and saves it with its next deadlines.
+    settle: Callable[[Lock, Any], None]
+    # What a game's rows put on the field: all of them, or those with the given ids.
+    things: Callable[[int, Collection[str] | None], Iterable[Thing]] = lambda game_id, ids: ()
+    # Told the names of the game's settings that changed.
+    game_changed: Callable[[Lock, set[str]], None] = lambda lock, changed: None
+
+
+@cache
+def installed() -> tuple[System, ...]:
+    return tuple(import_string(path) for path in settings.GAME_SYSTEMS)
