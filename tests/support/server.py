@@ -1,0 +1,283 @@
+"""Zonekeeper as its users run it: real processes, reached by HTTP, WebSocket and commands.
+
+with Server(folder).start() as server:
+    gm = server.new_game("raid", holdSeconds=0)
+    artifact = gm.spawn(respawnEnabled=True)
+    player = gm.new_player("Strelok")
+    with player.connect() as pda:
+        player.pick_up(artifact)
+        pda.wait_for("marker.disappear", id=artifact["markerId"])
+"""
+
+import contextlib
+import json
+import os
+import queue
+import subprocess
+import sys
+import threading
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Self
+
+import httpx
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from game.runtime.workers import COMMANDS as CELERY_COMMANDS
+from tests.support.services import HOST, PATIENCE_SECONDS, Process, free_port
+
+ROOT = Path(__file__).resolve().parents[2]
+MANAGE = (sys.executable, str(ROOT / "manage.py"))
+SPOT = {"latitude": 51.3891, "longitude": 30.0994}
+
+
+def clean_environment() -> dict[str, str]:
+    """Ours, without what would lead a child to the developer's own data or to the tests' settings."""
+    prefixes = ("ZONEKEEPER_", "DJANGO_", "CELERY_", "PG", "DATABASE_URL", "REDIS_URL", "PYTHONPATH")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(prefixes)}
+    return kept | {"ZONEKEEPER_TILE_URL": ""}
+
+
+def fix_at(place: dict) -> dict:
+    return {"latitude": place["latitude"], "longitude": place["longitude"], "accuracy": 5}
+
+
+class Server:
+    """Keeps its port and data across restarts. As a context manager it leaves no process behind."""
+
+    def __init__(
+        self, data_dir: Path, env: dict | None = None, *, program: Sequence = MANAGE, cwd: Path = ROOT
+    ) -> None:
+        self.data_dir = Path(data_dir)
+        self.env = clean_environment() | {"ZONEKEEPER_DATA_DIR": str(data_dir)} | (env or {})
+        self.program, self.cwd = program, cwd
+        self.port = free_port()
+        self.url = f"http://{HOST}:{self.port}"
+        self.process: Process | None = None
+        self._started: list[Process] = []
+        # One client for all: httpx spends tens of milliseconds on making one.
+        self.http = httpx.Client(
+            base_url=self.url,
+            timeout=PATIENCE_SECONDS,
+            trust_env=False,
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
+        )
+
+    def start(self, *args: str) -> Self:
+        """Runs `serve`, and returns once it has printed its welcome."""
+        self.process = self._run([*self.program, "serve", "--port", self.port, *args])
+        self.process.wait_for(lambda: "Admin: " in self.output and self._answers(), "the server to start")
+        return self
+
+    def start_daphne(self) -> Self:
+        """Only the web process, on a database that is already migrated."""
+        daphne = [sys.executable, "-m", "daphne", "--verbosity", "0", "--bind", HOST, "--port", self.port]
+        self.process = self._run([*daphne, "game.asgi:application"])
+        self.process.wait_for(self._answers, "Daphne to answer")
+        return self
+
+    def start_worker(self) -> Process:
+        return self._run(CELERY_COMMANDS["worker"])
+
+    def start_beat(self) -> Process:
+        return self._run(CELERY_COMMANDS["beat"])
+
+    def sibling(self, env: dict | None = None) -> "Server":
+        """Another server on the same data, with a port of its own. Not yet started."""
+        return Server(self.data_dir, self.env | (env or {}), program=self.program, cwd=self.cwd)
+
+    def stop(self) -> int:
+        """Ctrl-C. Returns the exit code."""
+        return self.process.stop()
+
+    def kill(self) -> None:
+        self.process.kill()
+
+    @property
+    def output(self) -> str:
+        """Both streams, since the last start."""
+        return self.process.output if self.process else ""
+
+    def command(self, *args: str, check: bool = True) -> subprocess.CompletedProcess[str]:
+        result = subprocess.run(
+            [*self.program, *args],
+            env=self.env,
+            cwd=self.cwd,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE_SECONDS,
+        )
+        assert not (check and result.returncode), f"{args} failed: {result.stderr}"
+        return result
+
+    def new_game(self, slug: str | None = None, **settings) -> "GameMaster":
+        """`settings` are those of `PATCH game`, such as holdSeconds."""
+        slug = slug or f"game-{uuid.uuid4().hex[:8]}"
+        self.command("creategame", slug, "--time-zone", "UTC")
+        gm = self.game_master(slug)
+        if settings:
+            gm.call("PATCH", "game", settings)
+        return gm
+
+    def game_master(self, slug: str) -> "GameMaster":
+        return GameMaster(self, slug, self.command("createtoken", slug).stdout.strip())
+
+    def close(self) -> None:
+        for process in self._started:
+            process.kill()
+        self.http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error) -> None:
+        self.close()
+
+    def _run(self, command: list) -> Process:
+        self._started.append(Process(command, env=self.env, cwd=self.cwd))
+        return self._started[-1]
+
+    def _answers(self) -> bool:
+        try:
+            return self.http.get("/healthz").is_success
+        except httpx.TransportError:
+            return False
+
+
+class Api:
+    prefix = "/api/"
+
+    def __init__(self, server: Server, token: str) -> None:
+        self.server, self.token = server, token
+        self.headers = {"Authorization": f"Bearer {token}"}
+
+    def request(self, method: str, route: str, body: dict | None = None) -> httpx.Response:
+        return self.server.http.request(method, self.prefix + route, json=body, headers=self.headers)
+
+    def call(self, method: str, route: str, body: dict | None = None):
+        """The JSON of a request that must succeed."""
+        response = self.request(method, route, body)
+        assert response.is_success, f"{method} {route}: {response.status_code} {response.text}"
+        return response.json() if response.content else None
+
+    def get(self, route: str):
+        return self.call("GET", route)
+
+    def post(self, route: str, body: dict | None = None):
+        return self.call("POST", route, body)
+
+
+class GameMaster(Api):
+    prefix = "/api/admin/"
+
+    def __init__(self, server: Server, slug: str, token: str) -> None:
+        super().__init__(server, token)
+        self.slug = slug
+
+    def new_player(self, name: str = "Strelok") -> "Player":
+        return Player(self.server, self.post("players", {"name": name}))
+
+    def artifact_type(self, name: str = "Moonlight") -> dict:
+        known = {kind["name"]: kind for kind in self.get("artifact-types")["items"]}
+        return known.get(name) or self.post("artifact-types", {"name": name})
+
+    def spawn(self, type_name: str = "Moonlight", **fields) -> dict:
+        return self.post("artifacts/spawn", {"typeId": self.artifact_type(type_name)["id"], **SPOT, **fields})
+
+    def artifact(self, artifact: dict) -> dict:
+        """The artifact as it is now. Looking settles nothing."""
+        return self.get(f"artifacts/{artifact['id']}")
+
+    def fast_forward(self, seconds: float) -> None:
+        self.post("game/fast-forward", {"seconds": seconds})
+
+
+class Player(Api):
+    def __init__(self, server: Server, invitation: dict) -> None:
+        super().__init__(server, invitation["token"])
+        self.invitation = invitation
+        self.id, self.name, self.join_url = invitation["id"], invitation["name"], invitation["joinUrl"]
+
+    def through(self, server: Server) -> "Player":
+        return Player(server, self.invitation)
+
+    def extract(self, step: str, artifact: dict) -> httpx.Response:
+        """`start`, `complete` or `cancel`, standing on the artifact."""
+        fix = {} if step == "cancel" else fix_at(artifact)
+        return self.request("POST", f"artifacts/extract/{step}", {"markerId": artifact["markerId"], **fix})
+
+    def pick_up(self, artifact: dict) -> None:
+        """In a game whose hold is 0 seconds."""
+        for step in ("start", "complete"):
+            response = self.extract(step, artifact)
+            assert response.is_success, f"{step}: {response.status_code} {response.text}"
+
+    def bag(self) -> list[str]:
+        return [entry["name"] for entry in self.get("me")["inventory"]]
+
+    def connect(self) -> "Pda":
+        return Pda(self)
+
+
+class Pda:
+    """A player's socket. It answers pings by itself, and keeps all that it hears in `messages`."""
+
+    def __init__(self, player: Player) -> None:
+        self.messages: list[dict] = []
+        self._unread: queue.SimpleQueue[dict | None] = queue.SimpleQueue()
+        self._exits = contextlib.ExitStack()
+        address = f"ws://{HOST}:{player.server.port}/ws/pda/"
+        self._socket = self._exits.enter_context(
+            connect(
+                address,
+                additional_headers=player.headers,
+                proxy=None,
+                open_timeout=PATIENCE_SECONDS,
+                max_size=None,
+            )
+        )
+        threading.Thread(target=self._listen, daemon=True).start()
+        self.snapshot = self.wait_for("snapshot")
+
+    def send(self, message: dict) -> None:
+        self._socket.send(json.dumps(message))
+
+    def report(self, place: dict) -> None:
+        self.send({"type": "location", **fix_at(place)})
+
+    def wait_for(self, kind: str, where: Callable[[dict], bool] = bool, /, **fields) -> dict:
+        """The next message of this type that has these fields and suits `where`. Others are passed over."""
+        wanted = {"type": kind, **fields}
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            try:
+                message = self._unread.get(timeout=max(deadline - time.monotonic(), 0))
+            except queue.Empty:
+                raise TimeoutError(f"No {wanted} came. Heard: {self.messages}") from None
+            if message is None:
+                raise ConnectionError(f"The socket closed before {wanted}. Heard: {self.messages}")
+            if wanted.items() <= message.items() and where(message):
+                return message
+
+    def close(self) -> None:
+        self._exits.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error) -> None:
+        self.close()
+
+    def _listen(self) -> None:
+        with contextlib.suppress(ConnectionClosed):
+            for frame in self._socket:
+                for message in json.loads(frame):
+                    if message["type"] == "ping":
+                        self.send({"type": "pong"})
+                    self.messages.append(message)
+                    self._unread.put(message)
+        self._unread.put(None)
