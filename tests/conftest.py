@@ -1,0 +1,68 @@
+"""Autouse fixtures stay off the database: tests of real processes have none in this one."""
+
+from random import Random
+
+import pytest
+import time_machine
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.api import GmApi, PlayerApi  # noqa: E402
+from tests.support.clock import START, Clock  # noqa: E402
+from tests.support.factories import make_game, make_player  # noqa: E402
+from world import lock, positions, timers  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def _fresh_process_state(monkeypatch):
+    monkeypatch.setattr(lock, "dice", Random(1))
+    monkeypatch.setattr(positions, "_unsaved", {})
+    monkeypatch.setattr(timers, "_last_player_sweep", {})
+
+
+@pytest.fixture
+def clock():
+    """Frozen at `START` until a test moves it."""
+    with time_machine.travel(START, tick=False) as traveller:
+        yield Clock(traveller)
+
+
+@pytest.fixture
+def game(db):
+    return make_game()
+
+
+@pytest.fixture
+def other_game(db):
+    return make_game("elsewhere")
+
+
+@pytest.fixture
+def player(game):
+    return make_player(game)
+
+
+@pytest.fixture
+def gm_api(game):
+    return GmApi(game)
+
+
+@pytest.fixture
+def player_api(player):
+    return PlayerApi(player)
+
+
+@pytest.fixture
+def new_player_api(game):
+    return lambda name="Ghost", game=game: PlayerApi(make_player(game, name))
+
+
+@pytest.fixture
+def rival_api(new_player_api):
+    return new_player_api("Fang")
+
+
+@pytest.fixture
+def no_hold(gm_api):
+    """Pickups take no time, which keeps the arithmetic of a test's deadlines plain."""
+    gm_api.configure(holdSeconds=0)

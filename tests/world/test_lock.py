@@ -1,0 +1,83 @@
+import pytest
+
+from tests.support.factories import history, make_player
+from world import nudges
+from world.lock import locked
+from world.models import Player
+
+
+def numbers(game):
+    return list(game.events.order_by("number").values_list("number", flat=True))
+
+
+def fail_after_a_write(game):
+    with pytest.raises(ZeroDivisionError), locked(game.pk) as lock:
+        make_player(game)
+        lock.emit("test.lost")
+        raise ZeroDivisionError
+
+
+@pytest.fixture
+def nudged(monkeypatch):
+    game_ids = []
+    monkeypatch.setattr(nudges, "nudge", game_ids.append)
+    return game_ids
+
+
+def test_each_game_numbers_its_events_without_gaps(game, other_game):
+    for _round in range(3):
+        make_player(game)
+        fail_after_a_write(game)
+        make_player(other_game)
+    game.refresh_from_db()
+    assert numbers(game) == numbers(other_game) == [1, 2, 3, 4]
+    assert game.last_event_number == 4
+
+
+def test_a_rollback_emits_nothing(game, nudged, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks(execute=True):
+        fail_after_a_write(game)
+    assert history(game) == ["game.created"]
+    assert not Player.objects.exists()
+    assert nudged == []
+
+
+def test_hubs_are_nudged_once_and_only_after_the_commit(game, nudged, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks(execute=True):
+        with locked(game.pk):
+            make_player(game)
+            make_player(game)
+        assert nudged == []
+    assert nudged == [game.pk]
+
+
+def test_a_failed_inner_lock_loses_only_its_own_work(game):
+    with locked(game.pk) as lock:
+        lock.emit("test.before")
+        fail_after_a_write(game)
+        lock.emit("test.after")
+    assert history(game) == ["game.created", "test.before", "test.after"]
+    assert numbers(game) == [1, 2, 3]
+    assert not Player.objects.exists()
+
+
+def test_emitting_outside_the_lock_raises(game):
+    with locked(game.pk) as lock:
+        pass
+    with pytest.raises(RuntimeError, match="lock is held"):
+        lock.emit("test.late")
+
+
+def test_one_transaction_cannot_lock_two_games(game, other_game):
+    with locked(game.pk), pytest.raises(RuntimeError, match="one game"):
+        make_player(other_game)
+
+
+def test_an_event_outlives_what_it_names(game, player, clock):
+    with locked(game.pk, by="gm") as lock:
+        lock.emit("test.named", player, player=player, size=3)
+    player_id = player.pk
+    player.delete()
+    event = game.events.get(kind="test.named")
+    assert (event.label, event.player_id, event.actor) == ("Strelok", player_id, "gm")
+    assert (event.at, event.data) == (clock.now, {"size": 3})
