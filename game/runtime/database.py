@@ -3,8 +3,16 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 
+def _require_reachable() -> None:
+    """Connect once without the pool, which would try for ten seconds and then hide the reason."""
+    with connection.wrap_database_errors:
+        connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
+
+
 def migration_status() -> tuple[bool, bool]:
     """Whether the database is new, and whether it needs migrating."""
+    if connection.vendor == "postgresql":
+        _require_reachable()
     executor = MigrationExecutor(connection)
     pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
     return not executor.loader.applied_migrations, bool(pending)

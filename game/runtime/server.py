@@ -4,6 +4,7 @@ import asyncio
 import socket
 from collections.abc import Callable
 
+import redis
 from daphne.server import Server
 from django.conf import settings
 from django.core.management import CommandError
@@ -22,6 +23,17 @@ def require_free_port(host: str, port: int) -> None:
         raise CommandError(
             f"Cannot listen on {host}, port {port}: {error}. "
             "If Zonekeeper is not already running, choose another with --port."
+        ) from error
+
+
+def require_redis() -> None:
+    """Celery would try for ever, while the server looked well and no timer fired."""
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5, socket_timeout=5) as client:
+            client.ping()
+    except (redis.RedisError, ValueError) as error:
+        raise CommandError(
+            f"Redis cannot be used: {error}\nCheck REDIS_URL, or unset it to run in one process."
         ) from error
 
 

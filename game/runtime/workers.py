@@ -2,23 +2,33 @@
 
 import asyncio
 import logging
+import os
 import subprocess
 import sys
 
 logger = logging.getLogger(__name__)
 
-_CELERY = [sys.executable, "-m", "celery", "--app", "game.celery", "--quiet"]
-COMMANDS = {
+ARGUMENTS = {
     # Threads work on every system, and the tasks only wait for the database.
     "worker": [
-        *_CELERY,
         *("worker", "--pool", "threads", "--concurrency", "4"),
         *("--without-gossip", "--without-mingle", "--without-heartbeat"),
     ],
-    "beat": [*_CELERY, "beat"],
+    "beat": ["beat"],
 }
 CHECK_SECONDS = 5
 STOP_SECONDS = 10
+
+
+def _start(arguments: list[str]) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "game.runtime.celery_child", *arguments],
+        stdin=subprocess.PIPE,
+        # The child must find the code that we found, whatever the working folder holds.
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+        # Out of Ctrl-C's reach, which would end a child that is still starting with a traceback.
+        start_new_session=True,
+    )
 
 
 class Workers:
@@ -27,12 +37,12 @@ class Workers:
 
     async def keep_running(self) -> None:
         while True:
-            for name, command in COMMANDS.items():
+            for name, arguments in ARGUMENTS.items():
                 process = self._processes.get(name)
                 if process is None or process.poll() is not None:
                     if process:
                         logger.warning("Celery's %s stopped, and is started again", name)
-                    self._processes[name] = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+                    self._processes[name] = _start(arguments)
             await asyncio.sleep(CHECK_SECONDS)
 
     def stop(self) -> None:

@@ -25,6 +25,8 @@ class Command(BaseCommand):
         # Importing Daphne installs its event loop, which `--help` and other commands should not pay for.
         server = import_module("game.runtime.server")
         server.require_free_port(host, port)
+        if settings.REDIS_URL:
+            server.require_redis()
         database.migrate()
         shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         address = f"http://{shown_host}:{port}"
