@@ -26,11 +26,12 @@ import httpx
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from game.runtime.workers import COMMANDS as CELERY_COMMANDS
+from game.runtime.workers import ARGUMENTS as CELERY_ARGUMENTS
 from tests.support.services import HOST, PATIENCE_SECONDS, Process, free_port
 
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = (sys.executable, str(ROOT / "manage.py"))
+CELERY = (sys.executable, "-m", "celery", "--app", "game.celery", "--quiet")
 SPOT = {"latitude": 51.3891, "longitude": 30.0994}
 
 
@@ -80,10 +81,10 @@ class Server:
         return self
 
     def start_worker(self) -> Process:
-        return self._run(CELERY_COMMANDS["worker"])
+        return self._run([*CELERY, *CELERY_ARGUMENTS["worker"]])
 
     def start_beat(self) -> Process:
-        return self._run(CELERY_COMMANDS["beat"])
+        return self._run([*CELERY, *CELERY_ARGUMENTS["beat"]])
 
     def sibling(self, env: dict | None = None) -> "Server":
         """Another server on the same data, with a port of its own. Not yet started."""
@@ -113,6 +114,10 @@ class Server:
         )
         assert not (check and result.returncode), f"{args} failed: {result.stderr}"
         return result
+
+    def python(self, code: str) -> str:
+        """What the code prints, run by `shell` with the models imported."""
+        return self.command("shell", "--verbosity", "0", "--command", code).stdout.strip()
 
     def new_game(self, slug: str | None = None, **settings) -> "GameMaster":
         """`settings` are those of `PATCH game`, such as holdSeconds."""
@@ -194,6 +199,19 @@ class GameMaster(Api):
 
     def fast_forward(self, seconds: float) -> None:
         self.post("game/fast-forward", {"seconds": seconds})
+
+    def let_time_pass(self, seconds: float) -> None:
+        """Moves the timers but, unlike fast-forward, settles nothing. The server may be down."""
+        self.server.python(
+            "from datetime import timedelta\n"
+            "from world import lock, timers\n"
+            f"with lock.locked(Game.objects.get(slug={self.slug!r}).pk) as held:\n"
+            f"    timers.move_timers(held, -timedelta(seconds={seconds}))"
+        )
+
+    def count_events(self, kind: str) -> int:
+        events = f"Event.objects.filter(game__slug={self.slug!r}, kind={kind!r})"
+        return int(self.server.python(f"print({events}.count())"))
 
 
 class Player(Api):

@@ -54,6 +54,16 @@ def free_port() -> int:
         return probe.getsockname()[1]
 
 
+def is_alive(pid: int) -> bool:
+    return pid in _living()
+
+
+def _living() -> dict[int, tuple[int, str]]:
+    listing = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,ppid=,stat=,args="], text=True)
+    rows = [line.split(maxsplit=3) for line in listing.splitlines()]
+    return {int(row[0]): (int(row[1]), row[-1]) for row in rows if not row[2].startswith("Z")}
+
+
 class Process:
     """A program that leads its own process group, as it would in a terminal."""
 
@@ -79,11 +89,11 @@ class Process:
     def running(self) -> bool:
         return self._popen.poll() is None
 
-    def group(self) -> dict[int, str]:
-        """The command line of each living process in its group, by process id."""
-        listing = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,pgid=,stat=,args="], text=True)
-        rows = [line.split(maxsplit=3) for line in listing.splitlines()]
-        return {int(row[0]): row[-1] for row in rows if int(row[1]) == self.pid and row[2][0] != "Z"}
+    def children(self) -> dict[int, str]:
+        """The command line of each, by process id."""
+        if not self.running:
+            return {}
+        return {pid: command for pid, (parent, command) in _living().items() if parent == self.pid}
 
     def wait_for(self, check: Callable[[], Result], what: str) -> Result:
         """Like `wait_until`, but gives up when the program ends, and shows what it said."""
@@ -113,9 +123,9 @@ class Process:
 
     def kill(self) -> None:
         """As in a power cut: its children go too."""
-        if self.group():
+        for pid in [self.pid, *self.children()] if self.running else []:
             with contextlib.suppress(ProcessLookupError):
-                os.killpg(self.pid, signal.SIGKILL)
+                os.kill(pid, signal.SIGKILL)
         self._popen.wait()
 
 
@@ -205,7 +215,7 @@ class Postgres(Service):
         return self._url_of(name)
 
     def kill(self) -> None:
-        # Its children leave the process group. SIGQUIT ends them all at once, and recovery follows.
+        # Ends it without a checkpoint, so recovery follows. SIGKILL would leak its shared memory.
         if self.process:
             self.process.stop(signal.SIGQUIT, group=False)
 

@@ -1,0 +1,90 @@
+"""Twenty players ask at once, through separate server processes on one database."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from datetime import datetime, timedelta
+
+import pytest
+
+from tests.support.server import GameMaster, Server
+
+PLAYERS = 20
+PROCESSES = 3
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+def database(request, tmp_path_factory):
+    """A server that never starts, and the GM token of its game."""
+    env = {}
+    if request.param == "postgresql":
+        env["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+    with Server(tmp_path_factory.mktemp("race"), env) as server:
+        server.command("creategame", "race")
+        yield server, server.command("createtoken", "race").stdout.strip()
+
+
+@contextmanager
+def field(database, settings):
+    """The GM, and the players spread over the processes."""
+    first, token = database
+    with ExitStack() as stack:
+        env = {"DJANGO_SETTINGS_MODULE": f"tests.stack.{settings}"}
+        servers = [stack.enter_context(first.sibling(env)) for _ in range(PROCESSES)]
+        at_once(Server.start_daphne, servers)
+        gm = GameMaster(servers[0], "race", token)
+        gm.call("PATCH", "game", {"holdSeconds": 0})
+        yield gm, [gm.new_player(f"{settings} {n}").through(servers[n % PROCESSES]) for n in range(PLAYERS)]
+
+
+def at_once(act, actors):
+    line = threading.Barrier(len(actors))
+
+    def run(actor):
+        line.wait()
+        return act(actor)
+
+    with ThreadPoolExecutor(len(actors)) as pool:
+        return list(pool.map(run, actors))
+
+
+def race(players, step, artifact):
+    """The winners, and the others' answers."""
+    answers = at_once(lambda player: player.extract(step, artifact), players)
+    winners = [player for player, answer in zip(players, answers, strict=True) if answer.is_success]
+    return winners, [answer for answer in answers if not answer.is_success]
+
+
+def test_one_wins_and_nineteen_are_told_why(database):
+    with field(database, "slow_settings") as (gm, players):
+        artifact = gm.spawn(respawnEnabled=True)
+        holders, refused_starts = race(players, "start", artifact)
+        winners, refused_finishes = race(players, "complete", artifact)
+
+        assert len(winners) == 1
+        assert winners == holders
+        assert [answer.status_code for answer in refused_starts + refused_finishes] == [409] * 38
+        assert {answer.json()["error"]["code"] for answer in refused_starts} == {"BEING_EXTRACTED"}
+        for answer in refused_finishes:
+            assert answer.json()["error"]["code"] in ("BEING_EXTRACTED", "NOT_AVAILABLE")
+            assert "Someone else" in answer.json()["error"]["message"]
+        assert [(player, item) for player in players for item in player.bag()] == [(winners[0], "Moonlight")]
+        taken = gm.artifact(artifact)
+        assert (taken["state"], taken["pickupCount"]) == ("respawning", 1)
+        picked_up, due = (datetime.fromisoformat(taken[key]) for key in ("lastPickupAt", "nextRespawnAt"))
+        assert due - picked_up == timedelta(minutes=30)
+
+        # A phone on a bad connection repeats its request, and the copies arrive together.
+        second = gm.spawn("Flash")
+        assert winners[0].extract("start", second).is_success
+        copies = [winners[0].through(player.server) for player in players]
+        answers = at_once(lambda copy: copy.extract("complete", second), copies)
+        expected = {"markerId": second["markerId"], "slot": 2, "name": "Flash"}
+        assert [answer.json() for answer in answers] == [expected] * PLAYERS
+        assert winners[0].bag() == ["Moonlight", "Flash"]
+
+
+def test_control_without_the_lock_several_win(database):
+    with field(database, "unlocked_settings") as (gm, players):
+        holders, _refused = race(players, "start", gm.spawn(respawnEnabled=True))
+    assert len(holders) > 1
