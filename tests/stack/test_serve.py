@@ -1,5 +1,6 @@
 """How `serve` starts and stops."""
 
+import os
 import re
 import signal
 import stat
@@ -76,7 +77,11 @@ def test_worker_and_beat_do_not_outlive_a_killed_server(with_redis):
     wait_until(lambda: len(with_redis.process.children()) == 2, "the worker and beat")
     children = with_redis.process.children()
     with_redis.process.stop(signal.SIGKILL, group=False)
-    assert wait_until(lambda: not any(map(is_alive, children)), "the worker and beat to end")
+    try:
+        assert wait_until(lambda: not any(map(is_alive, children)), "the worker and beat to end")
+    finally:
+        for pid in filter(is_alive, children):
+            os.kill(pid, signal.SIGKILL)
 
 
 def test_debug_is_off(server):

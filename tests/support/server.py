@@ -39,6 +39,8 @@ def clean_environment() -> dict[str, str]:
     """Ours, without what would lead a child to the developer's own data or to the tests' settings."""
     prefixes = ("ZONEKEEPER_", "DJANGO_", "CELERY_", "PG", "DATABASE_URL", "REDIS_URL", "PYTHONPATH")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(prefixes)}
+    # Without cached bytecode, every process takes twice as long to start.
+    kept.pop("PYTHONDONTWRITEBYTECODE", None)
     return kept | {"ZONEKEEPER_TILE_URL": ""}
 
 
