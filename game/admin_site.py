@@ -3,7 +3,12 @@ from typing import Any
 from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest
+from django.urls import path
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
+
+# The site is made before models can be imported, so its own pages are named, not imported.
+PAGES = [("preview-place/", "world.admin.places.preview_place", "preview-place")]
 
 
 class GameMasterSite(admin.AdminSite):
@@ -12,9 +17,13 @@ class GameMasterSite(admin.AdminSite):
     index_title = _("Run your game")
     site_url = None
 
+    def get_urls(self) -> list[Any]:
+        own = [path(route, self.admin_view(import_string(view)), name=name) for route, view, name in PAGES]
+        return own + super().get_urls()
+
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """The game's own sections first, in the order of the systems; accounts last."""
-        order = [path.partition(".")[0] for path in settings.GAME_SYSTEMS] + ["world"]
+        order = [system.partition(".")[0] for system in settings.GAME_SYSTEMS] + ["world"]
         return sorted(
             super().get_app_list(request, app_label),
             key=lambda app: order.index(app["app_label"]) if app["app_label"] in order else len(order),

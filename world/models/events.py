@@ -33,3 +33,7 @@ class Event(models.Model):
     @property
     def subject(self) -> str:
         return self.kind.partition(".")[0]
+
+    @property
+    def summary(self) -> str:
+        return self.kind.replace(".", " ").replace("_", " ").capitalize()

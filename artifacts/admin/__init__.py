@@ -1,0 +1,1 @@
+from artifacts.admin import pages  # noqa: F401

@@ -1,0 +1,95 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from artifacts.actions import placing
+from artifacts.admin.forms import SpawnForm
+from artifacts.models import ON_FIELD, Artifact, ArtifactType, State
+from world.admin.base import InGameAdmin
+from world.admin.countdowns import LIVE_LIST, badge, countdown
+from world.admin.items import ItemAdmin
+
+admin.site.register(ArtifactType, ItemAdmin)
+
+
+@admin.register(Artifact)
+class ArtifactAdmin(InGameAdmin[Artifact]):
+    form = SpawnForm
+    list_display = ("short_id", "type_name", "status", "pickup_count", "next_respawn")
+    list_display_links = ("short_id", "type_name")
+    list_filter = ("state", "respawn_enabled", ("type", admin.RelatedOnlyFieldListFilter))
+    list_select_related = ("type", "game")
+    search_fields = ("name", "type__name")
+    ordering = ("-created_at",)
+    readonly_fields = ("status", "pickup_count", "last_pickup_at", "next_respawn")
+    actions = ("respawn_now",)
+    row_actions = actions
+
+    @property
+    def media(self) -> forms.Media:
+        return super().media + LIVE_LIST
+
+    def get_fieldsets(self, request: HttpRequest, obj: Artifact | None = None) -> Any:
+        now = [(_("Now"), {"fields": (self.readonly_fields,), "classes": ("facts",)})] if obj else []
+        respawn = ("respawn_enabled", "preset", "respawn_delay_minutes", "respawn_radius_meters")
+        if obj and not self.has_change_permission(request, obj):
+            return [*now, (None, {"fields": ("type", "name", "starts_at", "expires_at")})]
+        return [
+            *now,
+            (None, {"fields": ("type", "name", "map", ("latitude", "longitude"))}),
+            (_("Time"), {"fields": ("timing", "duration_hours", "starts_at", "expires_at")}),
+            (_("Respawn"), {"fields": respawn, "classes": ("respawn",)}),
+        ]
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
+        return super().add_view(
+            request, form_url, {"title": _("Spawn an artifact"), "save_label": _("Spawn Artifact")}
+        )
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        return super().changelist_view(request, {"title": _("Artifacts")})
+
+    @admin.display(description=_("ID"))
+    def short_id(self, artifact: Artifact) -> str:
+        return artifact.pk.hex[:8]
+
+    @admin.display(description=_("Type"), ordering="type__name")
+    def type_name(self, artifact: Artifact) -> str:
+        return format_html('{} <span class="quiet">{}</span>', artifact.type.name, artifact.name)
+
+    @admin.display(description=_("Status"), ordering="state")
+    def status(self, artifact: Artifact) -> str:
+        return badge(artifact.state, artifact.get_state_display())
+
+    @admin.display(description=_("Next Respawn"), ordering="timer_at")
+    def next_respawn(self, artifact: Artifact) -> Any:
+        if artifact.next_respawn_at:
+            return countdown(artifact.game, artifact.next_respawn_at)
+        will_respawn = artifact.respawn_enabled and artifact.state in (*ON_FIELD, State.SCHEDULED)
+        return "-" if will_respawn else _("No respawn")
+
+    @admin.action(description=_("Respawn now"), permissions=["change"])
+    def respawn_now(self, request: HttpRequest, chosen: QuerySet[Artifact]) -> None:
+        results = [placing.respawn_now(artifact=artifact) for artifact in chosen]
+        if count := results.count(True):
+            text = ngettext("%d artifact is on the field now.", "%d artifacts are on the field now.", count)
+            self.message_user(request, text % count)
+        if count := results.count(False):
+            text = ngettext(
+                "%d artifact was on the field already.", "%d artifacts were on the field already.", count
+            )
+            self.message_user(request, text % count, messages.WARNING)
+
+    def write(self, request: HttpRequest, form: Any, change: bool) -> Artifact:
+        if change:
+            return placing.edit_artifact(artifact=form.instance, **form.definition())
+        return placing.spawn_artifact(game=form.game, **form.definition())
+
+    def remove(self, request: HttpRequest, row: Artifact) -> None:
+        placing.delete_artifact(artifact=row)

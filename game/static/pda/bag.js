@@ -1,0 +1,77 @@
+import { byId, fill, h } from "../world/dom.js";
+import { act } from "./api.js";
+import { ask } from "./dialog.js";
+import { poll } from "./link.js";
+import { state, watch } from "./state.js";
+
+/** @typedef {import("./types").BagSlot} BagSlot */
+
+// A bag of 500 need not show them all.
+const MOST_EMPTY_SHOWN = 24;
+
+/** @param {string} rarity */
+function rarityName(rarity) {
+  /** @type {Record<string, string>} */
+  const names = {
+    common: gettext("Common"),
+    uncommon: gettext("Uncommon"),
+    rare: gettext("Rare"),
+    epic: gettext("Epic"),
+    legendary: gettext("Legendary"),
+  };
+  return names[rarity];
+}
+
+/** @param {{picture: string | null}} item */
+export function itemPicture({ picture }) {
+  return picture ? h("img", { class: "item-picture", src: picture, alt: "" }) : h("span", { class: "gem" });
+}
+
+/** @param {BagSlot} entry */
+async function inspect(entry) {
+  const facts = fill(gettext("%(rarity)s, worth %(value)s"), {
+    rarity: rarityName(entry.rarity),
+    value: entry.value,
+  });
+  const content = [
+    h("p", {}, facts),
+    h("p", { class: "dim" }, gettext("What you discard is gone for good. Quest progress stays.")),
+  ];
+  if (await ask({ title: entry.name, content, agree: gettext("Discard"), style: "danger" })) {
+    await act(`inventory/${entry.slot}/discard?entry=${entry.id}`);
+    poll();
+  }
+}
+
+/** @param {number} slot @param {BagSlot | undefined} entry */
+function slotView(slot, entry) {
+  const number = h("small", {}, String(slot));
+  if (!entry) return h("div", { class: "slot" }, number);
+  const attributes = {
+    class: "slot",
+    type: "button",
+    "data-rarity": entry.rarity,
+    onclick: () => inspect(entry),
+  };
+  return h("button", attributes, number, itemPicture(entry), entry.name);
+}
+
+function render() {
+  if (!state.game) return;
+  const [used, size] = [state.inventory.length, state.game.inventorySlots];
+  const bySlot = new Map(state.inventory.map((entry) => [entry.slot, entry]));
+  const shown = Math.max(Math.min(size, used + MOST_EMPTY_SHOWN), ...bySlot.keys());
+  const slots = Array.from({ length: shown }, (_, index) => slotView(index + 1, bySlot.get(index + 1)));
+  byId("bag-count").textContent = `${used}/${size}`;
+  byId("view-bag").replaceChildren(
+    h("h2", {}, fill(gettext("Bag: %(used)s of %(size)s slots"), { used, size })),
+    h(
+      "p",
+      { class: "dim" },
+      used ? gettext("Tap an item to see or discard it.") : gettext("What you find goes here."),
+    ),
+    h("div", { class: "slots" }, ...slots),
+  );
+}
+
+export const startBag = () => watch(["inventory", "game"], render);

@@ -1,0 +1,76 @@
+// One hold, from the press to its one clear result.
+import { fill } from "../world/dom.js";
+import { NO_ANSWER, act, request } from "./api.js";
+import { poll } from "./link.js";
+import { showNotice, showRefusal } from "./notices.js";
+import { currentFix } from "./position.js";
+import { state } from "./state.js";
+
+const RETRY_MS = 2000;
+
+/** @param {number} milliseconds */
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+export class Extraction {
+  /** @type {"starting" | "holding" | "sending"} */
+  phase = "starting";
+  released = false;
+  secondsLeft = 0;
+  progress = 0;
+
+  /** @param {import("./types").Marker} marker @param {() => void} onChange */
+  constructor(marker, onChange) {
+    this.marker = marker;
+    this.onChange = onChange;
+  }
+
+  /** @param {import("./types").Fix} fix */
+  async run(fix) {
+    const markerId = this.marker.id;
+    const started = await act("artifacts/extract/start", { markerId, ...fix });
+    if (!started.ok && started.code !== NO_ANSWER) return;
+    const problem = started.ok ? await this.hold(started.body.secondsLeft) : started.message;
+    const finalFix = currentFix();
+    if (problem || !finalFix) {
+      showRefusal(problem ?? gettext("Your GPS dropped out. Find open sky and try again."));
+      await request("artifacts/extract/cancel", { markerId });
+    } else await this.finish({ markerId, ...finalFix });
+    poll();
+  }
+
+  /**
+   * @param {number} seconds
+   * @returns {Promise<string | null>} why it ended early, if it did
+   */
+  async hold(seconds) {
+    this.phase = "holding";
+    const endsAt = performance.now() + seconds * 1000;
+    let seenClaimed = false;
+    while ((this.secondsLeft = (endsAt - performance.now()) / 1000) > 0) {
+      const now = state.markers.get(this.marker.id);
+      if (this.released) return gettext("You let go. Keep holding until the ring is full.");
+      if (!now) return gettext("This artifact is no longer there.");
+      if (seenClaimed && now.state !== "extracting") return gettext("Your hold was released.");
+      seenClaimed ||= now.state === "extracting";
+      this.progress = 1 - this.secondsLeft / seconds;
+      this.onChange();
+      await pause(40);
+    }
+    return null;
+  }
+
+  /**
+   * Repeating this is safe: the winner gets the same answer and no second item.
+   * @param {object} body with the fix taken when the hold ended
+   */
+  async finish(body) {
+    [this.phase, this.progress] = ["sending", 1];
+    this.onChange();
+    for (;;) {
+      const answer = await request("artifacts/extract/complete", body);
+      if (answer.ok) return showNotice(fill(gettext("%(name)s is in your bag."), answer.body));
+      if (![NO_ANSWER, "TOO_EARLY"].includes(answer.code)) return showRefusal(answer.message);
+      await pause(answer.code === NO_ANSWER ? RETRY_MS : 200);
+    }
+  }
+}

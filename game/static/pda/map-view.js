@@ -1,0 +1,57 @@
+import { byId } from "../world/dom.js";
+import { FieldMap } from "../world/field-map.js";
+import { drawMarkers } from "./markers.js";
+import { pretendToBeAt } from "./position.js";
+import { latLng, reach } from "./ranges.js";
+import { state, watch } from "./state.js";
+
+const WALKING_ZOOM = 17;
+// Someone who tries the PDA at home wants to see the field, not their street.
+const NEAR_FIELD_METERS = 3000;
+
+export function startMap() {
+  const fieldMap = new FieldMap(byId("map"), { doubleClickZoom: false });
+  const { map } = fieldMap;
+  const icon = L.divIcon({ className: "self", iconSize: [20, 20] });
+  const self = L.marker([0, 0], { icon, interactive: false, keyboard: false, zIndexOffset: 1000 });
+  const reachRing = L.circle([0, 0], {
+    radius: 0,
+    weight: 1,
+    fillOpacity: 0.15,
+    interactive: false,
+    className: "reach",
+  });
+  const markerPlaces = () => [...state.markers.values()].map(latLng);
+  let [hasView, hasFoundSelf, following] = [false, false, true];
+
+  watch(["game", "markers"], () => {
+    if (!state.game) return;
+    fieldMap.show(state.game.map);
+    hasView ||= fieldMap.fit(markerPlaces());
+  });
+
+  watch(["fix", "game"], () => {
+    if (!state.fix || !state.game) {
+      self.setOpacity(0.4);
+      return;
+    }
+    const place = L.latLng(latLng(state.fix));
+    self.setLatLng(place).setOpacity(1).addTo(map);
+    reachRing.setLatLng(place).setRadius(reach()).addTo(map);
+    if (state.gps === "practice" || !following) return;
+    const field = fieldMap.extent(markerPlaces());
+    if (field && !field.contains(place) && field.getCenter().distanceTo(place) > NEAR_FIELD_METERS) return;
+    if (!hasFoundSelf) map.setView(place, WALKING_ZOOM, { animate: false });
+    else if (!map.getBounds().pad(-0.25).contains(place)) map.panTo(place);
+    hasView = hasFoundSelf = true;
+  });
+
+  fieldMap.addButton("◎", gettext("Show where I am"), () => {
+    following = true;
+    if (state.fix) map.setView(latLng(state.fix), Math.max(map.getZoom(), WALKING_ZOOM));
+    else fieldMap.fit(markerPlaces());
+  });
+  map.on("dragstart", () => (following = false));
+  map.on("click", (event) => state.game?.practice && pretendToBeAt(event.latlng));
+  drawMarkers(map);
+}

@@ -1,0 +1,46 @@
+// Applies what the server sends.
+import { showNotice } from "./notices.js";
+import { state, update } from "./state.js";
+
+/** @param {any} snapshot */
+export function applySnapshot({ game, player, inventory, quests, markers, signal }) {
+  const byId = new Map(markers.map((/** @type {import("./types").Marker} */ marker) => [marker.id, marker]));
+  update({ game, player, inventory, quests, signal, markers: byId });
+}
+
+/** @param {any} message */
+export function applyMessage(message) {
+  switch (message.type) {
+    case "snapshot":
+      return applySnapshot(message);
+    case "marker.appear":
+    case "marker.update":
+      return update({ markers: state.markers.set(message.marker.id, message.marker) });
+    case "marker.disappear":
+      state.markers.delete(message.id);
+      return update({ markers: state.markers });
+    case "player":
+      return update({ player: message.player, inventory: message.inventory, quests: message.quests });
+    case "detector":
+      return update({ signal: message.signal });
+    case "notice":
+      return showNotice(serverText(message.text));
+  }
+}
+
+/**
+ * The socket carries English, so that one encoding serves every player. Its fixed texts are translated here.
+ * @param {string} text
+ */
+export function serverText(text) {
+  /** @type {[string, string][]} */
+  const known = [
+    ["Artifact nearby (50m)", gettext("Artifact nearby (50m)")],
+    ["Artifact detected", gettext("Artifact detected")],
+    ["Someone extracting...", gettext("Someone extracting...")],
+    ["New artifact detected!", gettext("New artifact detected!")],
+    ["Artifact respawning, check back later", gettext("Artifact respawning, check back later")],
+    ["Quest complete!", gettext("Quest complete!")],
+  ];
+  return new Map(known).get(text) ?? text;
+}

@@ -1,0 +1,67 @@
+import type { Field } from "../world/field-map.js";
+
+export interface Fix {
+  latitude: number;
+  longitude: number;
+  accuracy: number;
+}
+
+export interface Marker {
+  id: string;
+  kind: "artifact";
+  name: string;
+  state: string;
+  latitude: number;
+  longitude: number;
+  radiusMeters: number;
+  color: string;
+  tooltip: string;
+}
+
+export interface BagSlot {
+  id: string;
+  slot: number;
+  name: string;
+  rarity: string;
+  value: number;
+  picture: string | null;
+}
+
+export interface Quest {
+  id: string;
+  title: string;
+  description: string;
+  status: "available" | "active" | "completed";
+  message: string;
+  objectives: { kind: "collect" | "kill"; name: string; count: number; progress: number }[];
+  repeatable: boolean;
+  rewardXp: number;
+  rewardItem: string | null;
+  rewardWaiting: boolean;
+}
+
+export interface Game {
+  name: string;
+  practice: boolean;
+  paused: boolean;
+  holdSeconds: number;
+  pickupRadiusMeters: number;
+  detectionRadiusMeters: number;
+  inventorySlots: number;
+  attackCooldownSeconds: number;
+  map: Field;
+}
+
+export interface State {
+  game: Game | null;
+  player: { id: string; name: string; xp: number } | null;
+  inventory: BagSlot[];
+  quests: Quest[];
+  markers: Map<string, Marker>;
+  signal: number;
+  link: "connecting" | "live" | "polling" | "offline";
+  gps: "searching" | "on" | "practice" | "denied" | "unavailable";
+  fix: Fix | null;
+}
+
+export type Answer = { ok: true; body: any } | { ok: false; code: string; message: string };

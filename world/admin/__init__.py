@@ -1,0 +1,1 @@
+from world.admin import events, games, players, quests  # noqa: F401

@@ -1,0 +1,139 @@
+"""Makes Django's admin keep to one game and write through actions.
+
+Left alone it saves whole rows, so a form opened before a pickup would undo it; its bulk delete
+skips our code; and its list actions run outside any transaction.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.contrib import admin
+from django.contrib.admin.utils import flatten_fieldsets
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+
+from world.admin.forms import ActionForm
+from world.current_game import PARAMETER, current_game, games_of
+from world.lock import locked
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+def actor(request: HttpRequest) -> str:
+    return request.user.get_username()
+
+
+class ActionAdmin(admin.ModelAdmin[Row]):
+    form = ActionForm
+    change_form_template = "admin/game_change_form.html"
+    # List actions that are also buttons on a row's own page.
+    row_actions: tuple[str, ...] = ()
+
+    @abstractmethod
+    def write(self, request: HttpRequest, form: Any, change: bool) -> Row:
+        """Call the action that saves the form. Its `ValidationError` is shown on the form."""
+
+    @abstractmethod
+    def remove(self, request: HttpRequest, row: Row) -> None: ...
+
+    def save_model(self, request: HttpRequest, obj: Row, form: Any, change: bool) -> None:
+        obj.pk = self.write(request, form, change).pk
+        obj.refresh_from_db()
+
+    def delete_model(self, request: HttpRequest, obj: Row) -> None:
+        self.remove(request, obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: models.QuerySet[Row]) -> None:
+        for row in queryset:
+            self.remove(request, row)
+
+    def get_form(self, request: Any, obj: Row | None = None, change: bool = False, **kwargs: Any) -> Any:
+        # A form may have a field of its own, such as `latitude`, that shares a runtime column's name.
+        runtime = {field.name for field in self.opts.fields if not field.editable}
+        shown = kwargs.get("fields") or flatten_fieldsets(self.get_fieldsets(request, obj))
+        kwargs["fields"] = [name for name in shown if name not in runtime]
+        form: Any = super().get_form(request, obj, change, **kwargs)
+        form.game, form.rejection = request.game, getattr(request, "rejection", None)
+        return form
+
+    def changeform_view(self, request: Any, object_id: Any = None, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return self.in_transaction(request, super().changeform_view, object_id, *args, **kwargs)
+        except ValidationError as error:
+            request.rejection = error
+            return self.in_transaction(request, super().changeform_view, object_id, *args, **kwargs)
+
+    def in_transaction(
+        self, request: HttpRequest, view: Callable[..., Any], *args: Any, **kwargs: Any
+    ) -> Any:
+        with transaction.atomic():
+            return view(request, *args, **kwargs)
+
+    def render_change_form(
+        self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        offered = self.get_actions(request)
+        context["row_actions"] = [offered[name][1:] for name in self.row_actions if name in offered]
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse | None:
+        response = super().response_action(request, *args, **kwargs)
+        if isinstance(response, HttpResponseRedirect) and "_back_to_row" in request.POST:
+            page = f"admin:{self.opts.app_label}_{self.opts.model_name}_change"
+            return HttpResponseRedirect(reverse(page, args=[request.POST["_selected_action"]]))
+        return response
+
+
+class InGameAdmin(ActionAdmin[Row]):
+    """For rows that belong to a game. Every POST runs under its lock, on the rows as they are then."""
+
+    def get_queryset(self, request: HttpRequest) -> models.QuerySet[Row]:
+        rows = super().get_queryset(request)
+        return rows.filter(game=current_game(request)) if getattr(request, "game", None) else rows.none()
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return bool(getattr(request, "game", None)) and super().has_module_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return bool(getattr(request, "game", None)) and super().has_add_permission(request)
+
+    def in_transaction(
+        self, request: HttpRequest, view: Callable[..., Any], *args: Any, **kwargs: Any
+    ) -> Any:
+        if request.method != "POST":
+            return view(request, *args, **kwargs)
+        with locked(current_game(request).pk, by=actor(request)):
+            return view(request, *args, **kwargs)
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        slug = self._game_of(request, object_id)
+        if request.method == "GET" and slug and slug != current_game(request).slug:
+            return HttpResponseRedirect(f"{request.path}?{PARAMETER}={slug}")
+        return super().change_view(request, object_id, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self.in_transaction(request, super().delete_view, *args, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self.in_transaction(request, super().changelist_view, *args, **kwargs)
+
+    def _game_of(self, request: HttpRequest, object_id: str) -> str | None:
+        mine = self.model._default_manager.filter(game__in=games_of(request.user))
+        try:
+            return mine.filter(pk=object_id).values_list("game__slug", flat=True).first()
+        except (ValidationError, ValueError):
+            return None
+
+
+class ReadOnlyAdmin(InGameAdmin[Row]):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
+        return False

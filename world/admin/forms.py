@@ -1,0 +1,66 @@
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from world.models import Game
+
+_MINUTES = "%Y-%m-%dT%H:%M"
+
+
+class LocalTimeField(forms.DateTimeField):
+    """A date and time in the game's zone, with the browser's own picker."""
+
+    default_error_messages = {
+        "ambiguous_timezone": _(
+            "The clocks change that night, so %(datetime)s does not happen exactly once in "
+            "%(current_timezone)s. Choose a time before or after the change."
+        ),
+    }
+    stored: datetime | None = None
+
+    def __init__(self, **kwargs: Any) -> None:
+        widget = forms.DateTimeInput(format=_MINUTES, attrs={"type": "datetime-local"})
+        super().__init__(**{**kwargs, "widget": widget})
+
+    def to_python(self, value: Any) -> Any:
+        # Untouched, it keeps its seconds, and its side of a clock change.
+        if self.stored and value == timezone.localtime(self.stored).strftime(_MINUTES):
+            return self.stored
+        moment = super().to_python(value)
+        if moment and not 1970 <= moment.year <= 2999:
+            raise ValidationError(self.error_messages["invalid"], code="invalid")
+        return moment
+
+
+class ActionForm(forms.ModelForm[Any]):
+    """Offers only the game's own rows, and shows what an action refused."""
+
+    game: Game | None = None
+    rejection: ValidationError | None = None
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.game and self.instance._state.adding and hasattr(self.instance, "game_id"):
+            self.instance.game = self.game
+        for name, field in self.fields.items():
+            if isinstance(field, LocalTimeField):
+                field.stored = self.initial.get(name)
+            elif isinstance(field, forms.ModelChoiceField):
+                rows = field.queryset
+                if rows is not None and hasattr(rows.model, "game_id"):
+                    field.queryset = rows.filter(game=self.game)
+
+    def clean(self) -> dict[str, Any]:
+        if self.rejection:
+            problems = self.rejection.update_error_dict({})
+            for name, errors in problems.items():
+                self.add_error(name if name in self.fields else None, ValidationError(errors))
+        return self.cleaned_data
+
+    def values(self, *names: str) -> dict[str, Any]:
+        """The named model fields, as the form left them on its instance."""
+        return {name: getattr(self.instance, name) for name in names if name in self.fields}

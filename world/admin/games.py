@@ -1,0 +1,117 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth.models import Group, User
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from world.actions import games
+from world.admin.base import ActionAdmin, InGameAdmin, ReadOnlyAdmin, actor
+from world.admin.forms import ActionForm, LocalTimeField
+from world.apps import GAME_MASTERS_GROUP
+from world.current_game import SESSION_KEY, games_of
+from world.models import ApiToken, Game
+from world.models.games import time_zone_names
+
+RULES = (
+    "hold_seconds",
+    "pickup_radius_meters",
+    "detection_radius_meters",
+    "inventory_slots",
+    "attack_cooldown_seconds",
+    "markers",
+    "practice",
+)
+
+
+class GameForm(ActionForm):
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        choices=lambda: [(name, name) for name in time_zone_names()],
+        help_text=Game._meta.get_field("time_zone").help_text,
+    )
+    starts_at = LocalTimeField(label=_("Event start"), required=False)
+    ends_at = LocalTimeField(label=_("Event end"), required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.fields["slug"].disabled = True
+
+    def full_clean(self) -> None:
+        """The times on this form are in the zone on this form."""
+        zone = self.data.get("time_zone")
+        with timezone.override(zone if zone in time_zone_names() else timezone.get_current_timezone()):
+            super().full_clean()
+
+
+@admin.register(Game)
+class GameAdmin(ActionAdmin[Game]):
+    form = GameForm
+    list_display = ("name", "slug", "time_zone", "practice")
+    ordering = ("name",)
+    filter_horizontal = ("masters",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        return games_of(request.user).order_by("name")
+
+    def get_prepopulated_fields(self, request: HttpRequest, obj: Game | None = None) -> Any:
+        return {} if obj else {"slug": ("name",)}
+
+    def get_fieldsets(self, request: Any, obj: Game | None = None) -> Any:
+        sections = [
+            (None, {"fields": ("name", "slug", "time_zone", "starts_at", "ends_at")}),
+            (_("Rules"), {"fields": RULES}),
+            (_("Map"), {"fields": ("show_tiles",)}),
+        ]
+        if request.user.is_superuser:
+            sections.append((_("Who runs it"), {"fields": ("masters",)}))
+        return sections
+
+    def render_change_form(self, request: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
+        # Shown in its own zone, which need not be that of the game being worked on.
+        with timezone.override(kwargs["obj"].zone if kwargs.get("obj") else None):
+            response: Any = super().render_change_form(request, context, *args, **kwargs)
+            return response.render()
+
+    def write(self, request: Any, form: GameForm, change: bool) -> Game:
+        settings = form.values("name", "time_zone", "starts_at", "ends_at", "show_tiles", *RULES)
+        if change:
+            return games.update_game(game=form.instance, by=actor(request), **settings)
+        game = games.create_game(slug=form.instance.slug, by=actor(request), **settings)
+        request.session[SESSION_KEY] = game.pk
+        return game
+
+    def save_related(self, request: Any, form: GameForm, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if not change and not request.user.is_superuser:
+            form.instance.masters.add(request.user)
+        # Being named here is all that an account needs.
+        named = User.objects.filter(pk__in=form.cleaned_data.get("masters", ()))
+        named.update(is_staff=True)
+        Group.objects.get_or_create(name=GAME_MASTERS_GROUP)[0].user_set.add(*named)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list every row of a game, and refuse because history cannot be deleted alone."""
+        lines = [_("%(game)s, with its spawns, players and history") % {"game": game} for game in objs]
+        return lines, {}, set(), []
+
+    def remove(self, request: HttpRequest, row: Game) -> None:
+        games.delete_game(game=row)
+
+
+@admin.register(ApiToken)
+class ApiTokenAdmin(ReadOnlyAdmin[ApiToken]):
+    """Tokens are made with `createtoken`; deleting one here revokes it."""
+
+    list_display = ("__str__", "created_at")
+    fields = ("created_at",)
+
+    def has_delete_permission(self, request: HttpRequest, obj: ApiToken | None = None) -> bool:
+        return InGameAdmin.has_delete_permission(self, request, obj)
+
+    def remove(self, request: HttpRequest, row: ApiToken) -> None:
+        games.revoke_api_token(token=row, by=actor(request))

@@ -1,0 +1,30 @@
+from typing import Any, TypeVar
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from world.actions import items
+from world.admin.base import InGameAdmin
+from world.models import Item
+
+AnyItem = TypeVar("AnyItem", bound=Item)
+
+
+class ItemAdmin(InGameAdmin[AnyItem]):
+    fields = ("name", "rarity", "value", "picture")
+    list_display = ("name", "rarity", "value", "thumbnail")
+    search_fields = ("name",)
+
+    @admin.display(description=_("picture"))
+    def thumbnail(self, item: Item) -> str:
+        return (
+            format_html('<img class="thumbnail" src="{}" alt="">', item.picture.url) if item.picture else "-"
+        )
+
+    def write(self, request: HttpRequest, form: Any, change: bool) -> AnyItem:
+        return items.save_item(item=form.instance, **form.values(*self.fields))
+
+    def remove(self, request: HttpRequest, row: AnyItem) -> None:
+        items.delete_item(item=row)

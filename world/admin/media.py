@@ -1,0 +1,16 @@
+from typing import Any
+
+from django import forms
+from django.forms.widgets import Script
+
+
+def module(path: str, *styles: str) -> forms.Media:
+    script: Any = Script(path, type="module")
+    return forms.Media(js=[script], css={"all": list(styles)})
+
+
+def map_module(path: str, *styles: str) -> forms.Media:
+    leaflet = forms.Media(
+        js=["leaflet/leaflet.js"], css={"all": ["leaflet/leaflet.css", "world/field-map.css"]}
+    )
+    return leaflet + module(path, *styles)

@@ -1,0 +1,69 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from world.actions import players
+from world.admin.base import InGameAdmin
+from world.links import public_url, qr_code
+from world.models import Player
+
+
+@admin.register(Player)
+class PlayerAdmin(InGameAdmin[Player]):
+    change_form_template = "admin/player_change_form.html"
+    fields = ("name",)
+    list_display = ("name", "xp", "items_in_bag", "may_join")
+    search_fields = ("name",)
+    ordering = ("name",)
+    actions = ("reissue", "revoke")
+    row_actions = actions
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        return super().get_queryset(request).annotate(bag_size=Count("bag", filter=Q(bag__slot__gt=0)))
+
+    @admin.display(description=_("items in bag"), ordering="bag_size")
+    def items_in_bag(self, player: Any) -> int:
+        return player.bag_size
+
+    @admin.display(description=_("link works"), boolean=True)
+    def may_join(self, player: Player) -> bool:
+        return bool(player.token_fingerprint)
+
+    @admin.action(description=_("Issue a new join link"), permissions=["change"])
+    def reissue(self, request: HttpRequest, chosen: QuerySet[Player]) -> None:
+        for player in chosen:
+            players.reissue_access(player=player)
+        self.message_user(request, _("New links are ready. The old ones no longer work; progress is kept."))
+
+    @admin.action(description=_("Revoke access"), permissions=["change"])
+    def revoke(self, request: HttpRequest, chosen: QuerySet[Player]) -> None:
+        for player in chosen:
+            players.revoke_access(player=player)
+        self.message_user(request, _("Access is revoked and their PDAs are signed out. Progress is kept."))
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        if player := kwargs.get("obj"):
+            # The link is as good as the player's password.
+            if player.join_path and self.has_change_permission(request, player):
+                link = public_url(request, player.join_path)
+                context.update(join_url=link, join_qr=qr_code(link))
+            context["bag"] = player.bag.select_related("item").order_by("slot")
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def response_add(self, request: Any, obj: Player, post_url_continue: str | None = None) -> Any:
+        if "_addanother" not in request.POST:
+            # On to the page with the join link.
+            request.POST = request.POST.copy()
+            request.POST["_continue"] = "1"
+        return super().response_add(request, obj, post_url_continue)
+
+    def write(self, request: HttpRequest, form: Any, change: bool) -> Player:
+        if change:
+            return players.rename_player(player=form.instance, name=form.instance.name)
+        return players.create_player(game=form.game, name=form.instance.name)
+
+    def remove(self, request: HttpRequest, row: Player) -> None:
+        players.delete_player(player=row)

@@ -1,0 +1,72 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from world.actions import quests
+from world.admin.base import InGameAdmin
+from world.admin.forms import ActionForm
+from world.models import Objective, Quest
+
+
+class ObjectiveInline(admin.TabularInline[Objective, Quest]):
+    model = Objective
+    form = ActionForm
+    min_num = 1
+    extra = 0
+
+    def get_formset(self, request: Any, obj: Quest | None = None, **kwargs: Any) -> Any:
+        formset: Any = super().get_formset(request, obj, **kwargs)
+        formset.form.game = request.game
+        return formset
+
+
+@admin.register(Quest)
+class QuestAdmin(InGameAdmin[Quest]):
+    fields = ("title", "description", "reward_xp", "reward_item", "repeatable")
+    inlines = (ObjectiveInline,)
+    list_display = ("title", "goals", "reward_xp", "repeatable", "working_on_it", "finished_it")
+    search_fields = ("title",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Quest]:
+        return (
+            super()
+            .get_queryset(request)
+            .prefetch_related("objectives__item")
+            .annotate(
+                active_count=Count("runs", filter=Q(runs__active=True)),
+                finished_count=Count("runs", filter=Q(runs__completions__gt=0)),
+            )
+            .order_by("created_at")
+        )
+
+    @admin.display(description=_("objectives"))
+    def goals(self, quest: Quest) -> str:
+        return ", ".join(map(str, quest.objectives.all()))
+
+    @admin.display(description=_("players on it"))
+    def working_on_it(self, quest: Any) -> int:
+        return quest.active_count
+
+    @admin.display(description=_("players who finished"))
+    def finished_it(self, quest: Any) -> int:
+        return quest.finished_count
+
+    def save_model(self, request: HttpRequest, obj: Quest, form: Any, change: bool) -> None:
+        """Waits for the objectives, so that one action saves both."""
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        (objectives,) = formsets
+        # Without `commit` this only notes what changed, for the admin's own log.
+        objectives.save(commit=False)
+        kept = [row.instance for row in objectives if row.cleaned_data and not row.cleaned_data.get("DELETE")]
+        form.goals = [quests.Goal(objective.target, objective.count) for objective in kept]
+        super().save_model(request, form.instance, form, change)
+
+    def write(self, request: HttpRequest, form: Any, change: bool) -> Quest:
+        return quests.save_quest(quest=form.instance, goals=form.goals, **form.values(*self.fields))
+
+    def remove(self, request: HttpRequest, row: Quest) -> None:
+        quests.delete_quest(quest=row)
