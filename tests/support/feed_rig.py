@@ -1,0 +1,53 @@
+"""A hub's work on a `PdaFeed`, a step at a time and without sockets."""
+
+import json
+
+from django.utils import timezone
+
+from game.live.changes import read_changes
+from game.pda.feed import PdaFeed
+from game.pda.reading import read
+from tests.support.pda_model import PdaModel
+from world import positions
+from world.fixes import Fix
+
+
+class FeedRig:
+    def __init__(self, game):
+        self.game = game
+        self.feed = PdaFeed()
+        self.cursor = None
+        self.pdas = {}
+
+    def read(self, joining=()):
+        return read(read_changes(self.game.pk, self.cursor), list(self.pdas), joining)
+
+    def apply(self, reading):
+        self._deliver(self.feed.apply(reading, timezone.now()))
+        self._deliver(self.feed.forget_stale_fixes(timezone.now()))
+        self.cursor = reading.changes.cursor
+
+    def catch_up(self):
+        self.apply(self.read())
+
+    def join(self, player):
+        self.apply(self.read([player.pk]))
+        viewer = self.feed.viewers[player.pk]
+        self.pdas[player.pk] = PdaModel()
+        self._deliver({viewer: [self.feed.snapshot(viewer)]})
+        return self.pdas[player.pk]
+
+    def leave(self, player):
+        self.pdas.pop(player.pk, None)
+        self.feed.viewers.pop(player.pk, None)
+
+    def move(self, player, place, accuracy=5):
+        fix = Fix(*place, accuracy)
+        positions.report(self.game.pk, player.pk, fix)
+        if viewer := self.feed.viewers.get(player.pk):
+            self._deliver({viewer: self.feed.move(viewer, positions.Sighting(fix, timezone.now()))})
+
+    def _deliver(self, outbox):
+        for viewer, messages in outbox.items():
+            if pda := self.pdas.get(viewer.sheet.player.pk):
+                pda.receive(map(json.loads, messages))

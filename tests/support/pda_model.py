@@ -1,0 +1,56 @@
+"""A PDA reduced to what it knows. It is strict: a message that does not fit its state fails the test.
+
+Each message type has a method, so `collectible.taken` would be `_on_collectible_taken`.
+"""
+
+
+def comparable(snapshot):
+    """The snapshot's fields, with the markers by id since their order means nothing."""
+    markers = {marker["id"]: marker for marker in snapshot["markers"]}
+    assert len(markers) == len(snapshot["markers"])
+    return {name: value for name, value in snapshot.items() if name != "type"} | {"markers": markers}
+
+
+class PdaModel:
+    def __init__(self):
+        self.state = None
+        self.notices = []
+
+    @property
+    def markers(self):
+        return self.state["markers"]
+
+    def receive(self, messages):
+        for message in messages:
+            assert self.state is not None or message["type"] == "snapshot"
+            getattr(self, "_on_" + message["type"].replace(".", "_"))(message)
+
+    def _on_snapshot(self, message):
+        self.state = comparable(message)
+
+    def _on_marker_appear(self, message):
+        assert message["marker"]["id"] not in self.markers
+        self.markers[message["marker"]["id"]] = message["marker"]
+
+    def _on_marker_update(self, message):
+        assert self.markers[message["marker"]["id"]] != message["marker"]
+        self.markers[message["marker"]["id"]] = message["marker"]
+
+    def _on_marker_disappear(self, message):
+        del self.markers[message["id"]]
+
+    def _on_player(self, message):
+        self.state |= {name: value for name, value in message.items() if name != "type"}
+
+    def _on_detector(self, message):
+        assert message["signal"] != self.state["signal"]
+        self.state["signal"] = message["signal"]
+
+    def _on_notice(self, message):
+        self.notices.append(message["text"])
+
+    def _on_ping(self, message):
+        pass
+
+    def _on_error(self, message):
+        pass
