@@ -3,6 +3,7 @@ from typing import Any
 from django.apps import AppConfig, apps
 from django.conf import settings
 from django.db.models.signals import post_migrate
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 GAME_MASTERS_GROUP = "Game masters"
@@ -17,12 +18,16 @@ class WorldConfig(AppConfig):
 
 
 def _equip_game_masters(**kwargs: Any) -> None:
-    """Runs after the systems' permissions are made, because they precede `world` in INSTALLED_APPS."""
     try:
         state = kwargs.get("apps", apps)
         groups, permissions = state.get_model("auth.Group"), state.get_model("auth.Permission")
     except LookupError:
         return
     labels = ["world", *(path.partition(".")[0] for path in settings.GAME_SYSTEMS)]
+    for label in labels:
+        # Django's own handler may not have run yet.
+        import_string("django.contrib.auth.management.create_permissions")(
+            apps.get_app_config(label), 0, apps=state
+        )
     group, _created = groups.objects.get_or_create(name=GAME_MASTERS_GROUP)
     group.permissions.add(*permissions.objects.filter(content_type__app_label__in=labels))

@@ -14,7 +14,7 @@ from world.admin.forms import ActionForm, LocalTimeField
 from world.apps import GAME_MASTERS_GROUP
 from world.current_game import SESSION_KEY, games_of
 from world.models import ApiToken, Game
-from world.models.games import time_zone_names
+from world.models.games import machine_time_zone, time_zone_names
 
 RULES = (
     "hold_seconds",
@@ -30,6 +30,7 @@ RULES = (
 class GameForm(ActionForm):
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
+        initial=machine_time_zone,
         choices=lambda: [(name, name) for name in time_zone_names()],
         help_text=Game._meta.get_field("time_zone").help_text,
     )

@@ -1,3 +1,4 @@
+import os
 import secrets
 from importlib import import_module
 from typing import Any
@@ -45,6 +46,10 @@ class Command(BaseCommand):
             lines += [f"    {player.name}: {address}{player.join_path}" for player in players]
         server.run(host, port, on_ready=lambda: self._announce(lines))
         self.stdout.write("Zonekeeper has stopped. Everything is saved.")
+        self.stdout.flush()
+        # A request that was cut off waits in its thread for the stopped loop, and Python would wait
+        # for that thread for ever. The database rolls back whatever it had not committed.
+        os._exit(0)
 
     def _first_account(self) -> list[str]:
         if User.objects.exists():

@@ -22,7 +22,7 @@ export class FieldMap {
   /** @param {HTMLElement} element @param {L.MapOptions} [options] */
   constructor(element, options = {}) {
     element.classList.add("field-map");
-    this.map = L.map(element, { maxZoom: 21, zoomSnap: 0.5, ...options }).setView([30, 10], 2);
+    this.map = L.map(element, { maxZoom: 21, zoomSnap: 0.25, ...options }).setView([30, 10], 2);
     this.map.attributionControl.setPrefix(false);
     this.map.createPane("picture").style.zIndex = "250";
     new Grid({ tileSize: 64, zIndex: 0, maxZoom: 21 }).addTo(this.map);

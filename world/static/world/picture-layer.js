@@ -21,6 +21,7 @@ export class PictureLayer extends L.Layer {
   constructor({ url, corners }) {
     super();
     this.corners = corners;
+    this.size = [1, 1];
     this.image = Object.assign(new Image(), {
       src: url,
       alt: "",
@@ -47,7 +48,13 @@ export class PictureLayer extends L.Layer {
 
   redraw() {
     const map = this._map;
-    if (map) this.place(this.corners.map((corner) => map.project(corner).subtract(map.getPixelOrigin())));
+    if (!map || !this.image.naturalWidth) return;
+    const points = this.corners.map((corner) => map.project(corner).subtract(map.getPixelOrigin()));
+    // Browsers shrink a picture smoothly by its size, but coarsely by a transform.
+    const shrink = Math.min(Math.max(points[0].distanceTo(points[1]), 16) / this.image.naturalWidth, 1);
+    this.size = [this.image.naturalWidth, this.image.naturalHeight].map((side) => Math.ceil(side * shrink));
+    [this.image.width, this.image.height] = this.size;
+    this.place(points);
   }
 
   /** @param {L.LeafletEvent} event */
@@ -59,7 +66,6 @@ export class PictureLayer extends L.Layer {
 
   /** @param {L.Point[]} points */
   place(points) {
-    const { naturalWidth, naturalHeight, style } = this.image;
-    if (naturalWidth) style.transform = stretchTo(naturalWidth, naturalHeight, points);
+    this.image.style.transform = stretchTo(this.size[0], this.size[1], points);
   }
 }

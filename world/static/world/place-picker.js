@@ -72,6 +72,7 @@ for (const place of config.neighbours) {
 }
 map.on("click", (event) => {
   choose(event.latlng);
+  if (map.getZoom() < 16.5) map.setZoomAround(event.latlng, Math.min(map.getZoom() + 3, 16.5));
   // Only now, so that scrolling down the form does not get caught in the map.
   map.scrollWheelZoom.enable();
 });

@@ -1,0 +1,89 @@
+"""Chromium as a GM's laptop and as players' phones."""
+
+import re
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.services import require
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
+LAPTOP = {"viewport": {"width": 1280, "height": 900}}
+PATIENCE_MS = 30_000
+MARKUP = '<img src=x onerror="window.injected=1">'
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class Chromium:
+    def __init__(self, *flags):
+        program = require("chromium")
+        self._playwright = sync_playwright().start()
+        self.browser = self._playwright.chromium.launch(executable_path=program, args=[*QUIET, *flags])
+        self.script_errors = []
+
+    def close(self):
+        self.browser.close()
+        self._playwright.stop()
+
+    def page(self, **device):
+        context = self.browser.new_context(**device)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: self.script_errors.append(error.error.stack))
+        return context.new_page()
+
+    def admin(self, server, slug="demo", **device):
+        """Signed in with the password that the server's first start printed."""
+        server.password = getattr(server, "password", None) or re.search(r"Password: (\w+)", server.output)[1]
+        page = self.page(base_url=server.url, **LAPTOP | device)
+        page.goto(f"/admin/?_game={slug}")
+        page.fill("[name=username]", "gm")
+        page.fill("[name=password]", server.password)
+        page.click("[type=submit]")
+        page.wait_for_selector("#user-tools")
+        return page
+
+    def phone(self, join_url, place=None, **device):
+        gps = {"permissions": ["geolocation"], "geolocation": _fix(place)} if place else {}
+        page = self.page(**PHONE | gps | device)
+        page.goto(join_url)
+        phone = Phone(page)
+        expect(page.locator("#link-state")).to_have_attribute("data-level", "good")
+        return phone
+
+
+def _fix(place, accuracy=5):
+    return {"latitude": place["latitude"], "longitude": place["longitude"], "accuracy": accuracy}
+
+
+class Phone:
+    def __init__(self, page):
+        self.page = page
+        self.notices = page.locator("#notices")
+        self.markers = page.locator("[data-marker-id]")
+
+    def marker(self, thing):
+        return self.page.locator(f'[data-marker-id="{thing["markerId"]}"]')
+
+    def walk_to(self, place, accuracy=5):
+        self.page.context.set_geolocation(_fix(place, accuracy))
+
+    def open(self, tab):
+        self.page.click(f"[data-tab={tab}]")
+        return self.page.locator(f"#view-{tab}")
+
+    def press(self):
+        self.page.hover("#hold")
+        self.page.mouse.down()
+
+    def press_when_ready(self):
+        expect(self.page.locator("#hold")).to_have_attribute("data-phase", "ready")
+        self.press()
+
+    def let_go(self):
+        self.page.mouse.up()
+
+    def extract(self):
+        self.press_when_ready()
+        expect(self.page.locator("#hold")).to_have_attribute("data-phase", "idle")
+        self.let_go()
