@@ -6,14 +6,22 @@ from ninja import NinjaAPI, Swagger
 import artifacts.api.gm
 import artifacts.api.player
 import game.pda.api
+import spawns.api
 from world.api import games, players, quests
 from world.api.auth import GameMasterAuth, PlayerAuth
 from world.api.errors import failure, handle_errors
 
-GM_ROUTERS = [games.gm_router, players.gm_router, quests.gm_router, artifacts.api.gm.router]
+GM_ROUTERS = [
+    games.gm_router,
+    players.gm_router,
+    quests.gm_router,
+    artifacts.api.gm.router,
+    spawns.api.gm_router,
+]
 PLAYER_ROUTERS = [
     game.pda.api.router,
     artifacts.api.player.router,
+    spawns.api.player_router,
     players.player_router,
     quests.player_router,
 ]

@@ -12,7 +12,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 
 # The game
 
-GAME_SYSTEMS = ["artifacts.system.ARTIFACTS"]
+GAME_SYSTEMS = ["artifacts.system.ARTIFACTS", "spawns.system.SPAWNS"]
 
 # The limits are also database constraints: changing one needs a migration.
 ARTIFACT_RESPAWN_DEFAULTS = {
@@ -32,6 +32,8 @@ ARTIFACT_RESPAWN_DEFAULTS = {
 # Seconds between runs. Celery beat follows this, and so does the embedded loop.
 TASK_SCHEDULE = {
     "artifacts.tasks.respawn_artifacts": 1,
+    "spawns.tasks.respawn_npcs": 1,
+    "spawns.tasks.check_integrity": 30,
 }
 
 TILE_URL = env.str("ZONEKEEPER_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
@@ -79,6 +81,7 @@ ASGI_APPLICATION = "game.asgi.application"
 INSTALLED_APPS = [
     "game.apps.GameConfig",
     "artifacts",
+    "spawns",
     "world",
     "game.apps.GameMasterAdminConfig",
     "django.contrib.auth",
@@ -150,6 +153,6 @@ LOGGING = {
     "loggers": {
         # Django warns of every 4xx answer, and refusals are part of the game.
         "django": {"handlers": [], "level": "ERROR"},
-        **{name: {"level": "INFO"} for name in ("game", "world", "artifacts")},
+        **{name: {"level": "INFO"} for name in ("game", "world", "artifacts", "spawns")},
     },
 }

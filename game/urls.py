@@ -5,6 +5,7 @@ from django.views.i18n import JavaScriptCatalog
 from game import views
 from game.api import api, unknown_route
 from game.pda import views as pda_views
+from spawns import views as actor_views
 
 urlpatterns = [
     path("", views.home),
@@ -13,6 +14,8 @@ urlpatterns = [
     path("join/<str:token>/", pda_views.join, name="join"),
     path("pda/", pda_views.pda, name="pda"),
     path("pda/messages.js", JavaScriptCatalog.as_view(packages=["game"]), name="pda-messages"),
+    path("actor/<str:token>/", actor_views.page, name="actor"),
+    path("actor/<str:token>/life", actor_views.life, name="actor-life"),
     path("admin/", admin.site.urls),
     path("api/", api.urls),
     re_path("^api/", unknown_route),

@@ -1,10 +1,13 @@
 """Autouse fixtures stay off the database: tests of real processes have none in this one."""
 
+import signal
 from random import Random
 
 import pytest
 import time_machine
 
+# In a background job SIGINT is ignored, and the servers that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import GmApi, PlayerApi  # noqa: E402

@@ -64,6 +64,7 @@ def due_rows(system: System, now: datetime) -> QuerySet[Any]:
 
 def move_timers(lock: Lock, shift: timedelta) -> None:
     """Move every running timer of the game, and no calendar time."""
+    lock.game.players.exclude(attack_ready_at=None).update(attack_ready_at=F("attack_ready_at") + shift)
     for system in installed():
         rows = system.model._default_manager.filter(game=lock.game)
         for name, running in system.model.running_timers.items():

@@ -6,6 +6,18 @@ import secrets
 
 from django.utils.crypto import salted_hmac
 
+# No 0 and O, 1 and I and L: codes are read aloud and typed with cold hands.
+CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+
+
+def new_code(length: int) -> str:
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(length))
+
+
+def tidy_code(typed: str) -> str:
+    """Letter case, spaces and dashes make no difference."""
+    return "".join(filter(str.isalnum, typed)).upper()
+
 
 def new_token() -> str:
     return secrets.token_hex(24)

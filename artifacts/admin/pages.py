@@ -1,12 +1,11 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
 
 from artifacts.actions import placing
 from artifacts.admin.forms import SpawnForm
@@ -52,9 +51,6 @@ class ArtifactAdmin(InGameAdmin[Artifact]):
             request, form_url, {"title": _("Spawn an artifact"), "save_label": _("Spawn Artifact")}
         )
 
-    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        return super().changelist_view(request, {"title": _("Artifacts")})
-
     @admin.display(description=_("ID"))
     def short_id(self, artifact: Artifact) -> str:
         return artifact.pk.hex[:8]
@@ -77,14 +73,10 @@ class ArtifactAdmin(InGameAdmin[Artifact]):
     @admin.action(description=_("Respawn now"), permissions=["change"])
     def respawn_now(self, request: HttpRequest, chosen: QuerySet[Artifact]) -> None:
         results = [placing.respawn_now(artifact=artifact) for artifact in chosen]
-        if count := results.count(True):
-            text = ngettext("%d artifact is on the field now.", "%d artifacts are on the field now.", count)
-            self.message_user(request, text % count)
-        if count := results.count(False):
-            text = ngettext(
-                "%d artifact was on the field already.", "%d artifacts were on the field already.", count
-            )
-            self.message_user(request, text % count, messages.WARNING)
+        self.report(request, results, _("On the field now: %d."), _("On the field already: %d."))
+
+    def offers(self, action: str, artifact: Artifact) -> bool:
+        return artifact.state not in ON_FIELD
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Artifact:
         if change:

@@ -8,6 +8,8 @@ from artifacts.actions.placing import spawn_artifact
 from artifacts.models import ArtifactType
 from game.demo import picture
 from game.demo.picture import place_at
+from spawns.actions.placing import create_point, save_template
+from spawns.models import NpcTemplate
 from world.actions.games import create_game, update_game
 from world.actions.items import save_item
 from world.actions.players import create_player
@@ -39,6 +41,7 @@ def create_demo() -> Game:
     for name in ("Player One", "Player Two"):
         create_player(game=game, name=name)
     _add_artifacts(game)
+    _add_npcs(game)
     return game
 
 
@@ -63,3 +66,27 @@ def _add_artifacts(game: Game) -> None:
         description="The trader pays well for them. Look for green circles on your map.",
         reward_xp=100,
     )
+
+
+def _add_npcs(game: Game) -> None:
+    dog = save_template(template=NpcTemplate(game=game), name="Blind dog", hit_points=30, xp=10)
+    boar = save_template(
+        template=NpcTemplate(game=game),
+        name="Boar",
+        level=4,
+        hit_points=60,
+        xp=25,
+        loot=ArtifactType.objects.get(game=game, name="Droplet"),
+    )
+    dogs = [(390, 500), (540, 380), (330, 330), (170, 560), (620, 250), (760, 400)]
+    boars = [(220, 740), (430, 760), (760, 170), (120, 300)]
+    for template, spots in ((dog, dogs), (boar, boars)):
+        for spot in spots:
+            create_point(
+                game=game,
+                template=template,
+                place=place_at(*spot),
+                respawn_seconds=45,
+                respawn_jitter_seconds=15,
+            )
+    save_quest(quest=Quest(game=game), goals=[Goal(dog, 3)], title="Kill 3 blind dogs", reward_xp=50)

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand, CommandError, CommandParser
 
 from game.runtime import database
 from world.models import Game
@@ -16,6 +16,10 @@ class GameCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         database.require_current()
         return super().execute(*args, **options)
+
+
+def add_game_option(parser: CommandParser) -> None:
+    parser.add_argument("--game", required=True, metavar="SLUG", help="the game's short name")
 
 
 def find_game(slug: str) -> Game:

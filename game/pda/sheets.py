@@ -102,4 +102,4 @@ def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]
 
 def read_quests(game_id: int) -> list[Quest]:
     quests = Quest.objects.filter(game_id=game_id).select_related("reward_item")
-    return list(quests.prefetch_related("objectives__item"))
+    return list(quests.prefetch_related("objectives__item", "objectives__foe"))

@@ -1,6 +1,6 @@
 """The shapes that a PDA receives, over HTTP and over its socket."""
 
-from typing import Any
+from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -73,6 +73,11 @@ class MarkerState(TypedDict):
     radiusMeters: int
     color: str
     tooltip: str
+    # NPCs only.
+    level: NotRequired[int]
+    hitPoints: NotRequired[int]
+    maxHitPoints: NotRequired[int]
+    playedByActor: NotRequired[bool]
 
 
 class Snapshot(PlayerState):

@@ -55,33 +55,65 @@ def race(players, step, artifact):
     return winners, [answer for answer in answers if not answer.is_success]
 
 
-def test_one_wins_and_nineteen_are_told_why(database):
-    with field(database, "slow_settings") as (gm, players):
-        artifact = gm.spawn(respawnEnabled=True)
-        holders, refused_starts = race(players, "start", artifact)
-        winners, refused_finishes = race(players, "complete", artifact)
+@pytest.fixture(scope="module")
+def crowd(database):
+    with field(database, "slow_settings") as found:
+        yield found
 
-        assert len(winners) == 1
-        assert winners == holders
-        assert [answer.status_code for answer in refused_starts + refused_finishes] == [409] * 38
-        assert {answer.json()["error"]["code"] for answer in refused_starts} == {"BEING_EXTRACTED"}
-        for answer in refused_finishes:
-            assert answer.json()["error"]["code"] in ("BEING_EXTRACTED", "NOT_AVAILABLE")
-            assert "Someone else" in answer.json()["error"]["message"]
-        assert [(player, item) for player in players for item in player.bag()] == [(winners[0], "Moonlight")]
-        taken = gm.artifact(artifact)
-        assert (taken["state"], taken["pickupCount"]) == ("respawning", 1)
-        picked_up, due = (datetime.fromisoformat(taken[key]) for key in ("lastPickupAt", "nextRespawnAt"))
-        assert due - picked_up == timedelta(minutes=30)
 
-        # A phone on a bad connection repeats its request, and the copies arrive together.
-        second = gm.spawn("Flash")
-        assert winners[0].extract("start", second).is_success
-        copies = [winners[0].through(player.server) for player in players]
-        answers = at_once(lambda copy: copy.extract("complete", second), copies)
-        expected = {"markerId": second["markerId"], "slot": 2, "name": "Flash"}
-        assert [answer.json() for answer in answers] == [expected] * PLAYERS
-        assert winners[0].bag() == ["Moonlight", "Flash"]
+def test_one_wins_and_nineteen_are_told_why(crowd):
+    gm, players = crowd
+    artifact = gm.spawn(respawnEnabled=True)
+    holders, refused_starts = race(players, "start", artifact)
+    winners, refused_finishes = race(players, "complete", artifact)
+
+    assert len(winners) == 1
+    assert winners == holders
+    assert [answer.status_code for answer in refused_starts + refused_finishes] == [409] * 38
+    assert {answer.json()["error"]["code"] for answer in refused_starts} == {"BEING_EXTRACTED"}
+    for answer in refused_finishes:
+        assert answer.json()["error"]["code"] in ("BEING_EXTRACTED", "NOT_AVAILABLE")
+        assert "Someone else" in answer.json()["error"]["message"]
+    assert [(player, item) for player in players for item in player.bag()] == [(winners[0], "Moonlight")]
+    taken = gm.artifact(artifact)
+    assert (taken["state"], taken["pickupCount"]) == ("respawning", 1)
+    picked_up, due = (datetime.fromisoformat(taken[key]) for key in ("lastPickupAt", "nextRespawnAt"))
+    assert due - picked_up == timedelta(minutes=30)
+
+    # A phone on a bad connection repeats its request, and the copies arrive together.
+    second = gm.spawn("Flash")
+    assert winners[0].extract("start", second).is_success
+    copies = [winners[0].through(player.server) for player in players]
+    answers = at_once(lambda copy: copy.extract("complete", second), copies)
+    expected = {"markerId": second["markerId"], "slot": 2, "name": "Flash"}
+    assert [answer.json() for answer in answers] == [expected] * PLAYERS
+    assert winners[0].bag() == ["Moonlight", "Flash"]
+
+
+def test_twenty_killing_blows_pay_once(crowd):
+    gm, players = crowd
+    point = gm.spawn_point()
+    answers = at_once(lambda player: player.attack(point), players)
+    assert sorted(answer.status_code for answer in answers) == [200] + [409] * 19
+    assert sum(player.get("me")["player"]["xp"] for player in players) == 7
+
+
+def test_spawns_and_kills_from_every_process_leave_one_npc(crowd):
+    gm, players = crowd
+    route = f"spawn-points/{gm.spawn_point('Boar')['id']}"
+    steps = [f"{route}/kill", f"{route}/respawn", "game/fast-forward", f"{route}/respawn"] * 5
+
+    def step_in(pair):
+        player, step = pair
+        GameMaster(player.server, gm.slug, gm.token).post(step, {"seconds": 120})
+
+    at_once(step_in, list(zip(players, steps, strict=True)))
+    gm.fast_forward(120)
+    point = gm.get(route)
+    assert (point["state"], point["nextSpawnAt"]) == ("Alive", None)
+    assert gm.server.command("listnpcs", "--game", gm.slug).stdout.count(point["id"]) == 1
+    twin = f"npc = Npc.objects.get(pk='{point['currentNpcId']}'); npc.pk = None; npc.save()"
+    assert "unique" in gm.server.command("shell", "--command", twin, check=False).stderr.lower()
 
 
 def test_control_without_the_lock_several_win(database):

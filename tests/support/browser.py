@@ -9,7 +9,7 @@ from tests.support.services import require
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 900}}
-PATIENCE_MS = 30_000
+PATIENCE_MS = 20_000
 MARKUP = '<img src=x onerror="window.injected=1">'
 
 expect.set_options(timeout=PATIENCE_MS)

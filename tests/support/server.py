@@ -195,6 +195,12 @@ class GameMaster(Api):
     def spawn(self, type_name: str = "Moonlight", **fields) -> dict:
         return self.post("artifacts/spawn", {"typeId": self.artifact_type(type_name)["id"], **SPOT, **fields})
 
+    def spawn_point(self, name: str = "Dog", hit_points: int = 10, **fields) -> dict:
+        template = {"name": name, "hitPoints": hit_points, "damagePerAttack": 10, "xp": 7}
+        return self.post(
+            "spawn-points", {"templateId": self.post("npc-templates", template)["id"], **SPOT, **fields}
+        )
+
     def artifact(self, artifact: dict) -> dict:
         """The artifact as it is now. Looking settles nothing."""
         return self.get(f"artifacts/{artifact['id']}")
@@ -235,6 +241,9 @@ class Player(Api):
         for step in ("start", "complete"):
             response = self.extract(step, artifact)
             assert response.is_success, f"{step}: {response.status_code} {response.text}"
+
+    def attack(self, point: dict) -> httpx.Response:
+        return self.request("POST", "npcs/attack", {"markerId": point["markerId"], **fix_at(point)})
 
     def bag(self) -> list[str]:
         return [entry["name"] for entry in self.get("me")["inventory"]]

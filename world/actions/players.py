@@ -1,4 +1,3 @@
-from world import tokens
 from world.actions.editing import assign, current
 from world.lock import locked
 from world.models import Game, Player
@@ -8,7 +7,7 @@ def create_player(*, game: Game, name: str, by: str = "") -> Player:
     with locked(game.pk, by=by) as lock:
         player = Player(game=lock.game)
         assign(lock, player, {"name": name})
-        _issue_token(player)
+        player.issue_token()
         player.save(force_insert=True)
         lock.emit("player.created", player, player=player)
     return player
@@ -34,7 +33,7 @@ def reissue_access(*, player: Player, by: str = "") -> Player:
     """A new link, which ends the old one with its sessions and sockets."""
     with locked(player.game_id, by=by) as lock:
         player = current(lock, player)
-        _issue_token(player)
+        player.issue_token()
         player.save()
         lock.emit("player.reissued", player, player=player)
     return player
@@ -44,8 +43,3 @@ def delete_player(*, player: Player, by: str = "") -> None:
     with locked(player.game_id, by=by) as lock:
         lock.emit("player.deleted", player, player=player)
         Player.objects.filter(pk=player.pk).delete()
-
-
-def _issue_token(player: Player) -> None:
-    player.token_salt = tokens.new_token()
-    player.token_fingerprint = tokens.fingerprint(player.token)

@@ -10,12 +10,12 @@ from world.actions.editing import assign, current
 from world.actions.inventory import deliver_waiting_rewards
 from world.actions.playing import require_running, turn_of
 from world.lock import Lock, locked
-from world.models import BagEntry, Item, Objective, Player, Quest, QuestRun
+from world.models import BagEntry, Foe, Item, Objective, Player, Quest, QuestRun
 from world.refusals import Code, Refusal
 
 
 class Goal(NamedTuple):
-    target: Item
+    target: Item | Foe
     needed: int
 
 
@@ -29,7 +29,8 @@ def save_quest(*, quest: Quest, goals: Sequence[Goal], by: str = "", **values: A
         quest.save()
         quest.objectives.all().delete()
         Objective.objects.bulk_create(
-            Objective(quest=quest, item=goal.target, count=goal.needed) for goal in goals
+            Objective(quest=quest, count=needed, **{"item" if isinstance(target, Item) else "foe": target})
+            for target, needed in goals
         )
         lock.emit("quest.created" if is_new else "quest.edited", quest)
         for run in quest.runs.filter(active=True).select_related("player"):

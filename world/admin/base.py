@@ -8,12 +8,13 @@ from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.utils import flatten_fieldsets
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
+from django.utils.text import capfirst
 
 from world.admin.forms import ActionForm
 from world.current_game import PARAMETER, current_game, games_of
@@ -76,8 +77,21 @@ class ActionAdmin(admin.ModelAdmin[Row]):
         self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any
     ) -> HttpResponse:
         offered = self.get_actions(request)
-        context["row_actions"] = [offered[name][1:] for name in self.row_actions if name in offered]
+        context["row_actions"] = [
+            offered[name][1:]
+            for name in self.row_actions
+            if name in offered and kwargs.get("obj") and self.offers(name, kwargs["obj"])
+        ]
         return super().render_change_form(request, context, *args, **kwargs)
+
+    def offers(self, action: str, row: Row) -> bool:
+        """Whether the action makes sense on this row's own page."""
+        return True
+
+    def report(self, request: HttpRequest, results: list[bool], done: Any, skipped: Any) -> None:
+        for outcome, text, level in ((True, done, messages.SUCCESS), (False, skipped, messages.WARNING)):
+            if count := results.count(outcome):
+                self.message_user(request, text % count, level)
 
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse | None:
         response = super().response_action(request, *args, **kwargs)
@@ -118,7 +132,9 @@ class InGameAdmin(ActionAdmin[Row]):
         return self.in_transaction(request, super().delete_view, *args, **kwargs)
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self.in_transaction(request, super().changelist_view, *args, **kwargs)
+        return self.in_transaction(
+            request, super().changelist_view, {"title": capfirst(self.opts.verbose_name_plural)}
+        )
 
     def _game_of(self, request: HttpRequest, object_id: str) -> str | None:
         mine = self.model._default_manager.filter(game__in=games_of(request.user))

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from world.actions import players
 from world.admin.base import InGameAdmin
-from world.links import public_url, qr_code
+from world.links import link_with_qr
 from world.models import Player
 
 
@@ -47,9 +47,8 @@ class PlayerAdmin(InGameAdmin[Player]):
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
         if player := kwargs.get("obj"):
             # The link is as good as the player's password.
-            if player.join_path and self.has_change_permission(request, player):
-                link = public_url(request, player.join_path)
-                context.update(join_url=link, join_qr=qr_code(link))
+            if self.has_change_permission(request, player):
+                context["link"] = link_with_qr(request, player.join_path)
             context["bag"] = player.bag.select_related("item").order_by("slot")
         return super().render_change_form(request, context, *args, **kwargs)
 

@@ -34,7 +34,7 @@ class QuestAdmin(InGameAdmin[Quest]):
         return (
             super()
             .get_queryset(request)
-            .prefetch_related("objectives__item")
+            .prefetch_related("objectives__item", "objectives__foe")
             .annotate(
                 active_count=Count("runs", filter=Q(runs__active=True)),
                 finished_count=Count("runs", filter=Q(runs__completions__gt=0)),

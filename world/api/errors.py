@@ -12,6 +12,7 @@ from ninja import NinjaAPI, errors
 from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
+from world.guessing import TooManyGuesses
 from world.models import Game
 from world.refusals import Refusal
 
@@ -53,6 +54,10 @@ def _answer(request: HttpRequest, error: Any) -> JsonResponse:
     match error:
         case Refusal():
             return failure(409, error.code, error.message)
+        case TooManyGuesses():
+            answer = failure(429, "RATE_LIMITED", str(error))
+            answer["Retry-After"] = str(error.retry_after)
+            return answer
         case errors.ValidationError():
             return _invalid(_schema_problems(error.errors))
         case exceptions.ValidationError():

@@ -9,7 +9,7 @@ from world.actions import quests
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.errors import named_in_body
 from world.api.schemas import DONE, Body, Done, Flag, Page, Paging, Text, Whole
-from world.models import Game, Item, Quest
+from world.models import Foe, Game, Item, Quest
 from world.models.quests import OBJECTIVE_COUNT
 
 gm_router = Router(tags=["Quests"])
@@ -17,11 +17,13 @@ player_router = Router(tags=["Playing"])
 
 
 class NewObjective(Body):
-    kind: Literal["collect"]
+    kind: Literal["collect", "kill"]
     target_id: UUID
     count: Annotated[int, Field(strict=True, ge=OBJECTIVE_COUNT[0], le=OBJECTIVE_COUNT[1])]
 
     def goal(self, game: Game) -> quests.Goal:
+        if self.kind == "kill":
+            return quests.Goal(named_in_body(Foe, game, "objectives", pk=self.target_id), self.count)
         return quests.Goal(named_in_body(Item, game, "objectives", pk=self.target_id), self.count)
 
 

@@ -8,14 +8,36 @@ from world import tokens
 from world.models.games import Game
 
 
-class Player(models.Model):
+class LinkHolder(models.Model):
+    """Someone who is let in by a secret link."""
+
+    token_salt = models.CharField(max_length=64, editable=False)
+    # Empty while access is revoked.
+    token_fingerprint = models.CharField(max_length=64, db_index=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def token(self) -> str:
+        return tokens.derive_token("link", self.token_salt)
+
+    def issue_token(self) -> None:
+        self.token_salt = tokens.new_token()
+        self.token_fingerprint = tokens.fingerprint(self.token)
+
+    def link_to(self, route: str) -> str | None:
+        """None once revoked, or when the server's secret key is no longer the one that made the token."""
+        works = tokens.fingerprint(self.token) == self.token_fingerprint
+        return reverse(route, args=[self.token]) if works else None
+
+
+class Player(LinkHolder):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="players")
     name = models.CharField(_("name"), max_length=100)
     xp = models.BigIntegerField(_("XP"), default=0, editable=False)
-    token_salt = models.CharField(max_length=64, editable=False)
-    # Empty while the player's access is revoked.
-    token_fingerprint = models.CharField(max_length=64, db_index=True, editable=False)
+    attack_ready_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         verbose_name = _("player")
@@ -25,15 +47,8 @@ class Player(models.Model):
         return self.name
 
     @property
-    def token(self) -> str:
-        return tokens.derive_token("join", self.token_salt)
-
-    @property
     def join_path(self) -> str | None:
-        """None once revoked, or when the server's secret key is no longer the one that made the token."""
-        if tokens.fingerprint(self.token) != self.token_fingerprint:
-            return None
-        return reverse("join", args=[self.token])
+        return self.link_to("join")
 
 
 class LastPosition(models.Model):

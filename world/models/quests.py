@@ -1,4 +1,5 @@
 import uuid
+from typing import cast
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -10,6 +11,22 @@ from world.models.players import Player
 
 XP = (0, 1_000_000)
 OBJECTIVE_COUNT = (1, 10_000)
+
+
+class Foe(models.Model):
+    """A kind of thing that can be killed, as far as quests need to know it. A system extends it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    name = models.CharField(_("name"), max_length=100)
+
+    class Meta:
+        verbose_name = _("NPC template")
+        ordering = ["name"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Quest(models.Model):
@@ -43,28 +60,40 @@ class Quest(models.Model):
 
 class Objective(models.Model):
     quest = models.ForeignKey(Quest, models.CASCADE, related_name="objectives")
-    item = models.ForeignKey(Item, models.RESTRICT, related_name="+", verbose_name=_("collect"))
+    item = models.ForeignKey(
+        Item, models.RESTRICT, null=True, blank=True, related_name="+", verbose_name=_("collect")
+    )
+    foe = models.ForeignKey(
+        Foe, models.RESTRICT, null=True, blank=True, related_name="+", verbose_name=_("or kill")
+    )
     count = models.IntegerField(_("how many"), default=1, validators=within(OBJECTIVE_COUNT))
 
     class Meta:
         verbose_name = _("objective")
         verbose_name_plural = _("objectives")
         ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                name="an_objective_has_one_target",
+                condition=models.Q(item=None, foe__isnull=False) | models.Q(foe=None, item__isnull=False),
+                violation_error_message=_("Choose either something to collect or something to kill."),
+            )
+        ]
 
     def __str__(self) -> str:
-        return f"{self.count} × {self.target}"
+        return f"{self.count} × {self.item or self.foe}"
 
     @property
     def kind(self) -> str:
-        return "collect"
+        return "collect" if self.item_id else "kill"
 
     @property
-    def target(self) -> Item:
-        return self.item
+    def target(self) -> Item | Foe:
+        return cast(Item | Foe, self.item or self.foe)
 
     @property
     def target_id(self) -> uuid.UUID:
-        return self.item_id
+        return cast(uuid.UUID, self.item_id or self.foe_id)
 
 
 class QuestRun(models.Model):

@@ -1,5 +1,6 @@
 import os
 import secrets
+import signal
 from importlib import import_module
 from typing import Any
 
@@ -23,6 +24,8 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="create a demo game on the first start")
 
     def handle(self, *, host: str, port: int, demo: bool, **options: Any) -> None:
+        # A shell starts background jobs deaf to this signal, and Daphne would leave it so.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         # Importing Daphne installs its event loop, which `--help` and other commands should not pay for.
         server = import_module("game.runtime.server")
         server.require_free_port(host, port)

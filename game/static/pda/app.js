@@ -1,4 +1,5 @@
 import { startBag } from "./bag.js";
+import { startCombat } from "./combat.js";
 import { startControls } from "./controls.js";
 import { startLink } from "./link.js";
 import { startMap } from "./map-view.js";
@@ -12,6 +13,7 @@ startTabs();
 startStatus();
 startMap();
 startControls();
+startCombat();
 startBag();
 startQuests();
 startPosition();

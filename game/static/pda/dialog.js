@@ -21,3 +21,22 @@ export function ask({ title, content = [], agree, style = "primary" }) {
     dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
   });
 }
+
+/**
+ * @param {string} title
+ * @param {string} hint
+ * @returns {Promise<string | null>} what the player typed, unless they backed out
+ */
+export async function askForCode(title, hint) {
+  const box = h("input", {
+    class: "code-box",
+    required: true,
+    maxlength: 40,
+    autocomplete: "off",
+    autocapitalize: "characters",
+    spellcheck: "false",
+    "aria-label": title,
+  });
+  const agreed = await ask({ title, content: [h("p", { class: "dim" }, hint), box], agree: gettext("Send") });
+  return agreed ? box.value : null;
+}

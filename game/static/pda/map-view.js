@@ -1,5 +1,6 @@
 import { byId } from "../world/dom.js";
 import { FieldMap } from "../world/field-map.js";
+import { enterKillCode } from "./combat.js";
 import { drawMarkers } from "./markers.js";
 import { pretendToBeAt } from "./position.js";
 import { latLng, reach } from "./ranges.js";
@@ -51,6 +52,7 @@ export function startMap() {
     if (state.fix) map.setView(latLng(state.fix), Math.max(map.getZoom(), WALKING_ZOOM));
     else fieldMap.fit(markerPlaces());
   });
+  fieldMap.addButton("#", gettext("Enter a code"), enterKillCode);
   map.on("dragstart", () => (following = false));
   map.on("click", (event) => state.game?.practice && pretendToBeAt(event.latlng));
   drawMarkers(map);

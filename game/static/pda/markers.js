@@ -1,5 +1,5 @@
 // Draws the state's markers.
-import { h } from "../world/dom.js";
+import { fill, h } from "../world/dom.js";
 import { serverText } from "./messages.js";
 import { latLng } from "./ranges.js";
 import { state, watch } from "./state.js";
@@ -12,7 +12,23 @@ const MOST_DRAWN = 400;
 const COLORS = { green: "#5be38a", yellow: "#ffd23f" };
 
 /** @param {Marker} marker */
+function describe(marker) {
+  if (marker.kind === "artifact") return serverText(marker.tooltip);
+  return fill(gettext("Level %(level)s"), { level: marker.level ?? 1 });
+}
+
+/** @param {Marker} marker */
 function layerFor(marker) {
+  if (marker.kind === "npc") {
+    const health = h("progress", {
+      max: marker.maxHitPoints,
+      value: marker.hitPoints,
+      "aria-hidden": "true",
+    });
+    const label = h("span", {}, `${marker.name} · ${marker.level}`, health);
+    const icon = L.divIcon({ className: "npc", iconSize: [44, 44], html: label });
+    return L.marker(latLng(marker), { icon, bubblingMouseEvents: true });
+  }
   if (marker.radiusMeters === 0) {
     const icon = L.divIcon({ className: "spot", iconSize: [44, 44] });
     return L.marker(latLng(marker), { icon, bubblingMouseEvents: true, title: marker.name });
@@ -30,7 +46,7 @@ function layerFor(marker) {
 function draw(map, marker) {
   const layer = layerFor(marker).addTo(map);
   // Leaflet would read a string as HTML.
-  const tooltip = () => h("div", {}, h("b", {}, marker.name), serverText(marker.tooltip));
+  const tooltip = () => h("div", {}, h("b", {}, marker.name), describe(marker));
   layer.bindTooltip(tooltip, { direction: "top", offset: [0, -14] });
   const element = layer.getElement();
   element?.setAttribute("data-marker-id", marker.id);

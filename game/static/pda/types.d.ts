@@ -8,7 +8,7 @@ export interface Fix {
 
 export interface Marker {
   id: string;
-  kind: "artifact";
+  kind: "artifact" | "npc";
   name: string;
   state: string;
   latitude: number;
@@ -16,6 +16,10 @@ export interface Marker {
   radiusMeters: number;
   color: string;
   tooltip: string;
+  level?: number;
+  hitPoints?: number;
+  maxHitPoints?: number;
+  playedByActor?: boolean;
 }
 
 export interface BagSlot {

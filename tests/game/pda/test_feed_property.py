@@ -5,15 +5,15 @@ from contextlib import suppress
 from random import Random
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import initialize, invariant, rule
 
 from artifacts.actions import extraction, placing
 from artifacts.models import Artifact
 from game.pda.feed import fresh_snapshot
-from tests.support.clock import START, after
+from spawns.actions import combat
+from spawns.actions.placing import edit_point, respawn_all
+from tests.support.clock import after
 from tests.support.factories import (
     make_artifact,
     make_game,
@@ -24,8 +24,9 @@ from tests.support.factories import (
     pick_up,
 )
 from tests.support.feed_rig import FeedRig
+from tests.support.machines import GameMachine
+from tests.support.npcs import make_point, make_template, reread
 from tests.support.pda_model import comparable
-from world import lock
 from world.actions import games, inventory, items, players, quests
 from world.fixes import Fix
 from world.refusals import Refusal
@@ -49,18 +50,8 @@ EDITS = st.sampled_from(
 )
 
 
-class Play(RuleBasedStateMachine):
+class Play(GameMachine):
     """Every rule changes the game; `hub_acts` then decides what the feed learns of it, and when."""
-
-    def __init__(self, clock):
-        super().__init__()
-        self.clock = clock
-        clock.move_to(START)
-        lock.dice.seed(1)
-        self.savepoint = transaction.savepoint()
-
-    def teardown(self):
-        transaction.savepoint_rollback(self.savepoint)
 
     @initialize(markers=st.sampled_from(["all", "quest"]), hub_seed=st.integers(0, 1000))
     def set_up(self, markers, hub_seed):
@@ -73,6 +64,9 @@ class Play(RuleBasedStateMachine):
         self.artifact_ids = []
         self.spawn(north(0), "Moonlight", respawns=True, scheduled=False)
         self.spawn(north(45), "Flash", respawns=True, scheduled=False)
+        self.point = make_point(
+            self.game, north(10), make_template(self.game, hit_points=20), respawn_seconds=60
+        )
         self.rig, self.hub_dice, self.unapplied = FeedRig(self.game), Random(hub_seed), None
         for player in self.players:
             self.rig.join(player)
@@ -126,6 +120,20 @@ class Play(RuleBasedStateMachine):
         with suppress(Refusal):
             inventory.discard(player=self.players[who], slot=1)
 
+    @rule(who=PLAYERS)
+    def attack(self, who):
+        point = reread(self.point)
+        with suppress(Refusal):
+            combat.attack(
+                player=self.players[who], marker_id=str(point.current_npc_id), fix=Fix(*point.place, 5)
+            )
+
+    @rule(place=PLACES, anew=st.booleans())
+    def move_npc(self, place, anew):
+        edit_point(point=self.point, place=place)
+        if anew:
+            respawn_all(game=self.game)
+
     @rule(change=SETTINGS)
     def configure(self, change):
         games.update_game(game=self.game, **change)
@@ -174,13 +182,4 @@ class Play(RuleBasedStateMachine):
 
 
 def test_a_snapshot_plus_messages_equals_a_fresh_snapshot(db, clock):
-    run_state_machine_as_test(
-        seed(1)(lambda: Play(clock)),
-        settings=settings(
-            max_examples=12,
-            stateful_step_count=30,
-            deadline=None,
-            database=None,
-            suppress_health_check=list(HealthCheck),
-        ),
-    )
+    Play.run(clock, examples=15)

@@ -1,0 +1,80 @@
+// The nearest NPC, and the two ways to kill one: attacking, or entering its actor's code.
+import { byId, fill } from "../world/dom.js";
+import { act } from "./api.js";
+import { askForCode } from "./dialog.js";
+import { poll } from "./link.js";
+import { showNotice, showRefusal } from "./notices.js";
+import { currentFix } from "./position.js";
+import { metersTo, nearestMarker, reach } from "./ranges.js";
+import { state, watch } from "./state.js";
+
+const ENCOUNTER_METERS = 50;
+
+let readyAt = 0;
+
+function target() {
+  const isNear = (/** @type {import("./types").Marker} */ one) =>
+    one.kind === "npc" && metersTo(one) <= Math.max(ENCOUNTER_METERS, reach());
+  return (
+    nearestMarker((one) => isNear(one) && !one.playedByActor && metersTo(one) <= reach()) ??
+    nearestMarker(isNear)
+  );
+}
+
+function render() {
+  const npc = target();
+  byId("encounter").hidden = !npc;
+  if (!npc) return;
+  const facts = { level: npc.level ?? 1, meters: Math.round(metersTo(npc)) };
+  byId("npc-name").textContent = npc.name;
+  byId("npc-facts").textContent = fill(gettext("level %(level)s, %(meters)s m"), facts);
+  Object.assign(byId("npc-health"), { max: npc.maxHitPoints, value: npc.hitPoints });
+  const wait = Math.ceil((readyAt - performance.now()) / 1000);
+  const label = wait > 0 ? fill(gettext("Wait %(seconds)s s"), { seconds: wait }) : gettext("Attack");
+  byId("attack").textContent = npc.playedByActor ? gettext("Enter a code") : label;
+  byId("attack").dataset.phase =
+    npc.playedByActor || (wait <= 0 && metersTo(npc) <= reach()) ? "ready" : "idle";
+}
+
+/** @param {import("./types").Answer} answer */
+function report(answer) {
+  poll();
+  if (!answer.ok || !answer.body.killed) return;
+  const blow = answer.body;
+  showNotice(fill(gettext("%(name)s defeated: +%(xp)s XP"), blow));
+  if (blow.lootLost) showRefusal(fill(gettext("Your bag is full, so %(loot)s was left behind."), blow));
+  else if (blow.loot) showNotice(fill(gettext("%(name)s is in your bag."), { name: blow.loot }));
+}
+
+async function attack() {
+  const [npc, fix] = [target(), currentFix()];
+  if (npc?.playedByActor) return enterKillCode();
+  if (!npc || !fix || performance.now() < readyAt) return;
+  const answer = await act("npcs/attack", { markerId: npc.id, ...fix });
+  if (answer.ok) {
+    const seconds = state.game?.attackCooldownSeconds ?? 0;
+    readyAt = performance.now() + seconds * 1000;
+    for (let second = 0; second <= seconds; second++) setTimeout(render, second * 1000 + 20);
+  }
+  report(answer);
+}
+
+export async function enterKillCode() {
+  const code = await askForCode(gettext("Enter a code"), gettext("An actor whom you defeat shows you one."));
+  if (code) report(await act("npcs/kill-code", { code }));
+}
+
+/** An actor's QR code opens the PDA with the code after the #. */
+function useScannedCode() {
+  const code = new URLSearchParams(location.hash.slice(1)).get("kill");
+  if (!code) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  act("npcs/kill-code", { code }).then(report);
+}
+
+export function startCombat() {
+  byId("attack").addEventListener("click", attack);
+  watch(["markers", "fix", "game"], render);
+  addEventListener("hashchange", useScannedCode);
+  useScannedCode();
+}

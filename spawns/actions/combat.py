@@ -1,0 +1,95 @@
+"""How a player kills an NPC."""
+
+import logging
+import math
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from spawns import rules
+from spawns.actions import lifecycle
+from spawns.models import Npc
+from world import tokens
+from world.actions.inventory import free_slot, put_in_bag
+from world.actions.playing import require_running, turn_of
+from world.actions.quests import award_xp, count_toward_quests
+from world.fixes import Fix, require_in_reach
+from world.guessing import GuessLimit
+from world.lock import Lock
+from world.models import Player
+from world.refusals import Code, Refusal
+
+logger = logging.getLogger("spawns")
+
+KILL_CODE_GUESSES = GuessLimit("kill code", misses=5, window=timedelta(minutes=1))
+
+
+@dataclass(frozen=True)
+class Blow:
+    npc: Npc
+    loot_lost: bool = False
+
+
+def attack(*, player: Player, marker_id: str, fix: Fix) -> Blow:
+    with turn_of(player) as (lock, player):
+        require_running(lock)
+        npc = _live_npcs(lock).filter(pk=_as_uuid(marker_id)).first()
+        if npc is None:
+            raise Refusal(Code.NOT_AVAILABLE, _("It is already dead."))
+        point = npc.point
+        if point.played_by_actor:
+            raise Refusal(
+                Code.NOT_AVAILABLE, _("An actor plays this one. Defeat them, then enter their code.")
+            )
+        require_in_reach(lock.game, fix, point.place)
+        if player.attack_ready_at and lock.now < player.attack_ready_at:
+            seconds = math.ceil((player.attack_ready_at - lock.now).total_seconds())
+            raise Refusal(Code.COOLDOWN, _("You can attack again in %(seconds)d s.") % {"seconds": seconds})
+
+        player.attack_ready_at = lock.now + timedelta(seconds=lock.game.attack_cooldown_seconds)
+        player.save(update_fields=["attack_ready_at"])
+        npc.hit_points = rules.after_blow(npc.hit_points, point.template.damage_per_attack)
+        if npc.hit_points == 0:
+            return _slay(lock, npc, player)
+        npc.save(update_fields=["hit_points"])
+        logger.info("[COMBAT] NPC hit npc=%s point=%s left=%d", npc.pk, point.pk, npc.hit_points)
+        lock.emit("npc.hit", point, npc=npc.pk, hit_points=npc.hit_points)
+        return Blow(npc)
+
+
+def enter_kill_code(*, player: Player, code: str) -> Blow:
+    with turn_of(player) as (lock, player):
+        require_running(lock)
+        KILL_CODE_GUESSES.check(player.pk)
+        acted = _live_npcs(lock).filter(point__played_by_actor=True).exclude(code="")
+        npc = acted.filter(code=tokens.tidy_code(code)).first()
+        if npc is None:
+            KILL_CODE_GUESSES.count_miss(player.pk)
+            raise Refusal(Code.WRONG_CODE, _("That code is wrong, or has been used."))
+        return _slay(lock, npc, player)
+
+
+def _live_npcs(lock: Lock) -> QuerySet[Npc]:
+    return Npc.objects.filter(point__game=lock.game, alive=True).select_related("point__template__loot")
+
+
+def _as_uuid(marker_id: str) -> UUID:
+    try:
+        return UUID(marker_id)
+    except ValueError:
+        return UUID(int=0)
+
+
+def _slay(lock: Lock, npc: Npc, player: Player) -> Blow:
+    template = npc.point.template
+    award_xp(player, template.xp)
+    slot = free_slot(lock, player)
+    entry = put_in_bag(lock, player, template.loot, slot) if template.loot and slot else None
+    lifecycle.die(lock, npc.point, npc, player, xp=template.xp, entry=entry and entry.pk)
+    count_toward_quests(lock, player, template.pk)
+    if entry:
+        count_toward_quests(lock, player, entry.item_id)
+    return Blow(npc, loot_lost=template.loot is not None and entry is None)

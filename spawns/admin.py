@@ -1,0 +1,183 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import Count, Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import path
+from django.utils.html import format_html
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from spawns.actions import placing
+from spawns.models import Npc, NpcTemplate, Repair, SpawnPoint
+from world.admin.base import InGameAdmin, actor
+from world.admin.countdowns import LIVE_LIST, badge, countdown
+from world.admin.events import EventAdmin
+from world.admin.places import MAX_NEIGHBOURS, PlaceForm
+from world.current_game import current_game
+from world.geometry import Place
+from world.links import link_with_qr
+
+TIMING = ("respawn_seconds", "respawn_jitter_seconds")
+
+
+@admin.register(NpcTemplate)
+class NpcTemplateAdmin(InGameAdmin[NpcTemplate]):
+    fields = ("name", "level", "hit_points", "damage_per_attack", "xp", "loot")
+    list_display = (*fields, "point_count")
+    list_select_related = ("loot",)
+    search_fields = ("name",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[NpcTemplate]:
+        return super().get_queryset(request).annotate(point_total=Count("points")).order_by("name")
+
+    @admin.display(description=_("spawn points"), ordering="point_total")
+    def point_count(self, template: Any) -> int:
+        return template.point_total
+
+    def write(self, request: HttpRequest, form: Any, change: bool) -> NpcTemplate:
+        return placing.save_template(template=form.instance, **form.values(*self.fields))
+
+    def remove(self, request: HttpRequest, row: NpcTemplate) -> None:
+        placing.delete_template(template=row)
+
+
+class PointForm(PlaceForm):
+    def stored_place(self) -> Place | None:
+        return None if self.instance._state.adding else self.instance.place
+
+    def neighbours(self) -> Iterable[Any]:
+        others = SpawnPoint.objects.filter(game=self.instance.game).exclude(pk=self.instance.pk)
+        return others.values_list("latitude", "longitude")[:MAX_NEIGHBOURS]
+
+
+@admin.register(SpawnPoint)
+class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
+    form = PointForm
+    change_form_template = "admin/spawn_point_change_form.html"
+    change_list_template = "admin/spawn_point_change_list.html"
+    readonly_fields = ("status", "current_npc", "health", "kill_count", "next_spawn")
+    list_display = ("title", *readonly_fields)
+    list_filter = ("state", "enabled", "played_by_actor", ("template", admin.RelatedOnlyFieldListFilter))
+    search_fields = ("name", "template__name")
+    ordering = ("-created_at",)
+    actions = ("respawn_now", "kill", "disable", "enable", "reissue")
+    row_actions = actions
+
+    @property
+    def media(self) -> forms.Media:
+        return super().media + LIVE_LIST
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[SpawnPoint]:
+        live = Prefetch("npcs", Npc.objects.filter(alive=True), to_attr="live")
+        return super().get_queryset(request).select_related("template", "game").prefetch_related(live)
+
+    def get_fieldsets(self, request: HttpRequest, obj: SpawnPoint | None = None) -> Any:
+        now = [(_("Now"), {"fields": (self.readonly_fields,), "classes": ("facts",)})] if obj else []
+        place = ("map", ("latitude", "longitude")) if not obj or self.has_change_permission(request) else ()
+        return [
+            *now,
+            (None, {"fields": ("template", "name", *place, "played_by_actor")}),
+            (_("Respawn"), {"fields": TIMING}),
+        ]
+
+    def get_urls(self) -> list[Any]:
+        respawn_all = self.admin_site.admin_view(require_POST(self.respawn_all))
+        return [path("respawn-all/", respawn_all, name="respawn-all-npcs"), *super().get_urls()]
+
+    def offers(self, action: str, point: Any) -> bool:
+        return {
+            "respawn_now": point.enabled and not point.live,
+            "kill": bool(point.live),
+            "disable": point.enabled,
+            "enable": not point.enabled,
+            "reissue": point.played_by_actor,
+        }[action]
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        if kwargs.get("obj") and self.has_change_permission(request):
+            context["link"] = link_with_qr(request, kwargs["obj"].actor_path)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    @admin.display(description=_("spawn point"), ordering="template__name")
+    def title(self, point: SpawnPoint) -> str:
+        note = [point.name, gettext("actor") if point.played_by_actor else ""]
+        return format_html(
+            '{} <span class="quiet">{}</span>', point.template.name, ", ".join(filter(None, note))
+        )
+
+    @admin.display(description=_("state"), ordering="state")
+    def status(self, point: SpawnPoint) -> str:
+        return badge(point.state, point.get_state_display()) if point.enabled else badge("off", _("Disabled"))
+
+    @admin.display(description=_("current NPC"))
+    def current_npc(self, point: Any) -> str:
+        return point.live[0].pk.hex[:8] if point.live else "-"
+
+    @admin.display(description=_("hit points"))
+    def health(self, point: Any) -> str:
+        return f"{point.live[0].hit_points} / {point.live[0].max_hit_points}" if point.live else "-"
+
+    @admin.display(description=_("next spawn"), ordering="next_spawn_at")
+    def next_spawn(self, point: SpawnPoint) -> str:
+        return countdown(point.game, point.next_spawn_at) if point.next_spawn_at else "-"
+
+    def respawn_all(self, request: HttpRequest) -> HttpResponse:
+        if self.has_change_permission(request):
+            count = placing.respawn_all(game=current_game(request), by=actor(request))
+            self.message_user(request, _("New NPCs spawned: %(count)d.") % {"count": count})
+        else:
+            self.message_user(request, _("You may not change spawn points."), messages.ERROR)
+        return HttpResponseRedirect("../")
+
+    @admin.action(description=_("Respawn now"), permissions=["change"])
+    def respawn_now(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
+        results = [placing.respawn_now(point=point) for point in chosen]
+        self.report(request, results, _("Spawned: %d."), _("Skipped, being occupied or disabled: %d."))
+
+    @admin.action(description=_("Kill the NPC"), permissions=["change"])
+    def kill(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
+        results = [placing.kill(point=point) for point in chosen]
+        self.report(request, results, _("Killed, with no reward paid: %d."), _("Had no NPC: %d."))
+
+    @admin.action(description=_("Disable"), permissions=["change"])
+    def disable(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
+        results = [placing.set_enabled(point=point, enabled=False) for point in chosen]
+        self.report(request, results, _("Disabled: %d."), _("Disabled already: %d."))
+
+    @admin.action(description=_("Enable"), permissions=["change"])
+    def enable(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
+        results = [placing.set_enabled(point=point, enabled=True) for point in chosen]
+        self.report(request, results, _("Enabled: %d."), _("Enabled already: %d."))
+
+    @admin.action(description=_("Issue a new actor's link"), permissions=["change"])
+    def reissue(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
+        results = [placing.reissue_actor_link(point=point) for point in chosen]
+        self.report(request, results, _("New links: %d."), _("Not played by an actor: %d."))
+
+    def write(self, request: HttpRequest, form: Any, change: bool) -> SpawnPoint:
+        values = form.values("template", "name", "played_by_actor", *TIMING)
+        if change:
+            return placing.edit_point(point=form.instance, place=form.place, **values)
+        return placing.create_point(game=form.game, place=form.place, **values)
+
+    def remove(self, request: HttpRequest, row: SpawnPoint) -> None:
+        placing.delete_point(point=row)
+
+
+@admin.register(Repair)
+class RepairAdmin(EventAdmin):
+    list_display = ("time", "label", "finding")  # type: ignore[assignment]
+    list_filter = ()  # type: ignore[assignment]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(kind__in=Repair.KINDS)
+
+    @admin.display(description=_("what was found"))
+    def finding(self, repair: Repair) -> str:
+        if "what" in repair.data:
+            return gettext(repair.data["what"])
+        return gettext("Integrity check repaired %(count)d spawn record(s)") % repair.data

@@ -1,0 +1,41 @@
+"""What a player sees of an NPC."""
+
+from collections.abc import Collection, Iterator
+
+from spawns.models import Npc
+from spawns.rules import SIGHT_METERS
+from world.geometry import Place, to_vector
+from world.things import Marker, Thing
+
+# An NPC's events name its point, which outlives it.
+SUBJECT = "npc"
+
+_COLUMNS = (
+    *("id", "hit_points", "max_hit_points", "point_id", "point__latitude", "point__longitude"),
+    *("point__played_by_actor", "point__template_id", "point__template__name", "point__template__level"),
+)
+
+
+def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
+    npcs = (
+        Npc.objects.filter(point__game_id=game_id) if ids is None else Npc.objects.filter(point__pk__in=ids)
+    )
+    for row in npcs.filter(alive=True).values_list(*_COLUMNS):
+        pk, hit_points, max_hit_points, point_id, latitude, longitude, acted, template_id, name, level = row
+        marker = {
+            "id": str(pk),
+            "kind": "npc",
+            "name": name,
+            "state": "alive",
+            "color": "red",
+            "latitude": latitude,
+            "longitude": longitude,
+            "radiusMeters": 0,
+            "tooltip": f"{name} (level {level})",
+            "level": level,
+            "hitPoints": hit_points,
+            "maxHitPoints": max_hit_points,
+            "playedByActor": acted,
+        }
+        vector = to_vector(Place(latitude, longitude))
+        yield Thing((SUBJECT, str(point_id)), template_id, vector, Marker(marker), sight_meters=SIGHT_METERS)

@@ -1,0 +1,6 @@
+from spawns import markers
+from spawns.actions import lifecycle
+from spawns.models import SpawnPoint
+from world.systems import System
+
+SPAWNS = System(subject=markers.SUBJECT, model=SpawnPoint, settle=lifecycle.settle, things=markers.things)

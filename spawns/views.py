@@ -1,0 +1,43 @@
+"""The page of the person who plays an NPC. Its link is their only key."""
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from spawns.models import SpawnPoint
+from world import tokens
+from world.links import public_url, qr_code
+
+
+def _point(token: str) -> SpawnPoint | None:
+    points = SpawnPoint.objects.filter(token_fingerprint=tokens.fingerprint(token), played_by_actor=True)
+    return points.select_related("template", "game").first()
+
+
+@require_safe
+@never_cache
+def page(request: HttpRequest, token: str) -> HttpResponse:
+    if point := _point(token):
+        return render(request, "pda/actor.html", {"point": point})
+    return render(request, "pda/signed_out.html", {"bad_link": True}, status=404)
+
+
+@require_safe
+@never_cache
+def life(request: HttpRequest, token: str) -> JsonResponse:
+    point = _point(token)
+    if point is None:
+        raise Http404
+    npc, next_life = point.live_npc(), point.next_spawn_at
+    return JsonResponse(
+        {
+            "code": npc and npc.code,
+            "qr": npc and qr_code(public_url(request, f"{reverse('pda')}#kill={npc.code}")),
+            "secondsLeft": next_life and (next_life - point.game.timer_clock(timezone.now())).total_seconds(),
+            "paused": point.game.paused_at is not None,
+            "kills": point.kill_count,
+        }
+    )

@@ -1,0 +1,34 @@
+"""Limits on wrong guesses at short codes. Right ones are never counted."""
+
+import math
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from world.models import Strike
+
+
+class TooManyGuesses(Exception):
+    def __init__(self, retry_after: int) -> None:
+        super().__init__(_("Too many wrong codes. Try again in %(seconds)d s.") % {"seconds": retry_after})
+        self.retry_after = retry_after
+
+
+@dataclass(frozen=True)
+class GuessLimit:
+    name: str
+    misses: int
+    window: timedelta
+
+    def check(self, guesser: object) -> None:
+        now = timezone.now()
+        strikes = Strike.objects.filter(guesser=f"{self.name} {guesser}", expires_at__gt=now)
+        for last_allowed in strikes.order_by("-expires_at")[self.misses - 1 : self.misses]:
+            raise TooManyGuesses(math.ceil((last_allowed.expires_at - now).total_seconds()))
+
+    def count_miss(self, guesser: object) -> None:
+        now = timezone.now()
+        Strike.objects.filter(expires_at__lte=now).delete()
+        Strike.objects.create(guesser=f"{self.name} {guesser}", expires_at=now + self.window)

@@ -1,0 +1,14 @@
+from django.db import models
+
+
+class Strike(models.Model):
+    """A wrong guess at a code. Kept in the database, so that every process counts the same."""
+
+    guesser = models.CharField(max_length=100, db_index=True)
+    expires_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.guesser
