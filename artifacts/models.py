@@ -1,6 +1,6 @@
 import uuid
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from django.db import models
 from django.db.models import Q
@@ -10,6 +10,7 @@ from artifacts.rules import DEFAULTS, DELAY_MINUTES, RADIUS_METERS
 from world.geometry import Place
 from world.models import Game, Item, Player, Timed
 from world.models.fields import range_constraint, within
+from world.models.items import OneKindManager
 
 
 class State(models.TextChoices):
@@ -30,22 +31,14 @@ class Timing(models.TextChoices):
     EVENT = "event", _("The whole event")
 
 
-class ArtifactTypeManager(models.Manager["ArtifactType"]):
-    def get_queryset(self) -> models.QuerySet["ArtifactType"]:
-        return super().get_queryset().filter(kind=Item.Kind.ARTIFACT)
-
-
 class ArtifactType(Item):
-    objects: ClassVar[ArtifactTypeManager] = ArtifactTypeManager()
+    only_kind = Item.Kind.ARTIFACT
+    objects: ClassVar[OneKindManager] = OneKindManager()
 
     class Meta:
         proxy = True
         verbose_name = _("artifact type")
         verbose_name_plural = _("artifact types")
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.kind = Item.Kind.ARTIFACT
 
 
 class Artifact(Timed):

@@ -12,7 +12,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 
 # The game
 
-GAME_SYSTEMS = ["artifacts.system.ARTIFACTS", "spawns.system.SPAWNS"]
+GAME_SYSTEMS = ["artifacts.system.ARTIFACTS", "spawns.system.SPAWNS", "collectibles.system.COLLECTIBLES"]
 
 # The limits are also database constraints: changing one needs a migration.
 ARTIFACT_RESPAWN_DEFAULTS = {
@@ -34,6 +34,8 @@ TASK_SCHEDULE = {
     "artifacts.tasks.respawn_artifacts": 1,
     "spawns.tasks.respawn_npcs": 1,
     "spawns.tasks.check_integrity": 30,
+    "collectibles.tasks.respawn_collectibles": 1,
+    "collectibles.tasks.evolve_collectibles": 1,
 }
 
 TILE_URL = env.str("ZONEKEEPER_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
@@ -82,6 +84,7 @@ INSTALLED_APPS = [
     "game.apps.GameConfig",
     "artifacts",
     "spawns",
+    "collectibles",
     "world",
     "game.apps.GameMasterAdminConfig",
     "django.contrib.auth",
@@ -153,6 +156,6 @@ LOGGING = {
     "loggers": {
         # Django warns of every 4xx answer, and refusals are part of the game.
         "django": {"handlers": [], "level": "ERROR"},
-        **{name: {"level": "INFO"} for name in ("game", "world", "artifacts", "spawns")},
+        **{name: {"level": "INFO"} for name in ("game", "world", "artifacts", "spawns", "collectibles")},
     },
 }

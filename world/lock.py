@@ -8,20 +8,22 @@ The game's row lock gives one winner. It also makes event numbers gapless and in
 which a database sequence does not: a reader asking for `id > cursor` would skip a slow commit.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from random import Random, SystemRandom
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import models, transaction
 from django.utils import timezone
 
 from world import nudges
 from world.models import Event, Game, Player
+
+Loaded = TypeVar("Loaded")
 
 # Players see what is rolled, so they must not be able to work out what comes next.
 dice: Random = SystemRandom()
@@ -33,6 +35,7 @@ class Lock:
     now: datetime
     by: str
     events: list[Event] = field(default_factory=list)
+    _remembered: dict[Callable[..., Any], Any] = field(default_factory=dict)
 
     @property
     def timer_now(self) -> datetime:
@@ -41,6 +44,15 @@ class Lock:
     @property
     def rng(self) -> Random:
         return dice
+
+    def recall(self, load: Callable[[int], Loaded]) -> Loaded:
+        """`load(game_id)`, read once while the lock is held. Whoever changes what it reads must `forget`."""
+        if load not in self._remembered:
+            self._remembered[load] = load(self.game.pk)
+        return self._remembered[load]
+
+    def forget(self) -> None:
+        self._remembered.clear()
 
     def emit(
         self, kind: str, subject: models.Model | None = None, /, *, player: Player | None = None, **data: Any
@@ -71,6 +83,7 @@ class Lock:
                 yield
         except BaseException:
             del self.events[kept:]
+            self.forget()
             raise
         finally:
             self.by = outer_actor

@@ -21,15 +21,16 @@ BATCH_SIZE = 50
 GAP_SECONDS = 0.01
 RETRY_AFTER = timedelta(seconds=30)
 PLAYER_SWEEP_INTERVAL = timedelta(seconds=1)
+EVERY_ROW = Q()
 
 _last_player_sweep: dict[int, datetime] = {}
 
 
-def sweep(system: System) -> None:
+def sweep(system: System, only: Q = EVERY_ROW) -> None:
     """Settle everything that is due, taking the games in turns."""
-    game_ids = set(due_rows(system, timezone.now()).values_list("game_id", flat=True))
+    game_ids = set(due_rows(system, timezone.now()).filter(only).values_list("game_id", flat=True))
     while game_ids:
-        game_ids = {game_id for game_id in game_ids if _settle_batch(system, game_id) == BATCH_SIZE}
+        game_ids = {game_id for game_id in game_ids if _settle_batch(system, game_id, only) == BATCH_SIZE}
         time.sleep(GAP_SECONDS if game_ids else 0)
 
 
@@ -75,10 +76,10 @@ def move_timers(lock: Lock, shift: timedelta) -> None:
         )
 
 
-def _settle_batch(system: System, game_id: int) -> int:
+def _settle_batch(system: System, game_id: int, only: Q = EVERY_ROW) -> int:
     try:
         with locked(game_id) as lock:
-            due = due_rows(system, lock.now).filter(game_id=game_id)
+            due = due_rows(system, lock.now).filter(only, game_id=game_id)
             rows = list(due.order_by("due_at")[:BATCH_SIZE])
             for row in rows:
                 _settle_or_postpone(system, lock, row)

@@ -29,3 +29,7 @@ def assign(lock: Lock, row: models.Model, values: Mapping[str, Any]) -> set[str]
     row.clean_fields(exclude=runtime)
     row.clean()
     return changed
+
+
+def next_number(rows: models.QuerySet[Any]) -> int:
+    return (rows.aggregate(highest=models.Max("number"))["highest"] or 0) + 1

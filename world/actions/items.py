@@ -3,7 +3,7 @@ from typing import Any, TypeVar
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from world.actions.editing import assign, current
+from world.actions.editing import assign, current, next_number
 from world.lock import locked
 from world.models import Item
 
@@ -15,18 +15,23 @@ def save_item(*, item: AnyItem, by: str = "", **values: Any) -> AnyItem:
     with locked(item.game_id, by=by) as lock:
         is_new = item._state.adding
         item = item if is_new else current(lock, item)
-        assign(lock, item, values)
-        require_own_name(item, item.name)
+        item.named_by_gm |= "name" in assign(lock, item, values)
+        _require_own_identity(item)
         item.save()
         lock.emit("item.created" if is_new else "item.edited", item)
     return item
 
 
-def require_own_name(item: Item, name: str) -> None:
-    """Files and commands name artifact types, so two cannot share a name."""
-    twins = Item.objects.filter(game_id=item.game_id, kind=Item.Kind.ARTIFACT, name=name).exclude(pk=item.pk)
-    if item.kind == Item.Kind.ARTIFACT and twins.exists():
-        raise ValidationError({"name": _("This game already has a type with that name.")})
+def _require_own_identity(item: Item) -> None:
+    """Files and commands know artifact types by name, and collectibles by number."""
+    others = Item.objects.filter(game_id=item.game_id, kind=item.kind).exclude(pk=item.pk)
+    if item.kind == Item.Kind.ARTIFACT:
+        if others.filter(name=item.name).exists():
+            raise ValidationError({"name": _("This game already has a type with that name.")})
+    elif item.number is None:
+        item.number = next_number(others)
+    elif others.filter(number=item.number).exists():
+        raise ValidationError({"number": _("This game already has an item with that number.")})
 
 
 def delete_item(*, item: Item, by: str = "") -> None:

@@ -18,10 +18,12 @@ player_router = Router(tags=["Playing"])
 
 class NewObjective(Body):
     kind: Literal["collect", "kill"]
-    target_id: UUID
+    target_id: UUID | Whole = Field(description="A collectible item may also be named by its number.")
     count: Annotated[int, Field(strict=True, ge=OBJECTIVE_COUNT[0], le=OBJECTIVE_COUNT[1])]
 
     def goal(self, game: Game) -> quests.Goal:
+        if isinstance(self.target_id, int) and self.kind == "collect":
+            return quests.Goal(named_in_body(Item, game, "objectives", number=self.target_id), self.count)
         if self.kind == "kill":
             return quests.Goal(named_in_body(Foe, game, "objectives", pk=self.target_id), self.count)
         return quests.Goal(named_in_body(Item, game, "objectives", pk=self.target_id), self.count)

@@ -283,8 +283,28 @@ class Migration(migrations.Migration):
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
                 ),
-                ("kind", models.CharField(choices=[("artifact", "Artifact")], editable=False, max_length=12)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("artifact", "Artifact"), ("collectible", "Collectible")],
+                        editable=False,
+                        max_length=12,
+                    ),
+                ),
                 ("name", models.CharField(max_length=100, verbose_name="name")),
+                (
+                    "number",
+                    models.IntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(2147483647),
+                        ],
+                        verbose_name="number",
+                    ),
+                ),
+                ("named_by_gm", models.BooleanField(default=False, editable=False)),
                 (
                     "rarity",
                     models.CharField(
@@ -580,6 +600,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 condition=models.Q(("kind", "artifact")), fields=("game", "name"), name="one_type_per_name"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="item",
+            constraint=models.UniqueConstraint(fields=("game", "number"), name="one_item_per_number"),
         ),
         migrations.AddConstraint(
             model_name="objective",

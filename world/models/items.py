@@ -1,4 +1,5 @@
 import uuid
+from typing import Any, ClassVar
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -7,12 +8,18 @@ from world.models.fields import picture_path, validate_picture, within
 from world.models.games import Game
 from world.models.players import Player
 
+NUMBERS = (0, 2**31 - 1)
+
 
 class Item(models.Model):
     """A kind of thing that fits in a bag. Each system edits its own kind through a proxy."""
 
     class Kind(models.TextChoices):
         ARTIFACT = "artifact", _("Artifact")
+        COLLECTIBLE = "collectible", _("Collectible")
+
+    # What a proxy's rows are.
+    only_kind: ClassVar[str] = ""
 
     class Rarity(models.TextChoices):
         COMMON = "common", _("Common")
@@ -25,6 +32,10 @@ class Item(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="items")
     kind = models.CharField(max_length=12, choices=Kind, editable=False)
     name = models.CharField(_("name"), max_length=100)
+    # A collectible's number in config files.
+    number = models.IntegerField(_("number"), null=True, blank=True, validators=within(NUMBERS))
+    # Set once a GM has named it, after which no file renames it.
+    named_by_gm = models.BooleanField(default=False, editable=False)
     rarity = models.CharField(_("rarity"), max_length=12, choices=Rarity, default=Rarity.COMMON)
     value = models.IntegerField(_("value"), default=0, validators=within((0, 1_000_000)))
     picture = models.ImageField(
@@ -39,14 +50,25 @@ class Item(models.Model):
             models.UniqueConstraint(
                 fields=["game", "name"], condition=models.Q(kind="artifact"), name="one_type_per_name"
             ),
+            models.UniqueConstraint(fields=["game", "number"], name="one_item_per_number"),
         ]
 
     def __str__(self) -> str:
         return self.name
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.only_kind:
+            self.kind = self.only_kind
+
     @property
     def picture_url(self) -> str | None:
         return self.picture.url if self.picture else None
+
+
+class OneKindManager(models.Manager[Any]):
+    def get_queryset(self) -> models.QuerySet[Any]:
+        return super().get_queryset().filter(kind=self.model.only_kind)
 
 
 class BagEntry(models.Model):

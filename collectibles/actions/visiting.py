@@ -1,0 +1,99 @@
+"""A player enters a room, takes things, and leaves."""
+
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from collectibles import rules
+from collectibles.actions import lifecycle
+from collectibles.models import Collectible, Presence, Room
+from world import tokens
+from world.actions.inventory import put_in_bag, require_free_slot
+from world.actions.playing import require_running, turn_of
+from world.actions.quests import count_toward_quests
+from world.fixes import Fix, require_usable
+from world.guessing import GuessLimit
+from world.lock import Lock
+from world.models import BagEntry, Player
+from world.refusals import Code, Refusal
+
+DOOR_CODE_GUESSES = GuessLimit("door code", misses=5, window=timedelta(minutes=1))
+
+
+def enter_room(*, player: Player, number: int, code: str = "", fix: Fix | None = None) -> Room:
+    with turn_of(player) as (lock, player):
+        require_running(lock)
+        room = Room.objects.get(game=lock.game, number=number)
+        _require_way_in(room, player, code, fix)
+        for spawn in room.collectibles.filter(due_at__lte=lock.now):
+            lifecycle.settle_if_due(lock, spawn)
+        Presence.objects.update_or_create(player=player, defaults={"room": room})
+        lock.emit("visitor.entered", room, player=player)
+        return room
+
+
+def leave_room(*, player: Player) -> None:
+    with turn_of(player) as (lock, player):
+        if presence := Presence.objects.filter(player=player).first():
+            show_out(lock, presence)
+
+
+def leave_if_outside(*, player: Player, fix: Fix) -> None:
+    """Takes the lock only for a player who has walked out of their room's circle."""
+    if _presence_outside(player, fix):
+        with turn_of(player) as (lock, player):
+            if presence := _presence_outside(player, fix):
+                show_out(lock, presence, notice=gettext_noop("You have left the room."))
+
+
+def show_out(lock: Lock, presence: Presence, **data: str) -> None:
+    lock.emit("visitor.left", presence.room, player=presence.player, **data)
+    presence.delete()
+
+
+def take(*, player: Player, room_number: int, number: int) -> BagEntry:
+    with turn_of(player) as (lock, player):
+        require_running(lock)
+        spawns = Collectible.objects.filter(room__game=lock.game, room__number=room_number)
+        if not spawns.exists():
+            raise Refusal(Code.NO_COLLECTIBLES, _("There is nothing to collect in this room."))
+        if not Presence.objects.filter(player=player, room__number=room_number).exists():
+            raise Refusal(Code.NOT_IN_ROOM, _("You are not in that room."))
+        spawn = spawns.select_related("room", "item", "original_item").filter(number=number).first()
+        if spawn is None:
+            raise Refusal(Code.NO_SUCH_COLLECTIBLE, _("There is no such thing in this room."))
+        lifecycle.settle_if_due(lock, spawn)
+        if not spawn.available:
+            raise Refusal(Code.NOT_AVAILABLE, _("It is not there any more."))
+        entry = put_in_bag(lock, player, spawn.item, require_free_slot(lock, player))
+
+        spawn.respawn_at = lock.now + rules.roll_delay(spawn.respawn, spawn.variance, lock.rng)
+        lifecycle.emit(lock, "collectible.taken", spawn, player=player, slot=entry.slot, entry=entry.pk)
+        lifecycle.remove(spawn)
+        lifecycle.settle(lock, spawn)
+        count_toward_quests(lock, player, entry.item_id)
+        return entry
+
+
+def _presence_outside(player: Player, fix: Fix) -> Presence | None:
+    presence = Presence.objects.filter(player=player).select_related("room").first()
+    circle = presence.room.circle if presence else None
+    return presence if circle and rules.has_left(*circle, fix) else None
+
+
+def _require_way_in(room: Room, player: Player, code: str, fix: Fix | None) -> None:
+    if room.entry == Room.Entry.CODE:
+        DOOR_CODE_GUESSES.check(player.pk)
+        if not constant_time_compare(tokens.tidy_code(code), tokens.tidy_code(room.code)):
+            DOOR_CODE_GUESSES.count_miss(player.pk)
+            raise Refusal(Code.WRONG_CODE, _("That is not this door's code."))
+    elif room.circle:
+        if fix is None:
+            needed = _("This room needs your position.")
+            raise ValidationError(dict.fromkeys(("latitude", "longitude", "accuracy"), needed))
+        require_usable(fix)
+        if not rules.is_inside(*room.circle, fix):
+            raise Refusal(Code.TOO_FAR, _("Walk into the room's circle on the map first."))

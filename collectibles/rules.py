@@ -1,0 +1,77 @@
+"""The rules of collectibles as pure functions, given the time and a random source."""
+
+from collections.abc import Hashable, Mapping
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from world.fixes import MAX_REACH_ALLOWANCE, Fix
+from world.geometry import Place, distance
+
+MINUTES = (0, 366 * 24 * 60)
+PLAN_UNITS = (0, 100_000)
+START_HOURS = (0, 23)
+END_HOURS = (0, 24)
+
+# Every time zone's hours begin on a quarter of UTC's.
+_STEP = timedelta(minutes=15)
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def roll_delay(minutes: float, variance: float, rng: Random) -> timedelta:
+    return timedelta(minutes=minutes + rng.uniform(0, variance))
+
+
+class Window(NamedTuple):
+    is_open: bool
+    # When it last opened or closed, and when it next will. None for one that is always open.
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+def window_at(now: datetime, zone: tzinfo, start_hour: int | None, end_hour: int | None) -> Window:
+    if start_hour is None or end_hour is None or start_hour == end_hour % 24:
+        return Window(is_open=True)
+    now = now.astimezone(UTC)
+    quarter = now.replace(minute=now.minute // 15 * 15, second=0, microsecond=0)
+    return _window_at(quarter, zone, start_hour, end_hour)
+
+
+@lru_cache(maxsize=1024)
+def _window_at(quarter: datetime, zone: tzinfo, start_hour: int, end_hour: int) -> Window:
+    """Walks real time and reads the wall clock, so that a skipped or repeated hour needs no case."""
+
+    def is_open(moment: datetime) -> bool:
+        return (moment.astimezone(zone).hour - start_hour) % 24 < (end_hour - start_hour) % 24
+
+    state, since, until = is_open(quarter), quarter, quarter
+    while is_open(since - _STEP) == state:
+        since -= _STEP
+    while is_open(until) == state:
+        until += _STEP
+    return Window(state, since, until)
+
+
+def find_loops(becomes: Mapping[Key, Key]) -> list[list[Key]]:
+    """Each loop among the evolution rules, as the items on it."""
+    loops, done = [], set()
+    for item in becomes:
+        path: dict[Key, int] = {}
+        while item in becomes and item not in done:
+            done.add(item)
+            path[item] = len(path)
+            item = becomes[item]
+        if item in path:
+            loops.append(list(path)[path[item] :])
+    return loops
+
+
+def is_inside(center: Place, radius: float, fix: Fix) -> bool:
+    return distance(center, fix.place) <= radius + min(fix.accuracy, MAX_REACH_ALLOWANCE)
+
+
+def has_left(center: Place, radius: float, fix: Fix) -> bool:
+    """Only when the fix leaves no doubt: indoors it wanders."""
+    return distance(center, fix.place) > radius + max(fix.accuracy, MAX_REACH_ALLOWANCE)
