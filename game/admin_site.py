@@ -8,7 +8,11 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 # The site is made before models can be imported, so its own pages are named, not imported.
-PAGES = [("preview-place/", "world.admin.places.preview_place", "preview-place")]
+PAGES = [
+    ("preview-place/", "world.admin.places.preview_place", "preview-place"),
+    ("import/", "game.files.views.import_page", "import"),
+    ("export/<str:name>", "game.files.views.download", "export"),
+]
 
 
 class GameMasterSite(admin.AdminSite):

@@ -1,5 +1,6 @@
 """The `zonekeeper` command: Django's own, with plain messages instead of tracebacks."""
 
+import io
 import os
 import sys
 
@@ -11,6 +12,9 @@ from django.db import DatabaseError
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "game.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Users' names may hold letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         # Django would hide a broken setting behind "Unknown command".
         _ = settings.INSTALLED_APPS

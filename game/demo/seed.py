@@ -8,6 +8,7 @@ from artifacts.actions.placing import spawn_artifact
 from artifacts.models import ArtifactType
 from game.demo import picture
 from game.demo.picture import place_at
+from game.demo.rooms import add_rooms
 from spawns.actions.placing import create_point, save_template
 from spawns.models import NpcTemplate
 from world.actions.games import create_game, update_game
@@ -42,6 +43,7 @@ def create_demo() -> Game:
         create_player(game=game, name=name)
     _add_artifacts(game)
     _add_npcs(game)
+    add_rooms(game)
     return game
 
 

@@ -10,6 +10,7 @@ from django.core.management import BaseCommand, CommandParser
 from django.db import connection
 
 from game.demo.seed import ensure_demo
+from game.files.startup import load_configs
 from game.runtime import database
 
 FIRST_GM = "gm"
@@ -35,6 +36,8 @@ class Command(BaseCommand):
         shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         address = f"http://{shown_host}:{port}"
         demo_game = ensure_demo() if demo else None
+        for line in load_configs():
+            self.stdout.write(line)
         mode = "with Redis, a Celery worker and Celery beat" if settings.REDIS_URL else "in one process"
         lines = [
             f"Zonekeeper is running on {connection.display_name}, {mode}. Ctrl-C stops it.",

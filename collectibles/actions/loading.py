@@ -1,0 +1,123 @@
+"""Writes config files' definitions into a game: all or nothing, in bulk, keeping runtime state."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db import models
+
+from collectibles.actions import lifecycle
+from collectibles.definitions import Config, SpawnDefinition
+from collectibles.load_plan import Changes, Plan
+from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
+from world.lock import Lock, locked
+from world.models import Game
+from world.summaries import Summary
+
+PLAIN_FIELDS = ("x", "y", "respawn", "variance", "start_hour", "end_hour")
+BATCH_SIZE = 500
+
+
+def load(*, game: Game, configs: Sequence[Config], by: str = "", dry_run: bool = False) -> Summary:
+    """Later files win. Raises `ValidationError` if their rules would form a loop with the game's."""
+    with locked(game.pk, by=by) as lock:
+        plan = Plan(lock.game, configs)
+        if plan.summary.changes_anything and not dry_run:
+            _write(lock, plan)
+            counts = {section.outcome.value: section.total for section in plan.summary.sections(0)}
+            lock.emit("import.loaded", files=[config.source for config in configs], counts=counts)
+    return plan.summary
+
+
+def _write(lock: Lock, plan: Plan) -> None:
+    _delete(Collectible, plan.spawns)
+    _delete(EvolutionRule, plan.rules)
+    _delete(Room, plan.rooms)
+    _write_items(lock, plan)
+    _write_rooms(lock, plan)
+    _write_rules(lock, plan)
+    lock.forget()
+    _write_spawns(lock, plan)
+    if plan.rules.write or plan.rules.remove:
+        lifecycle.follow_rules(lock)
+
+
+def _write_items(lock: Lock, plan: Plan) -> None:
+    for number, name in plan.item_names.items():
+        plan.items.setdefault(number, CollectibleItem(game=lock.game, number=number)).name = name
+    _save(CollectibleItem, [plan.items[number] for number in plan.item_names])
+
+
+def _write_rooms(lock: Lock, plan: Plan) -> None:
+    sources = plan.released | {number: config.source for number, config in plan.rooms.write.items()}
+    for number, source in sources.items():
+        room = plan.rooms.rows.setdefault(number, Room(game=lock.game, number=number))
+        room.source, room.name = source, plan.room_names.get(number, room.name)
+    _save(Room, [plan.rooms.rows[number] for number in sources])
+
+
+def _write_rules(lock: Lock, plan: Plan) -> None:
+    rows = []
+    for item, config in plan.rules.write.items():
+        wanted = config.rules[item]
+        rule = plan.rules.rows.get(item) or EvolutionRule(game=lock.game, item=plan.items[item])
+        rule.source, rule.becomes = config.source, plan.items[wanted.to]
+        rule.minutes, rule.variance = wanted.minutes, wanted.variance
+        rows.append(rule)
+    _save(EvolutionRule, rows)
+
+
+def _write_spawns(lock: Lock, plan: Plan) -> None:
+    rows = []
+    for key, config in plan.spawns.write.items():
+        spawn = plan.spawns.rows.get(key) or Collectible(game=lock.game, number=key.id)
+        spawn.source, spawn.room = config.source, plan.rooms.rows[key.room]
+        write = _redefine if key in plan.spawns.rows else _begin
+        write(lock, plan, spawn, config.spawns[key])
+        rows.append(spawn)
+    _save(Collectible, rows)
+
+
+def _begin(lock: Lock, plan: Plan, spawn: Collectible, wanted: SpawnDefinition) -> None:
+    spawn.original_item = plan.items[wanted.item]
+    for name in PLAIN_FIELDS:
+        setattr(spawn, name, getattr(wanted, name))
+    lies_as = None if wanted.lies_as is None else plan.items[wanted.lies_as]
+    minutes = wanted.due_in_minutes
+    due = None if minutes is None else lock.timer_now + timedelta(minutes=minutes)
+    lifecycle.begin(lock, spawn, lies_as, due)
+
+
+def _redefine(lock: Lock, plan: Plan, spawn: Collectible, wanted: SpawnDefinition) -> None:
+    # From memory, or each would cost a query.
+    spawn.item = plan.items[plan.item_numbers[spawn.item_id]]
+    spawn.original_item = plan.items[plan.item_numbers[spawn.original_item_id]]
+    # What was due anyway happens first, and goes into the history as usual.
+    if spawn.due_at and spawn.due_at <= lock.now:
+        lifecycle.advance(lock, spawn)
+
+    values = {name: getattr(wanted, name) for name in PLAIN_FIELDS}
+    values["original_item"] = plan.items[wanted.item]
+    changed = {name for name, value in values.items() if getattr(spawn, name) != value}
+    for name in changed:
+        setattr(spawn, name, values[name])
+    # The import's one event stands for whatever the new definition shows or hides.
+    kept = len(lock.events)
+    lifecycle.redefine(lock, spawn, changed)
+    del lock.events[kept:]
+
+
+def _save(model: type[models.Model], rows: list[Any]) -> None:
+    """Whole rows, which were read under the lock. An upsert, because `bulk_update` is many times slower."""
+    old = [row for row in rows if not row._state.adding]
+    model._default_manager.bulk_create([row for row in rows if row._state.adding], BATCH_SIZE)
+    fields = [field.name for field in model._meta.fields if not field.primary_key]
+    model._default_manager.bulk_create(
+        old, BATCH_SIZE, update_conflicts=True, update_fields=fields, unique_fields=["pk"]
+    )
+
+
+def _delete(model: type[models.Model], changes: Changes[Any, Any]) -> None:
+    ids = [changes.rows[key].pk for key in changes.remove]
+    for start in range(0, len(ids), BATCH_SIZE):
+        model._default_manager.filter(pk__in=ids[start : start + BATCH_SIZE]).delete()

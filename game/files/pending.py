@@ -1,0 +1,58 @@
+"""Keeps uploads between their preview and the confirmation, where every web process can find them."""
+
+import contextlib
+import re
+import secrets
+import shutil
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.conf import settings
+
+from game.files.text import File
+from world.models import Game
+
+KEEP_SECONDS = 24 * 60 * 60
+
+
+def keep(game: Game, files: Sequence[File]) -> str:
+    """Returns the ticket that gets them back."""
+    _discard_abandoned()
+    ticket = secrets.token_hex(16)
+    folder = _folder(game, ticket)
+    folder.mkdir(parents=True)
+    # Users' file names are kept as data, never as paths.
+    for position, file in enumerate(files):
+        (folder / f"{position:04}").write_bytes(file.name.encode() + b"\0" + file.content)
+    return ticket
+
+
+def take(game: Game, ticket: str) -> list[File]:
+    """Empty if they were taken before, or have been discarded."""
+    if not re.fullmatch("[0-9a-f]{32}", ticket):
+        return []
+    folder = _folder(game, ticket).with_suffix(".taken")
+    try:
+        # Of two clicks at once, one gets all the files and the other none.
+        _folder(game, ticket).rename(folder)
+    except OSError:
+        return []
+    parts = [path.read_bytes().partition(b"\0") for path in sorted(folder.iterdir())]
+    shutil.rmtree(folder)
+    return [File(name.decode(), content) for name, _, content in parts]
+
+
+def _root() -> Path:
+    return settings.DATA_DIR / "pending-imports"
+
+
+def _folder(game: Game, ticket: str) -> Path:
+    return _root() / f"{game.pk}-{ticket}"
+
+
+def _discard_abandoned() -> None:
+    for folder in _root().glob("*"):
+        with contextlib.suppress(FileNotFoundError):
+            if folder.stat().st_mtime < time.time() - KEEP_SECONDS:
+                shutil.rmtree(folder)

@@ -1,0 +1,51 @@
+"""What an import did, or would do."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Outcome(models.TextChoices):
+    ADDED = "added", _("Added")
+    CHANGED = "changed", _("Changed")
+    REMOVED = "removed", _("Removed")
+    TAKEN_OVER = "taken_over", _("Taken over from another file")
+    RELEASED = "released", _("No longer in the file, but still in use")
+    KEPT = "kept", _("Kept as made or detached in the admin")
+
+
+class Entry(NamedTuple):
+    what: str
+    file: str
+
+
+class Section(NamedTuple):
+    outcome: Outcome
+    total: int
+    entries: list[Entry]
+
+    @property
+    def left_out(self) -> int:
+        return self.total - len(self.entries)
+
+
+@dataclass
+class Summary:
+    entries: dict[Outcome, list[Entry]] = field(default_factory=dict)
+
+    def note(self, outcome: Outcome, what: str, file: str) -> None:
+        self.entries.setdefault(outcome, []).append(Entry(what, file))
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.entries.keys() - {Outcome.KEPT})
+
+    def sections(self, limit: int | None = None) -> list[Section]:
+        """In a fixed order, with at most `limit` entries each."""
+        return [
+            Section(outcome, len(self.entries[outcome]), self.entries[outcome][:limit])
+            for outcome in Outcome
+            if outcome in self.entries
+        ]
