@@ -5,6 +5,7 @@ from ninja import NinjaAPI, Swagger
 
 import artifacts.api.gm
 import artifacts.api.player
+import collectibles.api
 import game.pda.api
 import spawns.api
 from world.api import games, players, quests
@@ -17,11 +18,13 @@ GM_ROUTERS = [
     quests.gm_router,
     artifacts.api.gm.router,
     spawns.api.gm_router,
+    collectibles.api.gm_router,
 ]
 PLAYER_ROUTERS = [
     game.pda.api.router,
     artifacts.api.player.router,
     spawns.api.player_router,
+    collectibles.api.player_router,
     players.player_router,
     quests.player_router,
 ]

@@ -1,0 +1,1 @@
+from collectibles.admin import evolution, rooms, spawns  # noqa: F401

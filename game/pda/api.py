@@ -1,6 +1,7 @@
 from django.http import HttpResponse
 from ninja import Router
 
+from collectibles.actions.visiting import leave_if_outside
 from game.pda.feed import fresh_snapshot
 from game.pda.wire import Snapshot
 from world import positions, timers
@@ -21,6 +22,7 @@ def report_location(request: PlayerRequest, body: FixBody) -> HttpResponse:
     """The snapshot from this fix. Also the fallback when no socket opens."""
     player = request.auth
     positions.report(player.game_id, player.pk, body.fix)
+    leave_if_outside(player=player, fix=body.fix)
     if timers.claim_player_sweep(player.game_id):
         timers.sweep_for_player(player.game_id)
     return get_snapshot(request)

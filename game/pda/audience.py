@@ -7,11 +7,13 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from collectibles.rules import has_left
 from game.live.changes import Changes
 from game.live.hub import Hub, hubs
 from game.live.sockets import SIGNED_OUT, LiveSocket
 from game.pda.feed import Outbox, PdaFeed
 from game.pda.reading import Reading, read
+from world.fixes import Fix
 from world.models import Player
 from world.positions import Sighting
 
@@ -82,6 +84,11 @@ class PdaAudience:
             self._deliver({viewer: messages})
             for socket in self._watching.get(player_id, ()):
                 socket.flush_soon()
+
+    def is_outside_room(self, player_id: UUID, fix: Fix) -> bool:
+        viewer = self.feed.viewers.get(player_id)
+        circle = viewer.sheet.room.circle if viewer and viewer.sheet.room else None
+        return circle is not None and has_left(*circle, fix)
 
     def _deliver(self, outbox: Outbox) -> None:
         for viewer, messages in outbox.items():

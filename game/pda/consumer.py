@@ -1,4 +1,6 @@
 import logging
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -7,6 +9,7 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import parse_cookie
 
+from collectibles.actions.visiting import leave_if_outside
 from game.live import threads
 from game.live.hub import Hub
 from game.live.sockets import LiveSocket
@@ -47,7 +50,9 @@ class PdaConsumer(LiveSocket):
             raise ValueError("; ".join(f"{one['loc'][0]}: {one['msg']}" for one in error.errors())) from None
         positions.report(self.player.game_id, self.player.pk, fix)
         if timers.claim_player_sweep(self.player.game_id):
-            threads.start_task(_sweep(self.player.game_id))
+            threads.start_task(_aside(partial(timers.sweep_for_player, self.player.game_id)))
+        if self.audience and self.audience.is_outside_room(self.player.pk, fix):
+            threads.start_task(_aside(partial(leave_if_outside, player=self.player, fix=fix)))
 
     def _identify(self) -> Player | None:
         if authorization := self.header(b"authorization"):
@@ -60,8 +65,9 @@ class PdaConsumer(LiveSocket):
         return player_sessions.player_in_session(session, wanted)
 
 
-async def _sweep(game_id: int) -> None:
+async def _aside(work: Callable[[], None]) -> None:
+    """What a fix sets off. If it fails, a later fix sets it off again."""
     try:
-        await threads.in_thread(threads.TASKS, timers.sweep_for_player, game_id)
+        await threads.in_thread(threads.TASKS, work)
     except Exception as error:
-        logger.warning("A location update could not sweep: %r", error)
+        logger.warning("A location update could not be followed up: %r", error)

@@ -10,6 +10,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from game.live.changes import read_changes
+from game.pda import rooms
 from game.pda.board import CELL_METERS, Board
 from game.pda.reading import Reading, read
 from game.pda.viewer import Viewer
@@ -46,12 +47,13 @@ class PdaFeed:
         gone = dict.fromkeys(self.board.things) if reading.changes.everything else {}
         self._update_things(gone | reading.things, outbox)
         self._update_players(reading, now, outbox)
-        if game_changed:
-            for viewer in self.viewers.values():
-                viewer.stand_at(self.game, viewer.sighting)
-                viewer.look_around(self.board)
-                outbox[viewer] = [self.snapshot(viewer)]
+        changed_rooms = self._update_rooms(reading, outbox)
+        for viewer in self.viewers.values() if game_changed else changed_rooms:
+            self.move(viewer, viewer.sighting)
+            outbox[viewer] = [self.snapshot(viewer), *([rooms.info(viewer.room)] if viewer.room else [])]
         for event in reading.changes.events:
+            if event.kind == "collectible.taken" and event.player_id in self.viewers:
+                outbox[self.viewers[event.player_id]].append(rooms.take_self(event))
             if "notice" in event.data:
                 self._announce(event, outbox)
         return outbox
@@ -72,7 +74,12 @@ class PdaFeed:
 
     def snapshot(self, viewer: Viewer, *, as_message: bool = True) -> str:
         markers = ",".join([one.json for one in map(viewer.marker_for, self.board.things.values()) if one])
-        fields = {"game": self.game_state, **(viewer.state or {}), "signal": viewer.signal, "room": None}
+        fields = {
+            "game": self.game_state,
+            **(viewer.state or {}),
+            "signal": viewer.signal,
+            "room": viewer.room,
+        }
         head = message("snapshot", **fields) if as_message else encode(fields)
         return f'{head[:-1]},"markers":[{markers}]}}'
 
@@ -121,6 +128,25 @@ class PdaFeed:
                     viewer.state = state
                     outbox[viewer].append(message("player", **state))
                 outbox[viewer] += self._update_wanted(viewer)
+
+    def _update_rooms(self, reading: Reading, outbox: Outbox) -> list[Viewer]:
+        """Returns those whose room is another one now, which only a snapshot can tell them."""
+        if not (reading.rooms or reading.sheets):
+            return []
+        events: dict[int | None, list[Event]] = defaultdict(list)
+        for event in reading.changes.events:
+            events[event.data.get("room")].append(event)
+        moved, told = [], {}
+        for viewer in self.viewers.values():
+            old, inside = viewer.room, viewer.sheet.room
+            new = viewer.room = reading.rooms.get(inside.number, old) if inside else None
+            if not rooms.is_same_room(old, new):
+                moved.append(viewer)
+            elif old and new and new["number"] in reading.rooms:
+                if id(old) not in told:
+                    told[id(old)] = (old, rooms.room_changes(old, new, events[new["number"]]))
+                outbox[viewer] += told[id(old)][1]
+        return moved
 
     def _wanted_by(self, viewer: Viewer) -> frozenset[UUID] | None:
         return viewer.sheet.needed_targets(self.quests) if self.game.markers == Game.Markers.QUEST else None

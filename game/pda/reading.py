@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
 
+from collectibles.markers import RoomState, room_states
 from game.live.changes import Changes
 from game.pda.sheets import Sheet, read_quests, read_sheets
 from game.pda.wire import GameState, describe_game
@@ -20,6 +21,8 @@ class Reading:
     # None for a player who has gone.
     sheets: dict[UUID, Sheet | None]
     sightings: dict[UUID, positions.Sighting]
+    # Those that changed, and those that the players in `sheets` are in.
+    rooms: dict[int, RoomState]
     # Both only with `changes.everything`.
     quests: list[Quest] | None
     game_state: GameState | None
@@ -39,11 +42,14 @@ def read(changes: Changes, watching: Collection[UUID], joining: Collection[UUID]
         *joining
     }
     sheets = read_sheets(game.pk, player_ids)
+    rooms = {sheet.room.number for sheet in sheets.values() if sheet.room}
+    rooms |= {event.data["room"] for event in changes.events if "room" in event.data}
     return Reading(
         changes,
         things,
         {player_id: sheets.get(player_id) for player_id in player_ids},
         positions.last_sightings(list(joining)) if joining else {},
+        room_states(game.pk, rooms) if rooms else {},
         read_quests(game.pk) if changes.everything else None,
         describe_game(game) if changes.everything else None,
     )

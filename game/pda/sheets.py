@@ -6,6 +6,8 @@ from uuid import UUID
 
 from django.utils.translation import gettext_noop
 
+from collectibles.markers import rooms_of
+from collectibles.models import Room
 from game.pda.wire import BagSlot, PlayerState, QuestState
 from world.models import BagEntry, Objective, Player, Quest, QuestRun
 
@@ -15,6 +17,7 @@ RESPAWNING_MESSAGE = gettext_noop("Artifact respawning, check back later")
 @dataclass
 class Sheet:
     player: Player
+    room: Room | None = None
     bag: list[BagEntry] = field(default_factory=list)
     runs: dict[UUID, QuestRun] = field(default_factory=dict)
 
@@ -97,6 +100,8 @@ def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]
         sheets[entry.player_id].bag.append(entry)
     for run in QuestRun.objects.filter(player_id__in=sheets):
         sheets[run.player_id].runs[run.quest_id] = run
+    for player_id, room in rooms_of(sheets).items():
+        sheets[player_id].room = room
     return sheets
 
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from collectibles.markers import RoomState
 from game.pda.board import Board
 from game.pda.sheets import Sheet
 from game.pda.wire import PlayerState
@@ -30,6 +31,7 @@ class Viewer:
     signal: int = 0
     # As last sent.
     state: PlayerState | None = None
+    room: RoomState | None = None
 
     def stand_at(self, game: Game, sighting: Sighting | None) -> None:
         self.sighting = sighting

@@ -4,6 +4,7 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
+from collectibles.markers import Door, RoomState, doors
 from world.field_map import FieldMap, field_map
 from world.models import Game
 from world.things import Marker, encode
@@ -19,6 +20,7 @@ class GameState(TypedDict):
     inventorySlots: int
     attackCooldownSeconds: int
     map: FieldMap
+    rooms: list[Door]
 
 
 class Identity(TypedDict):
@@ -84,7 +86,7 @@ class Snapshot(PlayerState):
     game: GameState
     markers: list[MarkerState]
     signal: int
-    room: None
+    room: RoomState | None
 
 
 def describe_game(game: Game) -> GameState:
@@ -98,6 +100,7 @@ def describe_game(game: Game) -> GameState:
         "inventorySlots": game.inventory_slots,
         "attackCooldownSeconds": game.attack_cooldown_seconds,
         "map": field_map(game),
+        "rooms": doors(game.pk),
     }
 
 

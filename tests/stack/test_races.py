@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
+from functools import partial
 
 import pytest
 
@@ -114,6 +115,19 @@ def test_spawns_and_kills_from_every_process_leave_one_npc(crowd):
     assert gm.server.command("listnpcs", "--game", gm.slug).stdout.count(point["id"]) == 1
     twin = f"npc = Npc.objects.get(pk='{point['currentNpcId']}'); npc.pk = None; npc.save()"
     assert "unique" in gm.server.command("shell", "--command", twin, check=False).stderr.lower()
+
+
+def test_twenty_takers_race_each_other_and_an_evolution(crowd, tmp_path):
+    gm, players = crowd
+    config = "[evolving]\n20 = {to=58, minutes=1}\n[room.1]\nspawns = [{id=1, item=20, x=0, y=0, respawn=99}]"
+    (tmp_path / "room.toml").write_text(config)
+    gm.server.command("importfile", "--game", gm.slug, str(tmp_path / "room.toml"))
+    at_once(lambda player: player.post("rooms/1/enter"), players)
+    steps = [partial(player.request, "POST", "rooms/1/collectibles/1/take") for player in players]
+    *answers, _evolution = at_once(lambda step: step(), [*steps, partial(gm.fast_forward, 60)])
+    assert sorted(answer.status_code for answer in answers) == [200] + [409] * 19
+    recorded = gm.server.python("print(Event.objects.get(kind='collectible.taken').data['item'])")
+    assert [item for player in players for item in player.bag() if "Item" in item] == [f"Item {recorded}"]
 
 
 def test_control_without_the_lock_several_win(database):

@@ -1,6 +1,6 @@
 """A PDA reduced to what it knows. It is strict: a message that does not fit its state fails the test.
 
-Each message type has a method, so `collectible.taken` would be `_on_collectible_taken`.
+Each message type has a method.
 """
 
 
@@ -14,7 +14,7 @@ def comparable(snapshot):
 class PdaModel:
     def __init__(self):
         self.state = None
-        self.notices = []
+        self.notices, self.codes = [], []
 
     @property
     def markers(self):
@@ -23,6 +23,7 @@ class PdaModel:
     def receive(self, messages):
         for message in messages:
             assert self.state is not None or message["type"] == "snapshot"
+            self.codes += [message["code"]] if "code" in message else []
             getattr(self, "_on_" + message["type"].replace(".", "_"))(message)
 
     def _on_snapshot(self, message):
@@ -48,6 +49,23 @@ class PdaModel:
 
     def _on_notice(self, message):
         self.notices.append(message["text"])
+
+    def _lying(self, message):
+        assert message["room"] == self.state["room"]["number"]
+        return self.state["room"]["collectibles"]
+
+    def _on_collectible_info(self, message):
+        self._lying(message)[:] = message["collectibles"]
+
+    def _on_collectible_taken(self, message):
+        self._lying(message)[:] = [one for one in self._lying(message) if one["id"] != message["id"]]
+
+    def _on_collectible_evolve(self, message):
+        (lying,) = [one for one in self._lying(message) if one["id"] == message["id"]]
+        lying.update(item=message["item"], name=message["name"])
+
+    def _on_collectible_take_self(self, message):
+        pass
 
     def _on_ping(self, message):
         pass

@@ -6,6 +6,7 @@ import { startMap } from "./map-view.js";
 import { currentFix, startPosition } from "./position.js";
 import { startQuests } from "./quests.js";
 import { startReporting } from "./reporting.js";
+import { startRooms } from "./rooms.js";
 import { startStatus } from "./status.js";
 import { startTabs } from "./tabs.js";
 
@@ -14,6 +15,7 @@ startStatus();
 startMap();
 startControls();
 startCombat();
+startRooms();
 startBag();
 startQuests();
 startPosition();

@@ -2,6 +2,7 @@ import { byId } from "../world/dom.js";
 import { FieldMap } from "../world/field-map.js";
 import { enterKillCode } from "./combat.js";
 import { drawMarkers } from "./markers.js";
+import { drawDoors } from "./rooms.js";
 import { pretendToBeAt } from "./position.js";
 import { latLng, reach } from "./ranges.js";
 import { state, watch } from "./state.js";
@@ -55,5 +56,6 @@ export function startMap() {
   fieldMap.addButton("#", gettext("Enter a code"), enterKillCode);
   map.on("dragstart", () => (following = false));
   map.on("click", (event) => state.game?.practice && pretendToBeAt(event.latlng));
+  drawDoors(map);
   drawMarkers(map);
 }

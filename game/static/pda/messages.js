@@ -3,9 +3,14 @@ import { showNotice } from "./notices.js";
 import { state, update } from "./state.js";
 
 /** @param {any} snapshot */
-export function applySnapshot({ game, player, inventory, quests, markers, signal }) {
+export function applySnapshot({ game, player, inventory, quests, markers, signal, room }) {
   const byId = new Map(markers.map((/** @type {import("./types").Marker} */ marker) => [marker.id, marker]));
-  update({ game, player, inventory, quests, signal, markers: byId });
+  update({ game, player, inventory, quests, signal, room, markers: byId });
+}
+
+/** @param {(lying: import("./types").Lying[]) => import("./types").Lying[]} change */
+function updateRoom(change) {
+  if (state.room) update({ room: { ...state.room, collectibles: change(state.room.collectibles) } });
 }
 
 /** @param {any} message */
@@ -23,6 +28,16 @@ export function applyMessage(message) {
       return update({ player: message.player, inventory: message.inventory, quests: message.quests });
     case "detector":
       return update({ signal: message.signal });
+    case "collectible.info":
+      return updateRoom(() => message.collectibles);
+    case "collectible.taken":
+      return updateRoom((lying) => lying.filter((one) => one.id !== message.id));
+    case "collectible.evolve":
+      return updateRoom((lying) =>
+        lying.map((one) =>
+          one.id === message.id ? { ...one, item: message.item, name: message.name } : one,
+        ),
+      );
     case "notice":
       return showNotice(serverText(message.text));
   }
@@ -40,6 +55,7 @@ export function serverText(text) {
     ["Someone extracting...", gettext("Someone extracting...")],
     ["New artifact detected!", gettext("New artifact detected!")],
     ["Artifact respawning, check back later", gettext("Artifact respawning, check back later")],
+    ["You have left the room.", gettext("You have left the room.")],
     ["Quest complete!", gettext("Quest complete!")],
   ];
   return new Map(known).get(text) ?? text;

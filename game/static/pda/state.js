@@ -10,6 +10,7 @@ export const state = {
   quests: [],
   markers: new Map(),
   signal: 0,
+  room: null,
   link: "connecting",
   gps: "searching",
   fix: null,

@@ -1,3 +1,4 @@
+import type { Plan } from "../collectibles/plan.js";
 import type { Field } from "../world/field-map.js";
 
 export interface Fix {
@@ -44,6 +45,30 @@ export interface Quest {
   rewardWaiting: boolean;
 }
 
+export interface Door {
+  number: number;
+  name: string;
+  entry: "open" | "code" | "circle";
+  circle: { latitude: number; longitude: number; radiusMeters: number } | null;
+}
+
+export interface Lying {
+  id: number;
+  item: number;
+  name: string;
+  x: number;
+  y: number;
+  rarity: string;
+  picture: string | null;
+}
+
+export interface Room {
+  number: number;
+  name: string;
+  plan: Plan;
+  collectibles: Lying[];
+}
+
 export interface Game {
   name: string;
   practice: boolean;
@@ -54,6 +79,7 @@ export interface Game {
   inventorySlots: number;
   attackCooldownSeconds: number;
   map: Field;
+  rooms: Door[];
 }
 
 export interface State {
@@ -63,6 +89,7 @@ export interface State {
   quests: Quest[];
   markers: Map<string, Marker>;
   signal: number;
+  room: Room | null;
   link: "connecting" | "live" | "polling" | "offline";
   gps: "searching" | "on" | "practice" | "denied" | "unavailable";
   fix: Fix | null;

@@ -10,6 +10,8 @@ from hypothesis.stateful import initialize, invariant, rule
 
 from artifacts.actions import extraction, placing
 from artifacts.models import Artifact
+from collectibles.actions import visiting
+from collectibles.actions.defining import save_collectible
 from game.pda.feed import fresh_snapshot
 from spawns.actions import combat
 from spawns.actions.placing import edit_point, respawn_all
@@ -27,6 +29,7 @@ from tests.support.feed_rig import FeedRig
 from tests.support.machines import GameMachine
 from tests.support.npcs import make_point, make_template, reread
 from tests.support.pda_model import comparable
+from tests.support.rooms import make_collectible, make_rule
 from world.actions import games, inventory, items, players, quests
 from world.fixes import Fix
 from world.refusals import Refusal
@@ -67,6 +70,9 @@ class Play(GameMachine):
         self.point = make_point(
             self.game, north(10), make_template(self.game, hit_points=20), respawn_seconds=60
         )
+        make_rule(self.game, 20, 58, 1), make_rule(self.game, 58, 59, 1)
+        self.lying = [make_collectible(self.game, room, respawn=1) for room in (1, 1, 2)]
+        visiting.enter_room(player=self.players[0], number=1)
         self.rig, self.hub_dice, self.unapplied = FeedRig(self.game), Random(hub_seed), None
         for player in self.players:
             self.rig.join(player)
@@ -134,6 +140,22 @@ class Play(GameMachine):
         if anew:
             respawn_all(game=self.game)
 
+    @rule(who=PLAYERS, room=st.sampled_from([None, 1, 2]))
+    def visit(self, who, room):
+        if room:
+            visiting.enter_room(player=self.players[who], number=room)
+        else:
+            visiting.leave_room(player=self.players[who])
+
+    @rule(who=PLAYERS, index=st.integers(0, 2), by_gm=st.booleans())
+    def take_or_move_collectible(self, who, index, by_gm):
+        spawn = self.lying[index]
+        with suppress(Refusal):
+            if by_gm:
+                save_collectible(spawn=spawn, x=who * 900)
+            else:
+                visiting.take(player=self.players[who], room_number=spawn.room.number, number=spawn.number)
+
     @rule(change=SETTINGS)
     def configure(self, change):
         games.update_game(game=self.game, **change)
@@ -182,4 +204,4 @@ class Play(GameMachine):
 
 
 def test_a_snapshot_plus_messages_equals_a_fresh_snapshot(db, clock):
-    Play.run(clock, examples=15)
+    Play.run(clock, examples=20)

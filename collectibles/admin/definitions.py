@@ -1,0 +1,59 @@
+from typing import Any, TypeVar
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html, json_script
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy as _
+
+from collectibles.actions import defining
+from collectibles.markers import describe, plan_of, with_extent
+from collectibles.models import Room
+from world.admin.base import InGameAdmin
+
+Defined = TypeVar("Defined", bound=defining.Defined)
+
+
+class DefinitionAdmin(InGameAdmin[Defined]):
+    """What a config file owns is read-only until it is detached."""
+
+    change_form_template = "admin/definition_change_form.html"
+    change_list_template = "admin/importable_change_list.html"
+    # The fields that a file decides.
+    defined_fields: tuple[str, ...] = ()
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Defined | None = None) -> Any:
+        return (*self.readonly_fields, *(self.defined_fields if obj and obj.source else ()))
+
+    def has_delete_permission(self, request: HttpRequest, obj: Defined | None = None) -> bool:
+        return not (obj and obj.source) and super().has_delete_permission(request, obj)
+
+    def offers(self, action: str, row: Defined) -> bool:
+        return action != "detach" or bool(row.source)
+
+    @admin.action(description=_("Detach from file"), permissions=["change"])
+    def detach(self, request: HttpRequest, chosen: QuerySet[Defined]) -> None:
+        results = [defining.detach(row=row) for row in chosen]
+        self.report(request, results, _("Detached, and now yours to edit: %d."), _("Not from a file: %d."))
+
+    def remove(self, request: HttpRequest, row: Defined) -> None:
+        defining.delete_definition(row=row)
+
+
+def plan_panel(room: Room, /, **config: Any) -> SafeString:
+    """A room's plan with all of its spawns, for `admin-plan.js` to draw."""
+    spawns = room.collectibles.select_related("item").order_by("number")[:1000]
+    config |= {
+        "plan": plan_of(with_extent(Room.objects.filter(pk=room.pk)).get()),
+        "spawns": [{**describe(spawn), "pk": spawn.pk, "available": spawn.available} for spawn in spawns],
+    }
+    return format_html('<div id="plan" class="admin-plan"></div>{}', json_script(config, "plan-config"))
+
+
+class PlanWidget(forms.Widget):
+    panel = ""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        return format_html("{}", self.panel)

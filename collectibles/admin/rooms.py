@@ -1,0 +1,108 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from collectibles.actions import defining
+from collectibles.admin.definitions import DefinitionAdmin, PlanWidget, plan_panel
+from collectibles.models import Room
+from world.admin.countdowns import badge
+from world.admin.media import module
+from world.admin.places import PlaceForm
+from world.geometry import Place
+
+PLAN_MEDIA = module("collectibles/admin-plan.js", "collectibles/plan.css", "collectibles/admin.css")
+
+
+class RoomForm(PlaceForm):
+    radius_field = "radius_meters"
+
+    plan = forms.Field(
+        label=_("Plan"),
+        required=False,
+        widget=PlanWidget,
+        help_text=_("Click a free spot to place a collectible there, or click one to open it."),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk and "plan" in self.fields:
+            spawns_url = reverse("admin:collectibles_collectible_changelist")
+            self.fields["plan"].widget.panel = plan_panel(
+                self.instance, room=self.instance.pk, spawnsUrl=spawns_url
+            )
+
+    def stored_place(self) -> Place | None:
+        room = self.instance
+        return None if room.latitude is None else Place(room.latitude, room.longitude)
+
+    def needs_place(self) -> bool:
+        return self.cleaned_data.get("entry") == Room.Entry.CIRCLE
+
+
+@admin.register(Room)
+class RoomAdmin(DefinitionAdmin[Room]):
+    form = RoomForm
+    defined_fields = ("number", "name")
+    list_display = ("number", "name", "way_in", "stock", "source")
+    list_display_links = ("number", "name")
+    list_filter = ("entry", "source")
+    search_fields = ("name", "=number")
+    radio_fields = {"entry": admin.HORIZONTAL}
+    actions = ("reset", "detach")
+    row_actions = actions
+
+    @property
+    def media(self) -> forms.Media:
+        return super().media + PLAN_MEDIA
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Room]:
+        lying = Count("collectibles", filter=Q(collectibles__available=True))
+        return (
+            super()
+            .get_queryset(request)
+            .annotate(total=Count("collectibles"), lying=lying)
+            .order_by("number")
+        )
+
+    def get_fieldsets(self, request: HttpRequest, obj: Room | None = None) -> Any:
+        if obj and not self.has_change_permission(request, obj):
+            return [(None, {"fields": ("number", "name", "entry")})]
+        return [
+            (None, {"fields": ("number", "name", *(["plan"] if obj else []), "picture")}),
+            (_("Way in"), {"fields": ("entry", "code", "map", ("latitude", "longitude"), "radius_meters")}),
+        ]
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.method == "GET" and (
+            count := self.get_queryset(request).filter(entry=Room.Entry.OPEN).count()
+        ):
+            warning = _(
+                "Rooms that any player can enter from anywhere: %d. Give them a door code or a circle."
+            )
+            self.message_user(request, warning % count, messages.WARNING)
+        return super().changelist_view(request, *args, **kwargs)
+
+    @admin.display(description=_("way in"), ordering="entry")
+    def way_in(self, room: Room) -> str:
+        return badge(room.entry, room.get_entry_display())
+
+    @admin.display(description=_("lying there"))
+    def stock(self, room: Any) -> str:
+        return f"{room.lying} / {room.total}"
+
+    @admin.action(description=_("Reset room"), permissions=["change"])
+    def reset(self, request: HttpRequest, chosen: QuerySet[Room]) -> None:
+        for room in chosen:
+            defining.reset_room(room=room)
+        self.message_user(request, _("Everything is back as its original item, within its hours."))
+
+    def write(self, request: HttpRequest, form: Any, change: bool) -> Room:
+        values = form.values("number", "name", "entry", "code", "radius_meters", "picture")
+        return defining.save_room(
+            room=form.instance, **values, **(form.place._asdict() if form.place else {})
+        )
