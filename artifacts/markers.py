@@ -42,3 +42,10 @@ def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
         }
         vector = to_vector(Place(latitude, longitude))
         yield Thing(key, type_id, vector, near=Marker(shared | spot), far=Marker(shared | circle))
+
+
+def standing(game_id: int) -> Iterator[tuple[Artifact, Place]]:
+    in_play = Artifact.objects.filter(game_id=game_id).exclude(state__in=[State.EXTRACTED, State.EXPIRED])
+    for artifact in in_play.select_related("type"):
+        yield artifact, artifact.origin
+        yield artifact, artifact.place

@@ -7,10 +7,13 @@ from typing import Any
 from django.conf import settings
 
 from world.geometry import Place, random_place
+from world.ground import Ground
 
 DEFAULTS: dict[str, Any] = settings.ARTIFACT_RESPAWN_DEFAULTS
 DELAY_MINUTES = (DEFAULTS["min_delay_minutes"], DEFAULTS["max_delay_minutes"])
 RADIUS_METERS = (DEFAULTS["min_radius_meters"], DEFAULTS["max_radius_meters"])
+
+ANYWHERE = Ground()
 
 CIRCLE_METERS = 50
 # Both count from the moment when the hold would have ended.
@@ -18,8 +21,8 @@ CLAIM_GRACE = timedelta(seconds=30)
 LATE_FINISH = timedelta(minutes=5)
 
 
-def respawn_position(origin: Place, radius_meters: float, rng: Random) -> Place:
-    return random_place(origin, min(radius_meters, RADIUS_METERS[1]), rng)
+def respawn_position(origin: Place, radius_meters: float, rng: Random, ground: Ground = ANYWHERE) -> Place:
+    return ground.draw_around(origin, min(radius_meters, RADIUS_METERS[1]), rng)
 
 
 def circle_center(place: Place, rng: Random) -> Place:

@@ -9,4 +9,6 @@ ARTIFACTS = System(
     settle=lifecycle.settle,
     things=markers.things,
     game_changed=placing.follow_event,
+    ground_changed=placing.follow_ground,
+    standing=markers.standing,
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from spawns.models import Npc
+from spawns.models import Npc, SpawnPoint
 from spawns.rules import SIGHT_METERS
 from world.geometry import Place, to_vector
 from world.things import Marker, Thing
@@ -39,3 +39,8 @@ def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
         }
         vector = to_vector(Place(latitude, longitude))
         yield Thing((SUBJECT, str(point_id)), template_id, vector, Marker(marker), sight_meters=SIGHT_METERS)
+
+
+def standing(game_id: int) -> Iterator[tuple[SpawnPoint, Place]]:
+    for point in SpawnPoint.objects.filter(game_id=game_id, enabled=True).select_related("template"):
+        yield point, point.place

@@ -3,4 +3,10 @@ from spawns.actions import lifecycle
 from spawns.models import SpawnPoint
 from world.systems import System
 
-SPAWNS = System(subject=markers.SUBJECT, model=SpawnPoint, settle=lifecycle.settle, things=markers.things)
+SPAWNS = System(
+    subject=markers.SUBJECT,
+    model=SpawnPoint,
+    settle=lifecycle.settle,
+    things=markers.things,
+    standing=markers.standing,
+)

@@ -8,6 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from world.geometry import Place
 from world.lock import Lock
 from world.models import Timed
 from world.things import Thing
@@ -24,6 +25,10 @@ class System:
     things: Callable[[int, Collection[str] | None], Iterable[Thing]] = lambda game_id, ids: ()
     # Told the names of the game's settings that changed.
     game_changed: Callable[[Lock, set[str]], None] = lambda lock, changed: None
+    # Told that the boundary or a no-go area changed.
+    ground_changed: Callable[[Lock], None] = lambda lock: None
+    # Each row with each place that it sends players to.
+    standing: Callable[[int], Iterable[tuple[Timed, Place]]] = lambda game_id: ()
 
 
 @cache

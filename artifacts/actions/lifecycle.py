@@ -6,6 +6,7 @@ from artifacts import rules
 from artifacts.models import Artifact, State
 from world import tokens
 from world.lock import Lock
+from world.models.areas import ground_of
 from world.models.timed import earliest
 
 NEW_ARTIFACT_NOTICE = gettext_noop("New artifact detected!")
@@ -44,6 +45,8 @@ def advance(lock: Lock, artifact: Artifact) -> None:
 
 def appear(lock: Lock, artifact: Artifact, event_kind: str) -> None:
     artifact.state = State.HIDDEN
+    if not lock.recall(ground_of).allows(artifact.place):
+        draw_position(lock, artifact)
     new_appearance(lock, artifact)
     lock.emit(event_kind, artifact, marker=artifact.marker_id, notice=NEW_ARTIFACT_NOTICE)
 
@@ -68,7 +71,7 @@ def release(lock: Lock, artifact: Artifact) -> None:
 
 def draw_position(lock: Lock, artifact: Artifact) -> None:
     artifact.latitude, artifact.longitude = rules.respawn_position(
-        artifact.origin, artifact.respawn_radius_meters, lock.rng
+        artifact.origin, artifact.respawn_radius_meters, lock.rng, lock.recall(ground_of)
     )
 
 

@@ -10,10 +10,12 @@ from django.utils.translation import gettext as _
 from artifacts import rules
 from artifacts.actions import lifecycle
 from artifacts.models import ON_FIELD, Artifact, State, Timing
+from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
 from world.geometry import Place, distance
 from world.lock import Lock, locked
 from world.models import Game
+from world.models.areas import ground_of
 
 
 def spawn_artifact(
@@ -30,6 +32,7 @@ def spawn_artifact(
     with locked(game.pk, by=by) as lock:
         artifact = Artifact(game=lock.game)
         assign(lock, artifact, values | _origin(place))
+        require_allowed(lock, artifact.origin)
         artifact.starts_at = starts_at or rules.default_start(lock.now, lock.game.starts_at)
         if duration:
             artifact.timing, artifact.expires_at = Timing.DURATION, artifact.starts_at + duration
@@ -129,6 +132,16 @@ def follow_event(lock: Lock, changed: set[str]) -> None:
             lifecycle.settle(lock, artifact)
 
 
+def follow_ground(lock: Lock) -> None:
+    ground = lock.recall(ground_of)
+    upcoming = Artifact.objects.filter(game=lock.game, state__in=[State.RESPAWNING, State.SCHEDULED])
+    for artifact in upcoming.select_related("type"):
+        if not ground.allows(artifact.place):
+            lifecycle.draw_position(lock, artifact)
+            lifecycle.save(artifact)
+            lock.emit("artifact.redrawn", artifact)
+
+
 def _origin(place: Place) -> dict[str, Decimal]:
     return {
         "original_latitude": Decimal(f"{place.latitude:.8f}"),
@@ -159,6 +172,7 @@ def _check_times(artifact: Artifact, *, ending_early: bool = False) -> None:
 
 
 def _move(lock: Lock, artifact: Artifact) -> None:
+    require_allowed(lock, artifact.origin)
     if artifact.state == State.RESPAWNING:
         lifecycle.draw_position(lock, artifact)
     else:

@@ -2,12 +2,14 @@ from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
 from artifacts.actions import placing
 from artifacts.models import ON_FIELD, Artifact, ArtifactType, State
+from world.actions.areas import why_forbidden
 from world.actions.items import save_item
 from world.api.auth import GmRequest
 from world.api.errors import named_in_body
@@ -15,6 +17,7 @@ from world.api.schemas import Body, Flag, Latitude, Longitude, Moment, Page, Pag
 from world.geometry import Place
 from world.lock import locked
 from world.models import Game
+from world.models.areas import ground_of
 
 router = Router(tags=["Artifacts"])
 
@@ -173,13 +176,15 @@ def get_artifact(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
 @router.patch("artifacts/{uuid:artifact_id}", response=ArtifactOut)
 def change_artifact(request: GmRequest, artifact_id: UUID, body: ArtifactChange) -> ArtifactOut:
     """`latitude` and `longitude` are read-only: a move sets the `original` pair."""
-    with locked(request.auth.game.pk, by=request.auth.name):
+    with locked(request.auth.game.pk, by=request.auth.name) as lock:
         artifact = _artifacts(request).get(pk=artifact_id)
         values = body.values(request.auth.game)
         place = Place(
             values.pop("original_latitude", artifact.origin.latitude),
             values.pop("original_longitude", artifact.origin.longitude),
         )
+        if place != artifact.origin and (reason := why_forbidden(lock.recall(ground_of), place)):
+            raise ValidationError({"original_latitude": reason})
         return show_artifact(placing.edit_artifact(artifact=artifact, place=place, **values))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from spawns.actions import lifecycle
 from spawns.models import NpcTemplate, SpawnPoint
+from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
 from world.geometry import Place
 from world.lock import Lock, locked
@@ -35,6 +36,7 @@ def create_point(
     with locked(game.pk, by=by) as lock:
         point = SpawnPoint(game=lock.game, enabled=enabled)
         assign(lock, point, values | place._asdict())
+        require_allowed(lock, place)
         point.issue_token()
         point.save(force_insert=True)
         lock.emit("npc.point_created", point)
@@ -49,6 +51,8 @@ def edit_point(*, point: SpawnPoint, place: Place | None = None, by: str = "", *
         changed = assign(lock, point, values | (place._asdict() if place else {}))
         if not changed:
             return point
+        if changed & {"latitude", "longitude"}:
+            require_allowed(lock, point.place)
         point.save()
         lock.emit("npc.point_edited", point, fields=sorted(changed))
         npc = point.live_npc()

@@ -1,3 +1,4 @@
+from world.models.areas import Area
 from world.models.events import Event
 from world.models.games import ApiToken, Game
 from world.models.items import BagEntry, Item
@@ -8,6 +9,7 @@ from world.models.timed import Timed
 
 __all__ = [
     "ApiToken",
+    "Area",
     "BagEntry",
     "Event",
     "Foe",

@@ -1,0 +1,62 @@
+"""What a file of places holds, whatever its format. Readers fill these in and touch no database."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from world.geometry import Place
+
+
+@dataclass(frozen=True, slots=True)
+class FoundPoint:
+    # For messages: "row 12", "placemark 3".
+    where: str
+    place: Place
+    name: str = ""
+    type_name: str = ""
+    # What our own export says it is: "artifacts" or "npcs".
+    role: str = ""
+    # Settings that the file gives, checked for form but not for range, by the model's field name:
+    # respawn_enabled, respawn_delay_minutes, respawn_radius_meters, starts_at, expires_at,
+    # respawn_seconds, respawn_jitter_seconds, played_by_actor, enabled.
+    # A Delay column that is empty in this row gives respawn_enabled False.
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class FoundShape:
+    where: str
+    # A GeoJSON Polygon or MultiPolygon in WGS84. A closed path counts as one.
+    geometry: dict[str, Any]
+    name: str = ""
+    # What our own export says it is: "boundary" or "no-go".
+    role: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    where: str
+    # "a track", "a row with no position".
+    what: str
+    name: str = ""
+
+
+@dataclass
+class Found:
+    points: list[FoundPoint] = field(default_factory=list)
+    shapes: list[FoundShape] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    # Things the GM should know, such as "Converted from EPSG:25832".
+    notes: list[str] = field(default_factory=list)
+    # For a table: the role given to each column, in the words of `--columns`.
+    columns: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    # The role of each column in order: name, type, lat, lng, latlng, wkt, delay, radius, ...; "-" skips one.
+    columns: tuple[str, ...] = ()
+    # The projected system of a table's x and y, such as "EPSG:25832".
+    crs: str = ""
+    # Whether a place is in or near the game's boundary, which can settle the order of axes.
+    is_near_field: Callable[[Place], bool] | None = None

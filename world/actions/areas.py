@@ -1,0 +1,62 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from world.actions.editing import assign, current
+from world.geometry import Place
+from world.ground import Ground
+from world.lock import Lock, locked
+from world.models import Area, Game, Timed
+from world.models.areas import ground_of
+from world.systems import installed
+
+
+def save_area(*, area: Area, by: str = "", **values: Any) -> Area:
+    """Create the area if it is unsaved, else edit it."""
+    with locked(area.game_id, by=by) as lock:
+        is_new = area._state.adding
+        area = area if is_new else current(lock, area)
+        assign(lock, area, values)
+        area.save()
+        lock.emit("area.created" if is_new else "area.edited", area)
+        follow_areas(lock)
+    return area
+
+
+def delete_area(*, area: Area, by: str = "") -> None:
+    with locked(area.game_id, by=by) as lock:
+        lock.emit("area.deleted", area)
+        area.delete()
+        follow_areas(lock)
+
+
+def follow_areas(lock: Lock) -> None:
+    """After areas changed: upcoming positions that they forbid are drawn again."""
+    lock.forget()
+    for system in installed():
+        system.ground_changed(lock)
+
+
+def why_forbidden(ground: Ground, place: Place) -> str | None:
+    if ground.allows(place):
+        return None
+    return (
+        _("This is in a no-go area.")
+        if ground.is_inside_boundary(place)
+        else _("This is outside the boundary.")
+    )
+
+
+def require_allowed(lock: Lock, place: Place) -> None:
+    if reason := why_forbidden(lock.recall(ground_of), place):
+        raise ValidationError({"latitude": reason})
+
+
+def stranded_spawns(game: Game) -> list[tuple[Timed, Place]]:
+    """The spawns that stand on forbidden ground, for the GM to move."""
+    ground = ground_of(game.pk)
+    if not ground.is_limited:
+        return []
+    standing = (pair for system in installed() for pair in system.standing(game.pk))
+    return list({spawn: place for spawn, place in standing if not ground.allows(place)}.items())
