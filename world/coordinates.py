@@ -13,6 +13,7 @@ MAX_LENGTH = 100
 
 _LOOKALIKES = str.maketrans("−–º˚′’´`″”“", "--°°''''\"\"\"")
 _NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
+_PLAIN = re.compile(r"-?\d{1,3}\.\d{1,20}", re.ASCII)
 _DECIMAL = re.compile(rf"[+-]?{_NUMBER}E[+-]?\d+", re.ASCII)
 _ANGLE = re.compile(
     rf"""(?P<before>[NSEW])?\ ?(?P<sign>[+-])?(?P<degrees>{_NUMBER})
@@ -29,6 +30,9 @@ class CoordinateError(ValueError):
 
 def parse_coordinate(text: str, axis: Axis) -> float:
     """One latitude or longitude: `50.123`, `50,123`, `50°07'22.8"N`, `N 50 7.38`."""
+    # Files hold this form by the hundred thousand.
+    if _PLAIN.fullmatch(text):
+        return in_range(float(text), axis)
     angle = _read_angle(_tidy(text))
     if angle is None:
         raise CoordinateError(
@@ -43,9 +47,9 @@ def parse_coordinate(text: str, axis: Axis) -> float:
     return in_range(value, axis)
 
 
-def parse_pair(text: str) -> Place:
+def parse_pair(text: str, *, longitude_first: bool = False) -> Place:
     """Both in one text, latitude first unless N/S/E/W say otherwise: `50.123, 30.456`."""
-    readings = _read_pairs(_tidy(text).strip("()[] "))
+    readings = _read_pairs(_tidy(text).strip("()[] "), longitude_first)
     if len(readings) != 1:
         raise CoordinateError(
             _("“%(text)s” is not clearly a latitude and a longitude. Write them like 50.123, 30.456.")
@@ -91,7 +95,7 @@ def _read_angle(text: str) -> tuple[float, Axis | None] | None:
     return (-value if match["sign"] == "-" or letter in ("S", "W") else value), axis
 
 
-def _read_pairs(text: str) -> set[tuple[float, float]]:
+def _read_pairs(text: str, longitude_first: bool) -> set[tuple[float, float]]:
     """Every way to cut the text into two angles, at the clearest kind of separator that gives one."""
     for separator in (r" ?[;/|] ?", r" ?, ", r" |(?<=[NSEW])(?=\d)|(?<=\d)(?=[EW]\d)", r","):
         readings = set()
@@ -100,7 +104,7 @@ def _read_pairs(text: str) -> set[tuple[float, float]]:
             if first is None or second is None:
                 continue
             axes = (first[1], second[1])
-            if axes == ("longitude", "latitude"):
+            if axes == ("longitude", "latitude") or (longitude_first and axes == (None, None)):
                 readings.add((second[0], first[0]))
             elif axes in (("latitude", "longitude"), (None, None)):
                 readings.add((first[0], second[0]))

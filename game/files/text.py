@@ -35,15 +35,24 @@ def open_file(path: Path) -> File:
         raise ValidationError(f"{path}: {error.strerror}.") from error
 
 
-def decode(file: File) -> str:
-    """With no byte order mark, and with LF line ends."""
+def check_size(file: File) -> None:
     if len(file.content) > MAX_BYTES:
         raise ValidationError(
             _("%(file)s is larger than %(limit)s MB.") % {"file": file.name, "limit": MAX_MEGABYTES}
         )
+
+
+def decode(file: File) -> str:
+    """With no byte order mark, and with LF line ends."""
+    check_size(file)
+    return decode_any_size(file)
+
+
+def decode_any_size(file: File, declared: str = "") -> str:
+    """`declared` is the encoding that the file names. Editors leave it stale, so Unicode goes first."""
     try:
-        text = file.content.decode(_encoding(file.content))
-    except UnicodeDecodeError:
+        text = file.content.decode(_encoding(file.content, declared))
+    except (UnicodeError, LookupError):
         text = None
     if text is None or "\0" in text:
         raise ValidationError(_("%(file)s is not readable text. Save it as UTF-8.") % {"file": file.name})
@@ -51,7 +60,7 @@ def decode(file: File) -> str:
     return re.sub(r"\r{1,2}\n|\r", "\n", text).replace("\ufeff", "").rstrip("\x1a")
 
 
-def _encoding(content: bytes) -> str:
+def _encoding(content: bytes, declared: str) -> str:
     for mark, encoding in _MARKS:
         if content.startswith(mark):
             return encoding
@@ -61,7 +70,7 @@ def _encoding(content: bytes) -> str:
     try:
         content.decode("utf-8")
     except UnicodeDecodeError:
-        return _windows_encoding(content)
+        return declared or _windows_encoding(content)
     return "utf-8"
 
 

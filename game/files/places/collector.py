@@ -1,0 +1,88 @@
+"""Gathers what a reader finds and every problem that it meets, within the limits."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from game.files.checking import MAX_NAME, Checker
+from game.files.places.found import Found, FoundPoint, FoundShape, LeftOut, ReadOptions
+from game.files.places.values import BadValue, read_name, read_settings
+from world.coordinates import CoordinateError
+from world.geometry import Place
+
+MAX_POINTS = 100_000
+MAX_DEPTH = 64
+
+# The texts that a file gives for one place, by column role.
+Fields = Mapping[str, str]
+
+
+class Collector:
+    def __init__(self, file_name: str, options: ReadOptions) -> None:
+        self.file_name = file_name
+        self.options = options
+        self.found = Found()
+        # Where commas are decimal, "1.500" may be fifteen hundred.
+        self.dots_may_group = False
+        self._checker = Checker(file_name)
+
+    @contextmanager
+    def reading(self, where: str) -> Iterator[None]:
+        """A bad value is reported and ends only this record."""
+        try:
+            yield
+        except (BadValue, CoordinateError) as error:
+            self._checker.report(where, str(error))
+
+    def refuse(self, where: str, problem: str) -> NoReturn:
+        """For a problem after which nothing more can be read."""
+        self._checker.report(where, problem)
+        raise ValidationError(self._checker.problems)
+
+    def refuse_count(self) -> NoReturn:
+        self.refuse("", _("it holds more than %(limit)s places. Split it.") % {"limit": f"{MAX_POINTS:,}"})
+
+    def refuse_depth(self, where: str = "") -> NoReturn:
+        self.refuse(where, _("it is nested more than %(limit)s levels deep.") % {"limit": MAX_DEPTH})
+
+    def point(self, where: str, place: Place, fields: Fields) -> None:
+        settings, problems = read_settings(fields, self.dots_may_group)
+        for problem in problems:
+            self._checker.report(where, problem)
+        name, type_name = read_name(fields.get("name", "")), read_name(fields.get("type", ""))
+        self._add(self.found.points, FoundPoint(where, place, name, type_name, _role(fields), settings))
+
+    def shape(self, where: str, geometry: dict[str, Any], fields: Fields) -> None:
+        name = read_name(fields.get("name", ""))
+        self._add(self.found.shapes, FoundShape(where, geometry, name, _role(fields)))
+
+    def leave_out(self, where: str, what: str, name: str = "") -> None:
+        self._add(self.found.left_out, LeftOut(where, what, label(name)))
+
+    def note(self, text: str) -> None:
+        if text not in self.found.notes:
+            self.found.notes.append(text)
+
+    def result(self) -> Found:
+        self._checker.finish()
+        if not (self.found.points or self.found.shapes or self.found.left_out):
+            self.note(_("The file holds no places."))
+        return self.found
+
+    def _add(self, items: list[Any], item: FoundPoint | FoundShape | LeftOut) -> None:
+        if len(items) >= MAX_POINTS:
+            self.refuse_count()
+        items.append(item)
+
+
+def label(text: str) -> str:
+    """Any text from a file, made short and safe to print."""
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+", " ", text.strip()[:MAX_NAME]).strip()
+
+
+def _role(fields: Fields) -> str:
+    return label(fields.get("zonekeeper_role", "")).lower()

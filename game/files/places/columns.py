@@ -1,0 +1,190 @@
+"""Finds a table's header, and decides what each of its columns holds."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from game.files.checking import shown
+from game.files.places.collector import Collector, label
+from game.files.places.parts import WKT_START
+from game.files.places.vocabulary import COLUMN_ROLES, POSITION_ROLES, SKIP, role_of
+from world.coordinates import CoordinateError, parse_coordinate
+from world.geometry import Place
+
+# How far down a header is looked for, and how many rows a guess is tried on.
+HEAD_ROWS = 50
+MAX_COLUMNS = 1000
+_SAMPLE_ROWS = 8
+_NUMERIC = re.compile(r"\W{0,3}[NSEW]?\W{0,3}\d", re.IGNORECASE)
+_FRACTIONAL = re.compile(r"\d[.,]\d|°")
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+class Layout(NamedTuple):
+    roles: list[str]
+    # The index of the first row of data.
+    start: int
+    header: list[str] | None = None
+
+
+class ColumnsNeeded(ValidationError):
+    """The table can be read once someone says what its columns hold."""
+
+    def __init__(self, message: str, sample: list[list[str]]) -> None:
+        super().__init__(message)
+        self.sample = sample
+
+
+def find_header(head: Sequence[Row]) -> int | None:
+    for index, row in enumerate(head):
+        if _has_position([role_of(cell)[0] for cell in row.cells[:MAX_COLUMNS]]):
+            return index
+    return None
+
+
+def looks_like_position(cell: str) -> bool:
+    return bool(_NUMERIC.match(cell) or WKT_START.match(cell))
+
+
+def choose_layout(head: Sequence[Row], collector: Collector) -> Layout:
+    index = find_header(head)
+    if collector.options.columns:
+        return _as_chosen(head, index, collector)
+    if index is None:
+        return _without_header(head, collector)
+    header = head[index].cells
+    ranked = [role_of(cell) for cell in header]
+    roles = [SKIP] * len(header)
+    for role in dict.fromkeys(role for role, _rank in ranked if role != SKIP):
+        rivals = sorted((rank, column) for column, (other, rank) in enumerate(ranked) if other == role)
+        if len(rivals) > 1 and (role in POSITION_ROLES or rivals[0][0] == rivals[1][0]):
+            cause = _("more than one column could be %(role)s.") % {"role": role}
+            raise _ask(head[index:], collector, cause)
+        roles[rivals[0][1]] = role
+    roles = _one_position(roles, bool(collector.options.crs))
+    if unused := [label(cell) for cell, role in zip(header, roles, strict=True) if cell and role == SKIP]:
+        collector.note(_("Columns not used: %(names)s.") % {"names": ", ".join(unused[:30])})
+    if "x" in roles and not collector.options.crs:
+        collector.note(_("X was read as longitude and Y as latitude. If not, use --columns."))
+    for row in head[:index]:
+        # Data above the header, as when a sheet was sorted with its header, must not vanish.
+        if _holds_position(row, roles):
+            collector.leave_out(_("row %(number)s") % {"number": row.number}, _("a row above the header"))
+    return Layout(roles, index + 1, header)
+
+
+def _has_position(roles: Sequence[str]) -> bool:
+    given = set(roles)
+    return {"lat", "lng"} <= given or {"x", "y"} <= given or bool({"latlng", "lnglat", "wkt"} & given)
+
+
+def _holds_position(row: Row, roles: Sequence[str]) -> bool:
+    cells = (cell for cell, role in zip(row.cells, roles, strict=False) if role in POSITION_ROLES)
+    return any(map(looks_like_position, cells))
+
+
+def _one_position(roles: list[str], projected: bool) -> list[str]:
+    """Keeps one way to give a point. WKT stays beside it, for the areas."""
+    ways = [{"lat", "lng"}, {"latlng"}, {"lnglat"}]
+    ways.insert(0 if projected else len(ways), {"x", "y"})
+    kept = next((way for way in ways if way <= set(roles)), set()) | {"wkt"}
+    return [SKIP if role in POSITION_ROLES and role not in kept else role for role in roles]
+
+
+def _as_chosen(head: Sequence[Row], index: int | None, collector: Collector) -> Layout:
+    roles = []
+    for written in collector.options.columns:
+        word = written.strip().lower() or SKIP
+        role = word if word in COLUMN_ROLES else role_of(word)[0]
+        if role == SKIP and word != SKIP:
+            cause = _("%(word)s is not a kind of column. The kinds are: %(roles)s.")
+            raise _ask(head, collector, cause % {"word": shown(word), "roles": ", ".join(COLUMN_ROLES)})
+        if role != SKIP and role in roles:
+            raise _ask(head, collector, _("more than one column is chosen as %(role)s.") % {"role": role})
+        roles.append(role)
+    if not _has_position(roles):
+        cause = _("the position needs lat and lng, x and y, latlng, lnglat or wkt.")
+        raise _ask(head, collector, cause)
+    roles = _one_position(roles, bool(collector.options.crs))
+    start = next((at for at, row in enumerate(head) if _holds_position(row, roles)), None)
+    if index is not None and (start is None or index < start):
+        return Layout(roles, index + 1, head[index].cells)
+    if start is None:
+        raise _ask(head, collector, _("the chosen columns hold no positions."))
+    _note_titles(head[:start], collector)
+    return Layout(roles, start)
+
+
+def _without_header(head: Sequence[Row], collector: Collector) -> Layout:
+    for start, row in enumerate(head):
+        roles = _guess(row, head[start:], collector)
+        if roles is None:
+            continue
+        if not roles:
+            break
+        for column, cell in enumerate(row.cells):
+            if roles[column] == SKIP and cell and not looks_like_position(cell):
+                roles[column] = "name"
+                break
+        _note_titles(head[:start], collector)
+        collector.note(
+            _("No known header. The columns were read as %(roles)s. If not, use --columns.")
+            % {"roles": ",".join(roles)}
+        )
+        return Layout(roles, start)
+    raise _ask(head, collector, _("no header says which columns are latitude and longitude."))
+
+
+def _guess(first: Row, rows: Sequence[Row], collector: Collector) -> list[str] | None:
+    """None if the row is no data, and an empty list if its columns are unclear."""
+    roles = [SKIP] * len(first.cells)
+    if shapes := [column for column, cell in enumerate(first.cells) if WKT_START.match(cell)]:
+        roles[shapes[0]] = "wkt"
+        return roles if len(shapes) == 1 else []
+    numeric = [
+        column for column, cell in enumerate(first.cells) if _NUMERIC.match(cell) and _FRACTIONAL.search(cell)
+    ]
+    if len(numeric) < 2:
+        return None
+    is_near = collector.options.is_near_field
+    if is_near is None or collector.options.crs or len(numeric) > 6:
+        return []
+    fitting = [
+        (lat, lng)
+        for lat in numeric
+        for lng in numeric
+        if lat != lng and any(place and is_near(place) for place in (_place(row, lat, lng) for row in rows))
+    ]
+    if len(fitting) != 1:
+        return []
+    roles[fitting[0][0]], roles[fitting[0][1]] = "lat", "lng"
+    return roles
+
+
+def _place(row: Row, lat: int, lng: int) -> Place | None:
+    try:
+        latitude, longitude = row.cells[lat], row.cells[lng]
+        return Place(parse_coordinate(latitude, "latitude"), parse_coordinate(longitude, "longitude"))
+    except (CoordinateError, IndexError):
+        return None
+
+
+def _note_titles(rows: Sequence[Row], collector: Collector) -> None:
+    for row in rows:
+        collector.note(
+            _("Row %(number)s was taken for a title or header: %(text)s")
+            % {"number": row.number, "text": label(" ".join(row.cells))}
+        )
+
+
+def _ask(rows: Sequence[Row], collector: Collector, cause: str) -> ColumnsNeeded:
+    advice = _("Choose the columns in order, like --columns name,lat,lng or --columns name,lng,lat.")
+    sample = [[label(cell) for cell in row.cells] for row in rows[:_SAMPLE_ROWS]]
+    return ColumnsNeeded(f"{collector.file_name}: {cause} {advice}", sample)

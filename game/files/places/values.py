@@ -1,0 +1,110 @@
+"""Reads the name and the settings that a file gives for a place."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from game.files.checking import MAX_NAME, shown
+
+_MINUTES = r"min\.?|mins|minutes?|minuten|хв\.?"
+_METRES = r"m|meters?|metres?|м"
+_SECONDS = r"s|secs?|seconds?"
+# By column role: the model's field, and the unit that may follow the number.
+_NUMBERS = {
+    "delay": ("respawn_delay_minutes", _MINUTES),
+    "radius": ("respawn_radius_meters", _METRES),
+    "respawn_seconds": ("respawn_seconds", _SECONDS),
+    "respawn_jitter_seconds": ("respawn_jitter_seconds", _SECONDS),
+    "max_respawns": ("max_respawns", "x"),
+}
+_FLAGS = ("respawn_enabled", "played_by_actor", "enabled")
+_TIMES = ("starts_at", "expires_at")
+_YES = {"true", "yes", "y", "1", "on", "x", "ja", "wahr", "так", "істина"}
+_NO = {"false", "no", "n", "0", "off", "nein", "falsch", "ні", "хибність"}
+
+_NUMBER = re.compile(r"([+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[+-]?[0-9]{1,3})?)\s*(\D*)")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+class BadValue(ValueError):
+    """Its text is fit to show to the person who made the file."""
+
+
+def read_name(text: str) -> str:
+    name = text.strip()
+    if not name.isprintable():
+        name = " ".join(filter(None, (part.strip() for part in re.split(r"[\t\r\n]", name))))
+    # Macs write "ü" as two characters, which would match no type's name.
+    name = unicodedata.normalize("NFC", name) if len(name) <= 4 * MAX_NAME else name
+    if len(name) > MAX_NAME or _UNPRINTABLE.search(name):
+        raise BadValue(
+            _("%(value)s is no name. A name is at most %(limit)s printable characters.")
+            % {"value": shown(name), "limit": MAX_NAME}
+        )
+    return name
+
+
+def read_number(key: str, text: str, unit: str = "", dots_may_group: bool = False) -> float:
+    match = _NUMBER.fullmatch(text.strip().lower().replace("−", "-")) if len(text) < 100 else None
+    if match and (not match[2] or re.fullmatch(unit, match[2])):
+        grouped = _GROUPED.fullmatch(match[1])
+        if grouped and (grouped[1] == "," or dots_may_group):
+            raise BadValue(
+                _("%(key)s %(value)s may have decimals or a thousands separator. Write it like 1500 or 1.5.")
+                % {"key": key, "value": shown(text)}
+            )
+        number = float(match[1].replace(",", "."))
+        if math.isfinite(number):
+            return number
+    raise BadValue(_("%(key)s must be a number, not %(value)s.") % {"key": key, "value": shown(text)})
+
+
+def read_settings(fields: Mapping[str, str], dots_may_group: bool) -> tuple[dict[str, Any], list[str]]:
+    """The settings by model field, and the problems."""
+    settings: dict[str, Any] = {}
+    problems = []
+    for key, written in fields.items():
+        if not (text := written.strip()):
+            continue
+        try:
+            if key in _NUMBERS:
+                field, unit = _NUMBERS[key]
+                number = read_number(key, text, unit, dots_may_group)
+                settings[field] = int(number) if number.is_integer() else number
+            elif key in _FLAGS:
+                settings[key] = _read_flag(key, text)
+            elif key in _TIMES:
+                settings[key] = _read_time(key, text)
+        except BadValue as error:
+            problems.append(str(error))
+    # Our table of everything has a delay column, which says nothing about its NPC rows.
+    if "delay" in fields and fields.get("zonekeeper_role") != "npcs":
+        settings.setdefault("respawn_enabled", "respawn_delay_minutes" in settings)
+    return settings, problems
+
+
+def _read_flag(key: str, text: str) -> bool:
+    word = text.lower()
+    if word in _YES or word in _NO:
+        return word in _YES
+    raise BadValue(_("%(key)s must be true or false, not %(value)s.") % {"key": key, "value": shown(text)})
+
+
+def _read_time(key: str, text: str) -> datetime:
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        time = None
+    # The first and last years overflow when they are moved to another zone.
+    if time is None or time.tzinfo is None or not 1 < time.year < 9999:
+        raise BadValue(
+            _("%(key)s must be a time with its offset, like 2030-06-01T18:00+02:00, not %(value)s.")
+            % {"key": key, "value": shown(text)}
+        )
+    return time
