@@ -12,6 +12,8 @@ LIMITS: dict[Axis, int] = {"latitude": 90, "longitude": 180}
 MAX_LENGTH = 100
 
 _LOOKALIKES = str.maketrans("−–º˚′’´`″”“", "--°°''''\"\"\"")
+# East Asian keyboards type the full-width forms of ASCII.
+_LOOKALIKES |= {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _PLAIN = re.compile(r"-?\d{1,3}\.\d{1,20}", re.ASCII)
 _DECIMAL = re.compile(rf"[+-]?{_NUMBER}E[+-]?\d+", re.ASCII)

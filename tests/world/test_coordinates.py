@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from world.coordinates import CoordinateError, parse_coordinate, parse_pair
@@ -63,3 +65,30 @@ def test_a_pasted_pair(text):
 def test_an_unclear_pair_is_refused_rather_than_guessed(text):
     with pytest.raises(CoordinateError):
         parse_pair(text)
+
+
+def spellings(value, letters):
+    letter, size = letters[value < 0], abs(value)
+    degrees, thousandths = divmod(round(size * 3_600_000), 3_600_000)
+    minutes, rest = divmod(thousandths, 60_000)
+    return [
+        f"{value:.7f}",
+        f"{value:.7f}".replace(".", ","),
+        f"{size:.7f}° {letter}",
+        f"{degrees}°{minutes:02}'{rest / 1000:.3f}\"{letter}",
+        f"{letter} {degrees} {thousandths / 60_000:.6f}",
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_place_survives_every_spelling(seed):
+    rng = random.Random(seed)
+    for _ in range(100):
+        scale = rng.choice([1, 0.01])
+        place = (rng.uniform(-90, 90) * scale, rng.uniform(-180, 180) * scale)
+        for lat, lng in zip(spellings(place[0], "NS"), spellings(place[1], "EW"), strict=True):
+            single = (parse_coordinate(lat, "latitude"), parse_coordinate(lng, "longitude"))
+            assert single == pytest.approx(place, abs=1e-6)
+            separator = rng.choice([", ", ";", " "])
+            assert parse_pair(lat + separator + lng) == single
+            assert parse_pair(lng + separator + lat, longitude_first=True) == single

@@ -43,10 +43,15 @@ class ColumnsNeeded(ValidationError):
 
 
 def find_header(head: Sequence[Row]) -> int | None:
+    """The last one before the data, because a title such as "Coordinates" reads like a header too."""
+    found, roles = None, list[str]()
     for index, row in enumerate(head):
-        if _has_position([role_of(cell)[0] for cell in row.cells[:MAX_COLUMNS]]):
-            return index
-    return None
+        if _holds_position(row, roles):
+            break
+        candidate = [role_of(cell)[0] for cell in row.cells[:MAX_COLUMNS]]
+        if _has_position(candidate) and candidate != roles:
+            found, roles = index, candidate
+    return found
 
 
 def looks_like_position(cell: str) -> bool:

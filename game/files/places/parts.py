@@ -1,6 +1,7 @@
 """Sorts the geometry of one feature into points, an area and what is left out."""
 
 import re
+import warnings
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
@@ -77,7 +78,10 @@ class Parts:
         if any(depth > MAX_DEPTH for depth in accumulate(steps)):
             raise _too_deep()
         try:
-            geometry = mapping(shapely.from_wkt(text))
+            with warnings.catch_warnings():
+                # A number that overflows is reported below, as out of range.
+                warnings.simplefilter("ignore", RuntimeWarning)
+                geometry = mapping(shapely.from_wkt(" ".join(text.split())))
         except (ShapelyError, NotImplementedError, ValueError) as error:
             raise BadValue(
                 _("%(value)s is not WKT. Write it like POINT (30.456 50.123), longitude first.")
@@ -118,4 +122,6 @@ def _position(value: Any, locate: Locate) -> Place:
 
 
 def _number(value: Any) -> float:
+    if value is None:
+        raise BadValue(_("a coordinate is missing."))
     return read_number(_("a coordinate"), value if isinstance(value, str) else shown(value))

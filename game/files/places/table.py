@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from django.utils.translation import gettext as _
 
@@ -25,6 +25,7 @@ from world.geometry import Place
 
 # The most lines that one row is put together from.
 _MAX_PIECES = 20
+_TOTALS = {"total", "totals", "sum", "average", "summe", "gesamt", "ergebnis", "разом", "всього", "усього"}
 _ESCAPED = re.compile(r"'[=+\-@'\t\r\n]")
 _CUT_AT_COMMAS = re.compile(r"-?\d{1,3},\d{2,},-?\d{1,3},\d{2,}")
 
@@ -41,9 +42,15 @@ def read_table(rows: Iterable[Row], collector: Collector, delimiter: str = "") -
     body: Iterator[Row] = chain(head[layout.start :], rest)
     if delimiter and layout.header:
         body = _mend_broken_rows(body, layout.roles, len(layout.header))
-    for row in body:
+    for row, following in pairwise(chain(body, [None])):
         # Tables that were joined repeat their header.
-        if row.cells != layout.header:
+        if row is None or row.cells == layout.header:
+            continue
+        first = next(filter(None, row.cells), "")
+        # A sum of coordinates can be in range, and would pass for a place.
+        if following is None and not reader.is_ours and first.lower().rstrip(":") in _TOTALS:
+            collector.leave_out(reader.word % {"number": row.number}, _("a row of totals"), first)
+        else:
             reader.read(row)
 
 

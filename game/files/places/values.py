@@ -28,6 +28,7 @@ _YES = {"true", "yes", "y", "1", "on", "x", "ja", "wahr", "так", "істин�
 _NO = {"false", "no", "n", "0", "off", "nein", "falsch", "ні", "хибність"}
 
 _NUMBER = re.compile(r"([+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[+-]?[0-9]{1,3})?)\s*(\D*)")
+_GROUP_MARK = re.compile(r"(?<=[0-9])[ \xa0\u202f'’](?=[0-9]{3}(?![0-9]))")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
@@ -51,7 +52,8 @@ def read_name(text: str) -> str:
 
 
 def read_number(key: str, text: str, unit: str = "", dots_may_group: bool = False) -> float:
-    match = _NUMBER.fullmatch(text.strip().lower().replace("−", "-")) if len(text) < 100 else None
+    plain = text.strip().lower().replace("−", "-") if len(text) < 100 else ""
+    match = _NUMBER.fullmatch(_GROUP_MARK.sub("", plain))
     if match and (not match[2] or re.fullmatch(unit, match[2])):
         grouped = _GROUPED.fullmatch(match[1])
         if grouped and (grouped[1] == "," or dots_may_group):
