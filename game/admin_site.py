@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 PAGES = [
     ("preview-place/", "world.admin.places.preview_place", "preview-place"),
     ("import/", "game.files.views.import_page", "import"),
+    ("import/progress/<str:ticket>", "game.files.views.import_progress", "import-progress"),
     ("export/<str:name>", "game.files.views.download", "export"),
 ]
 

@@ -9,11 +9,20 @@ from django.utils.translation import gettext_lazy as _
 
 class Outcome(models.TextChoices):
     ADDED = "added", _("Added")
+    NEW_TYPE = "new_type", _("New types")
     CHANGED = "changed", _("Changed")
     REMOVED = "removed", _("Removed")
     TAKEN_OVER = "taken_over", _("Taken over from another file")
     RELEASED = "released", _("No longer in the file, but still in use")
     KEPT = "kept", _("Kept as made or detached in the admin")
+    PRESENT = "present", _("Already in the game")
+    DIFFERENT = "different", _("Already in the game with other settings, which are kept")
+    LEFT_OUT = "left_out", _("Left out")
+    STRANDED = "stranded", _("Spawns now on forbidden ground")
+    NOTE = "note", _("Notes")
+
+
+CHANGES = {Outcome.ADDED, Outcome.CHANGED, Outcome.REMOVED, Outcome.TAKEN_OVER, Outcome.RELEASED}
 
 
 class Entry(NamedTuple):
@@ -38,9 +47,13 @@ class Summary:
     def note(self, outcome: Outcome, what: str, file: str) -> None:
         self.entries.setdefault(outcome, []).append(Entry(what, file))
 
+    def include(self, other: "Summary") -> None:
+        for outcome, entries in other.entries.items():
+            self.entries.setdefault(outcome, []).extend(entries)
+
     @property
     def changes_anything(self) -> bool:
-        return bool(self.entries.keys() - {Outcome.KEPT})
+        return bool(self.entries.keys() & CHANGES)
 
     def sections(self, limit: int | None = None) -> list[Section]:
         """In a fixed order, with at most `limit` entries each."""

@@ -1,6 +1,6 @@
 """The one place that tells kinds of file apart, for the commands, the admin and the start."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import TypeVar
 
@@ -10,45 +10,109 @@ from django.utils.translation import gettext as _
 from collectibles.actions import loading
 from collectibles.definitions import Config
 from game.files import ini_configs, toml_config, toml_export
+from game.files.places import export_text, export_xml, importing, readers
+from game.files.places.found import Found, ReadOptions
+from game.files.places.planning import Plan
+from game.files.places.planning_choices import NO_CHOICES, Choices, Role
+from game.files.places.planning_ground import nearness
+from game.files.progress import SILENT, Progress
 from game.files.text import File, open_file
 from world.models import Game
 from world.summaries import Summary
 
 READERS = {".toml": toml_config.read, ".default": ini_configs.read_room, ".data": ini_configs.read_rules}
-WRITERS = {".toml": toml_export.write}
+READABLE = [*READERS, *readers.SUFFIXES]
+WRITERS = {
+    ".toml": toml_export.write,
+    ".geojson": export_text.write_geojson,
+    ".kml": export_xml.write_kml,
+    ".gpx": export_xml.write_gpx,
+    ".csv": export_text.write_csv,
+}
 
 Handler = TypeVar("Handler", bound=Callable[..., object])
 
 
 def read(file: File) -> Config:
-    return _by_extension(READERS, file.name)(file)
+    return _by_extension(READERS, file.name, READABLE)(file)
 
 
-def import_files(game: Game, files: Sequence[File | Path], *, by: str, dry_run: bool = False) -> Summary:
+def is_place_file(name: str) -> bool:
+    return PurePath(name).suffix.lower() in readers.SUFFIXES
+
+
+def import_files(
+    game: Game,
+    files: Sequence[File | Path],
+    choices: Choices = NO_CHOICES,
+    *,
+    by: str,
+    dry_run: bool = False,
+    progress: Progress = SILENT,
+) -> Summary:
     """All or nothing. Raises one `ValidationError` with the problems of all the files."""
-    configs, problems, names = [], [], set()
-    for file in files:
-        if file.name in names:
-            problems.append(_("%(file)s: two of the files have this name.") % {"file": file.name})
-        names.add(file.name)
+    configs, places = read_files(game, files, choices, progress)
+    if not places:
+        return loading.load(game=game, configs=configs, by=by, dry_run=dry_run)
+    plan = Plan(game, places, choices, progress)
+    return importing.load(plan=plan, configs=configs, by=by, dry_run=dry_run, progress=progress)
+
+
+def read_files(
+    game: Game, files: Sequence[File | Path], choices: Choices, progress: Progress
+) -> tuple[list[Config], dict[str, Found]]:
+    """The configs, and the places by file name. A lone `ColumnsNeeded` is raised as it is."""
+    configs, names, problems = [], set(), []
+    places: dict[str, Found] = {}
+    unsettled: list[File] = []
+    boundaries = [area.geometry for area in game.areas.filter(kind=Role.BOUNDARY)]
+
+    def read_places(file: File) -> None:
+        options = ReadOptions(choices.columns, choices.crs, nearness(boundaries))
+        with progress.busy(_("Reading %(file)s") % {"file": file.name}):
+            places[file.name] = readers.read_places(file.name, file.content, options)
+
+    for given in files:
+        if given.name in names:
+            problems.append(
+                ValidationError(_("%(file)s: two of the files have this name.") % {"file": given.name})
+            )
+        names.add(given.name)
         try:
-            configs.append(read(open_file(file) if isinstance(file, Path) else file))
+            file = open_file(given) if isinstance(given, Path) else given
+            if is_place_file(file.name):
+                read_places(file)
+            else:
+                configs.append(read(file))
+        except readers.ColumnsNeeded:
+            unsettled.append(file)
         except ValidationError as error:
-            problems += error.messages
+            problems.append(error)
+
+    # A boundary in one file can settle the order of the axes in another.
+    shapes = (shape for found in places.values() for shape in found.shapes)
+    boundaries += [shape.geometry for shape in shapes if choices.role_of(shape) == Role.BOUNDARY]
+    for file in unsettled:
+        try:
+            read_places(file)
+        except ValidationError as error:
+            problems.append(error)
+    if len(problems) == 1:
+        raise problems[0]
     if problems:
-        raise ValidationError(problems)
-    return loading.load(game=game, configs=configs, by=by, dry_run=dry_run)
+        raise ValidationError([message for problem in problems for message in problem.messages])
+    return configs, places
 
 
 def export(game: Game, file_name: str) -> bytes:
-    return _by_extension(WRITERS, file_name)(game)
+    return _by_extension(WRITERS, file_name, WRITERS)(game)
 
 
-def _by_extension(handlers: Mapping[str, Handler], file_name: str) -> Handler:
+def _by_extension(handlers: Mapping[str, Handler], file_name: str, known: Iterable[str]) -> Handler:
     handler = handlers.get(PurePath(file_name).suffix.lower())
     if handler is None:
         raise ValidationError(
             _("%(file)s: the name must end in one of: %(known)s")
-            % {"file": file_name, "known": ", ".join(handlers)}
+            % {"file": file_name, "known": ", ".join(known)}
         )
     return handler

@@ -19,7 +19,7 @@ KEEP_SECONDS = 24 * 60 * 60
 def keep(game: Game, files: Sequence[File]) -> str:
     """Returns the ticket that gets them back."""
     _discard_abandoned()
-    ticket = secrets.token_hex(16)
+    ticket = new_ticket()
     folder = _folder(game, ticket)
     folder.mkdir(parents=True)
     # Users' file names are kept as data, never as paths.
@@ -28,9 +28,17 @@ def keep(game: Game, files: Sequence[File]) -> str:
     return ticket
 
 
+def look(game: Game, ticket: str) -> list[File]:
+    """For another preview. Empty if they were taken, or have been discarded."""
+    try:
+        return _read(_folder(game, ticket)) if is_ticket(ticket) else []
+    except OSError:
+        return []
+
+
 def take(game: Game, ticket: str) -> list[File]:
     """Empty if they were taken before, or have been discarded."""
-    if not re.fullmatch("[0-9a-f]{32}", ticket):
+    if not is_ticket(ticket):
         return []
     folder = _folder(game, ticket).with_suffix(".taken")
     try:
@@ -38,8 +46,21 @@ def take(game: Game, ticket: str) -> list[File]:
         _folder(game, ticket).rename(folder)
     except OSError:
         return []
-    parts = [path.read_bytes().partition(b"\0") for path in sorted(folder.iterdir())]
+    files = _read(folder)
     shutil.rmtree(folder)
+    return files
+
+
+def new_ticket() -> str:
+    return secrets.token_hex(16)
+
+
+def is_ticket(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{32}", text))
+
+
+def _read(folder: Path) -> list[File]:
+    parts = [path.read_bytes().partition(b"\0") for path in sorted(folder.iterdir())]
     return [File(name.decode(), content) for name, _, content in parts]
 
 

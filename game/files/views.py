@@ -4,38 +4,58 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from game.files import formats, pending
+from game.files import formats, pending, progress_board
+from game.files.forms import COLUMN_ROLES, ChoicesForm, type_names
+from game.files.places.planning_choices import Choices
+from game.files.preview import preview
+from game.files.progress import Progress
 from game.files.text import MAX_BYTES, MAX_MEGABYTES, File
+from world.admin.media import map_module, module
 from world.api.auth import runs_games
 from world.current_game import PARAMETER, current_game
 from world.models import Game
 
 LISTED = 200
+EXPORTS = ("places.geojson", "places.kml", "places.gpx", "places.csv", "collectibles.toml")
 
 
 def import_page(request: HttpRequest) -> HttpResponse:
     game = _game_run_by(request)
+    form = ChoicesForm(request.POST if request.method == "POST" else None)
     context: dict[str, Any] = {
         **admin.site.each_context(request),
         "title": _("Import a file"),
         "game": game,
-        "extensions": ",".join(formats.READERS),
+        "extensions": ",".join(formats.READABLE),
+        "exports": EXPORTS,
+        "form": form,
+        "type_names": type_names(game),
+        "media": module("files/import-progress.js", "files/import.css"),
+        "map_media": map_module("files/import-preview.js"),
+        "progress_ticket": pending.new_ticket(),
         "max_megabytes": MAX_MEGABYTES,
     }
     try:
-        if "ticket" in request.POST:
-            return _confirm(request, game)
         if request.method == "POST":
-            context |= _preview(request, game)
+            with progress_board.posting(request.POST.get("progress", "")) as progress:
+                if "ticket" in request.POST:
+                    return _confirm(request, game, form.choices(), progress)
+                context |= _preview(request, game, form.choices(), progress)
     except ValidationError as error:
         context["problems"] = error.messages
     return render(request, "admin/import.html", context)
+
+
+def import_progress(request: HttpRequest, ticket: str) -> HttpResponse:
+    if not runs_games(request.user):
+        raise PermissionDenied
+    return JsonResponse(progress_board.latest(ticket))
 
 
 def download(request: HttpRequest, name: str) -> HttpResponse:
@@ -55,23 +75,42 @@ def _game_run_by(request: HttpRequest) -> Game:
     return current_game(request)
 
 
-def _preview(request: HttpRequest, game: Game) -> dict[str, Any]:
+def _uploads(request: HttpRequest, game: Game) -> list[File]:
+    if "upload" in request.POST:
+        return _still_kept(pending.look(game, request.POST["upload"]))
     files = [File(upload.name or "", upload.read(MAX_BYTES + 1)) for upload in request.FILES.getlist("files")]
     if not files:
         raise ValidationError(_("Choose a file."))
-    summary = formats.import_files(game, files, by=request.user.get_username(), dry_run=True)
+    return files
+
+
+def _still_kept(files: list[File]) -> list[File]:
+    if not files:
+        raise ValidationError(_("That upload was already imported, or has expired. Choose the file again."))
+    return files
+
+
+def _preview(request: HttpRequest, game: Game, choices: Choices, progress: Progress) -> dict[str, Any]:
+    files = _uploads(request, game)
+    shown = preview(game, files, choices, progress)
+    can_confirm = shown.summary.changes_anything and not shown.problems
+    can_choose = any(formats.is_place_file(file.name) for file in files)
+    ticket = request.POST.get("upload") or (pending.keep(game, files) if can_confirm or can_choose else None)
     return {
         "previewed": ", ".join(file.name for file in files),
-        "sections": summary.sections(LISTED),
-        "ticket": pending.keep(game, files) if summary.changes_anything else None,
+        "preview": shown,
+        "problems": shown.problems,
+        "sections": shown.summary.sections(LISTED),
+        "ticket": ticket if can_confirm else None,
+        "upload": ticket if can_choose else None,
+        "chosen": choices,
+        "column_roles": COLUMN_ROLES,
     }
 
 
-def _confirm(request: HttpRequest, game: Game) -> HttpResponse:
-    files = pending.take(game, request.POST["ticket"])
-    if not files:
-        raise ValidationError(_("That upload was already imported, or has expired. Choose the file again."))
-    summary = formats.import_files(game, files, by=request.user.get_username())
+def _confirm(request: HttpRequest, game: Game, choices: Choices, progress: Progress) -> HttpResponse:
+    files = _still_kept(pending.take(game, request.POST["ticket"]))
+    summary = formats.import_files(game, files, choices, by=request.user.get_username(), progress=progress)
     done = [_("Imported %(files)s.") % {"files": ", ".join(file.name for file in files)}]
     done += [f"{section.outcome.label}: {section.total}." for section in summary.sections(0)]
     messages.success(request, " ".join(done))

@@ -1,7 +1,8 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandParser
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 from game.files import formats
@@ -9,7 +10,10 @@ from game.management.base import GameCommand, add_game_option, find_game
 
 
 class Command(GameCommand):
-    help = "Writes a game's definitions to a file. Its extension picks the format: .toml for collectibles."
+    help = (
+        "Writes a game's definitions to a file. Its extension picks the format: .toml for collectibles; "
+        ".geojson, .kml, .gpx or .csv for artifacts, NPC points and areas."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_game_option(parser)
@@ -17,5 +21,10 @@ class Command(GameCommand):
 
     def handle(self, *, game: str, file: str, **options: Any) -> None:
         path = Path(file)
-        path.write_bytes(formats.export(find_game(game), path.name))
+        try:
+            path.write_bytes(formats.export(find_game(game), path.name))
+        except ValidationError as error:
+            raise CommandError("\n".join(error.messages)) from error
+        except OSError as error:
+            raise CommandError(f"{path}: {error.strerror}.") from error
         self.stdout.write(_("Wrote %(path)s.") % {"path": path})

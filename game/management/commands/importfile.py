@@ -6,23 +6,50 @@ from django.core.management import CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 from game.files import formats
+from game.files.places.planning_choices import PRESETS, Choices, Role
+from game.files.progress import SILENT, Progress
 from game.management.base import ACTOR, GameCommand, add_game_option, find_game
 
 LISTED = 50
 
 
 class Command(GameCommand):
-    help = "Loads collectible configs (.toml, .default, .data) into a game: all of the files, or none."
+    help = (
+        "Loads places (KML, KMZ, GPX, GeoJSON, tables) and collectible configs (.toml, .default, .data) "
+        "into a game: all of the files, or none."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_game_option(parser)
         parser.add_argument("files", nargs="+", metavar="FILE", help="a later file wins")
+        parser.add_argument("--as", dest="role", choices=Role.values, default="", help="what the places are")
+        parser.add_argument(
+            "--type", default="", metavar="NAME", help="the artifact type or NPC template of rows with none"
+        )
+        parser.add_argument(
+            "--columns", default="", metavar="ROLES", help="a table's columns in order, such as name,lat,lng"
+        )
+        parser.add_argument(
+            "--crs", default="", help="the system of projected coordinates, such as EPSG:25832"
+        )
+        parser.add_argument(
+            "--preset", choices=list(PRESETS), default="", help="the respawn of artifacts that give none"
+        )
         parser.add_argument("--dry-run", action="store_true", help="only say what would change")
 
     def handle(self, *, game: str, files: list[str], dry_run: bool, verbosity: int, **options: Any) -> None:
         paths = [Path(file) for file in files]
+        columns = [role.strip() for role in options["columns"].split(",")] if options["columns"] else []
+        choices = Choices(
+            options["role"], options["type"].strip(), options["preset"], tuple(columns), options["crs"]
+        )
+        progress = (
+            Progress(lambda step: self.stderr.write(str(step), style_func=str)) if verbosity else SILENT
+        )
         try:
-            summary = formats.import_files(find_game(game), paths, by=ACTOR, dry_run=dry_run)
+            summary = formats.import_files(
+                find_game(game), paths, choices, by=ACTOR, dry_run=dry_run, progress=progress
+            )
         except ValidationError as error:
             raise CommandError("\n".join([_("Nothing was changed."), *error.messages])) from error
         for section in summary.sections(None if verbosity > 1 else LISTED):

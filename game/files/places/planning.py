@@ -1,0 +1,211 @@
+"""Works out what importing files of places would do. It only reads, so it needs no lock."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from artifacts.rules import default_start
+from game.files.places.found import Found, FoundPoint, FoundShape, LeftOut
+from game.files.places.planning_choices import Choices, Role
+from game.files.places.planning_ground import why_far, why_refused
+from game.files.places.planning_identity import OutlineIndex, PlaceIndex
+from game.files.places.planning_spawns import (
+    KINDS,
+    Spawn,
+    ends_before_start,
+    faults_of,
+    spawn_from,
+    spawns_in,
+    type_key,
+    will_be_redrawn,
+)
+from game.files.progress import Progress
+from world.geometry import Place
+from world.ground import GeoJson, Ground, first_corner
+from world.models import Area, Game
+from world.summaries import Outcome, Summary
+from world.systems import installed
+
+MAX_PROBLEMS = 50
+
+
+class Outline(NamedTuple):
+    file: str
+    where: str
+    area: Area
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.area}"
+
+
+class Plan:
+    def __init__(self, game: Game, files: Mapping[str, Found], choices: Choices, progress: Progress) -> None:
+        self.game = Game.objects.get(pk=game.pk)
+        self.files, self.choices, self._progress = files, choices, progress
+        self.summary = Summary()
+        self.new_areas: list[Area] = []
+        self.new_spawns: dict[str, list[Spawn]] = {role: [] for role in KINDS}
+        # For the preview's map.
+        self.outlines: list[GeoJson] = []
+        self.refused: list[Place] = []
+        self._problems: list[str] = []
+        self._problem_count = 0
+
+        outlines: list[Outline] = []
+        spawns: list[Spawn] = []
+        for file, found in files.items():
+            self._check_usable(file, found)
+            outlines += self._outlines_in(file, found)
+            spawns += self._spawns_in(file, found)
+            for note in found.notes:
+                self.summary.note(Outcome.NOTE, note, file)
+            for thing in found.left_out:
+                self._leave_out(file, thing, thing.what)
+        ground = self._plan_areas(outlines)
+        for role in KINDS:
+            if of_role := [spawn for spawn in spawns if spawn.role == role]:
+                self._plan_spawns(role, of_role, ground)
+
+    def as_of(self, game: Game) -> "Plan":
+        """This plan if nothing has happened in the game since it was made, else a new one."""
+        is_current = game.last_event_number == self.game.last_event_number
+        return self if is_current else Plan(game, self.files, self.choices, self._progress)
+
+    def require_valid(self) -> None:
+        more = self._problem_count - len(self._problems)
+        rest = [_("and %(count)s more problems") % {"count": more}] if more else []
+        if self._problems:
+            raise ValidationError(self._problems + rest)
+
+    def _check_usable(self, file: str, found: Found) -> None:
+        points = {self.choices.role_of(point) for point in found.points}
+        shapes = {self.choices.role_of(shape) for shape in found.shapes}
+        counts = {"points": len(found.points), "shapes": len(found.shapes), "other": len(found.left_out)}
+        holds = _("Points: %(points)s. Outlines: %(shapes)s. Other things: %(other)s.") % counts
+        if "" in points | shapes:
+            ask = _("Say what to import it as, on the page or with --as artifacts, npcs, boundary or no-go.")
+            self._problem(file, f"{ask} {holds}")
+        elif self.choices.role and self.choices.role not in (
+            points if self.choices.role in KINDS else shapes
+        ):
+            nothing = _("Nothing in it can be imported as %(role)s.") % {"role": self.choices.role}
+            self._problem(file, f"{nothing} {holds}")
+
+    def _role_for(self, file: str, thing: FoundPoint | FoundShape) -> str | None:
+        """The role to import it in, if there is one."""
+        role, is_point = self.choices.role_of(thing), isinstance(thing, FoundPoint)
+        if role is None:
+            self._leave_out(file, thing, _("marked as %(role)s") % {"role": thing.role})
+        elif role and (role in KINDS) != is_point:
+            self._leave_out(file, thing, _("a point") if is_point else _("a polygon"))
+            return None
+        return role
+
+    def _outlines_in(self, file: str, found: Found) -> list[Outline]:
+        outlines = []
+        for shape in self._progress.each(_("Checking outlines"), found.shapes):
+            role = self._role_for(file, shape)
+            if role is None:
+                continue
+            area = Area(game=self.game, kind=role or Role.BOUNDARY, name=shape.name, geometry=shape.geometry)
+            try:
+                area.clean_fields(exclude=["game"])
+            except ValidationError as error:
+                self._problem(f"{file}, {shape.where}", " ".join(error.messages))
+                continue
+            self.outlines.append(shape.geometry)
+            if role:
+                outlines.append(Outline(file, shape.where, area))
+        return outlines
+
+    def _spawns_in(self, file: str, found: Found) -> list[Spawn]:
+        spawns = []
+        for point in self._progress.each(_("Checking points"), found.points):
+            if role := self._role_for(file, point):
+                spawn = spawn_from(file, point, role, self.choices)
+                if faults := " ".join(faults_of(spawn)):
+                    self._refuse(spawn, faults)
+                else:
+                    spawns.append(spawn)
+        if any(
+            spawn.role == Role.NPCS and "respawn_delay_minutes" in spawn.point.settings for spawn in spawns
+        ):
+            self.summary.note(Outcome.NOTE, _("The delay is read as minutes until an NPC's respawn."), file)
+        return spawns
+
+    def _plan_areas(self, outlines: list[Outline]) -> Ground:
+        """Returns the ground as it will be."""
+        areas, known, seen = list(self.game.areas.all()), OutlineIndex(), OutlineIndex()
+        for area in areas:
+            known.add(area.kind, area.geometry)
+        added = []
+        for outline in outlines:
+            area = outline.area
+            if known.has(area.kind, area.geometry):
+                self.summary.note(Outcome.PRESENT, str(outline), outline.file)
+            elif seen.has(area.kind, area.geometry):
+                self._leave_out(outline.file, LeftOut(outline.where, "", area.name), _("a repeated outline"))
+            else:
+                seen.add(area.kind, area.geometry)
+                added.append(outline)
+                self.summary.note(Outcome.ADDED, str(outline), outline.file)
+        self.new_areas = [outline.area for outline in added]
+        areas += self.new_areas
+        ground = Ground(*([one.geometry for one in areas if one.kind == kind] for kind in Area.Kind))
+        if added:
+            self._note_misfits(added, ground)
+        return ground
+
+    def _note_misfits(self, added: list[Outline], ground: Ground) -> None:
+        for outline in added:
+            if reason := why_far(ground, first_corner(outline.area.geometry)):
+                self.summary.note(Outcome.NOTE, f"{outline}: {reason}", outline.file)
+        files = ", ".join(dict.fromkeys(outline.file for outline in added))
+        standing = (pair for system in installed() for pair in system.standing(self.game.pk))
+        forbidden = ((spawn, place) for spawn, place in standing if not ground.allows(place))
+        for spawn, place in dict(pair for pair in forbidden if not will_be_redrawn(*pair)).items():
+            self.summary.note(Outcome.STRANDED, f"{spawn}: {why_refused(ground, place)}", files)
+
+    def _plan_spawns(self, role: str, spawns: list[Spawn], ground: Ground) -> None:
+        known = spawns_in(self.game, role)
+        seen: PlaceIndex[Spawn] = PlaceIndex()
+        types = set(KINDS[role].type_model.objects.filter(game=self.game).values_list("name", flat=True))
+        start = default_start(timezone.now(), self.game.starts_at)
+        for spawn in self._progress.each(_("Comparing with the game"), spawns):
+            place = spawn.point.place
+            if present := list(known.near(type_key(spawn.type_name), place)):
+                same = any(spawn.values.items() <= values.items() for values in present)
+                self.summary.note(Outcome.PRESENT if same else Outcome.DIFFERENT, str(spawn), spawn.file)
+            elif first := next(seen.near(spawn.type_name, place), None):
+                repeat = _("the same type and position as %(file)s, %(where)s")
+                self._leave_out(
+                    spawn.file, spawn.point, repeat % {"file": first.file, "where": first.point.where}
+                )
+            elif not ground.allows(place):
+                # Measuring the distance is slow, and only the first problems are shown.
+                self._refuse(spawn, why_refused(ground, place) if self._problem_count < MAX_PROBLEMS else "")
+            elif ends_before_start(spawn, self.game, start):
+                self._refuse(spawn, _("The end must come after the start."))
+            else:
+                seen.add(spawn.type_name, place, spawn)
+                self.new_spawns[role].append(spawn)
+                self.summary.note(Outcome.ADDED, str(spawn), spawn.file)
+                if spawn.type_name not in types:
+                    types.add(spawn.type_name)
+                    self.summary.note(Outcome.NEW_TYPE, spawn.type_name, spawn.file)
+
+    def _leave_out(self, file: str, thing: FoundPoint | FoundShape | LeftOut, why: str) -> None:
+        named = f" ({thing.name})" if thing.name else ""
+        self.summary.note(Outcome.LEFT_OUT, f"{thing.where}{named}: {why}", file)
+
+    def _refuse(self, spawn: Spawn, reason: str) -> None:
+        self.refused.append(spawn.point.place)
+        self._problem(f"{spawn.file}, {spawn.point.where}", reason)
+
+    def _problem(self, where: str, reason: str) -> None:
+        self._problem_count += 1
+        if self._problem_count <= MAX_PROBLEMS:
+            self._problems.append(f"{where}: {reason}")

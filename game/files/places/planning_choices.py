@@ -1,0 +1,36 @@
+"""What a GM says about a file of places, on the command line or on the page."""
+
+from dataclasses import dataclass
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from artifacts.rules import DEFAULTS
+from game.files.places.found import FoundPoint, FoundShape
+
+PRESETS: dict[str, dict[str, int]] = DEFAULTS["presets"]
+
+
+class Role(models.TextChoices):
+    ARTIFACTS = "artifacts", _("Artifacts")
+    NPCS = "npcs", _("NPC points")
+    # These two are the kinds of `Area`.
+    BOUNDARY = "boundary", _("Boundary")
+    NO_GO = "no-go", _("No-go areas")
+
+
+@dataclass(frozen=True)
+class Choices:
+    role: str = ""
+    type_name: str = ""
+    preset: str = ""
+    columns: tuple[str, ...] = ()
+    crs: str = ""
+
+    def role_of(self, thing: FoundPoint | FoundShape) -> str | None:
+        """Empty if nobody says. None if the file and the GM disagree: a choice filters, and never recasts."""
+        role = thing.role or self.role
+        return role if self.role in ("", role) else None
+
+
+NO_CHOICES = Choices()

@@ -1,0 +1,76 @@
+"""What the import page shows before anything is written, even of files that cannot be imported yet."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import shapely
+from django.core.exceptions import ValidationError
+from shapely.geometry import shape
+
+from collectibles.actions import loading
+from game.files import formats
+from game.files.forms import SKIP
+from game.files.places.found import Found
+from game.files.places.planning import Plan
+from game.files.places.planning_choices import Choices
+from game.files.places.readers import ColumnsNeeded
+from game.files.progress import Progress
+from game.files.text import File
+from world.field_map import field_map
+from world.models import Game
+from world.summaries import Summary
+
+MAX_DOTS = 2000
+MAX_CORNERS = 20_000
+
+
+@dataclass
+class Preview:
+    summary: Summary = field(default_factory=Summary)
+    problems: list[str] = field(default_factory=list)
+    map: dict[str, Any] | None = None
+    columns: list[str] = field(default_factory=list)
+    sample: Sequence[Sequence[str]] = ()
+
+
+def preview(game: Game, files: Sequence[File], choices: Choices, progress: Progress) -> Preview:
+    shown = Preview(columns=list(choices.columns))
+    try:
+        configs, places = formats.read_files(game, files, choices, progress)
+        if places:
+            plan = Plan(game, places, choices, progress)
+            tables = {tuple(found.columns) for found in places.values() if found.columns}
+            if len(tables) == 1:
+                shown.columns = list(tables.pop())
+            shown.map = _map(plan, list(places.values()))
+            plan.require_valid()
+            shown.summary = plan.summary
+        if configs:
+            shown.summary.include(loading.load(game=game, configs=configs, dry_run=True))
+    except ValidationError as error:
+        shown.problems, shown.summary = error.messages, Summary()
+        if isinstance(error, ColumnsNeeded):
+            shown.sample = error.sample
+            shown.columns += [SKIP] * (max(map(len, error.sample), default=0) - len(shown.columns))
+    return shown
+
+
+def _map(plan: Plan, files: list[Found]) -> dict[str, Any]:
+    added = [spawn.point.place for spawns in plan.new_spawns.values() for spawn in spawns]
+    coloured = {*added, *plan.refused}
+    other = [point.place for found in files for point in found.points if point.place not in coloured]
+    dots = {"added": added, "refused": plan.refused, "other": other}
+    outlines, corners = [], 0
+    for geometry in plan.outlines:
+        corners += shapely.get_num_coordinates(shape(geometry))
+        if corners > MAX_CORNERS:
+            break
+        outlines.append(geometry)
+    return {
+        **{name: places[:: math.ceil(len(places) / MAX_DOTS) or 1] for name, places in dots.items()},
+        "outlines": outlines,
+        "field": field_map(plan.game),
+        "thinned": bool(corners > MAX_CORNERS or max(map(len, dots.values())) > MAX_DOTS),
+    }

@@ -1,0 +1,46 @@
+"""An import's progress, for its page to ask about.
+
+It is a file, because another web process may be asked, and the import's own transaction is not yet visible.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from game.files.pending import is_ticket
+from game.files.progress import SILENT, Progress, Step
+
+
+@contextmanager
+def posting(ticket: str) -> Iterator[Progress]:
+    if not is_ticket(ticket):
+        yield SILENT
+        return
+    path = _path(ticket)
+
+    def post(step: Step) -> None:
+        # Losing a line of progress is no reason to lose the import.
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps({"text": str(step), "done": step.done, "total": step.total}))
+
+    try:
+        yield Progress(post)
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def latest(ticket: str) -> dict[str, Any]:
+    """Empty if nothing is posted, or it is just being written."""
+    try:
+        return json.loads(_path(ticket).read_text()) if is_ticket(ticket) else {}
+    except (OSError, ValueError):
+        return {}
+
+
+def _path(ticket: str) -> Path:
+    return settings.DATA_DIR / "import-progress" / ticket
