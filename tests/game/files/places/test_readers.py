@@ -106,7 +106,8 @@ def test_a_projected_system_is_converted():
 
 
 def test_holes_and_closed_paths_are_areas_and_open_paths_are_named():
-    polygon = f"<Polygon><outerBoundaryIs>{RING}</outerBoundaryIs><innerBoundaryIs>{RING}</innerBoundaryIs></Polygon>"
+    hole = f"<innerBoundaryIs>{RING}</innerBoundaryIs>"
+    polygon = f"<Polygon><outerBoundaryIs>{RING}</outerBoundaryIs>{hole}</Polygon>"
     path = RING.replace("LinearRing", "LineString")
     found = read(
         "kml",
