@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -16,7 +15,7 @@ from spawns.models import Npc, NpcTemplate, Repair, SpawnPoint
 from world.admin.base import InGameAdmin, actor
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.events import EventAdmin
-from world.admin.places import MAX_NEIGHBOURS, PlaceForm
+from world.admin.places import PlaceForm
 from world.current_game import current_game
 from world.geometry import Place
 from world.links import link_with_qr
@@ -48,10 +47,6 @@ class NpcTemplateAdmin(InGameAdmin[NpcTemplate]):
 class PointForm(PlaceForm):
     def stored_place(self) -> Place | None:
         return None if self.instance._state.adding else self.instance.place
-
-    def neighbours(self) -> Iterable[Any]:
-        others = SpawnPoint.objects.filter(game=self.instance.game).exclude(pk=self.instance.pk)
-        return others.values_list("latitude", "longitude")[:MAX_NEIGHBOURS]
 
 
 @admin.register(SpawnPoint)

@@ -1,5 +1,4 @@
 import json
-from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -11,7 +10,7 @@ from artifacts import rules
 from artifacts.models import Artifact, Timing
 from world.admin.forms import LocalTimeField
 from world.admin.media import module
-from world.admin.places import MAX_NEIGHBOURS, PlaceForm
+from world.admin.places import PlaceForm
 from world.geometry import Place
 
 DEFAULT_HOURS = 24
@@ -95,10 +94,6 @@ class SpawnForm(PlaceForm):
 
     def stored_place(self) -> Place | None:
         return None if self.instance._state.adding else self.instance.origin
-
-    def neighbours(self) -> Iterable[Any]:
-        others = Artifact.objects.filter(game=self.instance.game).exclude(pk=self.instance.pk)
-        return others.values_list("original_latitude", "original_longitude")[:MAX_NEIGHBOURS]
 
     def clean(self) -> dict[str, Any]:
         self._apply_preset()

@@ -20,6 +20,7 @@ admin.site.register(ArtifactType, ItemAdmin)
 @admin.register(Artifact)
 class ArtifactAdmin(InGameAdmin[Artifact]):
     form = SpawnForm
+    change_list_template = "admin/importable_change_list.html"
     list_display = ("short_id", "type_name", "status", "pickup_count", "next_respawn")
     list_display_links = ("short_id", "type_name")
     list_filter = ("state", "respawn_enabled", ("type", admin.RelatedOnlyFieldListFilter))

@@ -11,11 +11,12 @@ from game.demo.picture import place_at
 from game.demo.rooms import add_rooms
 from spawns.actions.placing import create_point, save_template
 from spawns.models import NpcTemplate
+from world.actions.areas import save_area
 from world.actions.games import create_game, update_game
 from world.actions.items import save_item
 from world.actions.players import create_player
 from world.actions.quests import Goal, save_quest
-from world.models import Game, Quest
+from world.models import Area, Game, Quest
 
 SLUG = "demo"
 
@@ -41,6 +42,7 @@ def create_demo() -> Game:
     )
     for name in ("Player One", "Player Two"):
         create_player(game=game, name=name)
+    _add_areas(game)
     _add_artifacts(game)
     _add_npcs(game)
     add_rooms(game)
@@ -92,3 +94,15 @@ def _add_npcs(game: Game) -> None:
                 respawn_jitter_seconds=15,
             )
     save_quest(quest=Quest(game=game), goals=[Goal(dog, 3)], title="Kill 3 blind dogs", reward_xp=50)
+
+
+def _add_areas(game: Game) -> None:
+    fence = [(60, 110), (420, 50), (840, 90), (860, 520), (830, 840), (380, 860), (70, 810), (40, 420)]
+    for kind, name, spots in (
+        ("boundary", "Fence", fence),
+        ("no-go", "Deep water", picture.blob(*picture.LAKE, 36)),
+    ):
+        ring = [[round(value, 6) for value in reversed(place_at(*spot))] for spot in [*spots, spots[0]]]
+        save_area(
+            area=Area(game=game), kind=kind, name=name, geometry={"type": "Polygon", "coordinates": [ring]}
+        )

@@ -132,9 +132,12 @@ class InGameAdmin(ActionAdmin[Row]):
         return self.in_transaction(request, super().delete_view, *args, **kwargs)
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self.in_transaction(
-            request, super().changelist_view, {"title": capfirst(self.opts.verbose_name_plural)}
-        )
+        context = self.list_context(request) if request.method == "GET" else {}
+        context["title"] = capfirst(self.opts.verbose_name_plural)
+        return self.in_transaction(request, super().changelist_view, context)
+
+    def list_context(self, request: HttpRequest) -> dict[str, Any]:
+        return {}
 
     def _game_of(self, request: HttpRequest, object_id: str) -> str | None:
         mine = self.model._default_manager.filter(game__in=games_of(request.user))

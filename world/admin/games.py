@@ -3,14 +3,15 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.models import Group, User
-from django.db.models import QuerySet
+from django.db.models import ManyToManyField, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from world.actions import games
 from world.admin.base import ActionAdmin, InGameAdmin, ReadOnlyAdmin, actor
-from world.admin.forms import ActionForm, LocalTimeField
+from world.admin.field_picture import CORNERS, FieldPictureForm
+from world.admin.forms import LocalTimeField
 from world.apps import GAME_MASTERS_GROUP
 from world.current_game import SESSION_KEY, games_of
 from world.models import ApiToken, Game
@@ -27,7 +28,7 @@ RULES = (
 )
 
 
-class GameForm(ActionForm):
+class GameForm(FieldPictureForm):
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
         initial=machine_time_zone,
@@ -54,7 +55,7 @@ class GameAdmin(ActionAdmin[Game]):
     form = GameForm
     list_display = ("name", "slug", "time_zone", "practice")
     ordering = ("name",)
-    filter_horizontal = ("masters",)
+    formfield_overrides = {ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return games_of(request.user).order_by("name")
@@ -63,10 +64,12 @@ class GameAdmin(ActionAdmin[Game]):
         return {} if obj else {"slug": ("name",)}
 
     def get_fieldsets(self, request: Any, obj: Game | None = None) -> Any:
+        picture = ("map_picture", "map", CORNERS[:2], CORNERS[:1:-1])
+        can_fit = obj and self.has_change_permission(request, obj)
         sections = [
             (None, {"fields": ("name", "slug", "time_zone", "starts_at", "ends_at")}),
             (_("Rules"), {"fields": RULES}),
-            (_("Map"), {"fields": ("show_tiles",)}),
+            (_("Map"), {"fields": ("show_tiles", *(picture if can_fit else ()))}),
         ]
         if request.user.is_superuser:
             sections.append((_("Who runs it"), {"fields": ("masters",)}))
@@ -81,6 +84,7 @@ class GameAdmin(ActionAdmin[Game]):
     def write(self, request: Any, form: GameForm, change: bool) -> Game:
         settings = form.values("name", "time_zone", "starts_at", "ends_at", "show_tiles", *RULES)
         if change:
+            settings |= form.values("map_picture") | {"map_corners": form.instance.map_corners}
             return games.update_game(game=form.instance, by=actor(request), **settings)
         game = games.create_game(slug=form.instance.slug, by=actor(request), **settings)
         request.session[SESSION_KEY] = game.pk

@@ -3,6 +3,8 @@ from typing import Any
 from django import forms
 from django.forms.widgets import Script
 
+LEAFLET = forms.Media(js=["leaflet/leaflet.js"], css={"all": ["leaflet/leaflet.css", "world/field-map.css"]})
+
 
 def module(path: str, *styles: str) -> forms.Media:
     script: Any = Script(path, type="module")
@@ -10,7 +12,4 @@ def module(path: str, *styles: str) -> forms.Media:
 
 
 def map_module(path: str, *styles: str) -> forms.Media:
-    leaflet = forms.Media(
-        js=["leaflet/leaflet.js"], css={"all": ["leaflet/leaflet.css", "world/field-map.css"]}
-    )
-    return leaflet + module(path, *styles)
+    return LEAFLET + module(path, *styles)

@@ -1,6 +1,6 @@
 """Choosing a place: on the map, typed or pasted."""
 
-from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from django import forms
@@ -16,6 +16,8 @@ from world.admin.media import map_module
 from world.coordinates import Axis, CoordinateError, parse_coordinate, parse_pair
 from world.field_map import field_map
 from world.geometry import Place
+from world.models import Game
+from world.systems import installed
 
 MAX_NEIGHBOURS = 500
 AXES: tuple[Axis, Axis] = ("latitude", "longitude")
@@ -45,6 +47,13 @@ def preview_place(request: HttpRequest) -> JsonResponse:
     except ValidationError:
         return JsonResponse({"place": None})
     return JsonResponse({"place": place})
+
+
+def spawn_places(game: Game) -> list[Place]:
+    """Some of the game's spawns, drawn faintly for orientation."""
+    return [
+        place for system in installed() for _row, place in islice(system.standing(game.pk), MAX_NEIGHBOURS)
+    ]
 
 
 def show_coordinate(value: float) -> str:
@@ -87,17 +96,13 @@ class PlaceForm(ActionForm):
         if self.game and "map" in self.fields:
             self.fields["map"].widget.config = {
                 "field": field_map(self.game),
-                "neighbours": [[float(value) for value in pair] for pair in self.neighbours()],
+                "neighbours": spawn_places(self.game),
                 "radiusField": self.radius_field,
                 "previewUrl": reverse("admin:preview-place"),
             }
 
     def stored_place(self) -> Place | None:
         return None
-
-    def neighbours(self) -> Iterable[Any]:
-        """Latitude and longitude of up to `MAX_NEIGHBOURS` others, drawn faintly for orientation."""
-        return ()
 
     def needs_place(self) -> bool:
         return True

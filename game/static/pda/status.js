@@ -1,5 +1,6 @@
 // The top bar and the banners under it.
 import { byId, fill, h } from "../world/dom.js";
+import { groundWarning } from "./ground.js";
 import { WORST_USABLE_ACCURACY } from "./position.js";
 import { state, watch } from "./state.js";
 
@@ -28,6 +29,7 @@ function gpsLamp() {
 function banners() {
   const needsGps = state.game && !state.game.practice;
   return [
+    groundWarning(),
     state.game?.paused && gettext("The game is paused."),
     state.link === "offline" && gettext("No connection. The map may be out of date."),
     needsGps &&

@@ -4,10 +4,31 @@ import { PictureLayer } from "./picture-layer.js";
 
 /**
  * @typedef {{url: string, corners: L.LatLngTuple[]}} MapPicture
- * @typedef {{tileUrl: string, picture: MapPicture | null}} Field
+ * @typedef {{id: string, kind: string, name: string, geometry: import("geojson").Polygon | import("geojson").MultiPolygon}} Area
+ * @typedef {{tileUrl: string, picture: MapPicture | null, areas: Area[]}} Field
  */
 
 const OSM_CREDIT = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors';
+
+/** @type {Record<string, L.PathOptions>} */
+const AREA_STYLES = {
+  boundary: { color: "#ffb454", weight: 3, dashArray: "12 6", fill: false },
+  "no-go": { color: "#ff6b5e", weight: 2, fillOpacity: 0.3 },
+};
+
+/** @param {Area} area */
+function areaLayer(area) {
+  const style = { ...AREA_STYLES[area.kind], interactive: false, className: `area-${area.kind}` };
+  const layer = L.geoJSON(area.geometry, { style, pane: "areas" });
+  if (area.kind !== "no-go") return layer;
+  const label = h("span", {}, `⊘ ${area.name}`);
+  return layer.bindTooltip(label, {
+    permanent: true,
+    direction: "center",
+    className: "area-name",
+    pane: "areas",
+  });
+}
 
 /** Shows that the map moves, where there is nothing else to see. */
 class Grid extends L.GridLayer {
@@ -25,6 +46,7 @@ export class FieldMap {
     this.map = L.map(element, { maxZoom: 21, zoomSnap: 0.25, ...options }).setView([30, 10], 2);
     this.map.attributionControl.setPrefix(false);
     this.map.createPane("picture").style.zIndex = "250";
+    this.map.createPane("areas").style.zIndex = "300";
     new Grid({ tileSize: 64, zIndex: 0, maxZoom: 21 }).addTo(this.map);
     L.control.scale({ imperial: false }).addTo(this.map);
     this.layers = L.layerGroup().addTo(this.map);
@@ -43,6 +65,7 @@ export class FieldMap {
       this.layers.addLayer(L.tileLayer(field.tileUrl, { maxNativeZoom: 19, maxZoom: 21, attribution }));
     }
     if (field.picture) this.layers.addLayer(new PictureLayer(field.picture));
+    for (const area of field.areas) this.layers.addLayer(areaLayer(area));
   }
 
   /**
@@ -51,7 +74,15 @@ export class FieldMap {
    * @returns {L.LatLngBounds | null}
    */
   extent(places = []) {
-    const points = this.field?.picture?.corners ?? places;
+    const cornersOf = (/** @type {Area[]} */ areas) =>
+      areas
+        .map((area) => L.geoJSON(area.geometry).getBounds())
+        .flatMap((box) => [box.getSouthWest(), box.getNorthEast()]);
+    const areas = this.field?.areas ?? [];
+    const boundary = cornersOf(areas.filter((area) => area.kind === "boundary"));
+    const points = boundary.length
+      ? boundary
+      : (this.field?.picture?.corners ?? [...places, ...cornersOf(areas)]);
     return points.length ? L.latLngBounds(points) : null;
   }
 
@@ -76,6 +107,19 @@ export class FieldMap {
     const control = new L.Control({ position: "topleft" });
     control.onAdd = () => h("div", { class: "leaflet-bar" }, button);
     control.addTo(this.map);
+  }
+
+  /** @param {L.LatLngTuple[]} places @param {Partial<L.CircleMarkerOptions>} [style] */
+  addDots(places, style = {}) {
+    const look = {
+      radius: 4,
+      weight: 1,
+      color: "#fff",
+      fillColor: "#3ddc84",
+      fillOpacity: 0.9,
+      interactive: false,
+    };
+    for (const place of places) L.circleMarker(place, { ...look, ...style }).addTo(this.map);
   }
 
   addLocateButton() {

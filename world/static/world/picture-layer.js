@@ -22,11 +22,8 @@ export class PictureLayer extends L.Layer {
     super();
     this.corners = corners;
     this.size = [1, 1];
-    this.image = Object.assign(new Image(), {
-      src: url,
-      alt: "",
-      className: "field-picture leaflet-zoom-animated",
-    });
+    this.image = Object.assign(new Image(), { alt: "", className: "field-picture leaflet-zoom-animated" });
+    if (url) this.image.src = url;
     this.image.addEventListener("load", () => this.redraw());
   }
 

@@ -60,16 +60,7 @@ async function followTyping({ rewrite }) {
 fieldMap.show(config.field);
 fieldMap.fit(config.neighbours);
 fieldMap.addLocateButton();
-for (const place of config.neighbours) {
-  L.circleMarker(place, {
-    radius: 4,
-    weight: 1,
-    color: "#fff",
-    fillColor: "#3ddc84",
-    fillOpacity: 0.8,
-    interactive: false,
-  }).addTo(map);
-}
+fieldMap.addDots(config.neighbours);
 map.on("click", (event) => {
   choose(event.latlng);
   if (map.getZoom() < 16.5) map.setZoomAround(event.latlng, Math.min(map.getZoom() + 3, 16.5));
