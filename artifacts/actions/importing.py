@@ -6,7 +6,7 @@ from decimal import Decimal
 from artifacts import rules
 from artifacts.actions import lifecycle, placing
 from artifacts.models import Artifact, ArtifactType, Timing
-from world.actions.importing import NewSpawn
+from world.actions.importing import NewSpawn, insert_all
 from world.lock import Lock
 
 
@@ -33,4 +33,4 @@ def add_artifacts(lock: Lock, wanted: Sequence[NewSpawn]) -> None:
         lifecycle.plan(artifact)
         artifacts.append(artifact)
     del lock.events[kept:]
-    Artifact.objects.bulk_create(artifacts)
+    insert_all(artifacts)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from spawns import rules
 from spawns.models import Npc, NpcTemplate, SpawnPoint, State
 from world import tokens
-from world.actions.importing import NewSpawn
+from world.actions.importing import NewSpawn, insert_all
 from world.lock import Lock
 
 
@@ -32,8 +32,8 @@ def add_points(lock: Lock, wanted: Sequence[NewSpawn]) -> None:
     played = [npc for npc in npcs if npc.point.played_by_actor]
     for npc, code in zip(played, _unused_codes(len(played)), strict=True):
         npc.code = code
-    SpawnPoint.objects.bulk_create(points)
-    Npc.objects.bulk_create(npcs)
+    insert_all(points)
+    insert_all(npcs)
 
 
 def _unused_codes(count: int) -> set[str]:
