@@ -79,6 +79,8 @@ class Artifact(Timed):
     # These two outlast a lapsed claim, so that a finish delayed by bad signal can still count.
     claimed_by = models.ForeignKey(Player, models.SET_NULL, null=True, editable=False, related_name="+")
     hold_ends_at = models.DateTimeField(null=True, editable=False)
+    # Who said that this appearance cannot be reached.
+    reported_by = models.CharField(max_length=100, blank=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -132,6 +132,7 @@ class Collectible(Timed, Definition):
         CollectibleItem, models.RESTRICT, related_name="+", editable=False, verbose_name=_("current item")
     )
     available = models.BooleanField(_("available"), default=False, editable=False)
+    taken_by = models.ForeignKey(Player, models.SET_NULL, null=True, editable=False, related_name="+")
     respawn_at = models.DateTimeField(null=True, editable=False)
     evolve_at = models.DateTimeField(null=True, editable=False)
 

@@ -1,5 +1,5 @@
 from collectibles import markers
-from collectibles.actions import lifecycle
+from collectibles.actions import defining, lifecycle
 from collectibles.models import Collectible
 from world.systems import System
 
@@ -7,5 +7,6 @@ COLLECTIBLES = System(
     subject=markers.SUBJECT,
     model=Collectible,
     settle=lifecycle.settle,
+    clone=defining.clone_rooms,
     game_changed=lifecycle.follow_time_zone,
 )

@@ -14,16 +14,33 @@ PAGES = [
     ("import/progress/<str:ticket>", "game.files.views.import_progress", "import-progress"),
     ("export/<str:name>", "game.files.views.download", "export"),
 ]
+CONSOLE_PAGES = [
+    ("check-in/", "game.console.check_in.check_in_page", "check-in"),
+    ("check-in/cards/", "game.console.check_in.cards", "cards"),
+    ("check-in/door-signs/", "game.console.check_in.door_signs", "door-signs"),
+    ("analytics/", "game.console.analytics.analytics", "analytics"),
+    ("scores/", "game.console.scores.scoreboard", "scoreboard"),
+    ("scores.csv", "game.console.scores.scores_csv", "scores-csv"),
+    ("history.csv", "game.console.scores.history_csv", "history-csv"),
+    ("afterwards/", "game.console.afterwards.afterwards", "afterwards"),
+]
 
 
 class GameMasterSite(admin.AdminSite):
     site_header = "Zonekeeper"
     site_title = "Zonekeeper"
-    index_title = _("Run your game")
+    index_title = _("Set-up")
     site_url = None
 
+    def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return import_string("game.console.views.console")(request)
+
     def get_urls(self) -> list[Any]:
-        own = [path(route, self.admin_view(import_string(view)), name=name) for route, view, name in PAGES]
+        own = [
+            path(route, self.admin_view(import_string(view)), name=name)
+            for route, view, name in PAGES + CONSOLE_PAGES
+        ]
+        own.append(path("set-up/", self.admin_view(super().index), name="set-up"))
         return own + super().get_urls()
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:

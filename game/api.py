@@ -8,13 +8,14 @@ import artifacts.api.player
 import collectibles.api
 import game.pda.api
 import spawns.api
-from world.api import areas, games, players, quests
+from world.api import areas, games, players, quests, stepping_in
 from world.api.auth import GameMasterAuth, PlayerAuth
 from world.api.errors import failure, handle_errors
 
 GM_ROUTERS = [
     games.gm_router,
     areas.gm_router,
+    stepping_in.gm_router,
     players.gm_router,
     quests.gm_router,
     artifacts.api.gm.router,

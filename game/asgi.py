@@ -7,10 +7,11 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "game.settings")
 django_application = get_asgi_application()
 
 # These import models, which Django must have loaded first.
+from game.console.consumer import ConsoleConsumer  # noqa: E402
 from game.pda.consumer import PdaConsumer  # noqa: E402
 from game.runtime import background  # noqa: E402
 
-SOCKETS = {"/ws/pda/": PdaConsumer.as_asgi()}
+SOCKETS = {"/ws/pda/": PdaConsumer.as_asgi(), "/ws/console/": ConsoleConsumer.as_asgi()}
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

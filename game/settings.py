@@ -31,6 +31,7 @@ ARTIFACT_RESPAWN_DEFAULTS = {
 
 # Seconds between runs. Celery beat follows this, and so does the embedded loop.
 TASK_SCHEDULE = {
+    "world.tasks.record_tick": 2,
     "artifacts.tasks.respawn_artifacts": 1,
     "spawns.tasks.respawn_npcs": 1,
     "spawns.tasks.check_integrity": 30,

@@ -12,6 +12,7 @@ urlpatterns = [
     path("healthz", views.healthz),
     path("uploads/<int:game_id>/<str:name>", views.upload),
     path("join/<str:token>/", pda_views.join, name="join"),
+    path("join/", pda_views.join_by_code, name="join-by-code"),
     path("pda/", pda_views.pda, name="pda"),
     path("pda/messages.js", JavaScriptCatalog.as_view(packages=["game"]), name="pda-messages"),
     path("actor/<str:token>/", actor_views.page, name="actor"),

@@ -1,5 +1,5 @@
 from spawns import markers
-from spawns.actions import lifecycle
+from spawns.actions import lifecycle, placing
 from spawns.models import SpawnPoint
 from world.systems import System
 
@@ -8,5 +8,6 @@ SPAWNS = System(
     model=SpawnPoint,
     settle=lifecycle.settle,
     things=markers.things,
+    clone=placing.clone_points,
     standing=markers.standing,
 )

@@ -19,7 +19,8 @@ from world import lock, positions, timers  # noqa: E402
 @pytest.fixture(autouse=True)
 def _fresh_process_state(monkeypatch):
     monkeypatch.setattr(lock, "dice", Random(1))
-    monkeypatch.setattr(positions, "_unsaved", {})
+    for memory in ("_unsaved", "_saved", "_jumps"):
+        monkeypatch.setattr(positions, memory, {})
     monkeypatch.setattr(timers, "_last_player_sweep", {})
 
 

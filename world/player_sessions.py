@@ -4,18 +4,32 @@ A session may hold several players, so that a GM can try two PDAs in two tabs. E
 the fingerprint it joined by, which is how revoking a link also ends its sessions.
 """
 
+from datetime import timedelta
+
 from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import QuerySet
 
 from world import tokens
+from world.guessing import GuessLimit
 from world.models import Player
 
 SESSION_KEY = "players"
 MAX_PLAYERS_PER_SESSION = 10
+# By address, and a whole event may share one. At this rate, hitting one of 1,000 codes takes years.
+JOIN_CODE_GUESSES = GuessLimit("join code", misses=300, window=timedelta(minutes=1))
 
 
 def player_by_token(token: str) -> Player | None:
     return Player.objects.filter(token_fingerprint=tokens.fingerprint(token)).first()
+
+
+def player_by_code(code: str, address: str) -> Player | None:
+    """Raises `TooManyGuesses`."""
+    JOIN_CODE_GUESSES.check(address)
+    player = Player.objects.filter(code_fingerprint=tokens.code_fingerprint(code)).first()
+    if player is None:
+        JOIN_CODE_GUESSES.count_miss(address)
+    return player
 
 
 def bearer_token(authorization: str) -> str | None:

@@ -1,7 +1,7 @@
 """Where players were last seen. Fixes stay in memory, outside the lock, and are saved in batches."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
@@ -10,10 +10,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from world.fixes import Fix
-from world.models import LastPosition, Player
+from world.geometry import distance
+from world.models import Jump, LastPosition, Player
 
 # A player who has been silent for longer could be anywhere, and detects nothing.
 FIX_LIFETIME = timedelta(minutes=5)
+# Metres a second, as of a car on a forest road, and what GPS may be off by without saying so.
+TOP_SPEED = 20
+JUMP_ALLOWANCE_METERS = 100
 
 
 class Sighting(NamedTuple):
@@ -28,13 +32,18 @@ class Sighting(NamedTuple):
 listeners: list[Callable[[int, UUID, Sighting], None]] = []
 
 _unsaved: dict[UUID, Sighting] = {}
+_saved: dict[UUID, Sighting] = {}
+_jumps: dict[UUID, Jump] = {}
 _guard = threading.Lock()
 
 
 def report(game_id: int, player_id: UUID, fix: Fix) -> None:
     sighting = Sighting(fix, timezone.now())
     with _guard:
+        before = _unsaved.get(player_id) or _saved.get(player_id)
         _unsaved[player_id] = sighting
+        if before and (jump := _jump(player_id, before, sighting)):
+            _jumps[player_id] = jump
     for listener in listeners:
         listener(game_id, player_id, sighting)
 
@@ -50,7 +59,8 @@ def last_sightings(player_ids: list[UUID]) -> dict[UUID, Sighting]:
 
 def save_batch() -> None:
     with _guard:
-        batch = dict(_unsaved)
+        batch, jumps = dict(_unsaved), dict(_jumps)
+        _jumps.clear()
     if not batch:
         return
     with transaction.atomic():
@@ -61,10 +71,28 @@ def save_batch() -> None:
             unique_fields=["player"],
             update_fields=["latitude", "longitude", "accuracy", "at"],
         )
+        # In practice mode, jumping is how players move.
+        serious = Player.objects.filter(pk__in=jumps, game__practice=False).values_list("pk", flat=True)
+        Jump.objects.bulk_create(jumps[player_id] for player_id in serious)
     with _guard:
         for player_id, saved in batch.items():
             if _unsaved.get(player_id) is saved:
-                del _unsaved[player_id]
+                _saved[player_id] = _unsaved.pop(player_id)
+
+
+def forget(player_ids: Iterable[UUID]) -> None:
+    with _guard:
+        for player_id in player_ids:
+            for memory in (_unsaved, _saved, _jumps):
+                memory.pop(player_id, None)
+
+
+def _jump(player_id: UUID, before: Sighting, after: Sighting) -> Jump | None:
+    seconds, meters = (after.at - before.at).total_seconds(), distance(before.fix.place, after.fix.place)
+    possible = JUMP_ALLOWANCE_METERS + before.fix.accuracy + after.fix.accuracy + TOP_SPEED * max(seconds, 0)
+    return (
+        Jump(player_id=player_id, at=after.at, meters=meters, seconds=seconds) if meters > possible else None
+    )
 
 
 def _row(player_id: UUID, seen: Sighting) -> LastPosition:

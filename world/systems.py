@@ -8,6 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from world.cloning import Cloning
 from world.geometry import Place
 from world.lock import Lock
 from world.models import Timed
@@ -27,6 +28,9 @@ class System:
     game_changed: Callable[[Lock, set[str]], None] = lambda lock, changed: None
     # Told that the boundary or a no-go area changed.
     ground_changed: Callable[[Lock], None] = lambda lock: None
+    paused: Callable[[Lock], None] = lambda lock: None
+    # Copies its definitions into a new game.
+    clone: Callable[[Cloning], None] = lambda cloning: None
     # Each row with each place that it sends players to.
     standing: Callable[[int], Iterable[tuple[Timed, Place]]] = lambda game_id: ()
 

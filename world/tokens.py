@@ -35,3 +35,15 @@ def derive_token(purpose: str, salt: str) -> str:
     """A token that the server can show again, but that a copy of the database does not give away."""
     digest = salted_hmac(purpose, salt, algorithm="sha256").digest()
     return base64.b32encode(digest[:20]).decode().lower()
+
+
+def derive_code(token: str, length: int) -> str:
+    number = int(salted_hmac("code", token, algorithm="sha256").hexdigest(), 16)
+    return "".join(
+        CODE_ALPHABET[number // len(CODE_ALPHABET) ** place % len(CODE_ALPHABET)] for place in range(length)
+    )
+
+
+def code_fingerprint(typed: str) -> str:
+    """Keyed, because a short code could be found from a plain hash by trying them all."""
+    return salted_hmac("code fingerprint", tidy_code(typed), algorithm="sha256").hexdigest()

@@ -9,19 +9,20 @@ from artifacts import rules
 from artifacts.actions import lifecycle
 from artifacts.models import ON_FIELD, Artifact, Pickup, State
 from world.actions.inventory import put_in_bag, require_free_slot
-from world.actions.playing import require_running, turn_of
+from world.actions.playing import attempt_by, turn_of
 from world.actions.quests import count_toward_quests
 from world.fixes import Fix, require_in_reach
+from world.geometry import Place
 from world.lock import Lock
-from world.models import Player
+from world.models import Attempt, Player
 from world.refusals import Code, Refusal
 
 
 def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
     """Claim the artifact, and say how long to hold. Asking again does not restart the hold."""
-    with turn_of(player) as (lock, player):
-        require_running(lock)
+    with attempt_by(player, Attempt.Action.START, fix) as (lock, player, attempt):
         artifact = _find(lock, marker_id)
+        _describe(attempt, artifact, marker_id, fix)
         if artifact is None or artifact.state not in ON_FIELD:
             raise _gone()
         _require_no_rival(artifact, player)
@@ -37,13 +38,16 @@ def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
 
 
 def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
-    with turn_of(player) as (lock, player):
-        if earlier := Pickup.objects.filter(game=lock.game, marker_id=marker_id).first():
-            if earlier.player_id == player.pk:
-                return earlier
-            raise Refusal(Code.NOT_AVAILABLE, _("Someone else got it first."))
-        require_running(lock)
+    # Also while the game is paused, the winner's repeated request gets its answer.
+    if earlier := Pickup.objects.filter(marker_id=marker_id, player=player).first():
+        return earlier
+    with attempt_by(player, Attempt.Action.COMPLETE, fix) as (lock, player, attempt):
         artifact = _find(lock, marker_id)
+        earlier = _describe(attempt, artifact, marker_id, fix)
+        if earlier and earlier.player_id == player.pk:
+            return earlier
+        if earlier:
+            raise Refusal(Code.NOT_AVAILABLE, _("Someone else got it first."))
         if artifact is None:
             raise _gone()
         _require_finished_hold(lock, artifact, player)
@@ -70,6 +74,20 @@ def _find(lock: Lock, marker_id: str) -> Artifact | None:
             lifecycle.settle_if_due(lock, artifact)
             return artifact if artifact.marker_id == marker_id else None
     return None
+
+
+def _describe(attempt: Attempt, artifact: Artifact | None, marker_id: str, fix: Fix) -> Pickup | None:
+    """Note what was tried and who was ahead. Returns the appearance's pickup, if it has had one."""
+    if artifact and artifact.state in ON_FIELD:
+        attempt.aim(artifact, fix, artifact.place)
+        if artifact.claimed_by_id != attempt.player_id and artifact.state == State.EXTRACTING:
+            attempt.lost_to(artifact.claimed_by)
+        return None
+    pickup = Pickup.objects.filter(marker_id=marker_id, game_id=attempt.player.game_id).first()
+    if pickup:
+        attempt.aim(pickup, fix, Place(pickup.latitude, pickup.longitude))
+        attempt.lost_to(pickup.player)
+    return pickup
 
 
 def _gone() -> Refusal:

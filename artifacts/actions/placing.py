@@ -12,6 +12,7 @@ from artifacts.actions import lifecycle
 from artifacts.models import ON_FIELD, Artifact, State, Timing
 from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
+from world.cloning import Cloning
 from world.geometry import Place, distance
 from world.lock import Lock, locked
 from world.models import Game
@@ -140,6 +141,21 @@ def follow_ground(lock: Lock) -> None:
             lifecycle.draw_position(lock, artifact)
             lifecycle.save(artifact)
             lock.emit("artifact.redrawn", artifact)
+
+
+def clone_artifacts(cloning: Cloning) -> None:
+    lock = cloning.lock
+    for original in Artifact.objects.filter(game=cloning.source).order_by("created_at"):
+        artifact = cloning.draft(original)
+        start, end = rules.default_start(lock.now, lock.game.starts_at), original.expires_at
+        if original.timing == Timing.EXACT:
+            start, end = original.starts_at + cloning.shift, end and end + cloning.shift
+        else:
+            end = end and start + (end - original.starts_at)
+        artifact.starts_at = start
+        artifact.expires_at = lock.game.ends_at if original.timing == Timing.EVENT else end
+        put_out(lock, artifact)
+        lifecycle.save(artifact)
 
 
 def _origin(place: Place) -> dict[str, Decimal]:

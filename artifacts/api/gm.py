@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
-from artifacts.actions import placing
+from artifacts.actions import placing, stepping_in
 from artifacts.models import ON_FIELD, Artifact, ArtifactType, State
 from world.actions.areas import why_forbidden
 from world.actions.items import save_item
@@ -198,3 +198,22 @@ def delete_artifact(request: GmRequest, artifact_id: UUID) -> Status[None]:
 def respawn_artifact_now(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
     placing.respawn_now(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
     return get_artifact(request, artifact_id)
+
+
+@router.post("artifacts/{uuid:artifact_id}/redraw", response=ArtifactOut)
+def redraw_artifact(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
+    """Draws a new present or upcoming position."""
+    stepping_in.redraw(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
+    return get_artifact(request, artifact_id)
+
+
+@router.post("artifacts/{uuid:artifact_id}/release", response=ArtifactOut)
+def release_claim(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
+    stepping_in.release_claim(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
+    return get_artifact(request, artifact_id)
+
+
+@router.delete("artifacts/{uuid:artifact_id}/report", response={204: None})
+def dismiss_report(request: GmRequest, artifact_id: UUID) -> Status[None]:
+    stepping_in.dismiss_report(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
+    return Status(204, None)

@@ -1,7 +1,7 @@
 from ninja import Router
 from typing_extensions import TypedDict
 
-from artifacts.actions import extraction
+from artifacts.actions import extraction, stepping_in
 from world import positions
 from world.api.auth import PlayerRequest
 from world.api.schemas import DONE, Done, MarkerBody, MarkerFixBody
@@ -37,4 +37,10 @@ def complete_extraction(request: PlayerRequest, body: MarkerFixBody) -> Extracte
 @router.post("artifacts/extract/cancel", response=Done)
 def cancel_extraction(request: PlayerRequest, body: MarkerBody) -> Done:
     extraction.cancel_extraction(player=request.auth, marker_id=body.marker_id)
+    return DONE
+
+
+@router.post("artifacts/report", response=Done)
+def report_unreachable(request: PlayerRequest, body: MarkerBody) -> Done:
+    stepping_in.report_unreachable(player=request.auth, marker_id=body.marker_id)
     return DONE

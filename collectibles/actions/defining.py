@@ -9,6 +9,7 @@ from collectibles import rules
 from collectibles.actions import lifecycle, visiting
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
 from world.actions.editing import assign, current, next_number
+from world.cloning import Cloning
 from world.lock import Lock, locked
 
 Defined = Room | Collectible | EvolutionRule
@@ -120,6 +121,18 @@ def reset_room(*, room: Room, by: str = "") -> None:
         lock.emit("collectible.room_reset", room, room=room.number)
         for spawn in room.collectibles.select_related("original_item", "item"):
             _restart(lock, spawn)
+
+
+def clone_rooms(cloning: Cloning) -> None:
+    for room in Room.objects.filter(game=cloning.source):
+        cloning.copy(room, source=room.source, picture_size=room.picture_size)
+    for rule in EvolutionRule.objects.filter(game=cloning.source):
+        cloning.copy(rule, source=rule.source)
+    cloning.lock.forget()
+    for original in Collectible.objects.filter(game=cloning.source):
+        spawn = cloning.draft(original, source=original.source)
+        lifecycle.begin(cloning.lock, spawn)
+        spawn.save()
 
 
 def _restart(lock: Lock, spawn: Collectible) -> None:

@@ -12,21 +12,21 @@ from collectibles.actions import lifecycle
 from collectibles.models import Collectible, Presence, Room
 from world import tokens
 from world.actions.inventory import put_in_bag, require_free_slot
-from world.actions.playing import require_running, turn_of
+from world.actions.playing import attempt_by, turn_of
 from world.actions.quests import count_toward_quests
 from world.fixes import Fix, require_usable
 from world.guessing import GuessLimit
 from world.lock import Lock
-from world.models import BagEntry, Player
+from world.models import Attempt, BagEntry, Player
 from world.refusals import Code, Refusal
 
 DOOR_CODE_GUESSES = GuessLimit("door code", misses=5, window=timedelta(minutes=1))
 
 
 def enter_room(*, player: Player, number: int, code: str = "", fix: Fix | None = None) -> Room:
-    with turn_of(player) as (lock, player):
-        require_running(lock)
+    with attempt_by(player, Attempt.Action.ENTER, fix) as (lock, player, attempt):
         room = Room.objects.get(game=lock.game, number=number)
+        attempt.aim(room, fix, room.circle[0] if room.circle else None)
         _require_way_in(room, player, code, fix)
         for spawn in room.collectibles.filter(due_at__lte=lock.now):
             lifecycle.settle_if_due(lock, spawn)
@@ -55,8 +55,7 @@ def show_out(lock: Lock, presence: Presence, **data: str) -> None:
 
 
 def take(*, player: Player, room_number: int, number: int) -> BagEntry:
-    with turn_of(player) as (lock, player):
-        require_running(lock)
+    with attempt_by(player, Attempt.Action.TAKE) as (lock, player, attempt):
         spawns = Collectible.objects.filter(room__game=lock.game, room__number=room_number)
         if not spawns.exists():
             raise Refusal(Code.NO_COLLECTIBLES, _("There is nothing to collect in this room."))
@@ -66,10 +65,13 @@ def take(*, player: Player, room_number: int, number: int) -> BagEntry:
         if spawn is None:
             raise Refusal(Code.NO_SUCH_COLLECTIBLE, _("There is no such thing in this room."))
         lifecycle.settle_if_due(lock, spawn)
+        attempt.aim(spawn)
         if not spawn.available:
+            attempt.lost_to(spawn.taken_by if spawn.respawn_at else None)
             raise Refusal(Code.NOT_AVAILABLE, _("It is not there any more."))
         entry = put_in_bag(lock, player, spawn.item, require_free_slot(lock, player))
 
+        spawn.taken_by = player
         spawn.respawn_at = lock.now + rules.roll_delay(spawn.respawn, spawn.variance, lock.rng)
         lifecycle.emit(lock, "collectible.taken", spawn, player=player, slot=entry.slot, entry=entry.pk)
         lifecycle.remove(spawn)

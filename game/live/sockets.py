@@ -3,10 +3,13 @@
 import json
 from datetime import timedelta
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import parse_cookie
 from django.utils import timezone
 
 from game.live import threads
@@ -39,6 +42,12 @@ class LiveSocket(AsyncWebsocketConsumer):
 
     def header(self, name: bytes) -> str:
         return next((value.decode("latin-1") for key, value in self.scope["headers"] if key == name), "")
+
+    def parameter(self, name: str) -> str:
+        return parse_qs(self.scope["query_string"].decode("latin-1")).get(name, [""])[0]
+
+    def session(self) -> SessionStore:
+        return SessionStore(parse_cookie(self.header(b"cookie")).get(settings.SESSION_COOKIE_NAME))
 
     def is_from_our_page(self) -> bool:
         """Browsers send cookies with a socket that any site opens; only the Origin tells."""

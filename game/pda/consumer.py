@@ -2,12 +2,8 @@ import logging
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from urllib.parse import parse_qs
 
 import pydantic
-from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
-from django.http import parse_cookie
 
 from collectibles.actions.visiting import leave_if_outside
 from game.live import threads
@@ -60,9 +56,7 @@ class PdaConsumer(LiveSocket):
             return player_sessions.player_by_token(token) if token else None
         if not self.is_from_our_page():
             return None
-        session = SessionStore(parse_cookie(self.header(b"cookie")).get(settings.SESSION_COOKIE_NAME))
-        wanted = parse_qs(self.scope["query_string"].decode("latin-1")).get("player", [""])[0]
-        return player_sessions.player_in_session(session, wanted)
+        return player_sessions.player_in_session(self.session(), self.parameter("player"))
 
 
 async def _aside(work: Callable[[], None]) -> None:

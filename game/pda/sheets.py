@@ -4,14 +4,16 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils.translation import gettext_noop
 
 from collectibles.markers import rooms_of
 from collectibles.models import Room
-from game.pda.wire import BagSlot, PlayerState, QuestState
-from world.models import BagEntry, Objective, Player, Quest, QuestRun
+from game.pda.wire import BagSlot, GmMessage, PlayerState, QuestState
+from world.models import BagEntry, Message, Objective, Player, Quest, QuestRun
 
 RESPAWNING_MESSAGE = gettext_noop("Artifact respawning, check back later")
+MESSAGES_KEPT = 5
 
 
 @dataclass
@@ -19,6 +21,7 @@ class Sheet:
     player: Player
     room: Room | None = None
     bag: list[BagEntry] = field(default_factory=list)
+    messages: list[GmMessage] = field(default_factory=list)
     runs: dict[UUID, QuestRun] = field(default_factory=dict)
 
     def needed_targets(self, quests: list[Quest]) -> frozenset[UUID]:
@@ -34,6 +37,7 @@ class Sheet:
             "player": {"id": str(self.player.pk), "name": self.player.name, "xp": self.player.xp},
             "inventory": [_describe_entry(entry, entry.slot) for entry in self.bag if entry.slot],
             "quests": [self._describe_quest(quest, respawning) for quest in quests],
+            "messages": self.messages[-MESSAGES_KEPT:],
         }
 
     def _status(self, quest: Quest) -> str:
@@ -102,6 +106,10 @@ def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]
         sheets[run.player_id].runs[run.quest_id] = run
     for player_id, room in rooms_of(sheets).items():
         sheets[player_id].room = room
+    sent = Message.objects.filter(Q(player=None) | Q(player_id__in=sheets), game_id=game_id)
+    for pk, addressee, text in sent.order_by("pk").values_list("pk", "player_id", "text"):
+        for sheet in [sheets[addressee]] if addressee else sheets.values():
+            sheet.messages.append({"id": pk, "text": text})
     return sheets
 
 

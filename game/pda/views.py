@@ -1,11 +1,14 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from world import player_sessions
+from world.guessing import TooManyGuesses
+from world.models import Player
 
 
 @require_safe
@@ -14,6 +17,27 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     player = player_sessions.player_by_token(token)
     if player is None:
         return render(request, "pda/signed_out.html", {"bad_link": True}, status=404)
+    return _let_in(request, player)
+
+
+@require_http_methods(["GET", "POST"])
+@never_cache
+def join_by_code(request: HttpRequest) -> HttpResponse:
+    if request.method == "GET":
+        return render(request, "pda/signed_out.html")
+    try:
+        player = player_sessions.player_by_code(request.POST.get("code", ""), request.META["REMOTE_ADDR"])
+    except TooManyGuesses as error:
+        response = render(request, "pda/signed_out.html", {"problem": error}, status=429)
+        response["Retry-After"] = str(error.retry_after)
+        return response
+    if player is None:
+        problem = _("That code is not on any card. Check it and try again.")
+        return render(request, "pda/signed_out.html", {"problem": problem}, status=404)
+    return _let_in(request, player)
+
+
+def _let_in(request: HttpRequest, player: Player) -> HttpResponse:
     player_sessions.sign_in(request.session, player)
     return redirect(f"{reverse('pda')}?player={player.pk}")
 

@@ -59,10 +59,16 @@ class QuestState(TypedDict):
     rewardWaiting: bool
 
 
+class GmMessage(TypedDict):
+    id: int
+    text: str
+
+
 class PlayerState(TypedDict):
     player: Identity
     inventory: list[BagSlot]
     quests: list[QuestState]
+    messages: list[GmMessage]
 
 
 class MarkerState(TypedDict):

@@ -14,12 +14,12 @@ from spawns.actions import lifecycle
 from spawns.models import Npc
 from world import tokens
 from world.actions.inventory import free_slot, put_in_bag
-from world.actions.playing import require_running, turn_of
+from world.actions.playing import attempt_by
 from world.actions.quests import award_xp, count_toward_quests
 from world.fixes import Fix, require_in_reach
 from world.guessing import GuessLimit
 from world.lock import Lock
-from world.models import Player
+from world.models import Attempt, Player
 from world.refusals import Code, Refusal
 
 logger = logging.getLogger("spawns")
@@ -34,10 +34,12 @@ class Blow:
 
 
 def attack(*, player: Player, marker_id: str, fix: Fix) -> Blow:
-    with turn_of(player) as (lock, player):
-        require_running(lock)
-        npc = _live_npcs(lock).filter(pk=_as_uuid(marker_id)).first()
-        if npc is None:
+    with attempt_by(player, Attempt.Action.ATTACK, fix) as (lock, player, attempt):
+        npc = _npcs(lock).filter(pk=_as_uuid(marker_id)).first()
+        if npc:
+            attempt.aim(npc.point, fix, npc.point.place)
+            attempt.lost_to(npc.killer)
+        if npc is None or not npc.alive:
             raise Refusal(Code.NOT_AVAILABLE, _("It is already dead."))
         point = npc.point
         if point.played_by_actor:
@@ -61,19 +63,21 @@ def attack(*, player: Player, marker_id: str, fix: Fix) -> Blow:
 
 
 def enter_kill_code(*, player: Player, code: str) -> Blow:
-    with turn_of(player) as (lock, player):
-        require_running(lock)
+    with attempt_by(player, Attempt.Action.KILL_CODE) as (lock, player, attempt):
         KILL_CODE_GUESSES.check(player.pk)
-        acted = _live_npcs(lock).filter(point__played_by_actor=True).exclude(code="")
+        acted = _npcs(lock).filter(point__played_by_actor=True).exclude(code="")
         npc = acted.filter(code=tokens.tidy_code(code)).first()
-        if npc is None:
+        if npc:
+            attempt.aim(npc.point)
+            attempt.lost_to(npc.killer)
+        if npc is None or not npc.alive:
             KILL_CODE_GUESSES.count_miss(player.pk)
             raise Refusal(Code.WRONG_CODE, _("That code is wrong, or has been used."))
         return _slay(lock, npc, player)
 
 
-def _live_npcs(lock: Lock) -> QuerySet[Npc]:
-    return Npc.objects.filter(point__game=lock.game, alive=True).select_related("point__template__loot")
+def _npcs(lock: Lock) -> QuerySet[Npc]:
+    return Npc.objects.filter(point__game=lock.game).select_related("point__template__loot")
 
 
 def _as_uuid(marker_id: str) -> UUID:

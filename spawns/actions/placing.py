@@ -8,6 +8,7 @@ from spawns.actions import lifecycle
 from spawns.models import NpcTemplate, SpawnPoint
 from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
+from world.cloning import Cloning
 from world.geometry import Place
 from world.lock import Lock, locked
 from world.models import Game
@@ -118,6 +119,17 @@ def reissue_actor_link(*, point: SpawnPoint, by: str = "") -> bool:
             lifecycle.give_code(npc)
         lock.emit("npc.actor_link_reissued", point)
         return True
+
+
+def clone_points(cloning: Cloning) -> None:
+    for template in NpcTemplate.objects.filter(game=cloning.source):
+        cloning.copy(template)
+    for original in SpawnPoint.objects.filter(game=cloning.source).order_by("created_at"):
+        point = cloning.draft(original, enabled=original.enabled)
+        point.issue_token()
+        point.save()
+        if point.enabled:
+            lifecycle.spawn(cloning.lock, point)
 
 
 @contextmanager

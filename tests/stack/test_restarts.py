@@ -54,3 +54,17 @@ def test_what_a_command_changes_beside_the_server_reaches_the_pda(server, gm):
             "delete_artifact(artifact=Artifact.objects.get(), by='command line')"
         )
         assert pda.wait_for("marker.disappear")["id"] == artifact["markerId"]
+
+
+def test_a_pause_outlasts_a_crash(server):
+    gm = server.start().game_master("first")
+    gm.call("PATCH", "game", {"holdSeconds": 0})
+    artifact, player = gm.spawn(respawnEnabled=True), gm.new_player()
+    player.pick_up(artifact)
+    gm.post("game/pause")
+    deadline = gm.artifact(artifact)["nextRespawnAt"]
+    server.kill()
+    server.start()
+    assert (player.get("me")["game"]["paused"], gm.artifact(artifact)["nextRespawnAt"]) == (True, deadline)
+    gm.post("game/resume")
+    assert gm.artifact(artifact)["nextRespawnAt"] > deadline

@@ -43,10 +43,13 @@ class Chromium:
         page.wait_for_selector("#user-tools")
         return page
 
-    def phone(self, join_url, place=None, **device):
+    def phone(self, join_url, place=None, code=None, **device):
         gps = {"permissions": ["geolocation"], "geolocation": _fix(place)} if place else {}
         page = self.page(**PHONE | gps | device)
         page.goto(join_url)
+        if code:
+            page.fill("[name=code]", code)
+            page.keyboard.press("Enter")
         phone = Phone(page)
         expect(page.locator("#link-state")).to_have_attribute("data-level", "good")
         return phone

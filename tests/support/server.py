@@ -88,6 +88,9 @@ class Server:
     def start_beat(self) -> Process:
         return self._run([*CELERY, *CELERY_ARGUMENTS["beat"]])
 
+    def run_beside(self, *args: str) -> Process:
+        return self._run([*self.program, *args])
+
     def sibling(self, env: dict | None = None) -> "Server":
         """Another server on the same data, with a port of its own. Not yet started."""
         return Server(self.data_dir, self.env | (env or {}), program=self.program, cwd=self.cwd)

@@ -54,6 +54,29 @@ def fast_forward(*, game: Game, seconds: float, by: str = "") -> None:
     timers.sweep_game(game.pk)
 
 
+def pause_game(*, game: Game, by: str = "") -> Game:
+    with locked(game.pk, by=by) as lock:
+        if not lock.game.paused_at:
+            lock.game.paused_at = lock.now
+            lock.game.save(update_fields=["paused_at"])
+            lock.emit("game.paused")
+            for system in installed():
+                system.paused(lock)
+    timers.sweep_game(game.pk)
+    return lock.game
+
+
+def resume_game(*, game: Game, by: str = "") -> Game:
+    with locked(game.pk, by=by) as lock:
+        if paused_at := lock.game.paused_at:
+            timers.move_timers(lock, lock.now - paused_at)
+            lock.game.paused_at = None
+            lock.game.save(update_fields=["paused_at"])
+            lock.emit("game.resumed", seconds=round((lock.now - paused_at).total_seconds()))
+    timers.sweep_game(game.pk)
+    return lock.game
+
+
 def create_api_token(*, game: Game, by: str = "") -> str:
     token = tokens.new_token()
     with locked(game.pk, by=by) as lock:

@@ -1,3 +1,5 @@
+from django.core.exceptions import ValidationError
+
 from world.actions.editing import assign, current
 from world.lock import locked
 from world.models import Game, Player
@@ -13,6 +15,23 @@ def create_player(*, game: Game, name: str, by: str = "") -> Player:
     return player
 
 
+def check_in(*, game: Game, names: list[str], by: str = "") -> tuple[list[Player], list[str]]:
+    """Add the names that are new, all or none. Returns those players, and the other names."""
+    with locked(game.pk, by=by):
+        taken = {name.casefold() for name in game.players.values_list("name", flat=True)}
+        added, known = [], []
+        for name in names:
+            if name.casefold() in taken:
+                known.append(name)
+                continue
+            taken.add(name.casefold())
+            try:
+                added.append(create_player(game=game, name=name))
+            except ValidationError as error:
+                raise ValidationError(f"“{name[:40]}”: {error.messages[0]}") from error
+        return added, known
+
+
 def rename_player(*, player: Player, name: str, by: str = "") -> Player:
     with locked(player.game_id, by=by) as lock:
         player = current(lock, player)
@@ -25,7 +44,7 @@ def rename_player(*, player: Player, name: str, by: str = "") -> Player:
 def revoke_access(*, player: Player, by: str = "") -> None:
     """End the player's link, sessions and sockets. Their progress stays."""
     with locked(player.game_id, by=by) as lock:
-        Player.objects.filter(pk=player.pk).update(token_fingerprint="")
+        Player.objects.filter(pk=player.pk).update(token_fingerprint="", code_fingerprint="")
         lock.emit("player.revoked", player, player=player)
 
 

@@ -4,8 +4,9 @@ from contextlib import contextmanager
 from django.utils.translation import gettext as _
 
 from world.actions.editing import current
+from world.fixes import Fix
 from world.lock import Lock, locked
-from world.models import Player
+from world.models import Attempt, Player
 from world.refusals import Code, Refusal
 
 
@@ -24,6 +25,21 @@ def turn_of(player: Player) -> Iterator[tuple[Lock, Player]]:
             refusal = raised
     if refusal:
         raise refusal
+
+
+@contextmanager
+def attempt_by(player: Player, action: str, fix: Fix | None = None) -> Iterator[tuple[Lock, Player, Attempt]]:
+    """A turn whose outcome is kept, so that a GM can answer "why was I refused?"."""
+    with turn_of(player) as (lock, player):
+        attempt = Attempt(player=player, at=lock.now, action=action, accuracy=fix.accuracy if fix else None)
+        try:
+            require_running(lock)
+            yield lock, player, attempt
+        except Refusal as refusal:
+            attempt.refusal, attempt.message = refusal.code, refusal.message[:300]
+            attempt.save()
+            raise
+        attempt.save()
 
 
 def require_running(lock: Lock) -> None:

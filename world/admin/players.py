@@ -1,14 +1,31 @@
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from world.actions import players
 from world.admin.base import InGameAdmin
-from world.links import link_with_qr
+from world.links import link_with_qr, public_url
 from world.models import Player
+
+RECENT = 30
+
+
+def cards_page(request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
+    """Rendered later than this, so that the QR codes are not drawn under the game's lock."""
+    with_links = [player for player in chosen.order_by("name") if player.join_path]
+    join_url = public_url(request, reverse("join-by-code"))
+    context = {
+        "cards": ((player, link_with_qr(request, player.join_path)) for player in with_links),
+        "join_url": join_url,
+        "is_local_link": urlsplit(join_url).hostname in ("localhost", "127.0.0.1", "::1"),
+    }
+    return TemplateResponse(request, "console/cards.html", context)
 
 
 @admin.register(Player)
@@ -18,7 +35,7 @@ class PlayerAdmin(InGameAdmin[Player]):
     list_display = ("name", "xp", "items_in_bag", "may_join")
     search_fields = ("name",)
     ordering = ("name",)
-    actions = ("reissue", "revoke")
+    actions = ("print_cards", "reissue", "revoke")
     row_actions = actions
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
@@ -31,6 +48,10 @@ class PlayerAdmin(InGameAdmin[Player]):
     @admin.display(description=_("link works"), boolean=True)
     def may_join(self, player: Player) -> bool:
         return bool(player.token_fingerprint)
+
+    @admin.action(description=_("Print cards"), permissions=["change"])
+    def print_cards(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
+        return cards_page(request, chosen)
 
     @admin.action(description=_("Issue a new join link"), permissions=["change"])
     def reissue(self, request: HttpRequest, chosen: QuerySet[Player]) -> None:
@@ -50,6 +71,8 @@ class PlayerAdmin(InGameAdmin[Player]):
             if self.has_change_permission(request, player):
                 context["link"] = link_with_qr(request, player.join_path)
             context["bag"] = player.bag.select_related("item").order_by("slot")
+            context["attempts"] = player.attempts.order_by("-pk")[:RECENT]
+            context["jumps"] = player.jumps.order_by("-pk")[:RECENT]
         return super().render_change_form(request, context, *args, **kwargs)
 
     def response_add(self, request: Any, obj: Player, post_url_continue: str | None = None) -> Any:

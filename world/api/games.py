@@ -80,3 +80,13 @@ def fast_forward(request: GmRequest, body: FastForward) -> GameOut:
     """Moves every running timer earlier, and answers once what fell due is settled."""
     games.fast_forward(game=request.auth.game, seconds=body.seconds, by=request.auth.name)
     return show_game(request.auth.game)
+
+
+@gm_router.post("game/pause", response=GameOut)
+def pause_game(request: GmRequest) -> GameOut:
+    return show_game(games.pause_game(game=request.auth.game, by=request.auth.name))
+
+
+@gm_router.post("game/resume", response=GameOut)
+def resume_game(request: GmRequest) -> GameOut:
+    return show_game(games.resume_game(game=request.auth.game, by=request.auth.name))

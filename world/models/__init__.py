@@ -1,7 +1,10 @@
 from world.models.areas import Area
+from world.models.disputes import Attempt, Jump
 from world.models.events import Event
 from world.models.games import ApiToken, Game
+from world.models.heartbeat import Heartbeat
 from world.models.items import BagEntry, Item
+from world.models.messages import Message
 from world.models.players import LastPosition, Player
 from world.models.quests import Foe, Objective, Quest, QuestRun
 from world.models.strikes import Strike
@@ -10,12 +13,16 @@ from world.models.timed import Timed
 __all__ = [
     "ApiToken",
     "Area",
+    "Attempt",
     "BagEntry",
     "Event",
     "Foe",
     "Game",
+    "Heartbeat",
     "Item",
+    "Jump",
     "LastPosition",
+    "Message",
     "Objective",
     "Player",
     "Quest",

@@ -7,6 +7,8 @@ from django.utils.translation import gettext_lazy as _
 from world import tokens
 from world.models.games import Game
 
+JOIN_CODE_LENGTH = 8
+
 
 class LinkHolder(models.Model):
     """Someone who is let in by a secret link."""
@@ -37,6 +39,8 @@ class Player(LinkHolder):
     game = models.ForeignKey(Game, models.CASCADE, related_name="players")
     name = models.CharField(_("name"), max_length=100)
     xp = models.BigIntegerField(_("XP"), default=0, editable=False)
+    # Of the short code on their card.
+    code_fingerprint = models.CharField(max_length=64, db_index=True, editable=False)
     attack_ready_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
@@ -45,6 +49,15 @@ class Player(LinkHolder):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def join_code(self) -> str:
+        code = tokens.derive_code(self.token, JOIN_CODE_LENGTH)
+        return f"{code[:4]}-{code[4:]}"
+
+    def issue_token(self) -> None:
+        super().issue_token()
+        self.code_fingerprint = tokens.code_fingerprint(self.join_code)
 
     @property
     def join_path(self) -> str | None:

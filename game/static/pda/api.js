@@ -1,4 +1,4 @@
-import { byId } from "../world/dom.js";
+import { byId, csrfToken } from "../world/dom.js";
 import { showRefusal } from "./notices.js";
 
 const TIMEOUT_MS = 8000;
@@ -19,7 +19,7 @@ export async function request(route, body) {
       body: body && JSON.stringify(body),
       headers: {
         "Content-Type": "application/json",
-        "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
+        "X-CSRFToken": csrfToken(),
         "X-Player": playerId,
       },
       signal: AbortSignal.timeout(TIMEOUT_MS),

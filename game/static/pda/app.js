@@ -1,12 +1,14 @@
 import { startBag } from "./bag.js";
 import { startCombat } from "./combat.js";
 import { startControls } from "./controls.js";
+import { startInbox } from "./inbox.js";
 import { startLink } from "./link.js";
 import { startMap } from "./map-view.js";
-import { currentFix, startPosition } from "./position.js";
+import { startPosition } from "./position.js";
 import { startQuests } from "./quests.js";
 import { startReporting } from "./reporting.js";
 import { startRooms } from "./rooms.js";
+import { startScanning } from "./scanning.js";
 import { startStatus } from "./status.js";
 import { startTabs } from "./tabs.js";
 
@@ -19,5 +21,7 @@ startRooms();
 startBag();
 startQuests();
 startPosition();
-startLink(currentFix);
+startInbox();
+startLink();
+startScanning();
 startReporting();

@@ -1,6 +1,6 @@
 import { byId, fill, h } from "../world/dom.js";
 import { act } from "./api.js";
-import { ask } from "./dialog.js";
+import { ask } from "../world/dialog.js";
 import { poll } from "./link.js";
 import { state, watch } from "./state.js";
 

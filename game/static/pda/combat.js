@@ -1,7 +1,7 @@
 // The nearest NPC, and the two ways to kill one: attacking, or entering its actor's code.
 import { byId, fill } from "../world/dom.js";
 import { act } from "./api.js";
-import { askForCode } from "./dialog.js";
+import { askForCode } from "../world/dialog.js";
 import { poll } from "./link.js";
 import { showNotice, showRefusal } from "./notices.js";
 import { currentFix } from "./position.js";
@@ -61,20 +61,13 @@ async function attack() {
 
 export async function enterKillCode() {
   const code = await askForCode(gettext("Enter a code"), gettext("An actor whom you defeat shows you one."));
-  if (code) report(await act("npcs/kill-code", { code }));
+  if (code) await sendKillCode(code);
 }
 
-/** An actor's QR code opens the PDA with the code after the #. */
-function useScannedCode() {
-  const code = new URLSearchParams(location.hash.slice(1)).get("kill");
-  if (!code) return;
-  history.replaceState(null, "", location.pathname + location.search);
-  act("npcs/kill-code", { code }).then(report);
-}
+/** @param {string} code */
+export const sendKillCode = (code) => act("npcs/kill-code", { code }).then(report);
 
 export function startCombat() {
   byId("attack").addEventListener("click", attack);
   watch(["markers", "fix", "game"], render);
-  addEventListener("hashchange", useScannedCode);
-  useScannedCode();
 }

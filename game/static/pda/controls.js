@@ -1,7 +1,9 @@
 // The detector's read-out and the hold button, under the player's thumb.
-import { byId, fill } from "../world/dom.js";
+import { ask } from "../world/dialog.js";
+import { byId, fill, h } from "../world/dom.js";
+import { act } from "./api.js";
 import { Extraction } from "./extraction.js";
-import { showRefusal } from "./notices.js";
+import { showNotice, showRefusal } from "./notices.js";
 import { currentFix } from "./position.js";
 import { metersTo, nearestMarker, reach } from "./ranges.js";
 import { state, watch } from "./state.js";
@@ -55,6 +57,7 @@ function render() {
   const { title, hint, ready } = readOut();
   byId("detector-title").textContent = title;
   byId("detector-hint").textContent = hint;
+  byId("report").hidden = Boolean(extraction || ready) || !reportable();
   byId("signal").dataset.level = String(state.signal);
   byId("hold-ring").style.strokeDashoffset = String(1 - (extraction?.progress ?? 0));
   button.dataset.phase = extraction?.phase ?? (ready ? "ready" : "idle");
@@ -64,6 +67,24 @@ function render() {
     sending: gettext("Sending"),
   };
   byId("hold-label").textContent = extraction ? labels[extraction.phase] : gettext("Hold to extract");
+}
+
+/** An artifact that is detected, or whose circle the player stands in. */
+const reportable = () =>
+  target() ?? nearestMarker((one) => one.kind === "artifact" && metersTo(one) <= one.radiusMeters);
+
+async function report() {
+  const marker = reportable();
+  const content = [
+    h(
+      "p",
+      {},
+      gettext("Use this if it lies in water, behind a fence or somewhere unsafe. A game master can move it."),
+    ),
+  ];
+  if (!marker || !(await ask({ title: marker.name, content, agree: gettext("Report") }))) return;
+  if ((await act("artifacts/report", { markerId: marker.id })).ok)
+    showNotice(gettext("The game masters have been told."));
 }
 
 async function press() {
@@ -94,5 +115,6 @@ export function startControls() {
   button.addEventListener("keyup", (event) => isHoldKey(event) && release());
   for (const type of ["pointerup", "pointercancel", "blur"]) button.addEventListener(type, release);
   button.addEventListener("contextmenu", (event) => event.preventDefault());
+  byId("report").addEventListener("click", report);
   watch(["markers", "signal", "fix", "game"], render);
 }

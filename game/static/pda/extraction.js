@@ -49,6 +49,7 @@ export class Extraction {
     while ((this.secondsLeft = (endsAt - performance.now()) / 1000) > 0) {
       const now = state.markers.get(this.marker.id);
       if (this.released) return gettext("You let go. Keep holding until the ring is full.");
+      if (state.game?.paused) return gettext("The game is paused.");
       if (!now) return gettext("This artifact is no longer there.");
       if (seenClaimed && now.state !== "extracting") return gettext("Your hold was released.");
       seenClaimed ||= now.state === "extracting";

@@ -3,9 +3,9 @@ import { showNotice } from "./notices.js";
 import { state, update } from "./state.js";
 
 /** @param {any} snapshot */
-export function applySnapshot({ game, player, inventory, quests, markers, signal, room }) {
+export function applySnapshot({ game, player, inventory, quests, markers, signal, room, messages }) {
   const byId = new Map(markers.map((/** @type {import("./types").Marker} */ marker) => [marker.id, marker]));
-  update({ game, player, inventory, quests, signal, room, markers: byId });
+  update({ game, player, inventory, quests, signal, room, messages, markers: byId });
 }
 
 /** @param {(lying: import("./types").Lying[]) => import("./types").Lying[]} change */
@@ -25,7 +25,12 @@ export function applyMessage(message) {
       state.markers.delete(message.id);
       return update({ markers: state.markers });
     case "player":
-      return update({ player: message.player, inventory: message.inventory, quests: message.quests });
+      return update({
+        player: message.player,
+        inventory: message.inventory,
+        quests: message.quests,
+        messages: message.messages,
+      });
     case "detector":
       return update({ signal: message.signal });
     case "collectible.info":
@@ -39,7 +44,8 @@ export function applyMessage(message) {
         ),
       );
     case "notice":
-      return showNotice(serverText(message.text));
+      // A GM's message is shown from the inbox.
+      return message.event.endsWith(".sent") || showNotice(serverText(message.text));
   }
 }
 

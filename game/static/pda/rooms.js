@@ -3,7 +3,7 @@ import { placeAt, planElement, spreadOut } from "../collectibles/plan.js";
 import { byId, fill, h } from "../world/dom.js";
 import { act } from "./api.js";
 import { itemPicture } from "./bag.js";
-import { askForCode } from "./dialog.js";
+import { askForCode } from "../world/dialog.js";
 import { poll } from "./link.js";
 import { showNotice, showRefusal } from "./notices.js";
 import { currentFix } from "./position.js";
@@ -22,7 +22,12 @@ async function enter(door) {
     door.entry === "code" ? await askForCode(titleOf(door), gettext("Type the code on the door.")) : "";
   if (code === null) return;
   if (door.circle && !currentFix()) return showRefusal(gettext("Your position is not known yet."));
-  await act(`rooms/${door.number}/enter`, { code, ...currentFix() });
+  await enterRoom(door.number, code);
+}
+
+/** @param {number} number @param {string} code */
+export async function enterRoom(number, code) {
+  await act(`rooms/${number}/enter`, { code, ...currentFix() });
   poll();
 }
 

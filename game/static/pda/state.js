@@ -9,6 +9,7 @@ export const state = {
   inventory: [],
   quests: [],
   markers: new Map(),
+  messages: [],
   signal: 0,
   room: null,
   link: "connecting",

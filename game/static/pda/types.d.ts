@@ -88,6 +88,7 @@ export interface State {
   inventory: BagSlot[];
   quests: Quest[];
   markers: Map<string, Marker>;
+  messages: { id: number; text: string }[];
   signal: number;
   room: Room | null;
   link: "connecting" | "live" | "polling" | "offline";

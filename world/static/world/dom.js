@@ -45,3 +45,5 @@ export function pageData(id) {
 export function fill(text, values) {
   return text.replace(/%\((\w+)\)s/g, (_match, name) => String(values[name]));
 }
+
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";

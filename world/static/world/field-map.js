@@ -50,6 +50,7 @@ export class FieldMap {
     new Grid({ tileSize: 64, zIndex: 0, maxZoom: 21 }).addTo(this.map);
     L.control.scale({ imperial: false }).addTo(this.map);
     this.layers = L.layerGroup().addTo(this.map);
+    this.areas = L.layerGroup().addTo(this.map);
     /** @type {Field | undefined} */
     this.field = undefined;
     new ResizeObserver(() => element.offsetWidth && this.map.invalidateSize()).observe(element);
@@ -60,12 +61,13 @@ export class FieldMap {
     if (JSON.stringify(field) === JSON.stringify(this.field)) return;
     this.field = field;
     this.layers.clearLayers();
+    this.areas.clearLayers();
     if (field.tileUrl) {
       const attribution = field.tileUrl.includes("openstreetmap") ? OSM_CREDIT : "";
       this.layers.addLayer(L.tileLayer(field.tileUrl, { maxNativeZoom: 19, maxZoom: 21, attribution }));
     }
     if (field.picture) this.layers.addLayer(new PictureLayer(field.picture));
-    for (const area of field.areas) this.layers.addLayer(areaLayer(area));
+    for (const area of field.areas) this.areas.addLayer(areaLayer(area));
   }
 
   /**

@@ -1,8 +1,8 @@
-import { byId, h } from "../world/dom.js";
+import { byId, h } from "./dom.js";
 
 /**
- * Asks the player, and says whether they agreed.
- * @param {{title: string, content?: (Node | string)[], agree: string, style?: string}} question
+ * Asks, and says whether the answer was yes. Without `agree` it only tells.
+ * @param {{title: string, content?: (Node | string)[], agree?: string, style?: string}} question
  * @returns {Promise<boolean>}
  */
 export function ask({ title, content = [], agree, style = "primary" }) {
@@ -11,7 +11,7 @@ export function ask({ title, content = [], agree, style = "primary" }) {
     "div",
     { class: "choices" },
     h("button", { class: "button", type: "button", onclick: () => dialog.close("") }, gettext("Close")),
-    h("button", { class: `button ${style}`, value: "yes" }, agree),
+    agree && h("button", { class: `button ${style}`, value: "yes" }, agree),
   );
   dialog.replaceChildren(h("form", { method: "dialog" }, h("h2", {}, title), ...content, choices));
   dialog.setAttribute("aria-label", title);
@@ -25,7 +25,7 @@ export function ask({ title, content = [], agree, style = "primary" }) {
 /**
  * @param {string} title
  * @param {string} hint
- * @returns {Promise<string | null>} what the player typed, unless they backed out
+ * @returns {Promise<string | null>} what was typed, unless they backed out
  */
 export async function askForCode(title, hint) {
   const box = h("input", {

@@ -1,0 +1,56 @@
+"""Settling trouble with an artifact during the game."""
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from artifacts.actions import lifecycle
+from artifacts.models import ON_FIELD, Artifact, State
+from world.actions.editing import current
+from world.actions.playing import turn_of
+from world.lock import Lock, locked
+from world.models import Player
+from world.refusals import Code, Refusal
+
+
+def report_unreachable(*, player: Player, marker_id: str) -> None:
+    with turn_of(player) as (lock, player):
+        artifact = Artifact.objects.filter(game=lock.game, marker_id=marker_id, state__in=ON_FIELD).first()
+        if artifact is None:
+            raise Refusal(Code.NOT_AVAILABLE, _("This artifact is no longer there."))
+        if not artifact.reported_by:
+            artifact.reported_by = player.name
+            artifact.save(update_fields=["reported_by"])
+            lock.emit("artifact.reported_unreachable", artifact)
+
+
+def dismiss_report(*, artifact: Artifact, by: str = "") -> None:
+    with locked(artifact.game_id, by=by) as lock:
+        if Artifact.objects.filter(pk=artifact.pk).exclude(reported_by="").update(reported_by=""):
+            lock.emit("artifact.report_dismissed", artifact)
+
+
+def redraw(*, artifact: Artifact, by: str = "") -> None:
+    """A new position, present or upcoming, as a respawn would draw it. A timer keeps running."""
+    with locked(artifact.game_id, by=by) as lock:
+        artifact = current(lock, artifact)
+        lifecycle.settle_if_due(lock, artifact)
+        old_place = artifact.place
+        lifecycle.draw_position(lock, artifact)
+        if artifact.place == old_place:
+            raise ValidationError(_("Its radius leaves no other place. Move it instead."))
+        if artifact.state in ON_FIELD:
+            lifecycle.new_appearance(lock, artifact)
+        lock.emit("artifact.redrawn", artifact)
+        lifecycle.settle(lock, artifact)
+
+
+def release_claim(*, artifact: Artifact, by: str = "") -> None:
+    with locked(artifact.game_id, by=by) as lock:
+        artifact = current(lock, artifact)
+        if artifact.hold_ends_at:
+            lifecycle.release(lock, artifact)
+
+
+def release_all_claims(lock: Lock) -> None:
+    for artifact in Artifact.objects.filter(game=lock.game, state=State.EXTRACTING).select_related("type"):
+        lifecycle.release(lock, artifact)

@@ -1,0 +1,41 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from game.console.access import game_page, show
+from world.actions.cloning import clone_game
+from world.actions.stepping_in import erase_positions
+from world.admin.base import actor
+from world.admin.forms import LocalTimeField
+from world.models import Game
+
+
+class CloneForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=100)
+    slug = forms.SlugField(label=_("Short name"), max_length=50)
+    starts_at = LocalTimeField(
+        label=_("Event start"),
+        required=False,
+        help_text=_("Every other time moves with it. Empty means now."),
+    )
+
+
+@game_page
+def afterwards(request: HttpRequest, game: Game) -> HttpResponse:
+    if "erase" in request.POST and request.POST.get("sure"):
+        erase_positions(game=game, by=actor(request))
+        messages.success(request, _("The players' positions are erased."))
+        return redirect("admin:afterwards")
+    form = CloneForm(request.POST if "clone" in request.POST else None)
+    if form.is_valid():
+        try:
+            clone = clone_game(source=game, by=actor(request), **form.cleaned_data)
+        except forms.ValidationError as error:
+            form.add_error(None, error.messages)
+        else:
+            messages.success(request, _("You are now working on %(game)s.") % {"game": clone})
+            return redirect(f"{reverse('admin:index')}?_game={clone.slug}")
+    return show(request, "afterwards.html", _("Afterwards"), form=form)

@@ -1,0 +1,106 @@
+"""Where and when artifacts were picked up, and how long they lay."""
+
+import math
+from collections import Counter, defaultdict
+from datetime import datetime, timedelta
+from statistics import median
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from artifacts.models import Artifact, Pickup
+from game.console.access import game_page, show
+from world.admin.forms import LocalTimeField
+from world.admin.media import map_module
+from world.admin.places import spawn_places
+from world.field_map import field_map
+from world.models import Game
+
+MOST_BARS = 48
+BAR_MINUTES = (1, 5, 15, 30, 60, 180, 360, 1440, 10080)
+MOST_SPAWNS_LISTED = 300
+
+
+class Filter(forms.Form):
+    type = forms.ChoiceField(label=_("Type"), required=False)
+    since = LocalTimeField(label=_("From"), required=False)
+    until = LocalTimeField(label=_("Until"), required=False)
+
+    def __init__(self, data: Any, game: Game) -> None:
+        super().__init__(data)
+        self.pickups = Pickup.objects.filter(game=game)
+        self.artifacts = Artifact.objects.filter(game=game).select_related("type")
+        names = {*self.pickups.values_list("type_name", flat=True).distinct()}
+        names |= {*self.artifacts.values_list("type__name", flat=True).distinct()}
+        field: Any = self.fields["type"]
+        field.choices = [("", _("All")), *((name, name) for name in sorted(names))]
+
+    def chosen(self) -> tuple[QuerySet[Pickup], QuerySet[Artifact]]:
+        given = self.cleaned_data if self.is_valid() else {}
+        lookups = {"type": "type_name", "since": "at__gte", "until": "at__lt"}
+        pickups = self.pickups.filter(**{lookups[name]: value for name, value in given.items() if value})
+        return pickups, self.artifacts.filter(type__name=given["type"]) if given.get(
+            "type"
+        ) else self.artifacts
+
+
+def bars(moments: list[datetime]) -> list[dict[str, Any]]:
+    if not moments:
+        return []
+    span = (max(moments) - min(moments)) / timedelta(minutes=1)
+    step = timedelta(minutes=next((one for one in BAR_MINUTES if span / one < MOST_BARS), span / MOST_BARS))
+    midnight = timezone.localtime(min(moments)).replace(hour=0, minute=0, second=0, microsecond=0)
+    origin = datetime.fromtimestamp(midnight.timestamp(), moments[0].tzinfo)
+    counts = Counter((moment - origin) // step for moment in moments)
+    return [
+        {
+            "at": origin + index * step,
+            "value": counts[index],
+            "percent": 100 * counts[index] // max(counts.values()),
+        }
+        for index in range(min(counts), max(counts) + 1)
+    ]
+
+
+def lying_times(pickups: list[Pickup], artifacts: QuerySet[Artifact]) -> list[dict[str, Any]]:
+    """Minutes from appearing to being picked up. Spawns that nobody found come first."""
+    minutes = defaultdict(list)
+    for pickup in pickups:
+        minutes[pickup.artifact_id].append(max((pickup.at - pickup.appeared_at) / timedelta(minutes=1), 0))
+    rows: list[dict[str, Any]] = [
+        {"spawn": spawn, "count": len(lay), "median": median(lay), "longest": max(lay)}
+        if (lay := minutes.get(spawn.pk))
+        else {"spawn": spawn, "count": 0}
+        for spawn in artifacts
+    ]
+    return sorted(rows, key=lambda row: -row.get("median", math.inf))
+
+
+@game_page
+def analytics(request: HttpRequest, game: Game) -> HttpResponse:
+    form = Filter(request.GET, game)
+    chosen, artifacts = form.chosen()
+    pickups = list(chosen)
+    heat = Counter((round(pickup.latitude, 4), round(pickup.longitude, 4)) for pickup in pickups)
+    config = {
+        "field": field_map(game),
+        "neighbours": spawn_places(game),
+        "heat": [[*place, count] for place, count in heat.items()],
+    }
+    spawns = lying_times(pickups, artifacts)
+    return show(
+        request,
+        "analytics.html",
+        _("Analytics"),
+        form=form,
+        total=len(pickups),
+        bars=bars([pickup.at for pickup in pickups]),
+        spawns=spawns[:MOST_SPAWNS_LISTED],
+        unlisted=max(len(spawns) - MOST_SPAWNS_LISTED, 0),
+        map_config=config,
+        media=map_module("console/heatmap.js"),
+    )

@@ -1,0 +1,125 @@
+"""The GMs' sockets, on the same hub as the players'."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from game.console import overview
+from game.console.overview import Row
+from game.live.changes import Changes
+from game.live.hub import Hub
+from game.live.sockets import SIGNED_OUT, LiveSocket
+from world.models import LastPosition
+from world.things import encode
+
+FEED_LENGTH = 100
+# Positions, health and the GMs' own access leave no events, so they are read on a round.
+ROUND = timedelta(seconds=2)
+# Fixes are saved in batches, so one may be this much older than the round that first finds it.
+SAVE_LAG = timedelta(seconds=5)
+
+
+@dataclass(frozen=True)
+class Reading:
+    # None for a row that has gone.
+    rows: dict[str, Row | None]
+    events: list[Row]
+    # Only when everything was read.
+    game: Row | None
+    # Only on a round.
+    health: Row | None
+    shut_out: list[LiveSocket]
+
+
+class ConsoleAudience:
+    def __init__(self, hub: Hub) -> None:
+        self.hub = hub
+        # Each socket with the test of whether it may still watch.
+        self._sockets: dict[LiveSocket, Callable[[], bool]] = {}
+        self._last_round: datetime = timezone.now()
+        self._round_started = self._last_round
+
+    def add(self, socket: LiveSocket, may_watch: Callable[[], bool]) -> None:
+        self._sockets[socket] = may_watch
+        self.hub.wake.set()
+
+    def remove(self, socket: LiveSocket) -> None:
+        self._sockets.pop(socket, None)
+
+    def sockets(self) -> Iterable[LiveSocket]:
+        return list(self._sockets)
+
+    def prepare(self) -> Callable[[Changes], Reading | None]:
+        if not self._sockets:
+            return lambda changes: None
+        joining = any(not socket.begun for socket in self._sockets)
+        self._round_started = timezone.now()
+        since = self._last_round if joining or abs(self._round_started - self._last_round) >= ROUND else None
+        sockets = dict(self._sockets)
+        return lambda changes: _read(changes, joining, since, sockets)
+
+    def apply(self, reading: Reading | None) -> None:
+        if reading is None:
+            return
+        if reading.health:
+            self._last_round = self._round_started
+        for socket in reading.shut_out:
+            socket.close_code = SIGNED_OUT
+        if not (reading.rows or reading.events or reading.health):
+            return
+        fields = {
+            "rows": reading.rows,
+            "events": reading.events,
+            "game": reading.game,
+            "health": reading.health,
+        }
+        kind = "snapshot" if reading.game else "update"
+        text = encode({"type": kind, "now": timezone.now().timestamp() * 1000, **fields})
+        for socket in self._sockets:
+            if socket.begun:
+                socket.queued.append(text)
+            elif reading.game:
+                socket.begin(text)
+
+
+def _read(
+    changes: Changes,
+    joining: bool,
+    round_since: datetime | None,
+    sockets: dict[LiveSocket, Callable[[], bool]],
+) -> Reading:
+    game, events = changes.game, changes.events[-FEED_LENGTH:]
+    everything = joining or changes.everything or _has_skipped(changes)
+    rows: dict[str, Row | None] = {}
+    wanted: dict[str, set[object] | None] = dict.fromkeys(overview.KINDS)
+    if everything:
+        events = list(game.events.filter(number__lte=changes.cursor).order_by("-number")[:FEED_LENGTH])[::-1]
+    else:
+        players: set[object] = {event.player_id for event in changes.events if event.player_id}
+        if round_since:
+            moved = LastPosition.objects.filter(player__game=game, at__gte=round_since - SAVE_LAG)
+            players |= set(moved.values_list("pk", flat=True))
+        wanted = {
+            "artifact": {*changes.ids_of("artifact")},
+            "npc": {*changes.ids_of("npc")},
+            "player": players,
+        }
+        rows = {f"{kind}:{pk}": None for kind, ids in wanted.items() for pk in ids or ()}
+        wanted["room"] = {event.data["room"] for event in changes.events if "room" in event.data}
+    for kind, ids in wanted.items():
+        if ids is None or ids:
+            rows |= {f"{kind}:{row['id']}": row for row in overview.KINDS[kind](game, ids)}
+    return Reading(
+        rows,
+        [overview.describe_event(event) for event in events],
+        overview.describe_game(game) if everything else None,
+        overview.describe_health(game) if round_since else None,
+        [socket for socket, may_watch in sockets.items() if round_since and not may_watch()],
+    )
+
+
+def _has_skipped(changes: Changes) -> bool:
+    """A fast-forward moves every countdown, and changes nothing else that players see."""
+    return any(event.subject == "clock" for event in changes.events)

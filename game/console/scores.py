@@ -1,0 +1,93 @@
+"""The scoreboard, and scores and history as spreadsheets."""
+
+import csv
+import json
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Count, Sum
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from game.console.access import game_page, show
+from world.models import BagEntry, Game, QuestRun
+from world.spreadsheets import guard
+
+HEADINGS = (
+    _("Rank"),
+    _("Player"),
+    _("XP"),
+    _("Bag value"),
+    _("Artifacts"),
+    _("Kills"),
+    _("Collectibles"),
+    _("Quests"),
+)
+DEEDS = ("artifact.picked_up", "npc.slain", "collectible.taken")
+
+
+def score_rows(game: Game) -> list[list[Any]]:
+    """By XP, then by what the bag is worth. Equal players share a rank."""
+    deeds = game.events.filter(kind__in=DEEDS).values_list("player_id", "kind").annotate(Count("pk"))
+    done = Counter({(player_id, kind): count for player_id, kind, count in deeds})
+    worth = dict(
+        BagEntry.objects.filter(player__game=game).values_list("player_id").annotate(Sum("item__value"))
+    )
+    quests = dict(
+        QuestRun.objects.filter(player__game=game).values_list("player_id").annotate(Sum("completions"))
+    )
+    rows = [
+        [
+            one.name,
+            one.xp,
+            worth.get(one.pk, 0),
+            *(done[one.pk, kind] for kind in DEEDS),
+            quests.get(one.pk, 0),
+        ]
+        for one in game.players.order_by("name")
+    ]
+    ranks: dict[tuple[Any, Any], int] = {}
+    rows.sort(key=lambda row: row[1:3], reverse=True)
+    return [[ranks.setdefault((row[1], row[2]), place), *row] for place, row in enumerate(rows, 1)]
+
+
+@game_page
+def scoreboard(request: HttpRequest, game: Game) -> HttpResponse:
+    return show(request, "scoreboard.html", _("Scoreboard"), headings=HEADINGS, rows=score_rows(game))
+
+
+@game_page
+def scores_csv(request: HttpRequest, game: Game) -> HttpResponse:
+    return _spreadsheet(f"{game.slug}-scores.csv", HEADINGS, score_rows(game))
+
+
+@game_page
+def history_csv(request: HttpRequest, game: Game) -> HttpResponse:
+    names: dict[Any, str] = dict(game.players.values_list("pk", "name"))
+    rows = (
+        [
+            event.number,
+            timezone.localtime(event.at).isoformat(timespec="seconds"),
+            event.kind,
+            event.label,
+            names.get(event.player_id, ""),
+            event.actor,
+            json.dumps(event.data, ensure_ascii=False),
+        ]
+        for event in game.events.order_by("number").iterator()
+    )
+    headings = ("number", "time", "event", "about", "player", "by", "details")
+    return _spreadsheet(f"{game.slug}-history.csv", headings, rows)
+
+
+def _spreadsheet(name: str, headings: Iterable[Any], rows: Iterable[list[Any]]) -> HttpResponse:
+    response = HttpResponse(content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = f'attachment; filename="{name}"'
+    # Without the byte order mark, Excel does not read it as UTF-8.
+    response.write("\ufeff")
+    writer = csv.writer(response)
+    writer.writerow(headings)
+    writer.writerows([guard(cell) for cell in row] for row in rows)
+    return response

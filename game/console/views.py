@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from artifacts.admin.forms import preset_choices
+from artifacts.rules import DEFAULTS
+from game.console.access import show
+from world.admin.media import map_module
+from world.api.auth import runs_games
+
+
+def console(request: HttpRequest) -> HttpResponse:
+    """The admin's front page. Someone with no game to watch gets the plain list of sections."""
+    if not (getattr(request, "game", None) and runs_games(request.user)):
+        return admin.AdminSite.index(admin.site, request)
+    return show(
+        request,
+        "console.html",
+        _("Console"),
+        presets=_presets(),
+        media=map_module("console/app.js", "console/console.css"),
+    )
+
+
+def _presets() -> list[dict[str, Any]]:
+    labels = dict(preset_choices())
+    return [
+        {
+            "name": labels[key],
+            "settings": {
+                "respawnEnabled": True,
+                "respawnDelayMinutes": preset["delay_minutes"],
+                "respawnRadiusMeters": preset["radius_meters"],
+            },
+        }
+        for key, preset in DEFAULTS["presets"].items()
+    ]

@@ -1,0 +1,96 @@
+// What the GM can do from the console. Each goes through the API, and comes back over the socket.
+import { ask } from "../world/dialog.js";
+import { fill, h, pageData } from "../world/dom.js";
+import { call } from "./api.js";
+import { pickOnMap, select, store } from "./store.js";
+
+/** @typedef {import("./store.js").Row} Row */
+
+/** @param {string} text @param {HTMLElement} control */
+const labelled = (text, control) => h("label", {}, text, control);
+
+/** @param {{id: string, name: string}[]} choices */
+const dropDown = (choices) =>
+  h("select", { required: true }, ...choices.map(({ id, name }) => h("option", { value: id }, name)));
+
+/** @param {L.LatLng} place */
+export async function spawnAt(place) {
+  const type = dropDown(store.game?.items.filter((item) => item.kind === "artifact") ?? []);
+  /** @type {{name: string, settings: object}[]} */
+  const presets = [{ name: gettext("No respawn"), settings: {} }, ...pageData("presets")];
+  const preset = dropDown(presets.map(({ name }, index) => ({ id: String(index), name })));
+  const content = [labelled(gettext("Type"), type), labelled(gettext("Respawn"), preset)];
+  if (!(await ask({ title: gettext("Spawn here"), content, agree: gettext("Spawn Artifact") }))) return;
+  const body = { typeId: type.value, latitude: place.lat, longitude: place.wrap().lng };
+  await call("POST", "artifacts/spawn", { ...body, ...presets[preset.selectedIndex].settings });
+}
+
+export function spawnAtOwnPosition() {
+  const title = gettext("Your position is not known");
+  navigator.geolocation.getCurrentPosition(
+    ({ coords }) => spawnAt(L.latLng(coords.latitude, coords.longitude)),
+    (error) => ask({ title, content: [h("p", {}, error.message)] }),
+    { enableHighAccuracy: true, timeout: 20_000 },
+  );
+}
+
+/** @param {Row} row @param {string} route @param {[string, string]} fields of the latitude and the longitude */
+export function move(row, route, [latitude, longitude]) {
+  pickOnMap({
+    hint: fill(gettext("Click the map where %(name)s should go."), { name: row.name }),
+    onPick: (place) => call("PATCH", route, { [latitude]: place.lat, [longitude]: place.wrap().lng }),
+  });
+}
+
+/** @param {Row} row @param {string} route */
+export async function remove(row, route) {
+  const title = fill(gettext("Remove %(name)s for good?"), { name: row.name });
+  if ((await ask({ title, agree: gettext("Remove"), style: "danger" })) && (await call("DELETE", route)))
+    select(null);
+}
+
+/** @param {Row} [player] */
+export async function sendMessage(player) {
+  const title = player
+    ? fill(gettext("Message to %(name)s"), { name: player.name })
+    : gettext("Message to all players");
+  const box = h("textarea", { required: true, maxlength: 500, rows: 3, "aria-label": title });
+  if (await ask({ title, content: [box], agree: gettext("Send") })) {
+    await call("POST", "messages", { text: box.value, playerId: player?.id });
+  }
+}
+
+/** @param {Row} player */
+export async function grantItem(player) {
+  const item = dropDown(store.game?.items ?? []);
+  const content = [labelled(gettext("It counts toward their quests."), item)];
+  if (await ask({ title: gettext("Grant an item"), content, agree: gettext("Grant") })) {
+    await call("POST", `players/${player.id}/inventory`, { itemId: item.value });
+  }
+}
+
+/** @param {Row} player */
+export async function takeItem(player) {
+  const route = `players/${player.id}/inventory`;
+  const bag = await call("GET", `${route}?limit=1000`);
+  if (!bag) return;
+  const title = gettext("Take an item");
+  if (!bag.count) return ask({ title, content: [h("p", {}, gettext("Their bag is empty."))] });
+  const entry = dropDown(bag.items);
+  if (await ask({ title, content: [labelled(gettext("From their bag"), entry)], agree: gettext("Take") })) {
+    await call("DELETE", `${route}/${entry.value}`);
+  }
+}
+
+export async function fastForward() {
+  const minutes = h("input", { type: "number", min: 1, max: 10080, value: 5, required: true });
+  const warning = h(
+    "p",
+    {},
+    gettext("Every running timer jumps ahead, for all players. This cannot be undone."),
+  );
+  const title = gettext("Fast-forward");
+  if (await ask({ title, content: [warning, labelled(gettext("Minutes"), minutes)], agree: title })) {
+    await call("POST", "game/fast-forward", { seconds: minutes.valueAsNumber * 60 });
+  }
+}

@@ -1,0 +1,100 @@
+// What the console knows, kept true over its socket.
+import { byId } from "../world/dom.js";
+import { LiveSocket } from "../world/live-socket.js";
+
+/**
+ * @typedef {object} Row
+ * @property {string} id
+ * @property {string} name
+ * @property {string} state
+ * @property {L.LatLngTuple | null} place
+ * @property {L.LatLngTuple} [origin]
+ * @property {number} [radius]
+ * @property {number | null} [timerAt]
+ * @property {number | null} [startsAt]
+ * @property {number | null} [seenAt]
+ * @property {number} [accuracy]
+ * @property {number} [count]
+ * @property {string | null} [claimedBy]
+ * @property {string} [reportedBy]
+ * @property {string | null} [health]
+ * @property {string} [stock]
+ * @property {boolean} [jumped]
+ *
+ * @typedef {{number: number, at: number, what: string, label: string, by: string, key: string}} Happening
+ * @typedef {{hint: string, onPick: (place: L.LatLng) => void}} Question
+ * @typedef {{id: string, name: string, kind: string}} Item
+ */
+
+const FEED_LENGTH = 100;
+
+export const slug = byId("console").dataset.game ?? "";
+
+/** Sends "rows" (with the keys that changed), "feed", "status" and "select". */
+export const changes = new L.LayerGroup();
+
+export const store = {
+  /** @type {Map<string, Row>} by "kind:id" */
+  rows: new Map(),
+  /** @type {Happening[]} */
+  feed: [],
+  /** @type {{pausedAt: number | null, timeZone: string, map: import("../world/field-map.js").Field, items: Item[]} | null} */
+  game: null,
+  /** @type {{lastTickAt: number | null, stalled: boolean, overdueSeconds: number} | null} */
+  health: null,
+  live: true,
+  /** @type {string | null} */
+  selected: null,
+  /** @type {Question | null} while the next click on the map is an answer */
+  picking: null,
+};
+
+let clockOffset = 0;
+
+export const serverNow = () => Date.now() + clockOffset;
+
+/** @param {string} key */
+export const kindOf = (key) => key.split(":")[0];
+
+/** @param {string | null} key */
+export function select(key) {
+  store.selected = key && store.rows.has(key) ? key : null;
+  changes.fire("select");
+}
+
+/** @param {Question | null} question */
+export function pickOnMap(question) {
+  store.picking = question;
+  changes.fire("status");
+}
+
+/** @param {any} message */
+function apply({ type, now, rows, events, game, health }) {
+  const keys = new Set(Object.keys(rows));
+  if (type === "snapshot") {
+    for (const key of store.rows.keys()) keys.add(key);
+    Object.assign(store, { game, feed: [] });
+  }
+  for (const key of keys) {
+    if (rows[key]) store.rows.set(key, rows[key]);
+    else store.rows.delete(key);
+  }
+  clockOffset = now - Date.now();
+  Object.assign(store, {
+    live: true,
+    health: health ?? store.health,
+    feed: [...store.feed, ...events].slice(-FEED_LENGTH),
+  });
+  changes.fire("rows", { keys }).fire("status");
+  if (events.length) changes.fire("feed");
+}
+
+export function connect() {
+  new LiveSocket(`/ws/console/?game=${slug}`, {
+    onMessage: apply,
+    onLost: () => {
+      store.live = false;
+      changes.fire("status");
+    },
+  }).connect();
+}

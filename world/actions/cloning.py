@@ -1,0 +1,44 @@
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from world.actions.games import create_game
+from world.cloning import Cloning, copy_of_file
+from world.lock import locked
+from world.models import Game, Objective
+from world.systems import installed
+
+NOT_COPIED = {"id", "name", "slug", "starts_at", "ends_at", "map_picture"}
+
+
+@transaction.atomic
+def clone_game(*, source: Game, name: str, slug: str, starts_at: datetime | None, by: str = "") -> Game:
+    """The set-up, as new: no players, tokens, history or running timers. Times move to the new start."""
+    first_event = source.events.order_by("number").first()
+    old_start = source.starts_at or (first_event.at if first_event else timezone.now())
+    shift = (starts_at or timezone.now()) - old_start
+    columns = [column.name for column in Game._meta.concrete_fields if column.editable]
+    game = create_game(
+        name=name,
+        slug=slug,
+        starts_at=starts_at,
+        ends_at=source.ends_at and source.ends_at + shift,
+        by=by,
+        **{column: getattr(source, column) for column in columns if column not in NOT_COPIED},
+    )
+    with locked(game.pk, by=by) as lock:
+        lock.game.map_picture = copy_of_file(source.map_picture)
+        lock.game.save()
+        lock.game.masters.set(source.masters.all())
+        cloning = Cloning(lock, source, shift)
+        for item in source.items.all():
+            cloning.copy(item, kind=item.kind, named_by_gm=item.named_by_gm)
+        for area in source.areas.all():
+            cloning.copy(area)
+        for system in installed():
+            system.clone(cloning)
+        for row in [*source.quests.all(), *Objective.objects.filter(quest__game=source)]:
+            cloning.copy(row)
+        lock.emit("game.cloned", source)
+    return lock.game

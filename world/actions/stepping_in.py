@@ -1,0 +1,49 @@
+"""What a GM does to players during and after a game."""
+
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from world import positions
+from world.actions.editing import assign, current
+from world.actions.inventory import free_slot, put_in_bag, remove_from_bag
+from world.actions.quests import count_toward_quests
+from world.lock import locked
+from world.models import Attempt, BagEntry, Game, Item, Jump, LastPosition, Message, Player
+
+
+def grant_item(*, player: Player, item: Item, by: str = "") -> BagEntry:
+    """It counts toward quests, since it usually stands in for a pickup that went wrong."""
+    with locked(player.game_id, by=by) as lock:
+        player, item = current(lock, player), current(lock, item)
+        slot = free_slot(lock, player)
+        if slot is None:
+            raise ValidationError({"item_id": _("This player's bag is full.")})
+        entry = put_in_bag(lock, player, item, slot)
+        lock.emit("bag.granted", item, player=player, entry=entry.pk, to=player.name)
+        count_toward_quests(lock, player, item.pk)
+    return entry
+
+
+def take_item(*, player: Player, entry_id: UUID, by: str = "") -> None:
+    with locked(player.game_id, by=by) as lock:
+        remove_from_bag(lock, player, player.bag.get(pk=entry_id), "bag.taken_away")
+
+
+def send_message(*, game: Game, text: str, player: Player | None = None, by: str = "") -> Message:
+    with locked(game.pk, by=by) as lock:
+        message = Message(game=lock.game, at=lock.now)
+        assign(lock, message, {"text": text, "player": player})
+        message.save()
+        lock.emit("message.sent" if player else "broadcast.sent", message, player=player, notice=text)
+    return message
+
+
+def erase_positions(*, game: Game, by: str = "") -> None:
+    """Last known positions, and the attempts and jumps from which whereabouts could be worked out."""
+    with locked(game.pk, by=by) as lock:
+        positions.forget(game.players.values_list("pk", flat=True))
+        for model in (LastPosition, Attempt, Jump):
+            model._default_manager.filter(player__game=game).delete()
+        lock.emit("game.positions_erased", game)

@@ -1,0 +1,31 @@
+"""Whether timers are being run."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from world import timers
+from world.models import Game, Heartbeat
+from world.systems import installed
+
+STALLED_AFTER = timedelta(seconds=15)
+
+
+def record_tick() -> None:
+    Heartbeat(pk=1, at=timezone.now()).save()
+
+
+def last_tick() -> datetime | None:
+    return Heartbeat.objects.values_list("at", flat=True).first()
+
+
+def is_stalled(tick: datetime | None) -> bool:
+    return tick is None or timezone.now() - tick > STALLED_AFTER
+
+
+def most_overdue(game: Game) -> timedelta:
+    now = timezone.now()
+    due = (
+        timers.due_rows(system, now).filter(game=game).order_by("due_at").first() for system in installed()
+    )
+    return max((now - row.due_at for row in due if row), default=timedelta(0))
