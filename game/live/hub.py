@@ -11,7 +11,7 @@ from channels.layers import get_channel_layer
 
 from game.live import threads
 from game.live.changes import Changes, read_changes
-from game.live.sockets import SIGNED_OUT, LiveSocket
+from game.live.sockets import OUT_OF_STEP, SIGNED_OUT, LiveSocket
 from world import nudges
 from world.models import Game
 
@@ -94,9 +94,11 @@ class Hub:
                 socket.keep_alive()
         for socket in sockets:
             if socket.queued or socket.close_code:
-                # A socket that broke is about to be removed by its own consumer.
-                with contextlib.suppress(Exception):
+                try:
                     await socket.flush()
+                except Exception as error:
+                    logger.warning("A socket missed messages and is closed, so that it resyncs: %r", error)
+                    socket.close_code = OUT_OF_STEP
 
     async def _catch_up(self) -> None:
         readers = [(audience, audience.prepare()) for audience in self.audiences.values()]

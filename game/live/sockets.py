@@ -23,6 +23,7 @@ MAX_MESSAGE_CHARACTERS = 2000
 SIGNED_OUT = 4401
 SILENT = 4408
 TOO_LARGE = 4413
+OUT_OF_STEP = 4500
 
 
 class LiveSocket(AsyncWebsocketConsumer):

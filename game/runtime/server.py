@@ -3,9 +3,11 @@
 import asyncio
 import socket
 from collections.abc import Callable
+from typing import Any
 
 import redis
 from daphne.server import Server
+from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from django.core.management import CommandError
 
@@ -14,6 +16,19 @@ from game.live import threads
 from game.runtime import background
 from game.runtime.workers import Workers
 from world import positions
+
+# Of what a client sends. Ours are a hundred bytes or so.
+MAX_MESSAGE_BYTES = 16 * 1024
+
+
+class SocketProtocol(WebSocketProtocol):
+    def sendMessage(self, *args: Any, **kwargs: Any) -> None:
+        """Daphne holds both directions to one size limit, which a large field's snapshot would pass."""
+        self.maxMessagePayloadSize = 0
+        try:
+            super().sendMessage(*args, **kwargs)
+        finally:
+            self.maxMessagePayloadSize = MAX_MESSAGE_BYTES
 
 
 def require_free_port(host: str, port: int) -> None:
@@ -42,6 +57,7 @@ def run(host: str, port: int, on_ready: Callable[[], None]) -> None:
     workers = Workers()
 
     def start() -> None:
+        server.ws_factory.protocol = SocketProtocol
         background.ensure_started()
         if settings.REDIS_URL:
             threads.start_task(workers.keep_running())
@@ -53,6 +69,7 @@ def run(host: str, port: int, on_ready: Callable[[], None]) -> None:
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=2048"],
         # An event may outlast Daphne's default of a day.
         websocket_timeout=-1,
+        websocket_max_message_size=MAX_MESSAGE_BYTES,
         ready_callable=lambda: asyncio.get_event_loop().call_soon(start),
     )
     try:

@@ -86,3 +86,13 @@ def test_worker_and_beat_do_not_outlive_a_killed_server(with_redis):
 
 def test_debug_is_off(server):
     assert server.python("from django.conf import settings; print(settings.DEBUG)") == "False"
+
+
+def test_a_snapshot_of_over_a_megabyte_arrives(server, tmp_path):
+    rows = [f"{50 + number / 1e4},30" for number in range(3000)]
+    (tmp_path / "many.csv").write_text("\n".join(["latitude,longitude", *rows]))
+    server.command(
+        "importfile", "--game", "first", str(tmp_path / "many.csv"), "--as=artifacts", "--type", "Ж" * 100
+    )
+    with server.start().game_master("first").new_player().connect() as pda:
+        assert len(pda.snapshot["markers"]) == 3000
