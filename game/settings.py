@@ -41,6 +41,14 @@ TASK_SCHEDULE = {
 
 TILE_URL = env.str("ZONEKEEPER_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
 
+# Pushes go to these services' hosts and their subdomains only, since a player chooses the address.
+PUSH_SERVICES = env.list(
+    "ZONEKEEPER_PUSH_SERVICES",
+    default=["fcm.googleapis.com", "push.services.mozilla.com", "push.apple.com", "notify.windows.com"],
+)
+# Push services ask for a way to reach the sender: a mailto: or https: address.
+PUSH_CONTACT = env.str("ZONEKEEPER_PUSH_CONTACT", "")
+
 # Storage
 
 DATA_DIR = environment.data_dir()
@@ -83,6 +91,7 @@ ASGI_APPLICATION = "game.asgi.application"
 
 INSTALLED_APPS = [
     "game.apps.GameConfig",
+    "game.push",
     "artifacts",
     "spawns",
     "collectibles",
@@ -146,6 +155,7 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600
 SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
 
 LANGUAGE_CODE = "en"
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = environment.machine_time_zone()
 
 LOGGING = {
