@@ -7,6 +7,7 @@ import artifacts.api.gm
 import artifacts.api.player
 import collectibles.api
 import game.pda.api
+import game.push.api
 import spawns.api
 from world.api import areas, games, players, quests, stepping_in
 from world.api.auth import GameMasterAuth, PlayerAuth
@@ -24,6 +25,7 @@ GM_ROUTERS = [
 ]
 PLAYER_ROUTERS = [
     game.pda.api.router,
+    game.push.api.router,
     artifacts.api.player.router,
     spawns.api.player_router,
     collectibles.api.player_router,

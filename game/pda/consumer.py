@@ -10,6 +10,7 @@ from game.live import threads
 from game.live.hub import Hub
 from game.live.sockets import LiveSocket
 from game.pda.audience import PdaAudience
+from game.push import presence
 from world import player_sessions, positions, timers
 from world.api.schemas import FixBody
 from world.models import Player
@@ -21,6 +22,14 @@ class PdaConsumer(LiveSocket):
     player: Player
     audience: PdaAudience | None = None
 
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            # A consumer that fails is never told to disconnect, and its player would get no more pushes.
+            if self.audience:
+                presence.here.closed(self.player.pk)
+
     async def connect(self) -> None:
         player = await threads.in_thread(threads.SIGN_INS, self._identify)
         if player is None:
@@ -29,6 +38,7 @@ class PdaConsumer(LiveSocket):
         await self.accept()
         self.player = player
         self.audience = Hub.of(player.game_id).audience(PdaAudience)
+        presence.here.opened(player.pk)
         self.audience.add(self, player)
 
     async def disconnect(self, code: int) -> None:

@@ -1,4 +1,4 @@
-"""What a web process does besides answering: saves positions and, without Redis, runs the timers."""
+"""What a web process does besides answering: saves positions and presence; without Redis, runs tasks."""
 
 import asyncio
 import logging
@@ -10,11 +10,13 @@ from django.utils.module_loading import import_string
 
 from game.live import threads
 from game.pda.audience import follow_fix
+from game.push import presence
 from world import nudges, positions
 
 logger = logging.getLogger(__name__)
 
 SAVE_POSITIONS_SECONDS = 2
+SAVE_PRESENCE_SECONDS = 2
 
 _started = False
 
@@ -27,6 +29,7 @@ def ensure_started() -> None:
     nudges.send_on(asyncio.get_running_loop())
     positions.listeners.append(follow_fix)
     threads.start_task(_repeat(positions.save_batch, SAVE_POSITIONS_SECONDS))
+    threads.start_task(_repeat(presence.here.save_presence, SAVE_PRESENCE_SECONDS))
     if not settings.REDIS_URL:
         for task, seconds in settings.TASK_SCHEDULE.items():
             threads.start_task(_repeat(import_string(task).run, seconds))

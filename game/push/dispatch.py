@@ -1,0 +1,67 @@
+"""Follows each game's event log, and pushes what its absent players should hear."""
+
+import logging
+from collections import defaultdict
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
+
+from game.push import limits, notices, presence, sending, subscriptions
+from game.push.models import Cursor, Subscription
+from world.models import Event, Player
+
+logger = logging.getLogger(__name__)
+
+# After an outage, older news is left for the PDA to show.
+EVENT_LIFETIME = timedelta(minutes=5)
+
+
+def push_new_events() -> None:
+    subscribed = Exists(Subscription.objects.filter(player__game_id=OuterRef("game_id")))
+    behind = Cursor.objects.filter(subscribed).exclude(number=F("game__last_event_number"))
+    outbox: sending.Outbox = {}
+    for cursor in behind.select_related("game"):
+        try:
+            outbox |= _prepare(cursor, timezone.now())
+        except Exception:
+            logger.exception("The pushes of game %s could not be prepared", cursor.game_id)
+    if outbox:
+        sending.send(outbox)
+
+
+def take_events(cursor: Cursor, now: datetime) -> list[Event]:
+    """Of workers that read the same cursor, one gets the events. A crash loses them, and repeats none."""
+    latest = cursor.game.last_event_number
+    if not Cursor.objects.filter(pk=cursor.pk, number=cursor.number).update(number=latest):
+        return []
+    fresh = cursor.game.events.filter(number__range=(cursor.number + 1, latest), at__gte=now - EVENT_LIFETIME)
+    told = Q(kind__in=notices.MESSAGE_KINDS) | Q(kind__startswith="artifact.", data__has_key="notice")
+    return list(fresh.filter(told).order_by("number"))
+
+
+def _prepare(cursor: Cursor, now: datetime) -> sending.Outbox:
+    events = take_events(cursor, now)
+    reachable: dict[UUID, list[Subscription]] = defaultdict(list)
+    for subscription in subscriptions.current(cursor.game_id):
+        if subscription.paused_until is None or subscription.paused_until <= now:
+            reachable[subscription.player_id].append(subscription)
+    if not events:
+        return {}
+    absent = set(reachable) - presence.present_players(now)
+    due = list(notices.notices(cursor.game, events, absent, now))
+    if not due:
+        return {}
+    outbox: sending.Outbox = defaultdict(list)
+    # One commit for all, since on SQLite each waits for the disk.
+    with transaction.atomic():
+        still_here = set(Player.objects.filter(pk__in=absent).values_list("pk", flat=True))
+        # By player, so that two workers lock allowances in the same order.
+        for notice in sorted(due, key=lambda notice: notice.player_id):
+            to = [one for one in reachable[notice.player_id] if one.after_event < notice.event.number]
+            if to and notice.player_id in still_here and limits.spend(notice.player_id, notice.topic, now):
+                for subscription in to:
+                    outbox[subscription].append(notices.payload(cursor.game, notice, subscription.language))
+    return outbox

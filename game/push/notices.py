@@ -1,0 +1,75 @@
+"""Who is told of an event, and in what words. No position leaves this module."""
+
+import json
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from artifacts import markers
+from game.pda.feed import NOTICE_METERS
+from game.pda.sheets import read_quests, read_sheets
+from game.pda.viewer import Viewer
+from world import positions
+from world.models import Event, Game
+
+ARTIFACT, MESSAGE = "artifact", "message"
+MESSAGE_KINDS = ("message.sent", "broadcast.sent")
+# A closed PDA sends no fixes, so this is far longer than a fix counts on the map.
+POSITION_LIFETIME = timedelta(hours=1)
+# At six bytes a character, the most that JSON takes, this fits a push's 4 KB.
+BODY_LENGTH = 500
+
+
+class Notice(NamedTuple):
+    topic: str
+    event: Event
+    player_id: UUID
+
+
+def notices(game: Game, events: list[Event], players: set[UUID], now: datetime) -> Iterator[Notice]:
+    for event in events:
+        if event.kind in MESSAGE_KINDS:
+            addressees = players & {event.player_id} if event.player_id else players
+            yield from (Notice(MESSAGE, event, player_id) for player_id in addressees)
+    appearances = {
+        event.subject_id: event
+        for event in events
+        if event.subject == markers.SUBJECT and "notice" in event.data
+    }
+    if appearances:
+        things = list(markers.things(game.pk, appearances))
+        for viewer in _viewers(game, players, now):
+            seen = [
+                appearances[thing.key[1]]
+                for thing in things
+                if viewer.meters_to(thing) <= NOTICE_METERS and viewer.may_see(thing)
+            ]
+            if seen:
+                yield Notice(ARTIFACT, max(seen, key=lambda event: event.number), viewer.sheet.player.pk)
+
+
+def payload(game: Game, notice: Notice, language: str) -> bytes:
+    text = notice.event.data["notice"]
+    with translation.override(language):
+        if notice.topic == ARTIFACT:
+            title, body, tag = _(text), game.name, ARTIFACT
+        else:
+            title, body, tag = _("Message from the game master"), text, f"{MESSAGE}-{notice.event.subject_id}"
+    if len(body) > BODY_LENGTH:
+        body = body[: BODY_LENGTH - 1] + "…"
+    fields = {"title": title, "body": body, "tag": tag, "url": f"/pda/?player={notice.player_id}"}
+    return json.dumps(fields, ensure_ascii=False).encode()
+
+
+def _viewers(game: Game, players: set[UUID], now: datetime) -> Iterator[Viewer]:
+    sightings = positions.last_sightings(list(players))
+    recent = [player_id for player_id, seen in sightings.items() if now - seen.at <= POSITION_LIFETIME]
+    quests = read_quests(game.pk) if game.markers == Game.Markers.QUEST else None
+    for player_id, sheet in read_sheets(game.pk, recent).items():
+        viewer = Viewer(sheet, wanted=None if quests is None else sheet.needed_targets(quests))
+        viewer.stand_at(game, sightings[player_id])
+        yield viewer
