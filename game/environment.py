@@ -1,11 +1,13 @@
 """Turns the environment and the data folder into settings."""
 
 import os
+import re
 import secrets
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 import platformdirs
@@ -85,6 +87,26 @@ def redis_url() -> str:
     if url and not url.startswith(("redis://", "rediss://")):
         raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://")
     return url
+
+
+def public_url() -> str:
+    """Spelled as browsers spell an Origin, so that the two can be compared."""
+    given = os.environ.get("ZONEKEEPER_PUBLIC_URL", "").strip()
+    if not given:
+        return ""
+    problem = ImproperlyConfigured(
+        "ZONEKEEPER_PUBLIC_URL must be like https://zone.example.org[:PORT], with no path."
+    )
+    try:
+        url = urlsplit(given)
+        host, port = (url.hostname or "").encode("idna").decode(), url.port
+    except ValueError as error:
+        raise problem from error
+    extras = url.path.strip("/") or url.query or url.fragment or "@" in url.netloc
+    if url.scheme not in ("http", "https") or not re.fullmatch(r"[a-z0-9.:-]+", host) or extras or port == 0:
+        raise problem
+    origin = f"{url.scheme}://[{host}]" if ":" in host else f"{url.scheme}://{host}"
+    return origin if port in (None, 443 if url.scheme == "https" else 80) else f"{origin}:{port}"
 
 
 def machine_time_zone() -> str:

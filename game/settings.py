@@ -1,8 +1,10 @@
 import warnings
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.http.request import split_domain_port
 
 from game import environment
 
@@ -37,6 +39,7 @@ TASK_SCHEDULE = {
     "spawns.tasks.check_integrity": 30,
     "collectibles.tasks.respawn_collectibles": 1,
     "collectibles.tasks.evolve_collectibles": 1,
+    "game.push.tasks.send_pushes": 2,
 }
 
 TILE_URL = env.str("ZONEKEEPER_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
@@ -81,11 +84,25 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in TASK_SCHEDULE.items()
 }
 
+# How phones reach the server
+
+PUBLIC_URL = environment.public_url()
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PUBLIC_URL else None
+# `serve` sets these three from its options.
+LISTEN_HOST = ""
+SERVES_HTTPS = False
+LOCAL_AUTHORITY = False
+
 # Django
 
 DEBUG = env.bool("ZONEKEEPER_DEBUG", False)
 # A laptop on a field is reached by whatever address its network gave it.
 ALLOWED_HOSTS = env.list("ZONEKEEPER_ALLOWED_HOSTS", default=["*"])
+if PUBLIC_URL:
+    # A proxy passes on the public host, or puts the address that it connects to in its place.
+    ALLOWED_HOSTS += [split_domain_port(urlsplit(PUBLIC_URL).netloc)[0], "localhost", "127.0.0.1", "[::1]"]
 ROOT_URLCONF = "game.urls"
 ASGI_APPLICATION = "game.asgi.application"
 
@@ -107,6 +124,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "game.https.middleware.redirect_to_https",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -52,6 +52,8 @@ class LiveSocket(AsyncWebsocketConsumer):
 
     def is_from_our_page(self) -> bool:
         """Browsers send cookies with a socket that any site opens; only the Origin tells."""
+        if settings.PUBLIC_URL and self.header(b"origin").lower() == settings.PUBLIC_URL:
+            return True
         try:
             origin = urlsplit(self.header(b"origin")).netloc.lower()
         except ValueError:

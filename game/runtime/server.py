@@ -6,12 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 import redis
+from autobahn.websocket.types import ConnectionDeny
 from daphne.server import Server
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from django.core.management import CommandError
+from twisted.internet.interfaces import ISSLTransport
 
 from game.asgi import application
+from game.https.contexts import Certificate
+from game.https.listener import TlsOrPlain
 from game.live import threads
 from game.runtime import background
 from game.runtime.workers import Workers
@@ -22,6 +26,11 @@ MAX_MESSAGE_BYTES = 16 * 1024
 
 
 class SocketProtocol(WebSocketProtocol):
+    def onConnect(self, request: Any) -> Any:
+        if settings.SERVES_HTTPS and not ISSLTransport.providedBy(self.transport):
+            raise ConnectionDeny(403, "Use wss://")
+        return super().onConnect(request)
+
     def sendMessage(self, *args: Any, **kwargs: Any) -> None:
         """Daphne holds both directions to one size limit, which a large field's snapshot would pass."""
         self.maxMessagePayloadSize = 0
@@ -29,6 +38,15 @@ class SocketProtocol(WebSocketProtocol):
             super().sendMessage(*args, **kwargs)
         finally:
             self.maxMessagePayloadSize = MAX_MESSAGE_BYTES
+
+
+class GameServer(Server):
+    certificate: Certificate | None = None
+
+    def listen_success(self, port: Any) -> None:
+        if self.certificate:
+            port.factory = TlsOrPlain(port.factory, self.certificate)
+        super().listen_success(port)
 
 
 def require_free_port(host: str, port: int) -> None:
@@ -52,7 +70,7 @@ def require_redis() -> None:
         ) from error
 
 
-def run(host: str, port: int, on_ready: Callable[[], None]) -> None:
+def run(host: str, port: int, certificate: Certificate | None, on_ready: Callable[[], None]) -> None:
     """Serve until Ctrl-C."""
     workers = Workers()
 
@@ -64,7 +82,7 @@ def run(host: str, port: int, on_ready: Callable[[], None]) -> None:
         on_ready()
 
     interface = host.replace(":", r"\:")
-    server = Server(
+    server = GameServer(
         application,
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=2048"],
         # An event may outlast Daphne's default of a day.
@@ -72,6 +90,7 @@ def run(host: str, port: int, on_ready: Callable[[], None]) -> None:
         websocket_max_message_size=MAX_MESSAGE_BYTES,
         ready_callable=lambda: asyncio.get_event_loop().call_soon(start),
     )
+    server.certificate = certificate
     try:
         server.run()
     finally:

@@ -13,6 +13,7 @@ import contextlib
 import json
 import os
 import queue
+import ssl
 import subprocess
 import sys
 import threading
@@ -61,9 +62,14 @@ class Server:
         self.url = f"http://{HOST}:{self.port}"
         self.process: Process | None = None
         self._started: list[Process] = []
+        self.tls: ssl.SSLContext | None = None
         # One client for all: httpx spends tens of milliseconds on making one.
-        self.http = httpx.Client(
+        self.http = self.new_client()
+
+    def new_client(self) -> httpx.Client:
+        return httpx.Client(
             base_url=self.url,
+            verify=self.tls or True,
             timeout=PATIENCE_SECONDS,
             trust_env=False,
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
@@ -73,6 +79,17 @@ class Server:
         """Runs `serve`, and returns once it has printed its welcome."""
         self.process = self._run([*self.program, "serve", "--port", self.port, *args])
         self.process.wait_for(lambda: "Admin: " in self.output and self._answers(), "the server to start")
+        return self
+
+    def start_https(self, *args: str, trusting: Path | None = None) -> Self:
+        """From then on it is reached over TLS, verified against `trusting` or else its own authority."""
+        self.process = self._run([*self.program, "serve", "--port", self.port, "--https", *args])
+        self.process.wait_for(lambda: "Admin: " in self.output, "the server to start")
+        self.tls = ssl.create_default_context(cafile=trusting or self.data_dir / "https" / "authority.crt")
+        self.tls.verify_flags |= ssl.VERIFY_X509_STRICT
+        self.url = f"https://{HOST}:{self.port}"
+        self.http.close()
+        self.http = self.new_client()
         return self
 
     def start_daphne(self) -> Self:
@@ -262,11 +279,12 @@ class Pda:
         self.messages: list[dict] = []
         self._unread: queue.SimpleQueue[dict | None] = queue.SimpleQueue()
         self._exits = contextlib.ExitStack()
-        address = f"ws://{HOST}:{player.server.port}/ws/pda/"
+        address = f"{'wss' if player.server.tls else 'ws'}://{HOST}:{player.server.port}/ws/pda/"
         self._socket = self._exits.enter_context(
             connect(
                 address,
                 additional_headers=player.headers,
+                ssl=player.server.tls,
                 proxy=None,
                 open_timeout=PATIENCE_SECONDS,
                 max_size=None,

@@ -1,17 +1,24 @@
+import io
 import os
 import secrets
 import signal
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
+import segno
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.management import BaseCommand, CommandParser
+from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connection
+from django.urls import reverse
 
 from game.demo.seed import ensure_demo
 from game.files.startup import load_configs
+from game.https.authority import Pair
+from game.https.contexts import Certificate, LocalCertificate, OwnCertificate
 from game.runtime import database
+from world import network
 
 FIRST_GM = "gm"
 
@@ -23,18 +30,27 @@ class Command(BaseCommand):
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices connect")
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--demo", action="store_true", help="create a demo game on the first start")
+        parser.add_argument("--https", action="store_true", help="serve HTTPS, which phones need for GPS")
+        parser.add_argument("--cert", type=Path, metavar="FILE", help="your own certificate chain, as PEM")
+        parser.add_argument("--key", type=Path, metavar="FILE", help="its private key, as PEM")
 
     def handle(self, *, host: str, port: int, demo: bool, **options: Any) -> None:
         # A shell starts background jobs deaf to this signal, and Daphne would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        certificate = _certificate(host, options["https"], options["cert"], options["key"])
+        # Before the server is imported, which is when Django sets up its middleware.
+        settings.LISTEN_HOST = host
+        if certificate:
+            settings.SERVES_HTTPS = settings.SESSION_COOKIE_SECURE = settings.CSRF_COOKIE_SECURE = True
+            settings.LOCAL_AUTHORITY = isinstance(certificate, LocalCertificate)
         # Importing Daphne installs its event loop, which `--help` and other commands should not pay for.
         server = import_module("game.runtime.server")
         server.require_free_port(host, port)
         if settings.REDIS_URL:
             server.require_redis()
         database.migrate()
-        shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        address = f"http://{shown_host}:{port}"
+        place = f"{network.reachable_host(host)}:{port}"
+        address = settings.PUBLIC_URL or f"{'https' if certificate else 'http'}://{place}"
         demo_game = ensure_demo() if demo else None
         for line in load_configs():
             self.stdout.write(line)
@@ -50,7 +66,11 @@ class Command(BaseCommand):
             players = [player for player in demo_game.players.order_by("name")[:5] if player.join_path]
             lines += ["", "  The demo's players:"]
             lines += [f"    {player.name}: {address}{player.join_path}" for player in players]
-        server.run(host, port, on_ready=lambda: self._announce(lines))
+        if isinstance(certificate, LocalCertificate):
+            lines += _trust_lines(certificate.authority, f"http://{place}{reverse('trust')}")
+        if advice := _advice(host, address):
+            lines += ["", f"  {advice}"]
+        server.run(host, port, certificate, on_ready=lambda: self._announce(lines))
         self.stdout.write("Zonekeeper has stopped. Everything is saved.")
         self.stdout.flush()
         # A request that was cut off waits in its thread for the stopped loop, and Python would wait
@@ -71,3 +91,33 @@ class Command(BaseCommand):
     def _announce(self, lines: list[str]) -> None:
         self.stdout.write("\n".join(["", *lines, "", ""]))
         self.stdout.flush()
+
+
+def _certificate(host: str, https: bool, cert: Path | None, key: Path | None) -> Certificate | None:
+    if cert and key:
+        return OwnCertificate(cert, key)
+    if cert or key:
+        raise CommandError("--cert and --key go together.")
+    return LocalCertificate(host) if https else None
+
+
+def _trust_lines(authority: Pair, url: str) -> list[str]:
+    picture = io.StringIO()
+    segno.make_qr(url).terminal(picture, compact=True)
+    return [
+        "",
+        f"  Each phone, and this machine's browser, first opens {url}",
+        *(f"  {row}" for row in picture.getvalue().splitlines()),
+        f"  Certificate authority: {authority.name}",
+        f"  SHA-256: {authority.fingerprint}",
+    ]
+
+
+def _advice(host: str, address: str) -> str:
+    if settings.PUBLIC_URL:
+        return ""
+    if host not in network.EVERY_INTERFACE:
+        return "For phones: --https --host 0.0.0.0" if host in ("127.0.0.1", "::1", "localhost") else ""
+    if not network.lan_addresses():
+        return "This machine has no address on a local network, so these links will not work on phones."
+    return "" if address.startswith("https:") else "Phones give no GPS over plain HTTP. Add --https."
