@@ -173,6 +173,7 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600
 SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
 
 LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("de", "Deutsch"), ("uk", "Українська")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = environment.machine_time_zone()
 

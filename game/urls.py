@@ -1,9 +1,10 @@
 from django.contrib import admin
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 from django.views.i18n import JavaScriptCatalog
 
 from game import views
 from game.api import api, unknown_route
+from game.pda import offline
 from game.pda import views as pda_views
 from spawns import views as actor_views
 
@@ -14,9 +15,12 @@ urlpatterns = [
     path("join/<str:token>/", pda_views.join, name="join"),
     path("join/", pda_views.join_by_code, name="join-by-code"),
     path("pda/", pda_views.pda, name="pda"),
+    path("pda/worker.js", offline.service_worker),
+    path("pda/manifest.webmanifest", offline.manifest, name="pda-manifest"),
     path("pda/messages.js", JavaScriptCatalog.as_view(packages=["game"]), name="pda-messages"),
     path("actor/<str:token>/", actor_views.page, name="actor"),
     path("actor/<str:token>/life", actor_views.life, name="actor-life"),
+    path("", include("game.https.urls")),
     path("admin/", admin.site.urls),
     path("api/", api.urls),
     re_path("^api/", unknown_route),

@@ -4,9 +4,9 @@ from ninja import Router
 from collectibles.actions.visiting import leave_if_outside
 from game.pda.feed import fresh_snapshot
 from game.pda.wire import Snapshot
-from world import positions, timers
+from world import player_sessions, positions, timers
 from world.api.auth import PlayerRequest
-from world.api.schemas import FixBody
+from world.api.schemas import DONE, Done, FixBody
 
 router = Router(tags=["Playing"])
 
@@ -26,3 +26,10 @@ def report_location(request: PlayerRequest, body: FixBody) -> HttpResponse:
     if timers.claim_player_sweep(player.game_id):
         timers.sweep_for_player(player.game_id)
     return get_snapshot(request)
+
+
+@router.post("sign-out", response=Done)
+def sign_out(request: PlayerRequest) -> Done:
+    """Ends this browser's session for the player. Their card keeps working."""
+    player_sessions.sign_out(request.session, request.auth)
+    return DONE

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from world import player_sessions
 from world.guessing import TooManyGuesses
+from world.links import client_address
 from world.models import Player
 
 
@@ -26,7 +27,7 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
     if request.method == "GET":
         return render(request, "pda/signed_out.html")
     try:
-        player = player_sessions.player_by_code(request.POST.get("code", ""), request.META["REMOTE_ADDR"])
+        player = player_sessions.player_by_code(request.POST.get("code", ""), client_address(request))
     except TooManyGuesses as error:
         response = render(request, "pda/signed_out.html", {"problem": error}, status=429)
         response["Retry-After"] = str(error.retry_after)
@@ -48,5 +49,5 @@ def _let_in(request: HttpRequest, player: Player) -> HttpResponse:
 def pda(request: HttpRequest) -> HttpResponse:
     player = player_sessions.player_in_session(request.session, request.GET.get("player"))
     if player is None:
-        return render(request, "pda/signed_out.html", status=401)
+        return render(request, "pda/signed_out.html", {"signed_out": True}, status=401)
     return render(request, "pda/pda.html", {"player": player})

@@ -7,6 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.services import require
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# To the browser this is another device on the network; it leads to loopback.
+LAPTOP_NAME = "laptop.test"
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 900}}
 PATIENCE_MS = 20_000
@@ -16,10 +18,13 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 class Chromium:
-    def __init__(self, *flags):
+    def __init__(self):
         program = require("chromium")
         self._playwright = sync_playwright().start()
-        self.browser = self._playwright.chromium.launch(executable_path=program, args=[*QUIET, *flags])
+        self.browser = self._playwright.chromium.launch(
+            executable_path=program,
+            args=[*QUIET, f"--host-resolver-rules=MAP {LAPTOP_NAME} 127.0.0.1", "--no-proxy-server"],
+        )
         self.script_errors = []
 
     def close(self):

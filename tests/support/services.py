@@ -12,7 +12,7 @@ import time
 import uuid
 from collections.abc import Callable
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import NoReturn, Self, TypeVar
 
 import psycopg
 import pytest
@@ -31,7 +31,14 @@ def require(program: str) -> str:
     debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
     if path := shutil.which(program, path=os.pathsep.join([os.environ.get("PATH", ""), *debian])):
         return path
-    message = f"{program} is not installed"
+    _do_without(f"{program} is not installed")
+
+
+def require_file(path: Path, advice: str) -> Path:
+    return path if path.exists() else _do_without(f"{path.name} is not installed: {advice}")
+
+
+def _do_without(message: str) -> NoReturn:
     if os.environ.get("CI"):
         pytest.fail(f"{message}, and CI must run every test", pytrace=False)
     pytest.skip(message)

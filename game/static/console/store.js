@@ -70,6 +70,7 @@ export function pickOnMap(question) {
 
 /** @param {any} message */
 function apply({ type, now, rows, events, game, health }) {
+  if (type === "ping") return;
   const keys = new Set(Object.keys(rows));
   if (type === "snapshot") {
     for (const key of store.rows.keys()) keys.add(key);

@@ -1,64 +1,35 @@
-// The detector's read-out and the hold button, under the player's thumb.
+// The panel under the player's thumb: the read-out, the hold button and reporting.
 import { ask } from "../world/dialog.js";
-import { byId, fill, h } from "../world/dom.js";
+import { byId, h } from "../world/dom.js";
 import { act } from "./api.js";
+import { drawMeter, readOut, target } from "./detector.js";
 import { Extraction } from "./extraction.js";
+import { recall } from "./memory.js";
 import { showNotice, showRefusal } from "./notices.js";
 import { currentFix } from "./position.js";
-import { metersTo, nearestMarker, reach } from "./ranges.js";
-import { state, watch } from "./state.js";
+import { metersTo, nearestMarker } from "./ranges.js";
+import { watch } from "./state.js";
 
 const button = byId("hold");
 
 /** @type {Extraction | null} */
 let extraction = null;
 
-/** The detected artifact to go for: a free one in reach, else the nearest. */
-function target() {
-  const isDetected = (/** @type {import("./types").Marker} */ one) =>
-    one.kind === "artifact" && !one.radiusMeters;
-  const free = nearestMarker((one) => isDetected(one) && one.state === "hidden" && metersTo(one) <= reach());
-  return free ?? nearestMarker(isDetected);
-}
-
-/** @returns {{title: string, hint: string, ready?: boolean}} */
-function readOut() {
-  if (extraction) {
-    const sending = extraction.phase === "sending";
-    const hint = sending
+/** @param {Extraction} running @returns {ReturnType<typeof readOut>} */
+function progressOf({ phase, marker }) {
+  const hint =
+    phase === "sending"
       ? gettext("Waiting for the server. You can let go.")
       : gettext("Keep holding and stay here.");
-    return { title: extraction.marker.name, hint };
-  }
-  if (!state.fix) {
-    const hint = state.game?.practice ? gettext("Tap the map to go there.") : gettext("Waiting for GPS.");
-    return { title: gettext("No position"), hint };
-  }
-  const marker = target();
-  if (marker) {
-    const meters = Math.round(metersTo(marker));
-    if (marker.state === "extracting") return { title: marker.name, hint: gettext("Someone extracting...") };
-    if (metersTo(marker) <= reach())
-      return { title: marker.name, hint: gettext("In reach. Hold the button."), ready: true };
-    return { title: marker.name, hint: fill(gettext("%(meters)s m away. Get closer."), { meters }) };
-  }
-  if (state.signal >= 2)
-    return { title: gettext("Strong signal"), hint: gettext("Within 50 m. Search around you.") };
-  if (state.signal === 1)
-    return { title: gettext("Faint signal"), hint: gettext("An artifact is within 100 m.") };
-  const anyCircle = nearestMarker((one) => one.kind === "artifact");
-  const hint = anyCircle
-    ? gettext("Head for a green circle.")
-    : gettext("No artifact is on the map right now.");
-  return { title: gettext("Nothing detected"), hint };
+  return { title: marker.name, hint };
 }
 
 function render() {
-  const { title, hint, ready } = readOut();
+  const { title, hint, ready } = extraction ? progressOf(extraction) : readOut();
   byId("detector-title").textContent = title;
   byId("detector-hint").textContent = hint;
   byId("report").hidden = Boolean(extraction || ready) || !reportable();
-  byId("signal").dataset.level = String(state.signal);
+  drawMeter();
   byId("hold-ring").style.strokeDashoffset = String(1 - (extraction?.progress ?? 0));
   button.dataset.phase = extraction?.phase ?? (ready ? "ready" : "idle");
   const labels = {
@@ -91,10 +62,15 @@ async function press() {
   if (extraction) return;
   const [fix, marker] = [currentFix(), target()];
   if (!fix) return showRefusal(gettext("Your position is not known yet."));
-  if (!marker) return showRefusal(gettext("No artifact is in range. Search inside a green circle."));
-  extraction = new Extraction(marker, render);
+  if (!marker) return showRefusal(gettext("No artifact is in range. Search inside a circle."));
+  await follow(new Extraction(marker, render), (hold) => hold.run(fix));
+}
+
+/** @param {Extraction} hold @param {(hold: Extraction) => Promise<void>} run */
+async function follow(hold, run) {
+  extraction = hold;
   render();
-  await extraction.run(fix);
+  await run(hold);
   extraction = null;
   render();
 }
@@ -116,5 +92,8 @@ export function startControls() {
   for (const type of ["pointerup", "pointercancel", "blur"]) button.addEventListener(type, release);
   button.addEventListener("contextmenu", (event) => event.preventDefault());
   byId("report").addEventListener("click", report);
+  // The page may have been closed while a finished hold waited for signal.
+  const unsent = recall("unsent hold");
+  if (unsent) follow(new Extraction(unsent.marker, render), (hold) => hold.finish(unsent.body));
   watch(["markers", "signal", "fix", "game"], render);
 }

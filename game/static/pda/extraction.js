@@ -2,8 +2,10 @@
 import { fill } from "../world/dom.js";
 import { NO_ANSWER, act, request } from "./api.js";
 import { poll } from "./link.js";
+import { remember } from "./memory.js";
 import { showNotice, showRefusal } from "./notices.js";
 import { currentFix } from "./position.js";
+import { buzz } from "./senses.js";
 import { state } from "./state.js";
 
 const RETRY_MS = 2000;
@@ -67,11 +69,15 @@ export class Extraction {
   async finish(body) {
     [this.phase, this.progress] = ["sending", 1];
     this.onChange();
-    for (;;) {
-      const answer = await request("artifacts/extract/complete", body);
-      if (answer.ok) return showNotice(fill(gettext("%(name)s is in your bag."), answer.body));
-      if (![NO_ANSWER, "TOO_EARLY"].includes(answer.code)) return showRefusal(answer.message);
-      await pause(answer.code === NO_ANSWER ? RETRY_MS : 200);
+    remember("unsent hold", { marker: this.marker, body });
+    let answer = await request("artifacts/extract/complete", body);
+    while (!answer.ok && [NO_ANSWER, "TOO_EARLY", "RATE_LIMITED"].includes(answer.code)) {
+      await pause(answer.code === "TOO_EARLY" ? 200 : RETRY_MS);
+      answer = await request("artifacts/extract/complete", body);
     }
+    remember("unsent hold", null);
+    if (answer.ok) showNotice(fill(gettext("%(name)s is in your bag."), answer.body));
+    else showRefusal(answer.message);
+    buzz([300]);
   }
 }

@@ -1,16 +1,14 @@
 // GMs' messages stay on the screen until the player has read them.
 import { byId, h } from "../world/dom.js";
-import { playerId } from "./api.js";
+import { recall, remember } from "./memory.js";
 import { state, watch } from "./state.js";
 
-const KEY = `read-up-to ${playerId}`;
-
 function render() {
-  const unread = state.messages.find((message) => message.id > Number(localStorage.getItem(KEY)));
+  const unread = state.messages.find((message) => message.id > Number(recall("read up to")));
   byId("inbox").hidden = !unread;
   if (!unread) return;
   const markRead = () => {
-    localStorage.setItem(KEY, String(unread.id));
+    remember("read up to", unread.id);
     render();
   };
   byId("inbox").replaceChildren(

@@ -5,7 +5,8 @@ import { applyMessage, applySnapshot } from "./messages.js";
 import { currentFix } from "./position.js";
 import { state, update } from "./state.js";
 
-const POLL_MS = 5000;
+// Each poll is a whole snapshot, so it is rare; fixes and actions also poll.
+const POLL_MS = 8000;
 
 let polling = false;
 
@@ -14,7 +15,7 @@ const isLive = () => state.link === "live";
 const socket = new LiveSocket(`/ws/pda/?player=${playerId}`, {
   onOpen: sendFix,
   onMessage(message) {
-    update({ link: "live" });
+    update({ link: "live", heardAt: Date.now() });
     applyMessage(message);
   },
   onLost() {
@@ -34,7 +35,7 @@ export async function poll() {
   if (answer.ok) {
     applySnapshot(answer.body);
     if (state.link === "offline") socket.connect();
-    update({ link: "polling" });
+    update({ link: "polling", heardAt: Date.now() });
   } else if (answer.code === NO_ANSWER) update({ link: "offline" });
 }
 

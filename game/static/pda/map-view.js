@@ -1,6 +1,5 @@
 import { byId } from "../world/dom.js";
 import { FieldMap } from "../world/field-map.js";
-import { enterKillCode } from "./combat.js";
 import { drawMarkers } from "./markers.js";
 import { drawDoors } from "./rooms.js";
 import { pretendToBeAt } from "./position.js";
@@ -12,8 +11,9 @@ const WALKING_ZOOM = 17;
 const NEAR_FIELD_METERS = 3000;
 
 export function startMap() {
-  const fieldMap = new FieldMap(byId("map"), { doubleClickZoom: false });
+  const fieldMap = new FieldMap(byId("map"), { doubleClickZoom: false, zoomControl: false });
   const { map } = fieldMap;
+  L.control.zoom({ zoomInTitle: gettext("Zoom in"), zoomOutTitle: gettext("Zoom out") }).addTo(map);
   const icon = L.divIcon({ className: "self", iconSize: [20, 20] });
   const self = L.marker([0, 0], { icon, interactive: false, keyboard: false, zIndexOffset: 1000 });
   const reachRing = L.circle([0, 0], {
@@ -53,7 +53,6 @@ export function startMap() {
     if (state.fix) map.setView(latLng(state.fix), Math.max(map.getZoom(), WALKING_ZOOM));
     else fieldMap.fit(markerPlaces());
   });
-  fieldMap.addButton("#", gettext("Enter a code"), enterKillCode);
   map.on("dragstart", () => (following = false));
   map.on("click", (event) => state.game?.practice && pretendToBeAt(event.latlng));
   drawDoors(map);

@@ -11,7 +11,15 @@ let watchId = 0;
 
 /** @returns {import("./types").Fix | null} none, rather than an old one */
 export function currentFix() {
-  return state.gps === "practice" || Date.now() - fixedAt <= MAX_AGE_MS ? state.fix : null;
+  return state.gps === "practice" || Math.abs(Date.now() - fixedAt) <= MAX_AGE_MS ? state.fix : null;
+}
+
+export function gpsProblem() {
+  if (state.gps === "denied")
+    return gettext("Location is blocked. Allow it for this site in your browser's settings.");
+  if (state.gps === "unavailable")
+    return gettext("Browsers give GPS only to https:// pages. Ask a game master for the secure link.");
+  return null;
 }
 
 /** @param {L.LatLng} place */

@@ -1,6 +1,7 @@
 // Distances as the PDA shows them. The server has the last word.
 import { state } from "./state.js";
 
+const HUNTING_METERS = 30;
 const MAX_REACH_ALLOWANCE = 10;
 
 /** @param {{latitude: number, longitude: number}} place @returns {L.LatLngTuple} */
@@ -26,4 +27,18 @@ export function nearestMarker(fits) {
     if (meters < least) [nearest, least] = [marker, meters];
   }
   return nearest;
+}
+
+/** @param {{latitude: number, longitude: number}} place @returns {number} degrees clockwise from north */
+export function bearingTo(place) {
+  const { latitude, longitude } = state.fix ?? place;
+  const east = (((place.longitude - longitude + 540) % 360) - 180) * Math.cos((latitude * Math.PI) / 180);
+  return ((Math.atan2(east, place.latitude - latitude) * 180) / Math.PI + 360) % 360;
+}
+
+/** Whether something is close enough that every step matters. */
+export function isHunting() {
+  const isClose = (/** @type {import("./types").Marker} */ one) =>
+    metersTo(one) <= HUNTING_METERS + one.radiusMeters;
+  return Boolean(state.fix && (state.signal > 0 || state.room || nearestMarker(isClose)));
 }

@@ -1,23 +1,34 @@
-// Decides when the server is told where the player is.
+// Decides when the server is told where the player is: often only while that can change what they see.
 import { poll, sendFix } from "./link.js";
+import { isHunting, metersTo } from "./ranges.js";
 import { state, watch } from "./state.js";
 
-const MOVING_MS = 1000;
-const STILL_MS = 30_000;
+const [HUNTING_MS, ROAMING_MS, STILL_MS] = [1500, 8000, 30_000];
+const LEAST_STEP_METERS = 3;
+// At a run this is a few seconds, and no range in the rules is crossed unnoticed for longer.
+const LONG_STEP_METERS = 40;
 
 let sentAt = 0;
 /** @type {import("./types").Fix | null} */
 let sent = null;
 
+/** @param {import("./types").Fix} fix */
+function pause(fix) {
+  if (!sent || (state.gps === "practice" && fix !== sent)) return 0;
+  const step = metersTo(sent);
+  if (step > LONG_STEP_METERS + fix.accuracy) return HUNTING_MS;
+  if (isHunting()) return step < LEAST_STEP_METERS ? STILL_MS : HUNTING_MS;
+  return step < Math.max(fix.accuracy, LEAST_STEP_METERS) ? STILL_MS : ROAMING_MS;
+}
+
 function report() {
-  const pause = state.fix === sent ? STILL_MS : state.gps === "practice" ? 0 : MOVING_MS;
-  if (!state.fix || Date.now() - sentAt < pause) return;
+  if (!state.fix || Math.abs(Date.now() - sentAt) < pause(state.fix)) return;
   [sent, sentAt] = [state.fix, Date.now()];
   sendFix();
-  if (state.gps === "practice") poll();
+  poll();
 }
 
 export function startReporting() {
   watch(["fix"], report);
-  setInterval(report, MOVING_MS / 2);
+  setInterval(report, 500);
 }

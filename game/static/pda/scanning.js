@@ -7,6 +7,7 @@ function useScan() {
   const scanned = new URLSearchParams(location.hash.slice(1));
   const [kill, room] = [scanned.get("kill"), scanned.get("room")];
   history.replaceState(null, "", location.pathname + location.search);
+  if (scanned.has("self-test")) showView("more");
   if (kill) sendKillCode(kill);
   if (room) {
     showView("rooms");

@@ -15,6 +15,10 @@ export const state = {
   link: "connecting",
   gps: "searching",
   fix: null,
+  heardAt: null,
+  night: false,
+  sound: false,
+  vibration: true,
 };
 
 /** @type {{parts: (keyof State)[], listener: () => void}[]} */

@@ -1,7 +1,7 @@
 // The top bar and the banners under it.
 import { byId, fill, h } from "../world/dom.js";
 import { groundWarning } from "./ground.js";
-import { WORST_USABLE_ACCURACY } from "./position.js";
+import { WORST_USABLE_ACCURACY, gpsProblem } from "./position.js";
 import { state, watch } from "./state.js";
 
 /** @param {string} id @param {string[]} reading its level and its text */
@@ -26,19 +26,23 @@ function gpsLamp() {
   return [level, fill(gettext("GPS ±%(meters)s m"), { meters: Math.round(state.fix.accuracy) })];
 }
 
-function banners() {
-  const needsGps = state.game && !state.game.practice;
-  return [
-    groundWarning(),
-    state.game?.paused && gettext("The game is paused."),
-    state.link === "offline" && gettext("No connection. The map may be out of date."),
-    needsGps &&
-      state.gps === "denied" &&
-      gettext("Location is blocked. Allow it for this site in your browser's settings."),
-    needsGps &&
-      state.gps === "unavailable" &&
-      gettext("Browsers give GPS only to https:// pages. Ask a game master for the secure link."),
-  ].filter((text) => typeof text === "string");
+function staleness() {
+  if (state.link !== "offline") return null;
+  if (!state.heardAt) return gettext("No connection.");
+  const minutes = Math.floor((Date.now() - state.heardAt) / 60_000);
+  if (minutes < 1) return gettext("No connection. What you see is less than a minute old.");
+  return fill(gettext("No connection. What you see is %(minutes)s min old."), { minutes });
+}
+
+function render() {
+  setLamp("link-state", linkLamp());
+  setLamp("gps-state", gpsLamp());
+  // Practice mode needs no GPS on the laptop itself, but a phone with none is still told why.
+  const gps = state.game?.practice && state.gps === "denied" ? null : gpsProblem();
+  const paused = state.game?.paused && gettext("The game is paused.");
+  const texts = [groundWarning(), paused, staleness(), gps].filter((text) => typeof text === "string");
+  if (byId("banners").textContent !== texts.join(""))
+    byId("banners").replaceChildren(...texts.map((text) => h("p", {}, text)));
 }
 
 export function startStatus() {
@@ -47,11 +51,6 @@ export function startStatus() {
     byId("player-name").textContent = state.player.name;
     byId("player-xp").textContent = fill(gettext("%(xp)s XP"), state.player);
   });
-  watch(["link", "gps", "fix", "game"], () => {
-    setLamp("link-state", linkLamp());
-    setLamp("gps-state", gpsLamp());
-    const texts = banners();
-    if (byId("banners").textContent !== texts.join(""))
-      byId("banners").replaceChildren(...texts.map((text) => h("p", {}, text)));
-  });
+  watch(["link", "gps", "fix", "game"], render);
+  setInterval(render, 5000);
 }

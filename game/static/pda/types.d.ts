@@ -94,6 +94,11 @@ export interface State {
   link: "connecting" | "live" | "polling" | "offline";
   gps: "searching" | "on" | "practice" | "denied" | "unavailable";
   fix: Fix | null;
+  /** When the server was last heard, by this phone's clock. */
+  heardAt: number | null;
+  night: boolean;
+  sound: boolean;
+  vibration: boolean;
 }
 
 export type Answer = { ok: true; body: any } | { ok: false; code: string; message: string };

@@ -33,7 +33,7 @@ export class LiveSocket {
       this.failures = 0;
       for (const message of JSON.parse(event.data)) {
         if (message.type === "ping") this.send({ type: "pong" });
-        else this.handlers.onMessage(message);
+        this.handlers.onMessage(message);
       }
     };
     this.after(CONNECT_MS, () => this.lost());

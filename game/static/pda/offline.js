@@ -1,0 +1,80 @@
+// Keeps enough on the phone for the PDA to open with no network.
+import { recall, remember } from "./memory.js";
+import { applySnapshot } from "./messages.js";
+import { state, update, watch } from "./state.js";
+
+const SAVE_MS = 3000;
+const PAGE = ["/pda/", location.pathname + location.search];
+
+let [unsaved, pageStored] = [false, false];
+
+function save() {
+  const { game, player, inventory, quests, room, messages } = state;
+  if (!game) return;
+  if (unsaved)
+    remember("state", {
+      game,
+      player,
+      inventory,
+      quests,
+      room,
+      messages,
+      signal: 0,
+      markers: [...state.markers.values()],
+    });
+  remember("heard at", state.heardAt);
+  unsaved = false;
+}
+
+function pictures() {
+  const urls = [
+    state.game?.map.picture?.url,
+    state.room?.plan.picture,
+    ...state.inventory.map((entry) => entry.picture),
+  ];
+  return [...new Set(urls)].filter((url) => typeof url === "string");
+}
+
+async function storeFiles() {
+  if (!self.caches || !["live", "polling"].includes(state.link)) return;
+  const cache = await caches.open("player");
+  if (!pageStored) {
+    const page = await fetch(PAGE[1]);
+    if (!page.ok) return;
+    for (const url of PAGE) await cache.put(url, page.clone());
+    await cache.add("/pda/messages.js");
+    pageStored = true;
+  }
+  for (const url of pictures()) if (!(await cache.match(url, { ignoreVary: true }))) await cache.add(url);
+}
+
+export async function isReadyForOffline() {
+  if (!navigator.serviceWorker?.controller || !recall("state")) return false;
+  const copies = await Promise.all(
+    [...PAGE, ...pictures()].map((url) => caches.match(url, { ignoreVary: true })),
+  );
+  return copies.every(Boolean);
+}
+
+export function startOffline() {
+  const saved = recall("state");
+  if (saved) {
+    applySnapshot(saved);
+    update({ heardAt: recall("heard at") });
+  }
+  watch(["game", "player", "inventory", "quests", "room", "messages", "markers"], () => (unsaved = true));
+  watch(["game", "inventory", "link"], () => {
+    save();
+    storeFiles().catch(() => "The next change tries again.");
+  });
+  // A server that has come back may be a new version.
+  watch(["link"], () => {
+    if (state.link === "live")
+      navigator.serviceWorker
+        ?.getRegistration()
+        .then((worker) => worker?.update())
+        .catch(() => "Next time.");
+  });
+  setInterval(save, SAVE_MS);
+  document.addEventListener("visibilitychange", save);
+}

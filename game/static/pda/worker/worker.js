@@ -1,0 +1,83 @@
+// The service worker. The server puts `self.SHELL` in front of this file.
+// Map tiles and the API are never touched: tile servers forbid storing ahead, and the API must be live.
+
+const worker = /** @type {ServiceWorkerGlobalScope & {SHELL: {version: string, files: string[]}}} */ (
+  /** @type {unknown} */ (self)
+);
+const SHELL_CACHE = `shell-${worker.SHELL.version}`;
+// What belongs to the player who is signed in: their page, its language, and the game's pictures.
+const PLAYER_CACHE = "player";
+// On a bad link, the stored page is better than a long wait.
+const PATIENCE_MS = 4000;
+
+worker.addEventListener("install", (event) => {
+  const requests = worker.SHELL.files.map((url) => new Request(url, { cache: "no-cache" }));
+  event.waitUntil(
+    caches
+      .open(SHELL_CACHE)
+      .then((cache) => cache.addAll(requests))
+      .then(() => worker.skipWaiting()),
+  );
+});
+
+worker.addEventListener("activate", (event) => {
+  const dropOldShells = async () => {
+    for (const name of await caches.keys())
+      if (name.startsWith("shell-") && name !== SHELL_CACHE) await caches.delete(name);
+    await worker.clients.claim();
+  };
+  event.waitUntil(dropOldShells());
+});
+
+/** @param {Request} request @param {string} cacheName */
+const stored = (request, cacheName) => caches.match(request, { cacheName, ignoreVary: true });
+
+/** @param {Request} request */
+async function liveElseStored(request) {
+  const [live, old] = [fetch(request), await stored(request, PLAYER_CACHE)];
+  if (!old) return live;
+  const timeUp = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, old));
+  return Promise.race([
+    live.then((response) => (response.status >= 500 ? old : response)).catch(() => old),
+    timeUp,
+  ]);
+}
+
+worker.addEventListener("fetch", (event) => {
+  const { request } = event;
+  const { origin, pathname } = new URL(request.url);
+  if (request.method !== "GET" || origin !== location.origin) return;
+  if (pathname === "/pda/" || pathname === "/pda/messages.js") {
+    // What the page fetches by script is a copy to store, and must be live.
+    if (request.mode === "navigate" || request.destination) event.respondWith(liveElseStored(request));
+  } else if (worker.SHELL.files.includes(pathname) || pathname.startsWith("/uploads/")) {
+    const cacheName = pathname.startsWith("/uploads/") ? PLAYER_CACHE : SHELL_CACHE;
+    event.respondWith(stored(request, cacheName).then((response) => response ?? fetch(request)));
+  }
+});
+
+worker.addEventListener("push", (event) => {
+  const { title, body, tag, url } = event.data?.json() ?? {};
+  const show = async () => {
+    const silent = await caches.has("night");
+    const options = {
+      body,
+      tag,
+      silent,
+      renotify: true,
+      icon: "/static/pda/icon-192.png",
+      data: url,
+    };
+    await worker.registration.showNotification(title, options);
+  };
+  event.waitUntil(show());
+});
+
+worker.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  const open = async () => {
+    const [page] = await worker.clients.matchAll({ type: "window" });
+    await (page ? page.focus() : worker.clients.openWindow(event.notification.data));
+  };
+  event.waitUntil(open());
+});
