@@ -1,12 +1,15 @@
 """What a player sees of an artifact."""
 
 from collections.abc import Collection, Iterator
+from datetime import datetime
 
+from django.db.models import Min
 from django.utils.translation import gettext_noop
 
-from artifacts.models import ON_FIELD, Artifact, State
+from artifacts.models import ON_FIELD, Artifact, Emission, State
 from artifacts.rules import CIRCLE_METERS
 from world.geometry import Place, to_vector
+from world.models import Game
 from world.things import Marker, Thing
 
 SUBJECT = "artifact"
@@ -49,3 +52,7 @@ def standing(game_id: int) -> Iterator[tuple[Artifact, Place]]:
     for artifact in in_play.select_related("type"):
         yield artifact, artifact.origin
         yield artifact, artifact.place
+
+
+def next_strike(game: Game) -> datetime | None:
+    return Emission.objects.filter(game=game).aggregate(first=Min("strikes_at"))["first"]

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts.rules import DEFAULTS, DELAY_MINUTES, RADIUS_METERS
 from world.geometry import Place
-from world.models import Game, Item, Player, Timed
+from world.models import Game, Item, Player, Scheduled, Timed
 from world.models.fields import range_constraint, within
 from world.models.items import OneKindManager
 
@@ -18,6 +18,7 @@ class State(models.TextChoices):
     HIDDEN = "hidden", _("Hidden")
     EXTRACTING = "extracting", _("Extracting")
     RESPAWNING = "respawning", _("Respawning")
+    POOLED = "pooled", _("Waiting in its pool")
     EXTRACTED = "extracted", _("Extracted")
     EXPIRED = "expired", _("Expired")
 
@@ -41,7 +42,48 @@ class ArtifactType(Item):
         verbose_name_plural = _("artifact types")
 
 
-class Artifact(Timed):
+class Pool(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    name = models.CharField(_("name"), max_length=100)
+    max_live = models.IntegerField(_("most on the field at once"), default=5, validators=within((1, 100_000)))
+    # Weights by type id. Empty: each member keeps its own type.
+    types = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        verbose_name = _("pool")
+        verbose_name_plural = _("pools")
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Emission(Timed):
+    class State(models.TextChoices):
+        PLANNED = "planned", _("Planned")
+        WARNING = "warning", _("Warning")
+        OVER = "over", _("Over")
+
+    running_timers = {"strikes_at": Q()}
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    at = models.DateTimeField(_("time"), blank=True)
+    warning_seconds = models.IntegerField(_("warning, seconds"), default=60, validators=within((0, 3600)))
+    state = models.CharField(_("state"), max_length=8, choices=State, default=State.PLANNED, editable=False)
+    # Set while the warning runs.
+    strikes_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("emission")
+        verbose_name_plural = _("emissions")
+        ordering = ["at"]
+
+    def __str__(self) -> str:
+        return f"{self.at.astimezone(self.game.zone):%Y-%m-%d %H:%M}"
+
+
+class Artifact(Scheduled):
     running_timers = {"spawned_at": Q(state=State.RESPAWNING), "hold_ends_at": Q()}
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -61,6 +103,24 @@ class Artifact(Timed):
     )
     respawn_radius_meters = models.IntegerField(
         _("Random Radius, meters"), default=DEFAULTS["radius_meters"], validators=within(RADIUS_METERS)
+    )
+    max_respawns = models.IntegerField(
+        _("most respawns"),
+        null=True,
+        blank=True,
+        validators=within((0, 1_000_000)),
+        help_text=_("With 2 it can be picked up three times. Leave empty for no limit."),
+    )
+    # Weights by area id.
+    zones = models.JSONField(default=dict, blank=True)
+    pool = models.ForeignKey(
+        Pool,
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="artifacts",
+        verbose_name=_("pool"),
+        help_text=_("Only some of a pool's artifacts are on the field at once."),
     )
 
     state = models.CharField(
@@ -111,7 +171,12 @@ class Artifact(Timed):
 
     @property
     def next_respawn_at(self) -> datetime | None:
-        return self.spawned_at if self.state == State.RESPAWNING else None
+        return self.expected_at(self.spawned_at if self.state == State.RESPAWNING else None)
+
+    @property
+    def respawns_left(self) -> int | None:
+        """Not counting one that it is waiting for."""
+        return None if self.max_respawns is None else max(self.max_respawns - self.pickup_count, 0)
 
 
 class Pickup(models.Model):

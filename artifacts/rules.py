@@ -1,17 +1,21 @@
 """The rules of artifacts as pure functions, given the time and a random source."""
 
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 
 from world.geometry import Place, random_place
 from world.ground import Ground
+from world.timetables import ALWAYS, Timetable
 
 DEFAULTS: dict[str, Any] = settings.ARTIFACT_RESPAWN_DEFAULTS
 DELAY_MINUTES = (DEFAULTS["min_delay_minutes"], DEFAULTS["max_delay_minutes"])
 RADIUS_METERS = (DEFAULTS["min_radius_meters"], DEFAULTS["max_radius_meters"])
+
+Member = TypeVar("Member")
 
 ANYWHERE = Ground()
 
@@ -21,8 +25,16 @@ CLAIM_GRACE = timedelta(seconds=30)
 LATE_FINISH = timedelta(minutes=5)
 
 
-def respawn_position(origin: Place, radius_meters: float, rng: Random, ground: Ground = ANYWHERE) -> Place:
-    return ground.draw_around(origin, min(radius_meters, RADIUS_METERS[1]), rng)
+def respawn_position(
+    origin: Place,
+    radius_meters: float,
+    rng: Random,
+    ground: Ground = ANYWHERE,
+    zones: Mapping[str, int] | None = None,
+) -> Place:
+    """In one of the zones if any is usable, else around the origin."""
+    in_zone = ground.draw_in_zones(zones or {}, rng)
+    return in_zone or ground.draw_around(origin, min(radius_meters, RADIUS_METERS[1]), rng)
 
 
 def circle_center(place: Place, rng: Random) -> Place:
@@ -35,11 +47,29 @@ def has_ended(expires_at: datetime | None, moment: datetime) -> bool:
 
 
 def respawn_time(
-    picked_up_at: datetime, delay_minutes: float, expires_at: datetime | None
+    picked_up_at: datetime, delay_minutes: float, expires_at: datetime | None, timetable: Timetable = ALWAYS
 ) -> datetime | None:
-    """None if the artifact would come back at or after its end."""
-    back_at = picked_up_at + timedelta(minutes=delay_minutes)
-    return None if has_ended(expires_at, back_at) else back_at
+    """When the timer runs out; the artifact is back at the timetable's `next_open` from then.
+
+    None if that would be at or after its end.
+    """
+    due_at = picked_up_at + timedelta(seconds=timetable.delay_seconds(picked_up_at, delay_minutes * 60))
+    return None if has_ended(expires_at, timetable.next_open(due_at)) else due_at
+
+
+def is_within_limit(pickup_count: int, max_respawns: int | None) -> bool:
+    """Whether an artifact that has been picked up this often may come back."""
+    return max_respawns is None or pickup_count <= max_respawns
+
+
+def refill_pool(
+    waiting: Sequence[Member], just_back: Collection[Member], free: int, rng: Random
+) -> list[Member]:
+    """Which waiting members fill a pool's free turns. Those just back come last, against camping.
+
+    A member holds its turn while it is on the field and while its respawn timer runs.
+    """
+    return sorted(rng.sample(waiting, len(waiting)), key=lambda member: member in just_back)[: max(free, 0)]
 
 
 def default_start(now: datetime, event_start: datetime | None) -> datetime:

@@ -1,6 +1,6 @@
 from artifacts import markers
-from artifacts.actions import lifecycle, placing, stepping_in
-from artifacts.models import Artifact
+from artifacts.actions import cloning, emissions, lifecycle, placing, stepping_in
+from artifacts.models import Artifact, Emission
 from world.systems import System
 
 ARTIFACTS = System(
@@ -11,6 +11,7 @@ ARTIFACTS = System(
     game_changed=placing.follow_event,
     ground_changed=placing.follow_ground,
     paused=stepping_in.release_all_claims,
-    clone=placing.clone_artifacts,
+    clone=cloning.clone_artifacts,
     standing=markers.standing,
 )
+EMISSIONS = System(subject="emission", model=Emission, settle=emissions.settle)

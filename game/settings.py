@@ -14,7 +14,12 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 
 # The game
 
-GAME_SYSTEMS = ["artifacts.system.ARTIFACTS", "spawns.system.SPAWNS", "collectibles.system.COLLECTIBLES"]
+GAME_SYSTEMS = [
+    "artifacts.system.ARTIFACTS",
+    "artifacts.system.EMISSIONS",
+    "spawns.system.SPAWNS",
+    "collectibles.system.COLLECTIBLES",
+]
 
 # The limits are also database constraints: changing one needs a migration.
 ARTIFACT_RESPAWN_DEFAULTS = {
@@ -126,6 +131,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "game.https.middleware.redirect_to_https",
     "django.middleware.gzip.GZipMiddleware",
+    # Compressing weakens a file's ETag, which WhiteNoise alone would then never match.
+    "django.middleware.http.ConditionalGetMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

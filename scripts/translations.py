@@ -24,7 +24,7 @@ SOURCES = {
             "world/guessing.py",
         ),
         *("world/actions/inventory.py", "world/actions/playing.py", "world/actions/quests.py"),
-        *("artifacts/actions/extraction.py", "artifacts/actions/lifecycle.py", "spawns/actions/combat.py"),
+        *("artifacts/actions/extraction.py", "artifacts/actions/appearing.py", "spawns/actions/combat.py"),
         "collectibles/actions/visiting.py",
     ],
 }

@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime
 
 from django.db import models
 from django.db.models import Q
@@ -6,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from spawns.rules import JITTER_SECONDS, RESPAWN_SECONDS
 from world.geometry import Place
-from world.models import Event, Foe, Item, Player, Timed
+from world.models import Event, Foe, Item, Player, Scheduled
 from world.models.fields import range_constraint, within
 from world.models.players import LinkHolder
 from world.models.quests import XP
@@ -41,7 +42,7 @@ class NpcTemplate(Foe):
         verbose_name_plural = _("NPC templates")
 
 
-class SpawnPoint(Timed, LinkHolder):
+class SpawnPoint(Scheduled, LinkHolder):
     running_timers = {"next_spawn_at": Q()}
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -97,6 +98,10 @@ class SpawnPoint(Timed, LinkHolder):
     @property
     def actor_path(self) -> str | None:
         return self.link_to("actor") if self.played_by_actor else None
+
+    @property
+    def next_life_at(self) -> datetime | None:
+        return self.expected_at(self.next_spawn_at)
 
     def live_npc(self) -> "Npc | None":
         return self.npcs.filter(alive=True).first()

@@ -2,6 +2,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import PurePath
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.core.files.base import ContentFile
 from django.db import models
@@ -46,6 +47,10 @@ class Cloning:
         copy = self.draft(row, **values)
         copy.save()
         return copy
+
+    def weights(self, model: Any, weights: dict[str, int]) -> dict[str, int]:
+        copies = {key: self.copies.get((model, UUID(key))) for key in weights}
+        return {str(copy.pk): weights[key] for key, copy in copies.items() if copy}
 
     def copy_of(self, model: Any, pk: Any) -> Any:
         if pk is None:

@@ -30,10 +30,12 @@ def show_area(area: Area) -> AreaOut:
     return {"id": str(area.pk), "kind": area.kind, "name": area.name, "geometry": area.geometry}
 
 
-def field_map(game: Game) -> FieldMap:
+def field_map(game: Game, *, for_players: bool = False) -> FieldMap:
     fitted = game.map_picture and game.map_corners
     return {
         "tileUrl": settings.TILE_URL if game.show_tiles else "",
         "picture": {"url": game.map_picture.url, "corners": game.map_corners} if fitted else None,
-        "areas": [show_area(area) for area in game.areas.all()],
+        "areas": [
+            show_area(area) for area in game.areas.all() if not (for_players and area.kind == Area.Kind.ZONE)
+        ],
     }

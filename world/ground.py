@@ -1,7 +1,7 @@
 """Where players may be sent: inside the boundary, and outside every no-go area."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -10,6 +10,7 @@ import shapely
 from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
+from world import weights
 from world.geometry import WGS84, Place, distance, random_place, travel
 
 GeoJson = dict[str, Any]
@@ -52,13 +53,22 @@ def first_corner(geometry: GeoJson) -> Place:
 
 
 class Ground:
-    def __init__(self, boundaries: Sequence[GeoJson] = (), no_go: Sequence[GeoJson] = ()) -> None:
+    def __init__(
+        self,
+        boundaries: Sequence[GeoJson] = (),
+        no_go: Sequence[GeoJson] = (),
+        zones: Mapping[str, GeoJson] | None = None,
+    ) -> None:
         self.has_boundary = bool(boundaries)
         self.is_limited = bool(boundaries or no_go)
-        self.plane = Plane(first_corner([*boundaries, *no_go][0]) if self.is_limited else Place(0, 0))
+        outlines = [*boundaries, *no_go, *(zones or {}).values()]
+        self.plane = Plane(first_corner(outlines[0]) if outlines else Place(0, 0))
         self._inside = self._union(boundaries) if boundaries else shapely.box(-1e8, -1e8, 1e8, 1e8)
         self.allowed = self._inside.difference(self._union(no_go))
         shapely.prepare([self.allowed, self._inside])
+        parts = {key: self.allowed.intersection(self._union([zone])) for key, zone in (zones or {}).items()}
+        # The allowed part of each zone that has one.
+        self.zones = {key: part for key, part in parts.items() if part.area}
 
     def allows(self, place: Place) -> bool:
         return not self.is_limited or self._covers(self.allowed, place)
@@ -79,10 +89,13 @@ class Ground:
         found = _uniform_in(self.allowed.intersection(circle), self.plane, rng)
         return found or self.nearest_allowed(origin)
 
-    def draw_in(self, zone: GeoJson, rng: Random) -> Place | None:
-        """Uniform over the allowed part of the zone, if it has one."""
-        plane = self.plane if self.is_limited else Plane(first_corner(zone))
-        return _uniform_in(self.allowed.intersection(shapely.make_valid(plane.flatten(zone))), plane, rng)
+    def draw_in_zones(self, zone_weights: Mapping[str, int], rng: Random) -> Place | None:
+        """A zone by weight, then uniform over its allowed part. None if no zone has one."""
+        usable = {key: weight for key, weight in zone_weights.items() if key in self.zones}
+        return _uniform_in(self.zones[weights.draw(usable, rng)], self.plane, rng) if usable else None
+
+    def is_in_zones(self, keys: Iterable[str], place: Place) -> bool:
+        return any(self._covers(self.zones[key], place) for key in keys if key in self.zones)
 
     def nearest_allowed(self, place: Place) -> Place:
         inset = self.allowed.buffer(-INSET_METERS)

@@ -35,6 +35,7 @@ class Lock:
     now: datetime
     by: str
     events: list[Event] = field(default_factory=list)
+    _last_steps: dict[tuple[Callable[..., None], Any], None] = field(default_factory=dict)
     _remembered: dict[Callable[..., Any], Any] = field(default_factory=dict)
 
     @property
@@ -50,6 +51,10 @@ class Lock:
         if load not in self._remembered:
             self._remembered[load] = load(self.game.pk)
         return self._remembered[load]
+
+    def before_commit(self, step: Callable[["Lock", Any], None], argument: Any) -> None:
+        """Run `step(lock, argument)` once, however often it is asked for, as the transaction's last part."""
+        self._last_steps[step, argument] = None
 
     def forget(self) -> None:
         self._remembered.clear()
@@ -109,6 +114,8 @@ def locked(game_id: int, *, by: str = "") -> Iterator[Lock]:
         token = _held.set(lock)
         try:
             yield lock
+            for step, argument in list(lock._last_steps):
+                step(lock, argument)
             _write_events(lock)
         finally:
             _held.reset(token)

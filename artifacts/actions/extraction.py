@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils.translation import gettext as _
 
 from artifacts import rules
-from artifacts.actions import lifecycle
+from artifacts.actions import appearing, lifecycle, pools
 from artifacts.models import ON_FIELD, Artifact, Pickup, State
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import attempt_by, turn_of
@@ -32,7 +32,7 @@ def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
             artifact.state = State.EXTRACTING
             artifact.claimed_by = player
             artifact.hold_ends_at = lock.now + timedelta(seconds=lock.game.hold_seconds)
-            lifecycle.save(artifact)
+            appearing.save(lock, artifact)
             lock.emit("artifact.claimed", artifact, player=player)
         return max(artifact.hold_ends_at - lock.now, timedelta(0))
 
@@ -127,14 +127,20 @@ def _pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int) -> Picku
     )
     artifact.pickup_count += 1
     artifact.last_pickup_at = lock.now
-    lifecycle.drop_claim(artifact)
-    back_at = rules.respawn_time(lock.now, artifact.respawn_delay_minutes, artifact.expires_at)
-    if artifact.respawn_enabled and back_at:
+    appearing.drop_claim(artifact)
+    back_at = rules.respawn_time(
+        lock.now, artifact.respawn_delay_minutes, artifact.expires_at, artifact.timetable
+    )
+    if (
+        artifact.respawn_enabled
+        and back_at
+        and rules.is_within_limit(artifact.pickup_count, artifact.max_respawns)
+    ):
         artifact.state, artifact.spawned_at = State.RESPAWNING, back_at
-        lifecycle.draw_position(lock, artifact)
+        appearing.draw_position(lock, artifact)
     else:
         artifact.state = State.EXTRACTED
-    lifecycle.save(artifact)
+    appearing.save(lock, artifact)
     lock.emit(
         "artifact.picked_up",
         artifact,
@@ -143,5 +149,6 @@ def _pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int) -> Picku
         entry=entry.pk,
         respawn_at=artifact.next_respawn_at,
     )
+    pools.balance_soon(lock, artifact.pool_id)
     count_toward_quests(lock, player, artifact.type_id)
     return pickup

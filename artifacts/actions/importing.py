@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from artifacts import rules
-from artifacts.actions import lifecycle, placing
+from artifacts.actions import appearing, placing
 from artifacts.models import Artifact, ArtifactType, Timing
-from world.actions.importing import NewSpawn, insert_all
+from world.actions.importing import NewSpawn
+from world.bulk import insert_all
 from world.lock import Lock
 
 
@@ -30,7 +31,7 @@ def add_artifacts(lock: Lock, wanted: Sequence[NewSpawn]) -> None:
             **{**times, **values},
         )
         placing.put_out(lock, artifact)
-        lifecycle.plan(artifact)
+        appearing.plan(lock, artifact)
         artifacts.append(artifact)
     del lock.events[kept:]
     insert_all(artifacts)

@@ -1,20 +1,14 @@
-"""What time does to an artifact, and the transitions that players' and GMs' actions share."""
-
-from django.utils.translation import gettext_noop
+"""What time does to an artifact."""
 
 from artifacts import rules
+from artifacts.actions import appearing, pools
 from artifacts.models import Artifact, State
-from world import tokens
 from world.lock import Lock
-from world.models.areas import ground_of
-from world.models.timed import earliest
-
-NEW_ARTIFACT_NOTICE = gettext_noop("New artifact detected!")
 
 
 def settle(lock: Lock, artifact: Artifact) -> None:
     advance(lock, artifact)
-    save(artifact)
+    appearing.save(lock, artifact)
 
 
 def settle_if_due(lock: Lock, artifact: Artifact) -> None:
@@ -26,6 +20,7 @@ def settle_if_due(lock: Lock, artifact: Artifact) -> None:
 
 def advance(lock: Lock, artifact: Artifact) -> None:
     """Make every transition whose time has come."""
+    pools.balance_soon(lock, artifact.pool_id)
     if artifact.state == State.EXTRACTING:
         # A hold begun before the artifact's end may finish, so only its lapse matters here.
         if artifact.hold_ends_at and lock.timer_now < artifact.hold_ends_at + rules.CLAIM_GRACE:
@@ -38,59 +33,27 @@ def advance(lock: Lock, artifact: Artifact) -> None:
         artifact.state = State.EXPIRED
         lock.emit("artifact.expired", artifact)
     elif artifact.state == State.SCHEDULED and artifact.starts_at <= lock.now:
-        appear(lock, artifact, "artifact.appeared")
-    elif artifact.state == State.RESPAWNING and artifact.spawned_at <= lock.timer_now:
-        appear(lock, artifact, "artifact.respawned")
-
-
-def appear(lock: Lock, artifact: Artifact, event_kind: str) -> None:
-    artifact.state = State.HIDDEN
-    if not lock.recall(ground_of).allows(artifact.place):
-        draw_position(lock, artifact)
-    new_appearance(lock, artifact)
-    lock.emit(event_kind, artifact, marker=artifact.marker_id, notice=NEW_ARTIFACT_NOTICE)
-
-
-def new_appearance(lock: Lock, artifact: Artifact) -> None:
-    artifact.marker_id = tokens.new_marker_id()
-    artifact.reported_by = ""
-    artifact.circle_latitude, artifact.circle_longitude = rules.circle_center(artifact.place, lock.rng)
-    drop_claim(artifact)
-
-
-def drop_claim(artifact: Artifact) -> None:
-    artifact.claimed_by = artifact.hold_ends_at = None
-    if artifact.state == State.EXTRACTING:
-        artifact.state = State.HIDDEN
+        _come_out(lock, artifact, "artifact.appeared")
+    elif artifact.state == State.POOLED and not artifact.pool_id:
+        artifact.spawned_at = lock.now
+        _come_out(lock, artifact, "artifact.appeared")
+    elif artifact.state == State.RESPAWNING and artifact.may_return(
+        artifact.spawned_at, lock.now, lock.timer_now
+    ):
+        if artifact.timer_at is None:
+            artifact.spawned_at = lock.now
+        _come_out(lock, artifact, "artifact.respawned")
 
 
 def release(lock: Lock, artifact: Artifact) -> None:
     lock.emit("artifact.released", artifact, player=artifact.claimed_by)
-    drop_claim(artifact)
+    appearing.drop_claim(artifact)
     settle(lock, artifact)
 
 
-def draw_position(lock: Lock, artifact: Artifact) -> None:
-    artifact.latitude, artifact.longitude = rules.respawn_position(
-        artifact.origin, artifact.respawn_radius_meters, lock.rng, lock.recall(ground_of)
-    )
-
-
-def plan(artifact: Artifact) -> None:
-    """Set the deadlines that follow from the state."""
-    timer = calendar = None
-    match artifact.state:
-        case State.SCHEDULED:
-            calendar = earliest(artifact.starts_at, artifact.expires_at)
-        case State.HIDDEN:
-            calendar = artifact.expires_at
-        case State.EXTRACTING if artifact.hold_ends_at:
-            timer = artifact.hold_ends_at + rules.CLAIM_GRACE
-        case State.RESPAWNING:
-            timer, calendar = artifact.spawned_at, artifact.expires_at
-    artifact.set_deadlines(timer=timer, calendar=calendar)
-
-
-def save(artifact: Artifact) -> None:
-    plan(artifact)
-    artifact.save(force_insert=artifact._state.adding)
+def _come_out(lock: Lock, artifact: Artifact, event_kind: str) -> None:
+    if artifact.pool_id:
+        artifact.state, artifact.spawned_at = State.POOLED, lock.now
+        lock.emit("artifact.pooled", artifact)
+    else:
+        appearing.appear(lock, artifact, event_kind)

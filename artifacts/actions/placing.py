@@ -8,14 +8,14 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from artifacts import rules
-from artifacts.actions import lifecycle
+from artifacts.actions import appearing, lifecycle, pools
 from artifacts.models import ON_FIELD, Artifact, State, Timing
+from world import weights
 from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
-from world.cloning import Cloning
 from world.geometry import Place, distance
 from world.lock import Lock, locked
-from world.models import Game
+from world.models import Area, Game
 from world.models.areas import ground_of
 
 
@@ -34,6 +34,7 @@ def spawn_artifact(
         artifact = Artifact(game=lock.game)
         assign(lock, artifact, values | _origin(place))
         require_allowed(lock, artifact.origin)
+        _require_zones(lock, artifact)
         artifact.starts_at = starts_at or rules.default_start(lock.now, lock.game.starts_at)
         if duration:
             artifact.timing, artifact.expires_at = Timing.DURATION, artifact.starts_at + duration
@@ -43,8 +44,8 @@ def spawn_artifact(
             artifact.expires_at = lock.game.ends_at
         _check_times(artifact)
         put_out(lock, artifact)
-        lifecycle.save(artifact)
-    return artifact
+        appearing.save(lock, artifact)
+    return _as_balanced(artifact)
 
 
 def put_out(lock: Lock, artifact: Artifact) -> None:
@@ -68,22 +69,28 @@ def edit_artifact(
         artifact = current(lock, artifact)
         lifecycle.settle_if_due(lock, artifact)
         values |= _times(lock, artifact, duration, values) | (_origin(place) if place else {})
+        pools.balance_soon(lock, artifact.pool_id)
         changed = assign(lock, artifact, values)
         if not changed:
             return artifact
         lock.emit("artifact.edited", artifact, fields=sorted(changed))
+        if "zones" in changed:
+            _require_zones(lock, artifact)
         if changed & {"original_latitude", "original_longitude"}:
             _move(lock, artifact)
         if artifact.state == State.RESPAWNING:
-            if not artifact.respawn_enabled:
+            if not (
+                artifact.respawn_enabled
+                and rules.is_within_limit(artifact.pickup_count, artifact.max_respawns)
+            ):
                 artifact.state = State.EXTRACTED
-            elif distance(artifact.origin, artifact.place) > artifact.respawn_radius_meters:
-                lifecycle.draw_position(lock, artifact)
+            elif changed & {"zones", "respawn_radius_meters"} and not _could_be_drawn(lock, artifact):
+                appearing.draw_position(lock, artifact)
         if changed & {"starts_at", "expires_at"}:
             _check_times(artifact, ending_early="starts_at" not in changed)
             _follow_times(lock, artifact)
         lifecycle.settle(lock, artifact)
-    return artifact
+    return _as_balanced(artifact)
 
 
 def respawn_now(*, artifact: Artifact, by: str = "") -> bool:
@@ -94,14 +101,15 @@ def respawn_now(*, artifact: Artifact, by: str = "") -> bool:
         if artifact.state in ON_FIELD:
             return False
         if artifact.state == State.EXTRACTED and artifact.respawn_enabled:
-            lifecycle.draw_position(lock, artifact)
+            appearing.draw_position(lock, artifact)
         if artifact.starts_at > lock.now:
             artifact.timing, artifact.starts_at = Timing.EXACT, lock.now
         if rules.has_ended(artifact.expires_at, lock.now):
             artifact.timing, artifact.expires_at = Timing.EXACT, None
         artifact.spawned_at = lock.now
-        lifecycle.appear(lock, artifact, "artifact.revived")
-        lifecycle.save(artifact)
+        appearing.appear(lock, artifact, "artifact.revived")
+        pools.balance_soon(lock, artifact.pool_id)
+        appearing.save(lock, artifact)
     return True
 
 
@@ -109,6 +117,7 @@ def delete_artifact(*, artifact: Artifact, by: str = "") -> None:
     with locked(artifact.game_id, by=by) as lock:
         artifact = current(lock, artifact)
         lock.emit("artifact.deleted", artifact)
+        pools.balance_soon(lock, artifact.pool_id)
         artifact.delete()
 
 
@@ -135,27 +144,36 @@ def follow_event(lock: Lock, changed: set[str]) -> None:
 
 def follow_ground(lock: Lock) -> None:
     ground = lock.recall(ground_of)
-    upcoming = Artifact.objects.filter(game=lock.game, state__in=[State.RESPAWNING, State.SCHEDULED])
+    upcoming = Artifact.objects.filter(
+        game=lock.game, state__in=[State.RESPAWNING, State.SCHEDULED, State.POOLED]
+    )
     for artifact in upcoming.select_related("type"):
-        if not ground.allows(artifact.place):
-            lifecycle.draw_position(lock, artifact)
-            lifecycle.save(artifact)
+        zoned = artifact.zones and artifact.state == State.RESPAWNING
+        if not ground.allows(artifact.place) or (zoned and not _could_be_drawn(lock, artifact)):
+            appearing.draw_position(lock, artifact)
+            appearing.save(lock, artifact)
             lock.emit("artifact.redrawn", artifact)
 
 
-def clone_artifacts(cloning: Cloning) -> None:
-    lock = cloning.lock
-    for original in Artifact.objects.filter(game=cloning.source).order_by("created_at"):
-        artifact = cloning.draft(original)
-        start, end = rules.default_start(lock.now, lock.game.starts_at), original.expires_at
-        if original.timing == Timing.EXACT:
-            start, end = original.starts_at + cloning.shift, end and end + cloning.shift
-        else:
-            end = end and start + (end - original.starts_at)
-        artifact.starts_at = start
-        artifact.expires_at = lock.game.ends_at if original.timing == Timing.EVENT else end
-        put_out(lock, artifact)
-        lifecycle.save(artifact)
+def _as_balanced(artifact: Artifact) -> Artifact:
+    """Its pool may have brought it out or put it away as the lock was left."""
+    if artifact.pool_id:
+        artifact.refresh_from_db()
+    return artifact
+
+
+def _require_zones(lock: Lock, artifact: Artifact) -> None:
+    if artifact.zones:
+        known = lock.game.areas.filter(kind=Area.Kind.ZONE).values_list("pk", flat=True)
+        weights.require_known("zones", artifact.zones, known)
+
+
+def _could_be_drawn(lock: Lock, artifact: Artifact) -> bool:
+    """Whether its upcoming position still fits its zones or its radius."""
+    ground = lock.recall(ground_of)
+    if artifact.zones.keys() & ground.zones.keys():
+        return ground.is_in_zones(artifact.zones, artifact.place)
+    return distance(artifact.origin, artifact.place) <= artifact.respawn_radius_meters
 
 
 def _origin(place: Place) -> dict[str, Decimal]:
@@ -190,10 +208,10 @@ def _check_times(artifact: Artifact, *, ending_early: bool = False) -> None:
 def _move(lock: Lock, artifact: Artifact) -> None:
     require_allowed(lock, artifact.origin)
     if artifact.state == State.RESPAWNING:
-        lifecycle.draw_position(lock, artifact)
+        appearing.draw_position(lock, artifact)
     else:
         artifact.latitude, artifact.longitude = artifact.origin
-        lifecycle.new_appearance(lock, artifact)
+        appearing.new_appearance(lock, artifact)
 
 
 def _follow_times(lock: Lock, artifact: Artifact) -> None:
@@ -205,5 +223,5 @@ def _follow_times(lock: Lock, artifact: Artifact) -> None:
     if was_waiting and artifact.respawn_enabled and (revived or artifact.state == State.RESPAWNING):
         artifact.state = State.RESPAWNING
     elif revived or artifact.state == State.SCHEDULED or artifact.starts_at > lock.now:
-        lifecycle.drop_claim(artifact)
+        appearing.drop_claim(artifact)
         artifact.state, artifact.spawned_at = State.SCHEDULED, max(artifact.starts_at, lock.now)

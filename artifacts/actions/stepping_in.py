@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from artifacts.actions import lifecycle
+from artifacts.actions import appearing, lifecycle
 from artifacts.models import ON_FIELD, Artifact, State
 from world.actions.editing import current
 from world.actions.playing import turn_of
@@ -35,11 +35,11 @@ def redraw(*, artifact: Artifact, by: str = "") -> None:
         artifact = current(lock, artifact)
         lifecycle.settle_if_due(lock, artifact)
         old_place = artifact.place
-        lifecycle.draw_position(lock, artifact)
+        appearing.draw_position(lock, artifact)
         if artifact.place == old_place:
             raise ValidationError(_("Its radius leaves no other place. Move it instead."))
         if artifact.state in ON_FIELD:
-            lifecycle.new_appearance(lock, artifact)
+            appearing.new_appearance(lock, artifact)
         lock.emit("artifact.redrawn", artifact)
         lifecycle.settle(lock, artifact)
 

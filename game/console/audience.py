@@ -91,7 +91,7 @@ def _read(
     sockets: dict[LiveSocket, Callable[[], bool]],
 ) -> Reading:
     game, events = changes.game, changes.events[-FEED_LENGTH:]
-    everything = joining or changes.everything or _has_skipped(changes)
+    everything = joining or changes.everything
     rows: dict[str, Row | None] = {}
     wanted: dict[str, set[object] | None] = dict.fromkeys(overview.KINDS)
     if everything:
@@ -118,8 +118,3 @@ def _read(
         overview.describe_health(game) if round_since else None,
         [socket for socket, may_watch in sockets.items() if round_since and not may_watch()],
     )
-
-
-def _has_skipped(changes: Changes) -> bool:
-    """A fast-forward moves every countdown, and changes nothing else that players see."""
-    return any(event.subject == "clock" for event in changes.events)

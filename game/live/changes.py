@@ -7,7 +7,18 @@ from world.models import Event, Game
 # Past this many events it is cheaper to read the present afresh than to follow them.
 MAX_EVENTS = 2000
 # Events about these may change any marker, bag or quest.
-SWEEPING_SUBJECTS = {"game", "item", "foe", "quest", "room", "area", "import", "broadcast"}
+SWEEPING_SUBJECTS = {
+    "game",
+    "item",
+    "foe",
+    "quest",
+    "room",
+    "area",
+    "import",
+    "broadcast",
+    "emission",
+    "clock",
+}
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,6 @@ from game.pda.board import CELL_METERS, Board
 from game.pda.reading import Reading, read
 from game.pda.viewer import Viewer
 from game.pda.wire import GameState, marker_change, message
-from world import systems
 from world.models import Event, Game, Player, Quest
 from world.positions import Sighting
 from world.things import Thing, ThingKey, encode
@@ -165,7 +164,7 @@ class PdaFeed:
         audience = list(self.viewers.values())
         if event.player_id:
             audience = [self.viewers[event.player_id]] if event.player_id in self.viewers else []
-        elif any(system.subject == event.subject for system in systems.installed()):
+        elif "marker" in event.data:
             thing = self.board.things.get((event.subject, event.subject_id))
             near = (viewer for viewer in audience if viewer.meters_to(thing) <= NOTICE_METERS)
             audience = [viewer for viewer in near if thing and viewer.may_see(thing)]

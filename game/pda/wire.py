@@ -4,6 +4,7 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
+from artifacts.markers import next_strike
 from collectibles.markers import Door, RoomState, doors
 from world.field_map import FieldMap, field_map
 from world.models import Game
@@ -21,6 +22,8 @@ class GameState(TypedDict):
     attackCooldownSeconds: int
     map: FieldMap
     rooms: list[Door]
+    # While its warning runs.
+    emissionAt: str | None
 
 
 class Identity(TypedDict):
@@ -105,7 +108,8 @@ def describe_game(game: Game) -> GameState:
         "detectionRadiusMeters": game.detection_radius_meters,
         "inventorySlots": game.inventory_slots,
         "attackCooldownSeconds": game.attack_cooldown_seconds,
-        "map": field_map(game),
+        "map": field_map(game, for_players=True),
+        "emissionAt": strike.isoformat() if (strike := next_strike(game)) else None,
         "rooms": doors(game.pk),
     }
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from spawns import rules
 from spawns.models import Npc, NpcTemplate, SpawnPoint, State
 from world import tokens
-from world.actions.importing import NewSpawn, insert_all
+from world.actions.importing import NewSpawn
+from world.bulk import insert_all
 from world.lock import Lock
 
 

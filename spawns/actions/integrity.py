@@ -17,8 +17,8 @@ logger = logging.getLogger("spawns")
 def points_out_of_order() -> QuerySet[SpawnPoint]:
     """`lifecycle.is_in_order` as one query, so that a check that finds nothing takes no lock."""
     live = Npc.objects.filter(point=OuterRef("pk"), alive=True)
-    no_timer = Q(next_spawn_at=None, timer_at=None, due_at=None)
-    timer = Q(next_spawn_at__isnull=False, timer_at__isnull=False, due_at__isnull=False)
+    no_timer = Q(next_spawn_at=None, due_at=None)
+    timer = Q(next_spawn_at__isnull=False, due_at__isnull=False)
     alive = Q(Exists(live.filter(pk=OuterRef("current_npc_id"))), no_timer, state=State.ALIVE)
     waiting = Q(~Exists(live), state=State.WAITING, current_npc_id=None)
     return SpawnPoint.objects.exclude(alive | waiting & (Q(timer, enabled=True) | Q(no_timer, enabled=False)))
@@ -44,10 +44,10 @@ def _repair(lock: Lock, point: SpawnPoint) -> bool:
         return False
     if npc:
         what = gettext_noop("The point had a live NPC, but a timer or a wrong link. It keeps the NPC.")
-        lifecycle.become(point, npc)
+        lifecycle.become(lock, point, npc)
     elif point.next_spawn_at and point.enabled:
         what = gettext_noop("The point had no NPC, but was not waiting properly. It keeps its timer.")
-        lifecycle.become(point, None, point.next_spawn_at)
+        lifecycle.become(lock, point, None, point.next_spawn_at)
     else:
         what = gettext_noop("The NPC had vanished. The point now waits for the next.")
         lifecycle.wait(lock, point, linked_id, point.respawn_seconds)

@@ -15,14 +15,14 @@ logger = logging.getLogger("spawns")
 
 
 def settle(lock: Lock, point: SpawnPoint) -> None:
-    if point.enabled and point.next_spawn_at and point.next_spawn_at <= lock.timer_now:
+    if point.enabled and point.may_return(point.next_spawn_at, lock.now, lock.timer_now):
         spawn(lock, point)
     else:
-        become(point, point.live_npc(), point.next_spawn_at if point.enabled else None)
+        become(lock, point, point.live_npc(), point.next_spawn_at if point.enabled else None)
 
 
 def settle_if_due(lock: Lock, point: SpawnPoint) -> None:
-    if point.due_at and point.due_at <= lock.timer_now:
+    if point.due_at and point.due_at <= lock.now:
         with lock.savepoint(by=""):
             settle(lock, point)
 
@@ -33,7 +33,7 @@ def spawn(lock: Lock, point: SpawnPoint) -> bool:
         logger.warning("[SPAWN] SKIPPING spawn: point=%s already has npc=%s", point.pk, occupant.pk)
         if not is_in_order(point, occupant):
             note_repair(lock, point, occupant.pk, gettext_noop("A spawn on an occupied point was skipped."))
-            become(point, occupant)
+            become(lock, point, occupant)
         return False
     if point.current_npc_id:
         note_repair(
@@ -47,7 +47,7 @@ def spawn(lock: Lock, point: SpawnPoint) -> bool:
         code=_unused_code() if point.played_by_actor else "",
         spawned_at=lock.now,
     )
-    become(point, npc)
+    become(lock, point, npc)
     logger.info("[SPAWN] Spawned NPC npc=%s point=%s", npc.pk, point.pk)
     lock.emit("npc.spawned", point, npc=npc.pk)
     return True
@@ -68,16 +68,12 @@ def die(lock: Lock, point: SpawnPoint, npc: Npc, killer: Player | None, **detail
     _end_life(lock, npc, killer)
     point.kill_count += killer is not None
     lock.emit("npc.slain", point, player=killer, npc=npc.pk, **details)
-    wait(
-        lock,
-        point,
-        npc.pk,
-        rules.respawn_delay(point.respawn_seconds, point.respawn_jitter_seconds, lock.rng),
-    )
+    usual = point.timetable.delay_seconds(lock.now, point.respawn_seconds)
+    wait(lock, point, npc.pk, rules.respawn_delay(usual, point.respawn_jitter_seconds, lock.rng))
 
 
 def wait(lock: Lock, point: SpawnPoint, last_npc_id: object, seconds: float) -> None:
-    become(point, None, lock.timer_now + timedelta(seconds=seconds) if point.enabled else None)
+    become(lock, point, None, lock.timer_now + timedelta(seconds=seconds) if point.enabled else None)
     if point.enabled:
         logger.info("[SPAWN] Scheduled respawn in %.1f s npc=%s point=%s", seconds, last_npc_id, point.pk)
 
@@ -88,21 +84,22 @@ def clear(lock: Lock, point: SpawnPoint) -> None:
         _end_life(lock, npc, None)
         logger.info("[SPAWN] Removed NPC npc=%s point=%s", npc.pk, point.pk)
         lock.emit("npc.removed", point, npc=npc.pk)
-    become(point, None)
+    become(lock, point, None)
 
 
-def become(point: SpawnPoint, npc: Npc | None, next_spawn_at: datetime | None = None) -> None:
+def become(lock: Lock, point: SpawnPoint, npc: Npc | None, next_spawn_at: datetime | None = None) -> None:
     """`Alive` with this NPC and no timer, or else `WaitingToSpawn`."""
     point.state = State.ALIVE if npc else State.WAITING
     point.current_npc_id = npc.pk if npc else None
     point.next_spawn_at = None if npc else next_spawn_at
-    point.set_deadlines(timer=point.next_spawn_at)
+    timer, opening = point.wait_for(point.next_spawn_at, lock.now, lock.timer_now)
+    point.set_deadlines(timer=timer, calendar=opening)
     point.save()
 
 
 def is_in_order(point: SpawnPoint, npc: Npc | None) -> bool:
     """Whether the point's own columns agree with its live NPC, or with its having none."""
-    timers = (point.next_spawn_at, point.timer_at, point.due_at)
+    timers = (point.next_spawn_at, point.due_at)
     if npc:
         return point.state == State.ALIVE and point.current_npc_id == npc.pk and not any(timers)
     waiting = point.state == State.WAITING and point.current_npc_id is None

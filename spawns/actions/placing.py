@@ -56,6 +56,8 @@ def edit_point(*, point: SpawnPoint, place: Place | None = None, by: str = "", *
             require_allowed(lock, point.place)
         point.save()
         lock.emit("npc.point_edited", point, fields=sorted(changed))
+        if "schedule" in changed:
+            lifecycle.settle(lock, point)
         npc = point.live_npc()
         if npc and "template" in changed:
             lifecycle.clear(lock, point)

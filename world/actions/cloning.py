@@ -6,7 +6,7 @@ from django.utils import timezone
 from world.actions.games import create_game
 from world.cloning import Cloning, copy_of_file
 from world.lock import locked
-from world.models import Game, Objective
+from world.models import Game, Objective, ScheduleRange
 from world.systems import installed
 
 NOT_COPIED = {"id", "name", "slug", "starts_at", "ends_at", "map_picture"}
@@ -34,8 +34,12 @@ def clone_game(*, source: Game, name: str, slug: str, starts_at: datetime | None
         cloning = Cloning(lock, source, shift)
         for item in source.items.all():
             cloning.copy(item, kind=item.kind, named_by_gm=item.named_by_gm)
-        for area in source.areas.all():
-            cloning.copy(area)
+        for plain in [
+            *source.areas.all(),
+            *source.schedules.all(),
+            *ScheduleRange.objects.filter(schedule__game=source),
+        ]:
+            cloning.copy(plain)
         for system in installed():
             system.clone(cloning)
         for row in [*source.quests.all(), *Objective.objects.filter(quest__game=source)]:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from world import timers, tokens
 from world.actions.editing import assign
 from world.actions.inventory import deliver_waiting_rewards
+from world.actions.schedules import recheck_openings
 from world.lock import locked
 from world.models import ApiToken, Game
 from world.systems import installed
@@ -35,6 +36,8 @@ def update_game(*, game: Game, by: str = "", **settings: Any) -> Game:
         if "inventory_slots" in changed:
             for player in game.players.filter(bag__isnull=False, bag__slot=None).distinct():
                 deliver_waiting_rewards(lock, player)
+        if "time_zone" in changed:
+            recheck_openings(lock)
         for system in installed():
             system.game_changed(lock, changed)
     return game

@@ -43,11 +43,17 @@ class Area(models.Model):
     class Kind(models.TextChoices):
         BOUNDARY = "boundary", _("Boundary")
         NO_GO = "no-go", _("No-go area")
+        ZONE = "zone", _("Respawn zone")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="areas")
     kind = models.CharField(_("kind"), max_length=8, choices=Kind, default=Kind.BOUNDARY)
-    name = models.CharField(_("name"), max_length=200, blank=True, help_text=_("Players see it."))
+    name = models.CharField(
+        _("name"),
+        max_length=200,
+        blank=True,
+        help_text=_("Players see the names of no-go areas. They never see zones."),
+    )
     # A GeoJSON Polygon or MultiPolygon.
     geometry = models.JSONField(_("outline"), validators=[validate_polygon])
     created_at = models.DateTimeField(auto_now_add=True)
@@ -64,4 +70,9 @@ class Area(models.Model):
 def ground_of(game_id: int) -> Ground:
     """Under the lock, read it through `lock.recall`."""
     areas = list(Area.objects.filter(game_id=game_id))
-    return Ground(*([one.geometry for one in areas if one.kind == kind] for kind in ("boundary", "no-go")))
+    boundaries, no_go = (
+        [one.geometry for one in areas if one.kind == kind] for kind in ("boundary", "no-go")
+    )
+    return Ground(
+        boundaries, no_go, {str(one.pk): one.geometry for one in areas if one.kind == Area.Kind.ZONE}
+    )

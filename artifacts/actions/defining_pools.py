@@ -1,0 +1,30 @@
+from typing import Any
+
+from artifacts.actions import placing, pools
+from artifacts.models import ArtifactType, Pool
+from world import weights
+from world.actions.editing import assign, current
+from world.lock import locked
+
+
+def save_pool(*, pool: Pool, by: str = "", **values: Any) -> Pool:
+    """Create the pool if it is unsaved, else edit it."""
+    with locked(pool.game_id, by=by) as lock:
+        is_new = pool._state.adding
+        pool = pool if is_new else current(lock, pool)
+        if "types" in assign(lock, pool, values):
+            known = ArtifactType.objects.filter(game=lock.game).values_list("pk", flat=True)
+            weights.require_known("types", pool.types, known)
+        pool.save()
+        lock.emit("pool.created" if is_new else "pool.edited", pool)
+        pools.balance_soon(lock, pool.pk)
+    return pool
+
+
+def delete_pool(*, pool: Pool, by: str = "") -> None:
+    """Its members stay, each on its own."""
+    with locked(pool.game_id, by=by) as lock:
+        for member in pool.artifacts.all():
+            placing.edit_artifact(artifact=member, pool=None)
+        lock.emit("pool.deleted", pool)
+        pool.delete()

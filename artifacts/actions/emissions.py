@@ -1,0 +1,76 @@
+"""An emission: after a warning, every free or waiting artifact appears somewhere new."""
+
+from datetime import datetime, timedelta
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from artifacts.actions import appearing, lifecycle, pools
+from artifacts.models import Artifact, Emission, State
+from world import bulk
+from world.actions.editing import assign, current
+from world.lock import Lock, locked
+from world.models import Game
+
+# A warning that starts later than this, as after downtime, runs for its full length.
+ON_TIME = timedelta(seconds=5)
+
+
+def plan_emission(
+    *, game: Game, at: datetime | None = None, warning_seconds: int = 60, by: str = ""
+) -> Emission:
+    """With no time, the warning starts now."""
+    with locked(game.pk, by=by) as lock:
+        if at and at < lock.now:
+            raise ValidationError({"at": _("That time has passed.")})
+        emission = Emission(game=lock.game)
+        assign(lock, emission, {"warning_seconds": warning_seconds, "at": at})
+        emission.at = at or lock.now + timedelta(seconds=warning_seconds)
+        lock.emit("emission.planned", emission)
+        settle(lock, emission)
+    return emission
+
+
+def cancel_emission(*, emission: Emission, by: str = "") -> None:
+    with locked(emission.game_id, by=by) as lock:
+        emission = current(lock, emission)
+        lock.emit("emission.deleted", emission)
+        emission.delete()
+
+
+def settle(lock: Lock, emission: Emission) -> None:
+    warning = timedelta(seconds=emission.warning_seconds)
+    if emission.state == Emission.State.PLANNED and emission.at - warning <= lock.now:
+        on_time = not lock.game.paused_at and lock.now <= emission.at - warning + ON_TIME
+        emission.state = Emission.State.WARNING
+        emission.strikes_at = emission.at if on_time else lock.timer_now + warning
+        lock.emit("emission.warned", emission, notice=gettext_noop("An emission is coming!"))
+    if emission.strikes_at and emission.strikes_at <= lock.timer_now:
+        emission.state, emission.strikes_at = Emission.State.OVER, None
+        lock.emit(
+            "emission.struck",
+            emission,
+            count=_scatter(lock),
+            notice=gettext_noop("The emission has moved the artifacts."),
+        )
+    planned = emission.state == Emission.State.PLANNED
+    emission.set_deadlines(timer=emission.strikes_at, calendar=emission.at - warning if planned else None)
+    emission.save()
+
+
+def _scatter(lock: Lock) -> int:
+    in_play = Artifact.objects.filter(game=lock.game).exclude(state__in=[State.EXTRACTED, State.EXPIRED])
+    artifacts, count = list(in_play.select_related("type").prefetch_related(*Artifact.WITH_TIMETABLE)), 0
+    for artifact in artifacts:
+        lifecycle.advance(lock, artifact)
+        if artifact.state in (State.HIDDEN, State.RESPAWNING, State.POOLED):
+            count += 1
+            appearing.draw_position(lock, artifact)
+            appearing.new_appearance(lock, artifact)
+            artifact.state, artifact.spawned_at = State.POOLED if artifact.pool_id else State.HIDDEN, lock.now
+            lock.emit("artifact.scattered", artifact)
+            pools.balance_soon(lock, artifact.pool_id)
+        appearing.plan(lock, artifact)
+    bulk.save_all(artifacts)
+    return count

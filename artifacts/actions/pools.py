@@ -1,0 +1,47 @@
+"""Keeps each pool at its cap. Members leave for `pooled`, and only `balance` brings them out again."""
+
+from typing import Any
+from uuid import UUID
+
+from artifacts import rules
+from artifacts.actions import appearing
+from artifacts.models import ON_FIELD, Artifact, ArtifactType, Pool, State
+from world import weights
+from world.lock import Lock
+
+
+def balance_soon(lock: Lock, pool_id: UUID | None) -> None:
+    """At the end of the transaction, when every member's change is saved and all are in the draw."""
+    if pool_id:
+        lock.before_commit(balance, pool_id)
+
+
+def balance(lock: Lock, pool_id: Any) -> None:
+    pool = Pool.objects.filter(pk=pool_id).first()
+    if pool is None:
+        return
+    members = list(pool.artifacts.select_related("type").order_by("spawned_at", "created_at"))
+    live = [member for member in members if member.state in ON_FIELD]
+    unclaimed = [member for member in live if member.state == State.HIDDEN]
+    for member in unclaimed[: max(len(live) - pool.max_live, 0)]:
+        appearing.drop_claim(member)
+        member.state = State.POOLED
+        lock.emit("artifact.pooled", member)
+        appearing.save(lock, member)
+
+    waiting = [
+        one for one in members if one.state == State.POOLED and not rules.has_ended(one.expires_at, lock.now)
+    ]
+    taken = sum(member.state in (*ON_FIELD, State.RESPAWNING) for member in members)
+    just_back = [member for member in waiting if member.last_pickup_at and member.spawned_at >= lock.now]
+    for member in rules.refill_pool(waiting, just_back, pool.max_live - taken, lock.rng):
+        _draw_type(lock, pool, member)
+        member.spawned_at = lock.now
+        appearing.appear(lock, member, "artifact.drawn_from_pool")
+        appearing.save(lock, member)
+
+
+def _draw_type(lock: Lock, pool: Pool, member: Artifact) -> None:
+    types = {str(kind.pk): kind for kind in ArtifactType.objects.filter(pk__in=list(pool.types))}
+    if types:
+        member.type = types[weights.draw({key: pool.types[key] for key in types}, lock.rng)]
