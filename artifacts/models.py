@@ -115,7 +115,7 @@ class Artifact(Scheduled):
     zones = models.JSONField(default=dict, blank=True)
     pool = models.ForeignKey(
         Pool,
-        models.RESTRICT,
+        models.SET_NULL,
         null=True,
         blank=True,
         related_name="artifacts",

@@ -3,13 +3,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
 
+import artifacts.api.emissions
 import artifacts.api.gm
 import artifacts.api.player
+import artifacts.api.pools
 import collectibles.api
 import game.pda.api
 import game.push.api
 import spawns.api
-from world.api import areas, games, players, quests, stepping_in
+from world.api import areas, games, players, quests, schedules, stepping_in
 from world.api.auth import GameMasterAuth, PlayerAuth
 from world.api.errors import failure, handle_errors
 
@@ -20,6 +22,9 @@ GM_ROUTERS = [
     players.gm_router,
     quests.gm_router,
     artifacts.api.gm.router,
+    artifacts.api.pools.router,
+    artifacts.api.emissions.router,
+    schedules.gm_router,
     spawns.api.gm_router,
     collectibles.api.gm_router,
 ]

@@ -68,7 +68,12 @@ class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[SpawnPoint]:
         live = Prefetch("npcs", Npc.objects.filter(alive=True), to_attr="live")
-        return super().get_queryset(request).select_related("template", "game").prefetch_related(live)
+        return (
+            super()
+            .get_queryset(request)
+            .select_related("template", "game")
+            .prefetch_related(live, *SpawnPoint.WITH_TIMETABLE)
+        )
 
     def get_fieldsets(self, request: HttpRequest, obj: SpawnPoint | None = None) -> Any:
         now = [(_("Now"), {"fields": (self.readonly_fields,), "classes": ("facts",)})] if obj else []
@@ -77,6 +82,10 @@ class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
             *now,
             (None, {"fields": ("template", "name", *place, "played_by_actor")}),
             (_("Respawn"), {"fields": TIMING}),
+            (
+                _("More rules"),
+                {"fields": ("schedule",), "classes": () if obj and obj.schedule_id else ("collapse",)},
+            ),
         ]
 
     def get_urls(self) -> list[Any]:
@@ -118,7 +127,7 @@ class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
 
     @admin.display(description=_("next spawn"), ordering="next_spawn_at")
     def next_spawn(self, point: SpawnPoint) -> str:
-        return countdown(point.game, point.next_spawn_at) if point.next_spawn_at else "-"
+        return countdown(point.game, point.next_life_at) if point.next_life_at else "-"
 
     def respawn_all(self, request: HttpRequest) -> HttpResponse:
         if self.has_change_permission(request):
@@ -154,7 +163,7 @@ class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
         self.report(request, results, _("New links: %d."), _("Not played by an actor: %d."))
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> SpawnPoint:
-        values = form.values("template", "name", "played_by_actor", *TIMING)
+        values = form.values("template", "name", "played_by_actor", "schedule", *TIMING)
         if change:
             return placing.edit_point(point=form.instance, place=form.place, **values)
         return placing.create_point(game=form.game, place=form.place, **values)

@@ -10,7 +10,7 @@ from spawns.actions import combat, placing
 from spawns.models import NpcTemplate, SpawnPoint
 from world import positions
 from world.api.auth import GmRequest, PlayerRequest
-from world.api.errors import named_in_body
+from world.api.errors import resolve_ids
 from world.api.schemas import (
     Body,
     Flag,
@@ -27,7 +27,7 @@ from world.api.schemas import (
 from world.geometry import Place
 from world.links import public_url
 from world.lock import locked
-from world.models import Game, Item
+from world.models import Game, Item, Schedule
 
 gm_router = Router(tags=["NPCs"])
 player_router = Router(tags=["Playing"])
@@ -50,12 +50,11 @@ class PointChange(Body):
     respawn_seconds: Whole = omitted()
     respawn_jitter_seconds: Whole = omitted()
     played_by_actor: Flag = omitted()
+    schedule_id: UUID | None = None
     enabled: Flag = omitted()
 
     def values(self, game: Game, old_place: Place) -> dict[str, Any]:
-        values = self.given()
-        if template_id := values.pop("template_id", None):
-            values["template"] = named_in_body(NpcTemplate, game, "template_id", pk=template_id)
+        values = resolve_ids(self.given(), game, template=NpcTemplate, schedule=Schedule)
         place = Place(
             values.pop("latitude", old_place.latitude), values.pop("longitude", old_place.longitude)
         )
@@ -92,6 +91,7 @@ class PointOut(TypedDict):
     respawnJitterSeconds: int
     playedByActor: bool
     actorUrl: str | None
+    scheduleId: UUID | None
     enabled: bool
     state: str
     nextSpawnAt: datetime | None
@@ -132,9 +132,10 @@ def show_point(request: GmRequest, point: SpawnPoint) -> PointOut:
         "respawnJitterSeconds": point.respawn_jitter_seconds,
         "playedByActor": point.played_by_actor,
         "actorUrl": point.actor_path and public_url(request, point.actor_path),
+        "scheduleId": point.schedule_id,
         "enabled": point.enabled,
         "state": point.state,
-        "nextSpawnAt": point.next_spawn_at,
+        "nextSpawnAt": point.next_life_at,
         "currentNpcId": point.current_npc_id,
         "markerId": point.current_npc_id,
         "kills": point.kill_count,
@@ -154,7 +155,11 @@ def show_blow(blow: combat.Blow) -> BlowOut:
 
 
 def _points(request: GmRequest) -> QuerySet[SpawnPoint]:
-    return SpawnPoint.objects.filter(game=request.auth.game).order_by("created_at", "pk")
+    return (
+        SpawnPoint.objects.filter(game=request.auth.game)
+        .prefetch_related(*SpawnPoint.WITH_TIMETABLE)
+        .order_by("created_at", "pk")
+    )
 
 
 @gm_router.get("npc-templates", response=Page[TemplateOut])
@@ -164,9 +169,8 @@ def list_templates(request: GmRequest, paging: Query[Paging]) -> Page[TemplateOu
 
 @gm_router.post("npc-templates", response={201: TemplateOut})
 def create_template(request: GmRequest, body: NewTemplate) -> Status[TemplateOut]:
-    game, values = request.auth.game, body.given()
-    if loot_id := values.pop("loot_id", None):
-        values["loot"] = named_in_body(Item, game, "loot_id", pk=loot_id)
+    game = request.auth.game
+    values = resolve_ids(body.given(), game, loot=Item)
     template = placing.save_template(template=NpcTemplate(game=game), by=request.auth.name, **values)
     return Status(201, show_template(template))
 

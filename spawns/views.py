@@ -31,7 +31,7 @@ def life(request: HttpRequest, token: str) -> JsonResponse:
     point = _point(token)
     if point is None:
         raise Http404
-    npc, next_life = point.live_npc(), point.next_spawn_at
+    npc, next_life = point.live_npc(), point.next_life_at
     return JsonResponse(
         {
             "code": npc and npc.code,

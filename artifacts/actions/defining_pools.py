@@ -1,13 +1,16 @@
+from collections.abc import Collection
 from typing import Any
 
 from artifacts.actions import placing, pools
-from artifacts.models import ArtifactType, Pool
+from artifacts.models import Artifact, ArtifactType, Pool
 from world import weights
 from world.actions.editing import assign, current
 from world.lock import locked
 
 
-def save_pool(*, pool: Pool, by: str = "", **values: Any) -> Pool:
+def save_pool(
+    *, pool: Pool, members: Collection[Artifact] | None = None, by: str = "", **values: Any
+) -> Pool:
     """Create the pool if it is unsaved, else edit it."""
     with locked(pool.game_id, by=by) as lock:
         is_new = pool._state.adding
@@ -17,6 +20,9 @@ def save_pool(*, pool: Pool, by: str = "", **values: Any) -> Pool:
             weights.require_known("types", pool.types, known)
         pool.save()
         lock.emit("pool.created" if is_new else "pool.edited", pool)
+        if members is not None:
+            for member in {*members} ^ {*pool.artifacts.all()}:
+                placing.edit_artifact(artifact=member, pool=None if member.pool_id == pool.pk else pool)
         pools.balance_soon(lock, pool.pk)
     return pool
 

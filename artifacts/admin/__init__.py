@@ -1,1 +1,1 @@
-from artifacts.admin import pages  # noqa: F401
+from artifacts.admin import emissions, pages, pools  # noqa: F401

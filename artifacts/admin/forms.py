@@ -11,10 +11,13 @@ from artifacts.models import Artifact, Timing
 from world.admin.forms import LocalTimeField
 from world.admin.media import module
 from world.admin.places import PlaceForm
+from world.admin.weights import WeightsField
 from world.geometry import Place
+from world.models import Area
 
 DEFAULT_HOURS = 24
 CUSTOM = "custom"
+MORE_RULES = ("max_respawns", "schedule", "pool", "zones")
 PRESET_NAMES = {"fast": _("Fast"), "normal": _("Normal"), "slow": _("Slow")}
 # The form's field for each number in a preset.
 NUMBERS = {"delay_minutes": "respawn_delay_minutes", "radius_meters": "respawn_radius_meters"}
@@ -71,6 +74,10 @@ class SpawnForm(PlaceForm):
         rules.RADIUS_METERS,
         _("It comes back anywhere this close. 0 is the exact spot."),
     )
+    zones = WeightsField(
+        label=_("Zones, by weight"),
+        help_text=_("It comes back in one of these instead of around its place. Draw zones under Areas."),
+    )
 
     @property
     def media(self) -> forms.Media:
@@ -79,6 +86,7 @@ class SpawnForm(PlaceForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         artifact = self.instance
+        self.fields["zones"].widget.rows = list(artifact.game.areas.filter(kind=Area.Kind.ZONE))
         self.initial.update({field: getattr(artifact, field) for field in NUMBERS.values()})
         preset = rules.preset_of(artifact.respawn_delay_minutes, artifact.respawn_radius_meters)
         self.initial["preset"] = preset or CUSTOM
@@ -119,7 +127,9 @@ class SpawnForm(PlaceForm):
     def definition(self) -> dict[str, Any]:
         """The arguments for `spawn_artifact` or `edit_artifact`."""
         data = self.cleaned_data
-        values = self.values("type", "name", "respawn_enabled", *NUMBERS.values()) | {"place": self.place}
+        values = self.values("type", "name", "respawn_enabled", *NUMBERS.values(), *MORE_RULES) | {
+            "place": self.place
+        }
         if data["timing"] == Timing.EXACT:
             return values | {"starts_at": data["starts_at"], "expires_at": data["expires_at"]}
         untouched = not self.instance._state.adding and not {"timing", "duration_hours"} & {

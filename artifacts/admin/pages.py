@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.actions import placing
-from artifacts.admin.forms import SpawnForm
+from artifacts.admin.forms import MORE_RULES, SpawnForm
 from artifacts.models import ON_FIELD, Artifact, ArtifactType, State
 from world.admin.base import InGameAdmin
 from world.admin.countdowns import LIVE_LIST, badge, countdown
@@ -21,13 +21,13 @@ admin.site.register(ArtifactType, ItemAdmin)
 class ArtifactAdmin(InGameAdmin[Artifact]):
     form = SpawnForm
     change_list_template = "admin/importable_change_list.html"
-    list_display = ("short_id", "type_name", "status", "pickup_count", "next_respawn")
+    list_display = ("short_id", "type_name", "status", "pickups_so_far", "next_respawn")
     list_display_links = ("short_id", "type_name")
     list_filter = ("state", "respawn_enabled", ("type", admin.RelatedOnlyFieldListFilter))
     list_select_related = ("type", "game")
     search_fields = ("name", "type__name")
     ordering = ("-created_at",)
-    readonly_fields = ("status", "pickup_count", "last_pickup_at", "next_respawn")
+    readonly_fields = ("status", "pickups_so_far", "last_pickup_at", "next_respawn")
     actions = ("respawn_now",)
     row_actions = actions
 
@@ -35,9 +35,13 @@ class ArtifactAdmin(InGameAdmin[Artifact]):
     def media(self) -> forms.Media:
         return super().media + LIVE_LIST
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Artifact]:
+        return super().get_queryset(request).prefetch_related(*Artifact.WITH_TIMETABLE)
+
     def get_fieldsets(self, request: HttpRequest, obj: Artifact | None = None) -> Any:
         now = [(_("Now"), {"fields": (self.readonly_fields,), "classes": ("facts",)})] if obj else []
         respawn = ("respawn_enabled", "preset", "respawn_delay_minutes", "respawn_radius_meters")
+        in_use = obj and (obj.max_respawns is not None or obj.schedule_id or obj.pool_id or obj.zones)
         if obj and not self.has_change_permission(request, obj):
             return [*now, (None, {"fields": ("type", "name", "starts_at", "expires_at")})]
         return [
@@ -45,6 +49,7 @@ class ArtifactAdmin(InGameAdmin[Artifact]):
             (None, {"fields": ("type", "name", "map", ("latitude", "longitude"))}),
             (_("Time"), {"fields": ("timing", "duration_hours", "starts_at", "expires_at")}),
             (_("Respawn"), {"fields": respawn, "classes": ("respawn",)}),
+            (_("More rules"), {"fields": MORE_RULES, "classes": () if in_use else ("collapse",)}),
         ]
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
@@ -64,11 +69,19 @@ class ArtifactAdmin(InGameAdmin[Artifact]):
     def status(self, artifact: Artifact) -> str:
         return badge(artifact.state, artifact.get_state_display())
 
+    @admin.display(description=_("Pickups"), ordering="pickup_count")
+    def pickups_so_far(self, artifact: Artifact) -> str:
+        if artifact.max_respawns is None or not artifact.respawn_enabled:
+            return str(artifact.pickup_count)
+        left = max(artifact.max_respawns + 1 - artifact.pickup_count, 0)
+        return format_html('{} <span class="quiet">{}</span>', artifact.pickup_count, _("(%d left)") % left)
+
     @admin.display(description=_("Next Respawn"), ordering="timer_at")
     def next_respawn(self, artifact: Artifact) -> Any:
         if artifact.next_respawn_at:
             return countdown(artifact.game, artifact.next_respawn_at)
-        will_respawn = artifact.respawn_enabled and artifact.state in (*ON_FIELD, State.SCHEDULED)
+        in_play = artifact.state not in (State.EXTRACTED, State.EXPIRED)
+        will_respawn = artifact.respawn_enabled and in_play and artifact.respawns_left != 0
         return "-" if will_respawn else _("No respawn")
 
     @admin.action(description=_("Respawn now"), permissions=["change"])

@@ -8,15 +8,27 @@ from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
 from artifacts.actions import placing, stepping_in
-from artifacts.models import ON_FIELD, Artifact, ArtifactType, State
+from artifacts.models import ON_FIELD, Artifact, ArtifactType, Pool, State
 from world.actions.areas import why_forbidden
 from world.actions.items import save_item
 from world.api.auth import GmRequest
-from world.api.errors import named_in_body
-from world.api.schemas import Body, Flag, Latitude, Longitude, Moment, Page, Paging, Text, Whole, omitted
+from world.api.errors import resolve_ids
+from world.api.schemas import (
+    Body,
+    Flag,
+    Latitude,
+    Longitude,
+    Moment,
+    Page,
+    Paging,
+    Text,
+    Weights,
+    Whole,
+    omitted,
+)
 from world.geometry import Place
 from world.lock import locked
-from world.models import Game
+from world.models import Game, Schedule
 from world.models.areas import ground_of
 
 router = Router(tags=["Artifacts"])
@@ -35,12 +47,13 @@ class SpawnFields(Body):
     respawn_enabled: Flag = omitted()
     respawn_delay_minutes: Whole = omitted()
     respawn_radius_meters: Whole = omitted()
+    max_respawns: Whole | None = None
+    schedule_id: UUID | None = None
+    pool_id: UUID | None = None
+    zones: Weights = omitted()
 
     def values(self, game: Game) -> dict[str, Any]:
-        values = self.given()
-        if type_id := values.pop("type_id", None):
-            values["type"] = named_in_body(ArtifactType, game, "type_id", pk=type_id)
-        return values
+        return resolve_ids(self.given(), game, type=ArtifactType, schedule=Schedule, pool=Pool)
 
 
 class NewArtifact(SpawnFields):
@@ -84,6 +97,10 @@ class ArtifactOut(ArtifactSummary):
     respawnEnabled: bool
     respawnDelayMinutes: int
     respawnRadiusMeters: int
+    maxRespawns: int | None
+    scheduleId: UUID | None
+    poolId: UUID | None
+    zones: dict[str, int]
     spawnedAt: datetime
     lastPickupAt: datetime | None
 
@@ -124,13 +141,22 @@ def show_artifact(artifact: Artifact) -> ArtifactOut:
         "respawnEnabled": artifact.respawn_enabled,
         "respawnDelayMinutes": artifact.respawn_delay_minutes,
         "respawnRadiusMeters": artifact.respawn_radius_meters,
+        "maxRespawns": artifact.max_respawns,
+        "scheduleId": artifact.schedule_id,
+        "poolId": artifact.pool_id,
+        "zones": artifact.zones,
         "spawnedAt": artifact.spawned_at,
         "lastPickupAt": artifact.last_pickup_at,
     }
 
 
 def _artifacts(request: GmRequest) -> QuerySet[Artifact]:
-    return Artifact.objects.filter(game=request.auth.game).select_related("type").order_by("created_at", "pk")
+    return (
+        Artifact.objects.filter(game=request.auth.game)
+        .select_related("type")
+        .prefetch_related(*Artifact.WITH_TIMETABLE)
+        .order_by("created_at", "pk")
+    )
 
 
 @router.get("artifact-types", response=Page[TypeOut])
@@ -185,7 +211,8 @@ def change_artifact(request: GmRequest, artifact_id: UUID, body: ArtifactChange)
         )
         if place != artifact.origin and (reason := why_forbidden(lock.recall(ground_of), place)):
             raise ValidationError({"original_latitude": reason})
-        return show_artifact(placing.edit_artifact(artifact=artifact, place=place, **values))
+        placing.edit_artifact(artifact=artifact, place=place, **values)
+    return get_artifact(request, artifact_id)
 
 
 @router.delete("artifacts/{uuid:artifact_id}", response={204: None})

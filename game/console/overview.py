@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from artifacts.markers import next_strike
 from artifacts.models import ON_FIELD, Artifact, State
 from collectibles.models import Room
 from spawns.models import SpawnPoint
@@ -29,16 +30,20 @@ def _milliseconds(moment: datetime | None) -> int | None:
 
 
 def artifacts(game: Game, ids: Ids) -> Iterator[Row]:
-    for one in _some(Artifact.objects.filter(game=game), ids).select_related("type", "claimed_by"):
+    for one in (
+        _some(Artifact.objects.filter(game=game), ids)
+        .select_related("type", "claimed_by")
+        .prefetch_related(*Artifact.WITH_TIMETABLE)
+    ):
         extracting = one.state == State.EXTRACTING
-        deadlines = {State.RESPAWNING.value: one.spawned_at, State.EXTRACTING.value: one.hold_ends_at}
+        deadlines = {State.RESPAWNING.value: one.next_respawn_at, State.EXTRACTING.value: one.hold_ends_at}
         yield {
             "id": str(one.pk),
             "name": str(one),
             "state": one.state,
             "place": one.place,
             "origin": one.origin,
-            "radius": one.respawn_radius_meters if one.respawn_enabled else 0,
+            "radius": one.respawn_radius_meters if one.respawn_enabled and not one.zones else 0,
             "timerAt": _milliseconds(deadlines.get(one.state)),
             "startsAt": _milliseconds(one.starts_at) if one.state == State.SCHEDULED else None,
             "count": one.pickup_count,
@@ -51,13 +56,13 @@ def npcs(game: Game, ids: Ids) -> Iterator[Row]:
     points = _some(SpawnPoint.objects.filter(game=game), ids).select_related("template")
     live = points.filter(npcs__alive=True).values_list("pk", "npcs__hit_points", "npcs__max_hit_points")
     health_of = {pk: f"{left} / {full}" for pk, left, full in live}
-    for one in points:
+    for one in points.prefetch_related(*SpawnPoint.WITH_TIMETABLE):
         yield {
             "id": str(one.pk),
             "name": str(one),
             "state": one.state if one.enabled else "disabled",
             "place": one.place,
-            "timerAt": _milliseconds(one.next_spawn_at),
+            "timerAt": _milliseconds(one.next_life_at),
             "count": one.kill_count,
             "health": health_of.get(one.pk),
         }
@@ -106,6 +111,7 @@ KINDS: dict[str, Callable[[Game, Ids], Iterator[Row]]] = {
 def describe_game(game: Game) -> Row:
     return {
         "pausedAt": _milliseconds(game.paused_at),
+        "emissionAt": _milliseconds(next_strike(game)),
         "timeZone": game.time_zone,
         "map": field_map(game),
         "items": [{"id": str(item.pk), "name": item.name, "kind": item.kind} for item in game.items.all()],

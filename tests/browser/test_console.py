@@ -74,3 +74,17 @@ def test_spawning_moving_and_removing_from_the_map(server, chromium):
     console.locator("#details").get_by_role("button", name="Remove").click()
     console.locator("#dialog").get_by_role("button", name="Remove").click()
     expect(console.locator("#feed")).to_contain_text("Artifact deleted")
+
+
+def test_an_emission_from_the_console_counts_down_on_a_phone_with_a_wrong_clock(server, chromium):
+    gm = server.new_game()
+    artifact, console, page = gm.spawn(), chromium.admin(server, gm.slug), chromium.page()
+    page.clock.install(time="2001-01-01")
+    page.goto(gm.new_player().join_url)
+    console.get_by_role("button", name="Emission").click()
+    console.get_by_label("Warning, seconds").fill("600")
+    console.get_by_role("button", name="Start").click()
+    expect(page.locator("#banners")).to_contain_text("An emission is coming! 9:")
+    gm.fast_forward(600)
+    expect(page.locator("#banners")).not_to_contain_text("emission")
+    expect(page.locator("[data-marker-id]")).not_to_have_attribute("data-marker-id", artifact["markerId"])

@@ -130,6 +130,24 @@ def test_twenty_takers_race_each_other_and_an_evolution(crowd, tmp_path):
     assert [item for player in players for item in player.bag() if "Item" in item] == [f"Item {recorded}"]
 
 
+def test_a_pools_cap_holds_in_a_race(crowd):
+    gm, players = crowd
+    pool = gm.post("pools", {"name": "Woods", "maxLive": 3})["id"]
+    members = [gm.spawn(respawnEnabled=True, poolId=pool) for _ in range(10)]
+
+    def step_in(number):
+        through = GameMaster(players[number].server, gm.slug, gm.token)
+        if number < 10:
+            through.post(f"artifacts/{members[number]['id']}/respawn")
+        else:
+            through.post("emissions", {"warningSeconds": 0})
+        return sum(
+            one["poolId"] == pool and bool(one["markerId"]) for one in through.get("artifacts")["items"]
+        )
+
+    assert set(at_once(step_in, range(14))) == {3}
+
+
 def test_control_without_the_lock_several_win(database):
     with field(database, "unlocked_settings") as (gm, players):
         holders, _refused = race(players, "start", gm.spawn(respawnEnabled=True))

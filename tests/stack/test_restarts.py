@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.services import wait_until
+
 
 @pytest.fixture
 def gm(server):
@@ -68,3 +70,16 @@ def test_a_pause_outlasts_a_crash(server):
     assert (player.get("me")["game"]["paused"], gm.artifact(artifact)["nextRespawnAt"]) == (True, deadline)
     gm.post("game/resume")
     assert gm.artifact(artifact)["nextRespawnAt"] > deadline
+
+
+def test_a_pools_cap_holds_across_a_crash(server):
+    gm = server.start().game_master("first")
+    gm.call("PATCH", "game", {"holdSeconds": 0})
+    pool, player = gm.post("pools", {"name": "Woods", "maxLive": 2})["id"], gm.new_player()
+    for artifact in [gm.spawn(respawnEnabled=True, poolId=pool) for _ in range(5)][:2]:
+        player.pick_up(artifact)
+    server.kill()
+    gm.let_time_pass(3600)
+    server.start()
+    wait_until(lambda: gm.get("artifacts/respawn-stats")["currentlyRespawning"] == 0)
+    assert len(player.get("me")["markers"]) == 2

@@ -6,8 +6,8 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from world.actions import quests
-from world.admin.base import InGameAdmin
 from world.admin.forms import ActionForm
+from world.admin.tables import WithTableAdmin
 from world.models import Objective, Quest
 
 
@@ -24,7 +24,7 @@ class ObjectiveInline(admin.TabularInline[Objective, Quest]):
 
 
 @admin.register(Quest)
-class QuestAdmin(InGameAdmin[Quest]):
+class QuestAdmin(WithTableAdmin[Quest]):
     fields = ("title", "description", "reward_xp", "reward_item", "repeatable")
     inlines = (ObjectiveInline,)
     list_display = ("title", "goals", "reward_xp", "repeatable", "working_on_it", "finished_it")
@@ -54,19 +54,9 @@ class QuestAdmin(InGameAdmin[Quest]):
     def finished_it(self, quest: Any) -> int:
         return quest.finished_count
 
-    def save_model(self, request: HttpRequest, obj: Quest, form: Any, change: bool) -> None:
-        """Waits for the objectives, so that one action saves both."""
-
-    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        (objectives,) = formsets
-        # Without `commit` this only notes what changed, for the admin's own log.
-        objectives.save(commit=False)
-        kept = [row.instance for row in objectives if row.cleaned_data and not row.cleaned_data.get("DELETE")]
-        form.goals = [quests.Goal(objective.target, objective.count) for objective in kept]
-        super().save_model(request, form.instance, form, change)
-
     def write(self, request: HttpRequest, form: Any, change: bool) -> Quest:
-        return quests.save_quest(quest=form.instance, goals=form.goals, **form.values(*self.fields))
+        goals = [quests.Goal(objective.target, objective.count) for objective in form.table]
+        return quests.save_quest(quest=form.instance, goals=goals, **form.values(*self.fields))
 
     def remove(self, request: HttpRequest, row: Quest) -> None:
         quests.delete_quest(quest=row)

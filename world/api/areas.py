@@ -20,7 +20,7 @@ class Outline(Body):
 
 
 class NewArea(Body):
-    kind: Literal["boundary", "no-go"]
+    kind: Literal["boundary", "no-go", "zone"]
     name: Text = ""
     geometry: Outline
 

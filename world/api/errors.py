@@ -44,6 +44,15 @@ def named_in_body(model: type[Row], game: Game, field: str, **lookup: Any) -> Ro
     return row
 
 
+def resolve_ids(values: dict[str, Any], game: Game, **models_by_field: type[models.Model]) -> dict[str, Any]:
+    """Each `NAME_id` among a request's values becomes `NAME`, holding the game's row or None."""
+    for name, model in models_by_field.items():
+        if f"{name}_id" in values:
+            pk = values.pop(f"{name}_id")
+            values[name] = pk and named_in_body(model, game, f"{name}_id", pk=pk)
+    return values
+
+
 def handle_errors(api: NinjaAPI) -> None:
     # These are the ones that ninja has handlers for, with shapes of its own.
     for kind in (Exception, Http404, errors.HttpError, errors.ValidationError, errors.AuthenticationError):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Annotated, Any, Generic, TypeVar
+from uuid import UUID
 
 from django.db.models import QuerySet
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
@@ -10,6 +11,7 @@ from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
 from world.fixes import Fix
+from world.weights import WEIGHTS
 
 Shown = TypeVar("Shown")
 
@@ -34,6 +36,11 @@ Flag = Annotated[bool, Field(strict=True)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000), AfterValidator(_storable)]
 MarkerId = Annotated[str, StringConstraints(min_length=1, max_length=64), AfterValidator(_storable)]
 Moment = Annotated[AwareDatetime, AfterValidator(_plausible)]
+Weights = Annotated[
+    dict[UUID, Annotated[int, Field(strict=True, ge=WEIGHTS[0], le=WEIGHTS[1])]],
+    Field(max_length=100),
+    AfterValidator(lambda weights: {str(key): weight for key, weight in weights.items()}),
+]
 
 
 def omitted() -> Any:

@@ -69,7 +69,10 @@ class Area(models.Model):
 
 def ground_of(game_id: int) -> Ground:
     """Under the lock, read it through `lock.recall`."""
-    areas = list(Area.objects.filter(game_id=game_id))
+    return ground_from(list(Area.objects.filter(game_id=game_id)))
+
+
+def ground_from(areas: list[Area]) -> Ground:
     boundaries, no_go = (
         [one.geometry for one in areas if one.kind == kind] for kind in ("boundary", "no-go")
     )

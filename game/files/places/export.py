@@ -25,6 +25,7 @@ PROPERTIES = (
     "delay",
     "radius",
     "respawn_enabled",
+    "max_respawns",
     "starts_at",
     "expires_at",
     "respawn_seconds",
@@ -70,6 +71,8 @@ def points(game: Game) -> Iterator[PointRecord]:
             "radius": artifact.respawn_radius_meters,
             "respawn_enabled": artifact.respawn_enabled,
         }
+        if artifact.max_respawns is not None:
+            properties["max_respawns"] = artifact.max_respawns
         yield PointRecord(artifact.origin, properties | _times(artifact))
     for point in SpawnPoint.objects.filter(game=game).select_related("template").order_by(*order).iterator():
         properties = {

@@ -26,6 +26,7 @@ from game.files.progress import Progress
 from world.geometry import Place
 from world.ground import GeoJson, Ground, first_corner
 from world.models import Area, Game
+from world.models.areas import ground_from
 from world.summaries import Outcome, Summary
 from world.systems import installed
 
@@ -154,7 +155,7 @@ class Plan:
                 self.summary.note(Outcome.ADDED, str(outline), outline.file)
         self.new_areas = [outline.area for outline in added]
         areas += self.new_areas
-        ground = Ground(*([one.geometry for one in areas if one.kind == kind] for kind in Area.Kind))
+        ground = ground_from(areas)
         if added:
             self._note_misfits(added, ground)
         return ground

@@ -14,9 +14,10 @@ PRESETS: dict[str, dict[str, int]] = DEFAULTS["presets"]
 class Role(models.TextChoices):
     ARTIFACTS = "artifacts", _("Artifacts")
     NPCS = "npcs", _("NPC points")
-    # These two are the kinds of `Area`.
+    # These are the kinds of `Area`.
     BOUNDARY = "boundary", _("Boundary")
     NO_GO = "no-go", _("No-go areas")
+    ZONE = "zone", _("Respawn zones")
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,14 @@ KINDS: dict[str, Kind] = {
         Artifact,
         ArtifactType,
         ("type__name", "original_latitude", "original_longitude"),
-        ("respawn_enabled", "respawn_delay_minutes", "respawn_radius_meters", "starts_at", "expires_at"),
+        (
+            "respawn_enabled",
+            "respawn_delay_minutes",
+            "respawn_radius_meters",
+            "starts_at",
+            "expires_at",
+            "max_respawns",
+        ),
     ),
     Role.NPCS: Kind(
         SpawnPoint,

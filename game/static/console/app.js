@@ -1,6 +1,6 @@
 import { byId, fill, h } from "../world/dom.js";
 import { call } from "./api.js";
-import { fastForward, sendMessage } from "./commands.js";
+import { fastForward, sendMessage, startEmission } from "./commands.js";
 import { button, startDetails } from "./details.js";
 import { startLists } from "./lists.js";
 import { startMap } from "./map.js";
@@ -26,6 +26,7 @@ function showStatus() {
     health?.stalled &&
       gettext("The background worker has stopped. Timers fire only while players move. Restart the server."),
     Boolean(game?.pausedAt) && gettext("The game is paused: timers stand still and players cannot act."),
+    Boolean(game?.emissionAt) && gettext("The players have been warned of an emission."),
     picking?.hint,
   ].filter((text) => typeof text === "string");
   if (byId("warnings").title === warnings.join()) return;
@@ -40,6 +41,7 @@ byId("pause").addEventListener("click", () =>
 );
 byId("message-all").addEventListener("click", () => sendMessage());
 byId("fast-forward").addEventListener("click", fastForward);
+byId("emission").addEventListener("click", startEmission);
 changes.on("status", showStatus);
 startMap();
 startDetails();

@@ -94,3 +94,15 @@ export async function fastForward() {
     await call("POST", "game/fast-forward", { seconds: minutes.valueAsNumber * 60 });
   }
 }
+
+export async function startEmission() {
+  const seconds = h("input", { type: "number", min: 0, max: 3600, value: 60, required: true });
+  const what = h(
+    "p",
+    {},
+    gettext("After a warning on every PDA, every free or waiting artifact appears at a new place."),
+  );
+  const content = [what, labelled(gettext("Warning, seconds"), seconds)];
+  if (await ask({ title: gettext("Emission"), content, agree: gettext("Start") }))
+    await call("POST", "emissions", { warningSeconds: seconds.valueAsNumber });
+}

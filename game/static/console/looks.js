@@ -23,6 +23,7 @@ const STATES = {
   extracting: { layer: "lying", label: gettext("Extracting"), color: "#ffd23f" },
   respawning: { layer: "upcoming", label: gettext("Respawning") },
   scheduled: { layer: "upcoming", label: gettext("Scheduled") },
+  pooled: { layer: "upcoming", label: gettext("Waiting in its pool"), color: "#9aa59c" },
   extracted: { layer: "finished", label: gettext("Extracted") },
   expired: { layer: "finished", label: gettext("Expired") },
   Alive: { layer: "npc", label: gettext("Alive") },

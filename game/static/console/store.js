@@ -38,7 +38,7 @@ export const store = {
   rows: new Map(),
   /** @type {Happening[]} */
   feed: [],
-  /** @type {{pausedAt: number | null, timeZone: string, map: import("../world/field-map.js").Field, items: Item[]} | null} */
+  /** @type {{pausedAt: number | null, emissionAt: number | null, timeZone: string, map: import("../world/field-map.js").Field, items: Item[]} | null} */
   game: null,
   /** @type {{lastTickAt: number | null, stalled: boolean, overdueSeconds: number} | null} */
   health: null,

@@ -1,5 +1,6 @@
 // Applies what the server sends.
 import { showNotice } from "./notices.js";
+import { setServerTime } from "./server-clock.js";
 import { state, update } from "./state.js";
 
 /** @param {any} snapshot */
@@ -43,6 +44,8 @@ export function applyMessage(message) {
           one.id === message.id ? { ...one, item: message.item, name: message.name } : one,
         ),
       );
+    case "ping":
+      return setServerTime(message.time);
     case "notice":
       // A GM's message is shown from the inbox.
       return message.event.endsWith(".sent") || showNotice(serverText(message.text));
@@ -62,6 +65,8 @@ export function serverText(text) {
     ["New artifact detected!", gettext("New artifact detected!")],
     ["Artifact respawning, check back later", gettext("Artifact respawning, check back later")],
     ["You have left the room.", gettext("You have left the room.")],
+    ["An emission is coming!", gettext("An emission is coming!")],
+    ["The emission has moved the artifacts.", gettext("The emission has moved the artifacts.")],
     ["Quest complete!", gettext("Quest complete!")],
   ];
   return new Map(known).get(text) ?? text;

@@ -80,6 +80,7 @@ export interface Game {
   attackCooldownSeconds: number;
   map: Field;
   rooms: Door[];
+  emissionAt: string | null;
 }
 
 export interface State {

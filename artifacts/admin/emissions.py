@@ -1,0 +1,50 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from artifacts.actions import emissions
+from artifacts.models import Emission
+from world.admin.base import InGameAdmin
+from world.admin.countdowns import LIVE_LIST, countdown
+from world.admin.forms import ActionForm, LocalTimeField
+
+
+class EmissionForm(ActionForm):
+    at = LocalTimeField(
+        label=_("Time"),
+        required=False,
+        help_text=_(
+            "When every free or waiting artifact appears at a new place. Leave empty to warn right now."
+        ),
+    )
+
+
+@admin.register(Emission)
+class EmissionAdmin(InGameAdmin[Emission]):
+    form = EmissionForm
+    fields = ("at", "warning_seconds")
+    list_display = ("__str__", "warning_seconds", "state", "strikes")
+    list_select_related = ("game",)
+
+    @property
+    def media(self) -> forms.Media:
+        return super().media + LIVE_LIST
+
+    def has_change_permission(self, request: HttpRequest, obj: Emission | None = None) -> bool:
+        return False
+
+    @admin.display(description=_("strikes"))
+    def strikes(self, emission: Emission) -> str:
+        return countdown(emission.game, emission.strikes_at) if emission.strikes_at else "-"
+
+    def write(self, request: HttpRequest, form: Any, change: bool) -> Emission:
+        given = form.cleaned_data
+        return emissions.plan_emission(
+            game=form.game, at=given["at"], warning_seconds=given["warning_seconds"]
+        )
+
+    def remove(self, request: HttpRequest, row: Emission) -> None:
+        emissions.cancel_emission(emission=row)

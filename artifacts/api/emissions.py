@@ -1,0 +1,52 @@
+from datetime import datetime
+from uuid import UUID
+
+from ninja import Query, Router, Status
+from typing_extensions import TypedDict
+
+from artifacts.actions import emissions
+from artifacts.models import Emission
+from world.api.auth import GmRequest
+from world.api.schemas import Body, Moment, Page, Paging, Whole, omitted
+
+router = Router(tags=["Respawn rules"])
+
+
+class NewEmission(Body):
+    at: Moment | None = None
+    warning_seconds: Whole = omitted()
+
+
+class EmissionOut(TypedDict):
+    id: UUID
+    at: datetime
+    warningSeconds: int
+    state: str
+
+
+def show_emission(emission: Emission) -> EmissionOut:
+    return {
+        "id": emission.pk,
+        "at": emission.at,
+        "warningSeconds": emission.warning_seconds,
+        "state": emission.state,
+    }
+
+
+@router.get("emissions", response=Page[EmissionOut])
+def list_emissions(request: GmRequest, paging: Query[Paging]) -> Page[EmissionOut]:
+    return paging.page(Emission.objects.filter(game=request.auth.game), show_emission)
+
+
+@router.post("emissions", response={201: EmissionOut})
+def plan_emission(request: GmRequest, body: NewEmission) -> Status[EmissionOut]:
+    """With no `at`, the warning starts now."""
+    emission = emissions.plan_emission(game=request.auth.game, by=request.auth.name, **body.given())
+    return Status(201, show_emission(emission))
+
+
+@router.delete("emissions/{uuid:emission_id}", response={204: None})
+def cancel_emission(request: GmRequest, emission_id: UUID) -> Status[None]:
+    emission = Emission.objects.get(game=request.auth.game, pk=emission_id)
+    emissions.cancel_emission(emission=emission, by=request.auth.name)
+    return Status(204, None)
