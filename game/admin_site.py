@@ -13,6 +13,7 @@ PAGES = [
     ("import/", "game.files.views.import_page", "import"),
     ("import/progress/<str:ticket>", "game.files.views.import_progress", "import-progress"),
     ("export/<str:name>", "game.files.views.download", "export"),
+    ("rehearsal/", "game.rehearsal.views.rehearsal_page", "rehearsal"),
 ]
 CONSOLE_PAGES = [
     ("check-in/", "game.console.check_in.check_in_page", "check-in"),

@@ -1,0 +1,54 @@
+"""What would mend a quest, in words."""
+
+import math
+from collections.abc import Mapping
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from game.rehearsal.script import Script, Task
+from game.rehearsal.supply import Supply
+
+
+def shortages(script: Script, quest: Task, players: int, supply: Mapping[str, Supply]) -> list[str]:
+    """A sentence for each objective that supply cannot cover. None means that the quest is feasible."""
+    return [
+        _shortage(script, target, count, players * count, supply[target])
+        for target, count in quest.needs.items()
+        if supply[target].most < players * count
+    ]
+
+
+def too_slow(script: Script, quest: Task, lacking: Mapping[str, int]) -> list[str]:
+    """For a feasible quest. `lacking` counts the players who ended short of each target."""
+    text = _(
+        "%(goal)s: supply is enough on paper, but players who ran out of time: %(players)d. "
+        "Add spawns, move them closer together, shorten their timers or ask for fewer."
+    )
+    return [
+        text % {"goal": _goal(script, target, count), "players": lacking[target]}
+        for target, count in quest.needs.items()
+        if lacking[target]
+    ]
+
+
+def _goal(script: Script, target: str, count: int) -> str:
+    text = _("Kill %(count)d %(name)s") if target in script.foes else _("Collect %(count)d %(name)s")
+    return text % {"count": count, "name": script.name(target)}
+
+
+def _shortage(script: Script, target: str, count: int, demand: int, supply: Supply) -> str:
+    goal = _goal(script, target, count)
+    if not supply.most:
+        return _("%(goal)s needs a spawn: nothing yields it in this time.") % {"goal": goal}
+    needed = math.ceil(demand * supply.spawns / supply.most)
+    text = ngettext(
+        "%(goal)s needs at least %(needed)d such spawns: the one there is yields at most %(most)d "
+        "of the %(demand)d needed.",
+        "%(goal)s needs at least %(needed)d such spawns: the %(spawns)d there are yield at most %(most)d "
+        "of the %(demand)d needed.",
+        supply.spawns,
+    ) % {"goal": goal, "needed": needed, "spawns": supply.spawns, "most": supply.most, "demand": demand}
+    if supply.capped_by_pool:
+        return f"{text} {_('A pool holds them back, so raise its cap in proportion.')}"
+    return text

@@ -1,0 +1,176 @@
+"""The simulated players: what each goes for, and who gets it."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from game.rehearsal import walking
+from game.rehearsal.script import HOUR
+from game.rehearsal.stage import Spot, Stage
+from world.geometry import Place
+from world.ground import Plane
+from world.models import Game
+
+
+class Take(NamedTuple):
+    """A pickup or a kill, with what is needed to do it again on a server."""
+
+    player: int
+    spot: Spot
+    place: Place | None
+    targets: tuple[str, ...]
+    claimed_at: float
+    at: float
+    discards: int
+
+
+@dataclass
+class Walker:
+    number: int
+    speed: float
+    tally: Counter[str] = field(default_factory=Counter)
+    # By quest id.
+    finished_at: dict[str, float] = field(default_factory=dict)
+    # Counting rewards that wait for a slot.
+    carried: int = 0
+
+
+class Crowd:
+    """Choices are array operations over all spots or all players, since there is one for every step."""
+
+    def __init__(
+        self, stage: Stage, spots: Sequence[Spot], players: int, on_take: Callable[[Take], None] | None
+    ) -> None:
+        self.stage, self.spots, self.game, self._on_take = stage, spots, stage.script.game, on_take
+        self.walkers = [Walker(n, stage.rng.uniform(*walking.METERS_PER_SECOND)) for n in range(players)]
+        self.taken: Counter[str] = Counter()
+        self.takes_by_hour: Counter[int] = Counter()
+        self.sought: set[Spot] = set()
+        self.wasted_walks = 0
+
+        # One pickup counts toward every quest, so a player needs only the largest count of each target.
+        self.needs: Counter[str] = Counter()
+        for quest in stage.script.quests:
+            self.needs |= Counter(quest.needs)
+        self._column = {target: n for n, target in enumerate(self.needs)}
+        # The last column stands for whatever no quest asks for, and is never wanted.
+        self._spare = len(self.needs)
+        self._wants = np.ones((players, self._spare + 1), bool)
+        self._wants[:, self._spare] = False
+        self._idle = np.zeros(players, bool)
+        # Positions are complex numbers: metres east and north of the camp.
+        self._plane = Plane(_camp(stage, spots))
+        self._standing = np.zeros(players, complex)
+
+        self._index = {spot: n for n, spot in enumerate(spots)}
+        self._markers = np.zeros(len(spots), complex)
+        self._offers = np.full((2, len(spots)), self._spare)
+        self._is_extra = np.zeros(len(spots), bool)
+        self._vacancies = np.zeros(len(spots), int)
+        stage.on_change = self._notice
+
+    def set_out(self) -> None:
+        for walker in self.walkers:
+            self._choose(walker)
+
+    def _locate(self, place: Place | None) -> complex:
+        return complex(*self._plane.xy(place.longitude, place.latitude)) if place else 0j
+
+    def _notice(self, spot: Spot) -> None:
+        index = self._index[spot]
+        self._vacancies[index] = 0
+        if not spot.offers or (spot.kind == "npc" and not self._can_reach(spot)):
+            return
+        first, last = (self._column.get(spot.offers[end], self._spare) for end in (0, -1))
+        is_shown = spot.kind != "artifact" or self.game.markers == Game.Markers.ALL
+        self._offers[:, index] = first, last
+        self._is_extra[index] = is_shown and first == last == self._spare
+        self._markers[index] = self._locate(spot.marker)
+        self._vacancies[index] = walking.RIVALS
+        if self._idle.any():
+            # After everything else of this instant, so that they choose among all that appears in it.
+            self.stage.at(self.stage.now, self._wake, index)
+
+    def _can_reach(self, spot: Spot) -> bool:
+        return spot.place is None or self.stage.script.ground.allows(spot.place)
+
+    def _wake(self, index: int) -> None:
+        keen = self._wants[:, self._offers[:, index]].any(axis=1) | self._is_extra[index]
+        (numbers,) = (self._idle & keen).nonzero()
+        for number in numbers[np.abs(self._standing[numbers] - self._markers[index]).argsort(kind="stable")]:
+            if not self._vacancies[index]:
+                return
+            self._choose(self.walkers[number])
+
+    def _choose(self, walker: Walker) -> None:
+        wants, is_open = self._wants[walker.number], self._vacancies > 0
+        (choices,) = (is_open & (wants[self._offers[0]] | wants[self._offers[1]])).nonzero()
+        if not choices.size:
+            (choices,) = (is_open & self._is_extra).nonzero()
+        self._idle[walker.number] = not choices.size
+        if not choices.size:
+            return
+        distances = np.abs(self._markers[choices] - self._standing[walker.number])
+        nearest = distances.argmin()
+        spot, stage = self.spots[choices[nearest]], self.stage
+        self._vacancies[choices[nearest]] -= 1
+        self.sought.add(spot)
+        seconds = walking.approach_seconds(
+            self.game, spot, float(distances[nearest]), walker.speed, stage.rng
+        )
+        # They make room before they get there.
+        discards = (
+            max(walker.carried + 1 - self.game.inventory_slots, 0) if self._fills_slot(spot.offers) else 0
+        )
+        seconds += discards * walking.DISCARD_SECONDS
+        stage.at(stage.now + seconds, self._arrive, walker, spot, spot.version, spot.place, discards)
+
+    def _fills_slot(self, targets: tuple[str, ...]) -> bool:
+        return targets[-1] in self.stage.script.items
+
+    def _arrive(self, walker: Walker, spot: Spot, version: int, place: Place | None, discards: int) -> None:
+        self._standing[walker.number] = self._locate(place)
+        if spot.version != version:
+            self.wasted_walks += 1
+            self._choose(walker)
+            return
+        now = self.stage.now
+        done_at = now + walking.work_seconds(self.game, spot)
+        take = Take(walker.number, spot, place, spot.offers, now, done_at, discards)
+        spot.claim()
+        self.stage.at(done_at, self._finish, walker, take)
+
+    def _finish(self, walker: Walker, take: Take) -> None:
+        take.spot.takes += 1
+        take.spot.taken()
+        self.taken.update(take.targets)
+        self.takes_by_hour[math.floor(take.at / HOUR)] += 1
+        walker.carried += self._fills_slot(take.targets) - take.discards
+        for target in take.targets:
+            walker.tally[target] += 1
+            if walker.tally[target] <= self.needs[target]:
+                self._wants[walker.number, self._column[target]] = walker.tally[target] < self.needs[target]
+                self._complete_quests(walker, target)
+        if self._on_take:
+            self._on_take(take)
+        self._choose(walker)
+
+    def _complete_quests(self, walker: Walker, target: str) -> None:
+        for quest in self.stage.script.quests:
+            just_met = quest.needs.get(target) == walker.tally[target] and quest.id not in walker.finished_at
+            if just_met and all(walker.tally[key] >= count for key, count in quest.needs.items()):
+                walker.finished_at[quest.id] = self.stage.now
+                walker.carried += quest.rewards_an_item
+
+
+def _camp(stage: Stage, spots: Sequence[Spot]) -> Place:
+    """Amid the spawns, by the median, so that one stray spawn does not drag it away."""
+    places = [spot.place for spot in spots if spot.place] or [Place(0, 0)]
+    plane, ground = Plane(places[0]), stage.script.ground
+    east, north = np.median([plane.xy(place.longitude, place.latitude) for place in places], axis=0)
+    middle = plane.place(float(east), float(north))
+    return middle if ground.allows(middle) else ground.nearest_allowed(middle)

@@ -1,0 +1,86 @@
+"""The simulated clock, and what lies on the field."""
+
+import heapq
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable
+from datetime import datetime
+from itertools import count
+from random import Random
+from typing import Any
+
+from game.rehearsal.script import Script
+from world.geometry import Place
+
+
+class Stage:
+    def __init__(self, script: Script, seed: int) -> None:
+        self.script, self.rng = script, Random(seed)
+        self.now = 0.0
+        self.appeared: Counter[str] = Counter()
+        self.on_change: Callable[[Spot], None] = lambda spot: None
+        self._queue: list[tuple[float, int, Callable[..., None], tuple[Any, ...]]] = []
+        self._order = count()
+
+    @property
+    def moment(self) -> datetime:
+        return self.script.moment(self.now)
+
+    def at(self, seconds: float, action: Callable[..., None], *arguments: Any) -> None:
+        if seconds < self.script.seconds:
+            heapq.heappush(self._queue, (max(seconds, self.now), next(self._order), action, arguments))
+
+    def run_until(self, seconds: float) -> None:
+        while self._queue and self._queue[0][0] < seconds:
+            self.now, _order, action, arguments = heapq.heappop(self._queue)
+            action(*arguments)
+
+
+class Spot(ABC):
+    """One spawn of any system."""
+
+    kind: str
+
+    def __init__(self, stage: Stage, row: Any, place: Place | None) -> None:
+        self.stage, self.row, self.place = stage, row, place
+        # What taking it counts toward. Empty while it is away or claimed.
+        self.offers: tuple[str, ...] = ()
+        # Counts changes, so that a timer or a walk that one has overtaken comes to nothing.
+        self.version = 0
+        self.appearances = self.takes = 0
+
+    @property
+    def marker(self) -> Place | None:
+        """Where the PDA sends a player. None for a room that is not on the map."""
+        return self.place
+
+    @abstractmethod
+    def begin(self) -> None: ...
+
+    @abstractmethod
+    def taken(self) -> None:
+        """A claim on it has been carried through."""
+
+    def claim(self) -> None:
+        self.hide()
+
+    def show(self, *targets: str) -> None:
+        self.appearances += 1
+        self.stage.appeared.update(targets)
+        self._change(targets)
+
+    def hide(self) -> None:
+        self._change(())
+
+    def later(self, seconds: float, action: Callable[[], None]) -> None:
+        """A timer that any change cancels."""
+        self.stage.at(seconds, self._fire, self.version, action)
+
+    def _fire(self, version: int, action: Callable[[], None]) -> None:
+        if version == self.version:
+            action()
+
+    def _change(self, offers: tuple[str, ...]) -> None:
+        self.offers = offers
+        self.version += 1
+        self.stage.on_change(self)

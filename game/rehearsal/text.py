@@ -1,0 +1,40 @@
+"""A report for the terminal."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from django.utils.translation import gettext as _
+
+from game.rehearsal.report import Report
+
+LISTED = 50
+
+
+def stretches(hours: list[int]) -> list[tuple[int, int]]:
+    """Hours that follow each other, as (from, until)."""
+    runs = [list(run) for _gap, run in groupby(enumerate(hours), lambda pair: pair[1] - pair[0])]
+    return [(run[0][1], run[-1][1] + 1) for run in runs]
+
+
+def lines(report: Report) -> Iterator[str]:
+    yield _("Rehearsal of %(game)s. Players: %(players)d, hours: %(hours)g, seed: %(seed)d.") % report
+    yield "\n" + (_("Quests") if report["quests"] else _("There are no quests."))
+    for quest in report["quests"]:
+        verdict = _("feasible") if quest["feasible"] else _("IMPOSSIBLE for everyone to finish")
+        share = _("%(share)s finish") % {"share": f"{quest['completedShare']:.0%}"}
+        yield f"  {quest['title']}: {verdict}; {share}"
+        if quest["completedShare"]:
+            yield (
+                "    "
+                + _("First after %(firstHours)g h, median %(medianHours)g h, last %(lastHours)g h.") % quest
+            )
+        yield from (f"    {line}" for line in quest["advice"])
+    yield "\n" + _("Supply against demand")
+    for row in report["supply"]:
+        yield "  " + _("%(name)s: %(demand)d needed, at most %(atMost)d, %(taken)d taken") % row
+    dead = ", ".join(f"{first}–{last}" for first, last in stretches(report["deadHours"]))
+    yield "\n" + _("Dead hours, counted from the start: %(hours)s") % {"hours": dead or _("none")}
+    yield "\n" + _("Spawns that nobody reaches: %(count)d") % {"count": len(report["unreached"])}
+    yield from (f"  {spawn['name']}: {spawn['why']}" for spawn in report["unreached"][:LISTED])
+    if len(report["unreached"]) > LISTED:
+        yield "  " + _("--json lists them all.")
