@@ -5,15 +5,20 @@ python -m benchmarks.rehearsal
 
 import logging
 import resource
+import signal
 import statistics
 import tempfile
 import time
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
 from benchmarks.config_load import run
 from tests.support.server import GameMaster, Server
+from tests.support.services import Process
+from world.geometry import Place, random_place
 
+CENTER = Place(50.12345678, 30.45678912)
 # Artifacts, NPC points and collectibles.
 FIELDS = {"artifacts": (500, 0, 0), "mixed": (300, 100, 100)}
 
@@ -21,18 +26,19 @@ FIELDS = {"artifacts": (500, 0, 0), "mixed": (300, 100, 100)}
 def build(slug: str) -> None:
     """Runs in `shell`. Half of the artifact types are in no quest, so that nobody ever rests."""
     from tests.support import areas, factories, npcs, rooms
-    from world.geometry import random_place
+    from world.actions.areas import save_area
+    from world.models import Area
 
     logging.disable(logging.INFO)
     rng, game = Random(1), factories.make_game(slug)
-    areas.make_area(game, "boundary", -1000, -1000, 1000, 1000)
+    save_area(
+        area=Area(game=game), kind="boundary", geometry=areas.box(-1000, -1000, 1000, 1000, around=CENTER)
+    )
     artifacts, points, collectibles = FIELDS[slug]
     for n in range(artifacts):
-        factories.make_artifact(
-            game, random_place(factories.HERE, 990, rng), f"Type {n % 10}", respawn_enabled=True
-        )
+        factories.make_artifact(game, random_place(CENTER, 990, rng), f"Type {n % 10}", respawn_enabled=True)
     for _point in range(points):
-        npcs.make_point(game, random_place(factories.HERE, 990, rng), respawn_jitter_seconds=30)
+        npcs.make_point(game, random_place(CENTER, 990, rng), respawn_jitter_seconds=30)
     for n in range(collectibles):
         rooms.make_collectible(game, room=n // 10, number=n % 10, variance=10)
     for n in range(5):
@@ -44,13 +50,19 @@ def processor_seconds() -> float:
     return used.ru_utime + used.ru_stime
 
 
-def time_pickups(gm: GameMaster) -> str:
-    player, times = gm.new_player(), []
-    for artifact in [gm.spawn() for _ in range(100)]:
+def time_pickups(gm: GameMaster, rehearsal: Process) -> None:
+    """The rehearsal is suspended for every other pickup, so that other load falls on both cases alike."""
+    player = gm.new_player()
+    times: dict[signal.Signals, list[float]] = {signal.SIGSTOP: [], signal.SIGCONT: []}
+    for turn, artifact in zip(cycle(times), [gm.spawn(**CENTER._asdict()) for _ in range(300)]):
+        rehearsal._popen.send_signal(turn)
         started = time.perf_counter()
         player.pick_up(artifact)
-        times.append(1000 * (time.perf_counter() - started))
-    return f"median {statistics.median(times):.0f} ms, p95 {statistics.quantiles(times, n=20)[-1]:.0f} ms"
+        times[turn].append(1000 * (time.perf_counter() - started))
+    assert rehearsal._popen.poll() is None, "the rehearsal ended before the pickups did"
+    for case, found in zip(("alone", "beside a rehearsal"), times.values(), strict=True):
+        p95 = statistics.quantiles(found, n=20)[-1]
+        print(f"pickups {case}: median {statistics.median(found):.0f} ms, p95 {p95:.0f} ms")
 
 
 def main() -> None:
@@ -65,9 +77,10 @@ def main() -> None:
         with Server(folder).start() as server:
             gm = server.game_master("mixed")
             gm.call("PATCH", "game", {"holdSeconds": 0, "inventorySlots": 500})
-            print(f"pickups alone: {time_pickups(gm)}")
-            server.run_beside("rehearse", "--game", "mixed", "--players", "2000", "--hours", "168")
-            print(f"pickups beside a rehearsal: {time_pickups(gm)}")
+            rehearsal = server.run_beside(
+                "rehearse", "--game", "mixed", "--players", "2000", "--hours", "168"
+            )
+            time_pickups(gm, rehearsal)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ from contextlib import suppress
 
 
 def give_way() -> None:
-    """From now on this process gets only the processor time that the server leaves."""
+    """Ask the system to run everything else before this process."""
     with suppress(OSError):
         os.nice(19)
         if hasattr(os, "SCHED_IDLE"):
