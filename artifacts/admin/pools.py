@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.contrib.admin.widgets import FilteredSelectMultiple
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -24,7 +23,7 @@ class PoolForm(ActionForm):
         Artifact.objects.select_related("type").order_by("created_at"),
         label=_("Places"),
         required=False,
-        widget=FilteredSelectMultiple(_("artifacts"), is_stacked=True),
+        widget=forms.CheckboxSelectMultiple,
     )
     types = WeightsField(
         label=_("Types, by weight"),
