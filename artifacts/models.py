@@ -74,7 +74,7 @@ class Emission(Timed):
     # Set while the warning runs.
     strikes_at = models.DateTimeField(null=True, editable=False)
 
-    class Meta:
+    class Meta(Timed.Meta):
         verbose_name = _("emission")
         verbose_name_plural = _("emissions")
         ordering = ["at"]
@@ -143,7 +143,7 @@ class Artifact(Scheduled):
     reported_by = models.CharField(max_length=100, blank=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    class Meta:
+    class Meta(Timed.Meta):
         verbose_name = _("artifact")
         verbose_name_plural = _("artifacts")
         constraints = [

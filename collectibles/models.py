@@ -136,7 +136,7 @@ class Collectible(Timed, Definition):
     respawn_at = models.DateTimeField(null=True, editable=False)
     evolve_at = models.DateTimeField(null=True, editable=False)
 
-    class Meta:
+    class Meta(Timed.Meta):
         verbose_name = _("collectible")
         verbose_name_plural = _("collectibles")
         constraints = [

@@ -7,6 +7,8 @@ COLLECTIBLES = System(
     subject=markers.SUBJECT,
     model=Collectible,
     settle=lifecycle.settle,
+    advance=lifecycle.advance,
+    related=("room", "item", "original_item"),
     clone=defining.clone_rooms,
     game_changed=lifecycle.follow_time_zone,
 )

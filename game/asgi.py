@@ -1,16 +1,18 @@
 import os
 from typing import Any
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "game.settings")
-django_application = get_asgi_application()
+django.setup(set_prefix=False)
 
 # These import models, which Django must have loaded first.
 from game.console.consumer import ConsoleConsumer  # noqa: E402
 from game.pda.consumer import PdaConsumer  # noqa: E402
 from game.runtime import background  # noqa: E402
+from game.runtime.handler import PooledHandler  # noqa: E402
 
+django_application = PooledHandler()
 SOCKETS = {"/ws/pda/": PdaConsumer.as_asgi(), "/ws/console/": ConsoleConsumer.as_asgi()}
 
 

@@ -75,8 +75,10 @@ def database(folder: Path) -> dict[str, Any]:
             "timeout": 20,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
+        # Threads last, and opening a connection costs more than most requests.
+        config["CONN_MAX_AGE"] = None
     else:
-        # Under ASGI each request has its own thread, which unpooled means its own connection.
+        # Shared by the process's threads, most of which are idle most of the time.
         options = {"pool": {"min_size": 1, "max_size": 16, "timeout": 10}, "connect_timeout": 5}
         config["CONN_HEALTH_CHECKS"] = True
     return {**config, "OPTIONS": options | config.get("OPTIONS", {})}

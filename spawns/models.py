@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from spawns.rules import JITTER_SECONDS, RESPAWN_SECONDS
 from world.geometry import Place
-from world.models import Event, Foe, Item, Player, Scheduled
+from world.models import Event, Foe, Item, Player, Scheduled, Timed
 from world.models.fields import range_constraint, within
 from world.models.players import LinkHolder
 from world.models.quests import XP
@@ -78,7 +78,7 @@ class SpawnPoint(Scheduled, LinkHolder):
     kill_count = models.IntegerField(_("kills"), default=0, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    class Meta:
+    class Meta(Timed.Meta):
         verbose_name = _("spawn point")
         verbose_name_plural = _("spawn points")
         constraints = [

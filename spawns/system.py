@@ -7,6 +7,7 @@ SPAWNS = System(
     subject=markers.SUBJECT,
     model=SpawnPoint,
     settle=lifecycle.settle,
+    related=("template", *SpawnPoint.WITH_TIMETABLE),
     things=markers.things,
     clone=placing.clone_points,
     standing=markers.standing,

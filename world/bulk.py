@@ -22,7 +22,7 @@ def save_all(rows: Sequence[models.Model]) -> None:
         cursor.executemany(f"UPDATE {table} SET {', '.join(settings)} WHERE {key}", values)
 
 
-def insert_all(rows: Sequence[models.Model]) -> None:
+def insert_all(rows: Sequence[models.Model], *, replace: bool = False) -> None:
     """`bulk_create` for one table's rows that have their keys, without compiling SQL for every value."""
     if not rows:
         return
@@ -36,5 +36,8 @@ def insert_all(rows: Sequence[models.Model]) -> None:
     quote = connection.ops.quote_name
     names = ", ".join(quote(str(field.column)) for field in meta.concrete_fields)
     statement = f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES ({', '.join(['%s'] * len(columns))})"
+    if replace:
+        fresh = ", ".join(f"{name} = excluded.{name}" for name in names.split(", "))
+        statement += f" ON CONFLICT ({quote(str(meta.pk.column))}) DO UPDATE SET {fresh}"
     with connection.cursor() as cursor:
         cursor.executemany(statement, list(zip(*columns, strict=True)))

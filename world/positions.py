@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from world import bulk
 from world.fixes import Fix
 from world.geometry import distance
 from world.models import Jump, LastPosition, Player
@@ -65,12 +66,7 @@ def save_batch() -> None:
         return
     with transaction.atomic():
         still_here = Player.objects.filter(pk__in=batch).order_by("pk").values_list("pk", flat=True)
-        LastPosition.objects.bulk_create(
-            [_row(player_id, batch[player_id]) for player_id in still_here],
-            update_conflicts=True,
-            unique_fields=["player"],
-            update_fields=["latitude", "longitude", "accuracy", "at"],
-        )
+        bulk.insert_all([_row(player_id, batch[player_id]) for player_id in still_here], replace=True)
         # In practice mode, jumping is how players move.
         serious = Player.objects.filter(pk__in=jumps, game__practice=False).values_list("pk", flat=True)
         Jump.objects.bulk_create(jumps[player_id] for player_id in serious)

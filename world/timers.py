@@ -9,6 +9,7 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
+from world import bulk
 from world.lock import Lock, locked
 from world.models import Game
 from world.systems import System, installed
@@ -16,7 +17,7 @@ from world.systems import System, installed
 logger = logging.getLogger(__name__)
 
 # The lock is given up between batches, so that a pickup never waits long behind a sweep.
-BATCH_SIZE = 50
+BATCH_SIZE = 100
 # SQLite's waiting writers poll; without a gap they would never find the lock free.
 GAP_SECONDS = 0.01
 RETRY_AFTER = timedelta(seconds=30)
@@ -80,12 +81,28 @@ def _settle_batch(system: System, game_id: int, only: Q = EVERY_ROW) -> int:
     try:
         with locked(game_id) as lock:
             due = due_rows(system, lock.now).filter(only, game_id=game_id)
-            rows = list(due.order_by("due_at")[:BATCH_SIZE])
-            for row in rows:
-                _settle_or_postpone(system, lock, row)
+            batch = due.order_by("due_at").prefetch_related(*system.related)[:BATCH_SIZE]
+            rows = list(batch)
+            if not _settle_together(system, lock, rows):
+                for row in batch.all() if system.advance else rows:
+                    _settle_or_postpone(system, lock, row)
             return len(rows)
     except Game.DoesNotExist:
         return 0
+
+
+def _settle_together(system: System, lock: Lock, rows: list[Any]) -> bool:
+    """False if the rows must be taken one by one, which also finds any that fails."""
+    if system.advance is None:
+        return False
+    try:
+        with lock.savepoint():
+            for row in rows:
+                system.advance(lock, row)
+            bulk.save_all(rows)
+    except Exception:
+        return False
+    return True
 
 
 def _settle_or_postpone(system: System, lock: Lock, row: Any) -> None:

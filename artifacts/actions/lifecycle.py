@@ -11,6 +11,11 @@ def settle(lock: Lock, artifact: Artifact) -> None:
     appearing.save(lock, artifact)
 
 
+def advance_and_plan(lock: Lock, artifact: Artifact) -> None:
+    advance(lock, artifact)
+    appearing.plan(lock, artifact)
+
+
 def settle_if_due(lock: Lock, artifact: Artifact) -> None:
     """So that a late tick never allows or refuses anything wrongly."""
     if artifact.due_at and artifact.due_at <= lock.now:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from collectibles import rules
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule
+from world import bulk
 from world.lock import Lock
 from world.models.timed import earliest
 
@@ -76,12 +77,15 @@ def follow_rules(lock: Lock) -> None:
     """After rules changed: start timers that are newly needed and drop orphans. The rest keep running."""
     lock.forget()
     evolving = EvolutionRule.objects.filter(game=lock.game).values("item")
-    lying = Collectible.objects.filter(game=lock.game, available=True).select_related("item", "room")
-    for spawn in lying.filter(evolve_at=None, item__in=evolving) | lying.exclude(evolve_at=None).exclude(
-        item__in=evolving
-    ):
+    lying = Collectible.objects.filter(game=lock.game, available=True).select_related(
+        "item", "original_item", "room"
+    )
+    unplanned, orphaned = lying.filter(evolve_at=None, item__in=evolving), lying.exclude(evolve_at=None)
+    spawns = list(unplanned | orphaned.exclude(item__in=evolving))
+    for spawn in spawns:
         lay_down(lock, spawn, spawn.item, lock.timer_now)
-        settle(lock, spawn)
+        advance(lock, spawn)
+    bulk.save_all(spawns)
 
 
 def follow_time_zone(lock: Lock, changed: set[str]) -> None:

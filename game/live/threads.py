@@ -12,7 +12,8 @@ Result = TypeVar("Result")
 # a wave of sign-ins nor a writer waiting for the lock can hold up the maps.
 HUBS = ThreadPoolExecutor(2, "hub")
 SIGN_INS = ThreadPoolExecutor(2, "sign-in")
-TASKS = ThreadPoolExecutor(6, "task")
+TASKS = ThreadPoolExecutor(8, "task")
+REQUESTS = ThreadPoolExecutor(12, "request")
 
 
 async def in_thread(pool: ThreadPoolExecutor, work: Callable[..., Result], *args: Any) -> Result:

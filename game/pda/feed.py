@@ -11,13 +11,14 @@ from django.utils import timezone
 
 from game.live.changes import read_changes
 from game.pda import rooms
-from game.pda.board import CELL_METERS, Board
+from game.pda.board import Board
 from game.pda.reading import Reading, read
+from game.pda.things import apply_things
 from game.pda.viewer import Viewer
 from game.pda.wire import GameState, marker_change, message
 from world.models import Event, Game, Player, Quest
 from world.positions import Sighting
-from world.things import Thing, ThingKey, encode
+from world.things import encode
 
 NOTICE_METERS = 200
 
@@ -44,7 +45,10 @@ class PdaFeed:
             self.game_state, self.quests = reading.game_state, reading.quests
 
         gone = dict.fromkeys(self.board.things) if reading.changes.everything else {}
-        self._update_things(gone | reading.things, outbox)
+        for viewer, messages in apply_things(
+            self.board, [*self.viewers.values()], gone | reading.things
+        ).items():
+            outbox[viewer] += messages
         self._update_players(reading, now, outbox)
         changed_rooms = self._update_rooms(reading, outbox)
         for viewer in self.viewers.values() if game_changed else changed_rooms:
@@ -65,14 +69,14 @@ class PdaFeed:
         for key in was_close ^ viewer.close:
             thing = self.board.things.get(key)
             messages += marker_change(viewer.marker_for(thing, was_close), viewer.marker_for(thing))
-        return messages + _signal_change(viewer, old_signal)
+        return messages + viewer.signal_change(old_signal)
 
     def forget_stale_fixes(self, now: datetime) -> Outbox:
         stale = [one for one in self.viewers.values() if one.sighting and not one.sighting.is_fresh(now)]
         return {viewer: self.move(viewer, None) for viewer in stale}
 
     def snapshot(self, viewer: Viewer, *, as_message: bool = True) -> str:
-        markers = ",".join([one.json for one in map(viewer.marker_for, self.board.things.values()) if one])
+        markers = ",".join(viewer.encoded_markers(self.board))
         fields = {
             "game": self.game_state,
             **(viewer.state or {}),
@@ -81,30 +85,6 @@ class PdaFeed:
         }
         head = message("snapshot", **fields) if as_message else encode(fields)
         return f'{head[:-1]},"markers":[{markers}]}}'
-
-    def _update_things(self, things: dict[ThingKey, Thing | None], outbox: Outbox) -> None:
-        old_signals: dict[Viewer, int] = {}
-        for key, new in things.items():
-            old = self.board.things.get(key)
-            if old == new:
-                continue
-            self.board.put(key, new)
-            from_afar = marker_change(old.far if old else None, new.far if new else None)
-            for viewer in self.viewers.values():
-                meters = viewer.meters_to(new)
-                if min(meters, viewer.meters_to(old)) <= CELL_METERS:
-                    old_signals[viewer] = viewer.signal
-                elif viewer.wanted is None:
-                    outbox[viewer] += from_afar
-                    continue
-                before = viewer.marker_for(old)
-                viewer.close.discard(key)
-                if new and meters <= (new.sight_meters or viewer.detection_meters):
-                    viewer.close.add(key)
-                outbox[viewer] += marker_change(before, viewer.marker_for(new))
-        for viewer, old_signal in old_signals.items():
-            viewer.look_around(self.board)
-            outbox[viewer] += _signal_change(viewer, old_signal)
 
     def _update_players(self, reading: Reading, now: datetime, outbox: Outbox) -> None:
         for player_id, sheet in reading.sheets.items():
@@ -172,10 +152,6 @@ class PdaFeed:
         for viewer in audience:
             if notice not in outbox[viewer]:
                 outbox[viewer].append(notice)
-
-
-def _signal_change(viewer: Viewer, old_signal: int) -> list[str]:
-    return [] if viewer.signal == old_signal else [message("detector", signal=viewer.signal)]
 
 
 def fresh_snapshot(player: Player) -> str:

@@ -1,13 +1,14 @@
 """What one player may see of the board. Every position that reaches a player passes through here."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from uuid import UUID
 
 from collectibles.markers import RoomState
 from game.pda.board import Board
 from game.pda.sheets import Sheet
-from game.pda.wire import PlayerState
+from game.pda.wire import PlayerState, message
 from world.fixes import detection_range
 from world.geometry import Vector, to_vector
 from world.models import Game
@@ -51,6 +52,9 @@ class Viewer:
         levels = ((self.detection_meters, DETECTED), *SIGNALS)
         self.signal = next((signal for limit, signal in levels if nearest <= limit), 0)
 
+    def signal_change(self, old_signal: int) -> list[str]:
+        return [] if self.signal == old_signal else [message("detector", signal=self.signal)]
+
     def may_see(self, thing: Thing) -> bool:
         return self.wanted is None or thing.sight_meters is not None or thing.target_id in self.wanted
 
@@ -61,3 +65,9 @@ class Viewer:
         if thing is None or not self.may_see(thing):
             return None
         return thing.near if thing.key in (self.close if close is None else close) else thing.far
+
+    def encoded_markers(self, board: Board) -> Iterable[str]:
+        if self.wanted is not None:
+            return [marker.json for marker in map(self.marker_for, board.things.values()) if marker]
+        near = {key: marker.json for key in self.close if (marker := board.things[key].near)}
+        return (board.from_afar | near).values()

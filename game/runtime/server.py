@@ -1,43 +1,28 @@
 """Runs Daphne in this process."""
 
 import asyncio
+import gc
 import socket
+import sys
 from collections.abc import Callable
 from typing import Any
 
 import redis
-from autobahn.websocket.types import ConnectionDeny
 from daphne.server import Server
-from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from django.core.management import CommandError
-from twisted.internet.interfaces import ISSLTransport
 
 from game.asgi import application
 from game.https.contexts import Certificate
 from game.https.listener import TlsOrPlain
 from game.live import threads
 from game.runtime import background
+from game.runtime.protocol import SocketProtocol
 from game.runtime.workers import Workers
 from world import positions
 
 # Of what a client sends. Ours are a hundred bytes or so.
 MAX_MESSAGE_BYTES = 16 * 1024
-
-
-class SocketProtocol(WebSocketProtocol):
-    def onConnect(self, request: Any) -> Any:
-        if settings.SERVES_HTTPS and not ISSLTransport.providedBy(self.transport):
-            raise ConnectionDeny(403, "Use wss://")
-        return super().onConnect(request)
-
-    def sendMessage(self, *args: Any, **kwargs: Any) -> None:
-        """Daphne holds both directions to one size limit, which a large field's snapshot would pass."""
-        self.maxMessagePayloadSize = 0
-        try:
-            super().sendMessage(*args, **kwargs)
-        finally:
-            self.maxMessagePayloadSize = MAX_MESSAGE_BYTES
 
 
 class GameServer(Server):
@@ -70,14 +55,24 @@ def require_redis() -> None:
         ) from error
 
 
-def run(host: str, port: int, certificate: Certificate | None, on_ready: Callable[[], None]) -> None:
+def _share_the_interpreter() -> None:
+    # Each query gives up the interpreter lock, and by default waits 5 ms for a busy loop to hand it back.
+    sys.setswitchinterval(0.0005)
+    # A full collection stops every socket, so it skips what start-up made and comes more rarely.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 50)
+
+
+def run(
+    host: str, port: int, certificate: Certificate | None, web_only: bool, on_ready: Callable[[], None]
+) -> None:
     """Serve until Ctrl-C."""
     workers = Workers()
 
     def start() -> None:
         server.ws_factory.protocol = SocketProtocol
         background.ensure_started()
-        if settings.REDIS_URL:
+        if settings.REDIS_URL and not web_only:
             threads.start_task(workers.keep_running())
         on_ready()
 
@@ -87,10 +82,14 @@ def run(host: str, port: int, certificate: Certificate | None, on_ready: Callabl
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=2048"],
         # An event may outlast Daphne's default of a day.
         websocket_timeout=-1,
+        # After a restart every phone knocks at once, and the last must wait its turn.
+        websocket_handshake_timeout=30,
+        websocket_connect_timeout=30,
         websocket_max_message_size=MAX_MESSAGE_BYTES,
         ready_callable=lambda: asyncio.get_event_loop().call_soon(start),
     )
     server.certificate = certificate
+    _share_the_interpreter()
     try:
         server.run()
     finally:

@@ -50,4 +50,4 @@ class FeedRig:
     def _deliver(self, outbox):
         for viewer, messages in outbox.items():
             if pda := self.pdas.get(viewer.sheet.player.pk):
-                pda.receive(map(json.loads, messages))
+                pda.receive(json.loads(f"[{','.join(messages)}]"))

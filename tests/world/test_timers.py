@@ -35,7 +35,7 @@ def test_a_failing_row_is_undone_and_postponed_and_blocks_no_other(clock, game, 
             raise ZeroDivisionError
 
     clock.shift(minutes=1)
-    timers.sweep(replace(ARTIFACTS, settle=settle))
+    timers.sweep(replace(ARTIFACTS, settle=settle, advance=settle))
     assert len(history(game, "artifact.appeared")) == 2
     assert str(broken.pk) in caplog.text
     clock.tick(seconds=29)
@@ -54,7 +54,7 @@ def test_a_sweep_settles_everything_in_batches_taking_games_in_turns(small_batch
         ARTIFACTS.settle(lock, row)
 
     clock.shift(minutes=1)
-    timers.sweep(replace(ARTIFACTS, settle=settle))
+    timers.sweep(replace(ARTIFACTS, settle=settle, advance=settle))
     assert (scheduled(), len(order)) == ([], 9)
     assert set(order[:4]) == {game.pk, other_game.pk}
 

@@ -16,7 +16,7 @@ class Timed(models.Model):
     # The columns that fast-forward and pause move, each with the rows in which it is a running timer.
     running_timers: ClassVar[dict[str, models.Q]] = {}
 
-    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
     # The next running timer, the next calendar time (which nothing moves), and the earlier of the two.
     timer_at = models.DateTimeField(null=True, editable=False)
     calendar_at = models.DateTimeField(null=True, editable=False)
@@ -24,6 +24,8 @@ class Timed(models.Model):
 
     class Meta:
         abstract = True
+        # For one game's due rows; by the game alone, a sweep would read them all.
+        indexes = [models.Index(fields=["game", "due_at"], name="%(class)s_due_in_game")]
 
     def set_deadlines(self, *, timer: datetime | None, calendar: datetime | None = None) -> None:
         self.timer_at, self.calendar_at = timer, calendar

@@ -29,6 +29,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices connect")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--web-only", action="store_true", help="with Redis: Celery runs elsewhere")
         parser.add_argument("--demo", action="store_true", help="create a demo game on the first start")
         parser.add_argument("--https", action="store_true", help="serve HTTPS, which phones need for GPS")
         parser.add_argument("--cert", type=Path, metavar="FILE", help="your own certificate chain, as PEM")
@@ -48,6 +49,8 @@ class Command(BaseCommand):
         server.require_free_port(host, port)
         if settings.REDIS_URL:
             server.require_redis()
+        elif options["web_only"]:
+            raise CommandError("--web-only needs REDIS_URL, and a Celery worker and beat of their own.")
         database.migrate()
         place = f"{network.reachable_host(host)}:{port}"
         address = settings.PUBLIC_URL or f"{'https' if certificate else 'http'}://{place}"
@@ -55,6 +58,7 @@ class Command(BaseCommand):
         for line in load_configs():
             self.stdout.write(line)
         mode = "with Redis, a Celery worker and Celery beat" if settings.REDIS_URL else "in one process"
+        mode = "as one web process of several" if options["web_only"] else mode
         lines = [
             f"Zonekeeper is running on {connection.display_name}, {mode}. Ctrl-C stops it.",
             f"  Data folder: {settings.DATA_DIR}",
@@ -70,7 +74,7 @@ class Command(BaseCommand):
             lines += _trust_lines(certificate.authority, f"http://{place}{reverse('trust')}")
         if advice := _advice(host, address):
             lines += ["", f"  {advice}"]
-        server.run(host, port, certificate, on_ready=lambda: self._announce(lines))
+        server.run(host, port, certificate, options["web_only"], on_ready=lambda: self._announce(lines))
         self.stdout.write("Zonekeeper has stopped. Everything is saved.")
         self.stdout.flush()
         # A request that was cut off waits in its thread for the stopped loop, and Python would wait

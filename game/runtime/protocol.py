@@ -1,0 +1,43 @@
+"""Daphne's WebSocket, adjusted for sending the same few bytes to a thousand phones."""
+
+import struct
+from typing import Any
+
+from autobahn.websocket.types import ConnectionDeny
+from daphne.ws_protocol import WebSocketProtocol
+from django.conf import settings
+from twisted.internet import tcp
+from twisted.internet.interfaces import ISSLTransport
+
+_FINAL_TEXT = 0x81
+
+
+def text_frame(text: str) -> bytes:
+    payload = text.encode()
+    if len(payload) < 126:
+        return struct.pack("!BB", _FINAL_TEXT, len(payload)) + payload
+    if len(payload) < 2**16:
+        return struct.pack("!BBH", _FINAL_TEXT, 126, len(payload)) + payload
+    return struct.pack("!BBQ", _FINAL_TEXT, 127, len(payload)) + payload
+
+
+class SocketProtocol(WebSocketProtocol):
+    def onConnect(self, request: Any) -> Any:
+        if settings.SERVES_HTTPS and not ISSLTransport.providedBy(self.transport):
+            raise ConnectionDeny(403, "Use wss://")
+        return super().onConnect(request)
+
+    def serverSend(self, content: Any, binary: bool = False) -> None:
+        """Frames text itself, since Daphne would hold a snapshot to the size limit meant for clients."""
+        if binary or self.state != self.STATE_OPEN:
+            return super().serverSend(content, binary)
+        frame, transport = text_frame(content), self.transport
+        # Twisted would register for the next poll, write, and deregister: three system calls for one.
+        if type(transport) is tcp.Server and not (
+            transport.dataBuffer or transport._tempDataBuffer or transport.TLS
+        ):
+            sent = transport.writeSomeData(frame) if transport.connected else 0
+            frame = frame[sent:] if isinstance(sent, int) else frame
+        if frame:
+            transport.write(frame)
+        return None
