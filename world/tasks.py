@@ -1,6 +1,11 @@
+import logging
+
 from celery import shared_task
 
-from world import health
+from world import health, outages
+
+# Every worker loads this module, and its tasks fail several times a second in an outage.
+logging.getLogger("celery.app.trace").addFilter(outages.in_one_line)
 
 
 @shared_task

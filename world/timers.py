@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
-from world import bulk
+from world import bulk, outages
 from world.lock import Lock, locked
 from world.models import Game
 from world.systems import System, installed
@@ -100,7 +100,9 @@ def _settle_together(system: System, lock: Lock, rows: list[Any]) -> bool:
             for row in rows:
                 system.advance(lock, row)
             bulk.save_all(rows)
-    except Exception:
+    except Exception as error:
+        if outages.is_outage(error):
+            raise
         return False
     return True
 
@@ -109,6 +111,9 @@ def _settle_or_postpone(system: System, lock: Lock, row: Any) -> None:
     try:
         with lock.savepoint():
             system.settle(lock, row)
-    except Exception:
+    except Exception as error:
+        # No fault of the row, which must fire as soon as the database is back.
+        if outages.is_outage(error):
+            raise
         logger.exception("The timer of %s %s failed and is postponed", system.subject, row.pk)
         system.model._default_manager.filter(pk=row.pk).update(due_at=lock.now + RETRY_AFTER)

@@ -12,10 +12,11 @@ from channels.layers import get_channel_layer
 from game.live import threads
 from game.live.changes import Changes, read_changes
 from game.live.sockets import OUT_OF_STEP, SIGNED_OUT, LiveSocket
-from world import nudges
+from world import nudges, outages
 from world.models import Game
 
 logger = logging.getLogger(__name__)
+logger.addFilter(outages.in_one_line)
 
 LOOK_EVERY_SECONDS = 1.0
 # The first change goes at once; those that follow within this time go together.

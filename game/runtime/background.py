@@ -11,9 +11,10 @@ from django.utils.module_loading import import_string
 from game.live import threads
 from game.pda.audience import follow_fix
 from game.push import presence
-from world import nudges, positions
+from world import nudges, outages, positions
 
 logger = logging.getLogger(__name__)
+logger.addFilter(outages.in_one_line)
 
 SAVE_POSITIONS_SECONDS = 2
 SAVE_PRESENCE_SECONDS = 2

@@ -5,18 +5,22 @@ from http import HTTPStatus
 from typing import Any, NotRequired, TypeVar
 
 from django.core import exceptions
-from django.db import InterfaceError, OperationalError, models
+from django.db import models
 from django.http import Http404, HttpRequest, JsonResponse
+from django.utils.log import log_response
 from django.utils.translation import gettext as _
 from ninja import NinjaAPI, errors
 from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
+from world import outages
 from world.guessing import TooManyGuesses
 from world.models import Game
 from world.refusals import Refusal
 
 logger = logging.getLogger(__name__)
+
+RETRY_AFTER_SECONDS = 5
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -33,6 +37,12 @@ class Failure(TypedDict):
 
 def failure(status: int, code: str, message: str, **extra: Any) -> JsonResponse:
     return JsonResponse({"error": {"code": code, "message": message, **extra}}, status=status)
+
+
+def unavailable() -> JsonResponse:
+    answer = failure(503, "UNAVAILABLE", _("The server cannot use its database. Try again shortly."))
+    answer["Retry-After"] = str(RETRY_AFTER_SECONDS)
+    return answer
 
 
 def named_in_body(model: type[Row], game: Game, field: str, **lookup: Any) -> Row:
@@ -86,9 +96,10 @@ def _answer(request: HttpRequest, error: Any) -> JsonResponse:
             return _invalid({"body": [_("This is not valid JSON.")]})
         case errors.HttpError():
             return failure(error.status_code, HTTPStatus(error.status_code).name, str(error))
-        case OperationalError() | InterfaceError():
-            logger.error("The database is unavailable: %s", error)
-            return failure(503, "UNAVAILABLE", _("The server cannot use its database. Try again shortly."))
+        case _ if outages.is_outage(error):
+            answer = unavailable()
+            log_response("%s", outages.describe(error), response=answer, request=request, logger=logger)
+            return answer
     logger.error("A request failed: %s %r", request.method, request.path, exc_info=error)
     return failure(500, "SERVER_ERROR", _("Something went wrong on the server."))
 

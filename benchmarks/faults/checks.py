@@ -1,0 +1,111 @@
+"""What the clients were told, against what the server holds."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from benchmarks.faults.bot import Bot
+from benchmarks.faults.match import ARTIFACTS, POOL_CAP, Match
+from tests.support.pda_model import comparable
+from tests.support.services import wait_until
+
+SETTLE_SECONDS = 30
+DUMP_EVENTS = (
+    "import json; print(json.dumps(list(Event.objects.order_by('number')"
+    ".values('kind', 'subject_id', 'player_id', 'data')), default=str))"
+)
+GAINS = ("artifact.picked_up", "npc.slain", "collectible.taken")
+# Each of the first starts a timer, which one of the second ends.
+TIMERS = {
+    "npc.slain": {"npc.spawned"},
+    "collectible.taken": {"collectible.respawned"},
+    "artifact.picked_up": {"artifact.respawned", "artifact.pooled"},
+}
+
+Row = dict[str, Any]
+
+
+def maps(match: Match) -> Iterator[str]:
+    for bot in match.bots:
+        try:
+            # Timers still fire, so a message may be on its way.
+            wait_until(lambda bot=bot: not _differences(bot), timeout=SETTLE_SECONDS)
+        except TimeoutError:
+            yield f"{bot.player.name}'s map differs from a fresh snapshot in {_differences(bot)}"
+            return
+
+
+def _differences(bot: Bot) -> list[str]:
+    answer = bot.player.request("GET", "me")
+    if not answer.is_success:
+        return [f"status {answer.status_code}"]
+    known = bot.phone.map or {}
+    return [name for name, value in comparable(answer.json()).items() if known.get(name) != value]
+
+
+def audit(match: Match) -> Iterator[str]:
+    result = match.server.command("audit", check=False)
+    if result.returncode:
+        yield from (f"audit: {line}" for line in (result.stdout or result.stderr).splitlines())
+
+
+def everything_returns(match: Match) -> Iterator[str]:
+    gm = match.gm
+
+    def short_timers_fired() -> bool:
+        points, lying = gm.get("spawn-points")["items"], gm.get("collectibles")["items"]
+        return all(one["currentNpcId"] for one in points) and all(one["available"] for one in lying)
+
+    try:
+        wait_until(short_timers_fired, timeout=SETTLE_SECONDS)
+    except TimeoutError:
+        yield "Left to itself, the server did not bring back every NPC and collectible"
+    gm.fast_forward(600)
+    states = Counter(one["state"] for one in gm.get("artifacts")["items"])
+    if states["hidden"] != ARTIFACTS + POOL_CAP:
+        yield f"After every timer, the artifacts are {dict(states)}"
+
+
+def history(match: Match) -> list[Row]:
+    events: list[Row] = json.loads(match.server.python(DUMP_EVENTS))
+    return events
+
+
+def timers_fired_once(events: list[Row]) -> Iterator[str]:
+    for start, ends in TIMERS.items():
+        running: Counter[str] = Counter()
+        for event in events:
+            subject = event["subject_id"]
+            if event["kind"] == start:
+                running[subject] += 1
+            # A thing's first appearance follows no timer.
+            elif event["kind"] in ends and subject in running:
+                running[subject] -= 1
+        for subject, left in running.items():
+            if left:
+                yield f"{start} of {subject}: {abs(left)} timer(s) {'never fired' if left > 0 else 'too many'}"
+    for event in events:
+        if event["kind"] == "npc.repaired":
+            yield f"The spawn point {event['subject_id']} needed a repair: {event['data']['what']}"
+
+
+def bags(match: Match, events: list[Row]) -> Iterator[str]:
+    told = Counter(marker for bot in match.bots for marker in bot.pickups | bot.kills)
+    yield from (f"{count} players were told that they won {one}" for one, count in told.items() if count > 1)
+    for bot in match.bots:
+        name = bot.player.name
+        own = [event for event in events if event["player_id"] == bot.player.id]
+        pickups, kills, takes = ([one["data"] for one in own if one["kind"] == kind] for kind in GAINS)
+        # The winner may repeat a pickup, so here even a lost answer leaves no doubt.
+        if sorted(one["marker"] for one in pickups) != sorted(bot.pickups):
+            yield f"{name}'s {len(bot.pickups)} acknowledged pickups are not the {len(pickups)} on record"
+        slain = {one["npc"] for one in kills}
+        if bot.kills - slain or len(slain - bot.kills) > bot.unanswered["kill"]:
+            yield f"{name}'s {len(bot.kills)} acknowledged kills are not the {len(slain)} on record"
+        if not 0 <= len(takes) - bot.takes <= bot.unanswered["take"]:
+            yield f"{name}'s {bot.takes} acknowledged takes are not the {len(takes)} on record"
+        gained = {one["entry"] for one in (*pickups, *kills, *takes) if one["entry"]}
+        held = {entry["id"] for entry in bot.player.get("me")["inventory"]}
+        if wrong := held ^ (gained - bot.discards):
+            yield f"{name}'s bag differs in {len(wrong)} item(s) from what they won and did not discard"
