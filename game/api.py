@@ -1,7 +1,8 @@
 from django.http import HttpRequest, JsonResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
-from ninja import NinjaAPI, Swagger
+from ninja import Swagger
+from ninja.errors import Throttled
 
 import artifacts.api.emissions
 import artifacts.api.gm
@@ -11,6 +12,9 @@ import collectibles.api
 import game.pda.api
 import game.push.api
 import spawns.api
+from game.guards.nesting import ShallowParser
+from game.guards.throttle import PlayerThrottle, slow_down
+from game.openapi import DocumentedApi
 from world.api import areas, games, players, quests, schedules, stepping_in
 from world.api.auth import GameMasterAuth, PlayerAuth
 from world.api.errors import failure, handle_errors
@@ -38,18 +42,21 @@ PLAYER_ROUTERS = [
     quests.player_router,
 ]
 
-api = NinjaAPI(
+api = DocumentedApi(
     title="Zonekeeper",
     version="1",
     description="Routes under /api/admin/ take a GM's token; the others take a player's.",
     # Swagger would otherwise ask an outside host for a validation badge.
     docs=Swagger(settings={"validatorUrl": None, "persistAuthorization": False}),
+    parser=ShallowParser(),
 )
 handle_errors(api)
+api.add_exception_handler(Throttled, slow_down)
+player_throttle = PlayerThrottle()
 for router in GM_ROUTERS:
     api.add_router("admin/", router, auth=GameMasterAuth())
 for router in PLAYER_ROUTERS:
-    api.add_router("", router, auth=PlayerAuth())
+    api.add_router("", router, auth=PlayerAuth(), throttle=player_throttle)
 
 
 @csrf_exempt

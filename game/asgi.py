@@ -8,6 +8,7 @@ django.setup(set_prefix=False)
 
 # These import models, which Django must have loaded first.
 from game.console.consumer import ConsoleConsumer  # noqa: E402
+from game.guards.asgi import with_limited_body  # noqa: E402
 from game.pda.consumer import PdaConsumer  # noqa: E402
 from game.runtime import background  # noqa: E402
 from game.runtime.handler import PooledHandler  # noqa: E402
@@ -20,7 +21,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     # Daphne has no start-up hook, so when run by itself the first request stands in for one.
     background.ensure_started()
     if scope["type"] == "http":
-        await django_application(scope, receive, send)
+        await with_limited_body(django_application, scope, receive, send)
     elif scope["path"] in SOCKETS:
         await SOCKETS[scope["path"]](scope, receive, send)
     else:

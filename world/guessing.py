@@ -1,4 +1,4 @@
-"""Limits on wrong guesses at short codes. Right ones are never counted."""
+"""Limits on wrong guesses at short codes and passwords. Right ones are never counted."""
 
 import math
 from dataclasses import dataclass
@@ -32,3 +32,6 @@ class GuessLimit:
         now = timezone.now()
         Strike.objects.filter(expires_at__lte=now).delete()
         Strike.objects.create(guesser=f"{self.name} {guesser}", expires_at=now + self.window)
+
+    def forgive_all(self) -> None:
+        Strike.objects.filter(guesser__startswith=f"{self.name} ").delete()

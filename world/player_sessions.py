@@ -16,7 +16,7 @@ from world.models import Player
 SESSION_KEY = "players"
 MAX_PLAYERS_PER_SESSION = 10
 # By address, and a whole event may share one. At this rate, hitting one of 1,000 codes takes years.
-JOIN_CODE_GUESSES = GuessLimit("join code", misses=300, window=timedelta(minutes=1))
+JOIN_CODE_GUESSES = GuessLimit("join code", misses=900, window=timedelta(minutes=1))
 
 
 def player_by_token(token: str) -> Player | None:

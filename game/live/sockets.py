@@ -12,6 +12,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.http import parse_cookie
 from django.utils import timezone
 
+from game.guards.rates import Bucket, Rate
 from game.live import threads
 from world.things import encode
 
@@ -19,10 +20,14 @@ PING_EVERY = timedelta(seconds=10)
 # Daphne buffers without bound for a client that does not read; a pong shows that it does.
 PONG_WITHIN = timedelta(seconds=30)
 MAX_MESSAGE_CHARACTERS = 2000
+# A phone sends one fix a second, and after a stall all that it had queued.
+MESSAGES = Rate(per_second=20, burst=300)
 
 SIGNED_OUT = 4401
 SILENT = 4408
+REPLACED = 4409
 TOO_LARGE = 4413
+TOO_FAST = 4429
 OUT_OF_STEP = 4500
 
 
@@ -36,6 +41,7 @@ class LiveSocket(AsyncWebsocketConsumer):
         self.close_code: int | None = None
         self.begun = self.closed = False
         self.last_ping = self.last_pong = timezone.now()
+        self._allowance = Bucket(MESSAGES)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first queue behind its one database thread, for a clean-up we do not need.
@@ -88,9 +94,13 @@ class LiveSocket(AsyncWebsocketConsumer):
             await self.send(f"[{','.join(messages)}]")
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.closed:
+            return
         raw = text_data or bytes_data or ""
         if len(raw) > MAX_MESSAGE_CHARACTERS:
             self.close_code = TOO_LARGE
+        elif not self._allowance.take():
+            self.close_code = TOO_FAST
         else:
             try:
                 self.on_message(_parse(raw))

@@ -10,7 +10,7 @@ from django.utils import timezone
 from collectibles.rules import has_left
 from game.live.changes import Changes
 from game.live.hub import Hub, hubs
-from game.live.sockets import SIGNED_OUT, LiveSocket
+from game.live.sockets import REPLACED, SIGNED_OUT, LiveSocket
 from game.pda.feed import Outbox, PdaFeed
 from game.pda.reading import Reading, read
 from world.fixes import Fix
@@ -19,6 +19,7 @@ from world.positions import Sighting
 
 # Snapshots are large, so a wave of reconnections is let in by turns.
 JOINS_PER_STEP = 25
+MAX_SOCKETS_PER_PLAYER = 5
 
 
 class PdaAudience:
@@ -30,15 +31,26 @@ class PdaAudience:
         self._joining: dict[LiveSocket, Player] = {}
         self._admitting: list[LiveSocket] = []
         self._watching: dict[UUID, dict[LiveSocket, Player]] = {}
+        self._oldest_first: dict[UUID, list[LiveSocket]] = {}
         self._early_fixes: dict[UUID, Sighting] = {}
 
     def add(self, socket: LiveSocket, player: Player) -> None:
         self._joining[socket] = player
+        sockets = self._oldest_first.setdefault(player.pk, [])
+        sockets.append(socket)
+        if len(sockets) > MAX_SOCKETS_PER_PLAYER:
+            # Refusing the newest would lock a phone out behind its own dead sockets.
+            oldest = sockets[0]
+            self.remove(oldest, player)
+            oldest.close_code = REPLACED
+            oldest.flush_soon()
         self.hub.wake.set()
 
     def remove(self, socket: LiveSocket, player: Player) -> None:
         self._joining.pop(socket, None)
         self._watching.get(player.pk, {}).pop(socket, None)
+        if others := [other for other in self._oldest_first.pop(player.pk, ()) if other is not socket]:
+            self._oldest_first[player.pk] = others
 
     def sockets(self) -> Iterable[LiveSocket]:
         return [*self._joining, *(socket for sockets in self._watching.values() for socket in sockets)]

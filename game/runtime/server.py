@@ -13,6 +13,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from game.asgi import application
+from game.guards.early_refusal import LimitedHttpFactory
 from game.https.contexts import Certificate
 from game.https.listener import TlsOrPlain
 from game.live import threads
@@ -29,6 +30,7 @@ class GameServer(Server):
     certificate: Certificate | None = None
 
     def listen_success(self, port: Any) -> None:
+        port.factory = LimitedHttpFactory(self)
         if self.certificate:
             port.factory = TlsOrPlain(port.factory, self.certificate)
         super().listen_success(port)
@@ -86,6 +88,7 @@ def run(
         websocket_handshake_timeout=30,
         websocket_connect_timeout=30,
         websocket_max_message_size=MAX_MESSAGE_BYTES,
+        websocket_max_frame_size=MAX_MESSAGE_BYTES,
         ready_callable=lambda: asyncio.get_event_loop().call_soon(start),
     )
     server.certificate = certificate

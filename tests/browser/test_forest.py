@@ -70,7 +70,7 @@ def test_it_opens_with_the_server_gone_and_signing_out_clears_it(chromium, tmp_p
         expect(page.locator("#banners")).to_contain_text("10 min old")
         expect(phone.markers).to_have_count(2)
         expect(page.locator(".area-boundary")).to_have_count(1)
-        page.wait_for_function("document.querySelector('.field-picture').naturalWidth > 0")
+        expect(page.locator(".field-picture")).not_to_have_js_property("naturalWidth", 0)
         expect(phone.open("quests")).to_contain_text("Collect 3 Moonlight")
 
         server.start()

@@ -35,7 +35,12 @@ class Chromium:
         context = self.browser.new_context(**device)
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: self.script_errors.append(error.error.stack))
+        context.on("console", self._note_violation)
         return context.new_page()
+
+    def _note_violation(self, message):
+        if "Content Security Policy" in message.text:
+            self.script_errors.append(message.text)
 
     def admin(self, server, slug="demo", **device):
         """Signed in with the password that the server's first start printed."""

@@ -35,9 +35,9 @@ class SocketRig:
                 except Exception as error:
                     future.set_exception(error)
 
-    def open(self, query="", **headers):
+    def open(self, query="", path="/ws/pda/", **headers):
         """Returns once the handshake is answered, whichever way."""
-        socket = Socket(self, query, {"host": "testserver", **headers})
+        socket = Socket(self, path, query, {"host": "testserver", **headers})
         self.until(lambda: socket.accepted or socket.close_code)
         return socket
 
@@ -55,14 +55,14 @@ class SocketRig:
 
 
 class Socket:
-    def __init__(self, rig, query, headers):
+    def __init__(self, rig, path, query, headers):
         self.accepted, self.close_code = False, None
         self.messages, self.pda = [], PdaModel()
         self._inbox = asyncio.Queue()
         self._inbox.put_nowait({"type": "websocket.connect"})
         scope = {
             "type": "websocket",
-            "path": "/ws/pda/",
+            "path": path,
             "query_string": query.encode(),
             "headers": [(name.encode(), value.encode()) for name, value in headers.items()],
         }

@@ -2,6 +2,9 @@
 const SILENCE_MS = 25_000;
 const CONNECT_MS = 10_000;
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [500, 15_000];
+// The player has too many sockets. Coming straight back would close another tab's, and so on for ever.
+const REPLACED = 4409;
+const REPLACED_RETRY_MS = 120_000;
 
 /** A socket that notices when it is dead, and comes back. Each new one starts with a snapshot. */
 export class LiveSocket {
@@ -27,7 +30,7 @@ export class LiveSocket {
     this.hangUp();
     this.socket = new WebSocket(this.url);
     this.socket.onopen = () => this.handlers.onOpen?.();
-    this.socket.onclose = () => this.lost();
+    this.socket.onclose = (event) => this.lost(event.code);
     this.socket.onmessage = (event) => {
       this.after(SILENCE_MS, () => this.lost());
       this.failures = 0;
@@ -44,10 +47,12 @@ export class LiveSocket {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
   }
 
-  lost() {
+  /** @param {number} [code] */
+  lost(code) {
     this.hangUp();
     // With jitter, so that a field full of phones does not come back in step.
-    const wait = Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LAST_RETRY_MS);
+    const backOff = Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LAST_RETRY_MS);
+    const wait = code === REPLACED ? REPLACED_RETRY_MS : backOff;
     this.after(wait * (0.5 + Math.random() / 2), () => this.connect());
     this.handlers.onLost();
   }
