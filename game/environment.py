@@ -111,6 +111,20 @@ def public_url() -> str:
     return origin if port in (None, 443 if url.scheme == "https" else 80) else f"{origin}:{port}"
 
 
+def https_only(public: str) -> bool:
+    wanted: bool = environ.Env().bool("ZONEKEEPER_HTTPS_ONLY", False)
+    if wanted and not public.startswith("https:"):
+        raise ImproperlyConfigured("ZONEKEEPER_HTTPS_ONLY needs a ZONEKEEPER_PUBLIC_URL with https://")
+    return wanted
+
+
+def log_format() -> str:
+    chosen = os.environ.get("ZONEKEEPER_LOG_FORMAT") or "plain"
+    if chosen not in ("plain", "json"):
+        raise ImproperlyConfigured("ZONEKEEPER_LOG_FORMAT must be plain or json.")
+    return chosen
+
+
 def machine_time_zone() -> str:
     try:
         return tzlocal.get_localzone_name() or "UTC"

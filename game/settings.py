@@ -95,6 +95,15 @@ PUBLIC_URL = environment.public_url()
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PUBLIC_URL else None
+# Not implied by the public URL: behind a proxy that sends no X-Forwarded-Proto the redirect would loop.
+if environment.https_only(PUBLIC_URL):
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    # A supervisor asks each web process directly.
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains, and preloading, which needs it, would bind hosts that Zonekeeper does not serve.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # `serve` sets these three from its options.
 LISTEN_HOST = ""
 SERVES_HTTPS = False
@@ -134,13 +143,18 @@ MIDDLEWARE = [
     # Compressing weakens a file's ETag, which WhiteNoise alone would then never match.
     "django.middleware.http.ConditionalGetMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "game.unavailable.answer_outages",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "game.guards.content_policy.content_security_policy",
+    "game.guards.middleware.shape_wrong_method",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "game.guards.middleware.keep_uploads_for_staff",
+    "game.guards.logins.limit_logins",
     "world.current_game.CurrentGameMiddleware",
 ]
 
@@ -184,11 +198,12 @@ LANGUAGES = [("en", "English"), ("de", "Deutsch"), ("uk", "Українська"
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = environment.machine_time_zone()
 
+LOG_FORMAT = environment.log_format()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"ours": {"()": f"game.logs.{LOG_FORMAT.title()}Formatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "ours"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         # Django warns of every 4xx answer, and refusals are part of the game.

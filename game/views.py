@@ -1,10 +1,11 @@
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect
-from django.utils import timezone
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django.views.static import serve
 
+from game import health
 from world import player_sessions
 from world.api.auth import game_master_by_token
 from world.current_game import games_of
@@ -17,8 +18,10 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"status": "ok", "time": timezone.now()})
+    report = health.report()
+    return JsonResponse(report, status=503 if report["problems"] else 200)
 
 
 @require_safe

@@ -170,7 +170,11 @@ class Server:
 
     def _answers(self) -> bool:
         try:
-            return self.http.get("/healthz").is_success
+            # A web process serves even while no beat runs.
+            response = self.http.get("/healthz")
+            return response.is_success or (
+                response.status_code == 503 and response.json().get("problems") == ["tick"]
+            )
         except httpx.TransportError:
             return False
 

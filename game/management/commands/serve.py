@@ -1,4 +1,5 @@
 import io
+import logging
 import os
 import secrets
 import signal
@@ -10,15 +11,18 @@ import segno
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError, CommandParser
-from django.db import connection
+from django.db import IntegrityError, connection
 from django.urls import reverse
 
+from game import health
 from game.demo.seed import ensure_demo
 from game.files.startup import load_configs
 from game.https.authority import Pair
 from game.https.contexts import Certificate, LocalCertificate, OwnCertificate
 from game.runtime import database
 from world import network
+
+logger = logging.getLogger(__name__)
 
 FIRST_GM = "gm"
 
@@ -56,7 +60,7 @@ class Command(BaseCommand):
         address = settings.PUBLIC_URL or f"{'https' if certificate else 'http'}://{place}"
         demo_game = ensure_demo() if demo else None
         for line in load_configs():
-            self.stdout.write(line)
+            self._say(line)
         mode = "with Redis, a Celery worker and Celery beat" if settings.REDIS_URL else "in one process"
         mode = "as one web process of several" if options["web_only"] else mode
         lines = [
@@ -75,8 +79,7 @@ class Command(BaseCommand):
         if advice := _advice(host, address):
             lines += ["", f"  {advice}"]
         server.run(host, port, certificate, options["web_only"], on_ready=lambda: self._announce(lines))
-        self.stdout.write("Zonekeeper has stopped. Everything is saved.")
-        self.stdout.flush()
+        self._say("Zonekeeper has stopped. Everything is saved.")
         # A request that was cut off waits in its thread for the stopped loop, and Python would wait
         # for that thread for ever. The database rolls back whatever it had not committed.
         os._exit(0)
@@ -84,8 +87,14 @@ class Command(BaseCommand):
     def _first_account(self) -> list[str]:
         if User.objects.exists():
             return []
+        if settings.LOG_FORMAT == "json":
+            # Such logs are collected and kept, which is no place for a password.
+            return ["    There is no account yet. To make one: zonekeeper createsuperuser"]
         password = secrets.token_hex(8)
-        User.objects.create_superuser(FIRST_GM, password=password)
+        try:
+            User.objects.create_superuser(FIRST_GM, password=password)
+        except IntegrityError:  # Another web process was first, and shows its password.
+            return []
         return [
             f"    Username: {FIRST_GM}",
             f"    Password: {password}",
@@ -93,8 +102,15 @@ class Command(BaseCommand):
         ]
 
     def _announce(self, lines: list[str]) -> None:
-        self.stdout.write("\n".join(["", *lines, "", ""]))
-        self.stdout.flush()
+        health.note_start()
+        self._say("\n".join(["", *lines, "", ""]))
+
+    def _say(self, text: str) -> None:
+        if settings.LOG_FORMAT == "json":
+            logger.info("%s", text.strip())
+        else:
+            self.stdout.write(text)
+            self.stdout.flush()
 
 
 def _certificate(host: str, https: bool, cert: Path | None, key: Path | None) -> Certificate | None:

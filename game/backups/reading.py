@@ -1,0 +1,67 @@
+"""Opens a backup, and refuses one that is damaged or newer than this version."""
+
+import json
+import os
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+from django.db.models import Model
+
+from game.backups import folder, rows, schema
+from game.backups.writing import FORMAT, MANIFEST
+
+# zipfile raises RuntimeError for a member that claims a password or an unknown compression.
+DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, TypeError, ValueError, ValidationError)
+
+
+class Backup:
+    def __init__(self, archive: ZipFile) -> None:
+        self._archive = archive
+        manifest = json.loads(archive.read(MANIFEST))
+        newer = CommandError(f"{archive.filename} is from a newer version. Upgrade Zonekeeper first.")
+        if manifest["format"] > FORMAT:
+            raise newer
+        self.migrations = [(app, name) for app, name in manifest["migrations"]]
+        if schema.unknown(self.migrations):
+            raise newer
+        self.made_at = str(manifest["madeAt"])
+        self.files = [str(name) for name in manifest["files"]]
+        self._counts = dict(manifest["tables"])
+        if not self.migrations or folder.SECRET_KEY not in self.files:
+            raise ValueError("its manifest is incomplete")
+        for name in self.files:
+            if not folder.belongs(name):
+                raise ValueError(f"the path {name!r} is not allowed")
+
+    def unpack_files(self, into: Path) -> None:
+        for name in self.files:
+            path = into / name
+            for parent in reversed(Path(name).parents):
+                (into / parent).mkdir(mode=0o700, exist_ok=True)
+            path.touch(mode=0o600)
+            with self._archive.open(f"files/{name}") as source, path.open("wb") as target:
+                shutil.copyfileobj(source, target)
+                target.flush()
+                os.fsync(target.fileno())
+
+    def load_table(self, model: type[Model]) -> None:
+        table = model._meta.db_table
+        with self._archive.open(f"tables/{table}.jsonl") as lines:
+            if rows.load(model, lines) != self._counts[table]:
+                raise ValueError(f"{table} has the wrong number of rows")
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Backup]:
+    """Checksums are compared as members are read, so damage may come to light anywhere in the block."""
+    try:
+        with ZipFile(path) as archive:
+            yield Backup(archive)
+    except DAMAGE as error:
+        raise CommandError(f"{path} is damaged or is not a backup ({error}). Nothing was changed.") from error

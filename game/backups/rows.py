@@ -1,0 +1,72 @@
+"""Tables as lines of JSON that read the same on either database.
+
+Django's serializers would cut off microseconds, and saving a model would renew its `auto_now` columns.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import IO, Any
+
+from django.db import connection, transaction
+from django.db.models import Field, JSONField, Model
+
+BATCH = 2000
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every read inside sees the same moment, and no writer waits for it."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+        return
+    # `atomic` would take SQLite's one write lock.
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            connection.connection.rollback()
+
+
+def _fields(model: type[Model]) -> list[Field[Any, Any]]:
+    return sorted((f for f in model._meta.local_fields if f.concrete), key=lambda field: field.attname)
+
+
+def dump(model: type[Model], stream: IO[bytes]) -> int:
+    """Writes the columns' names and then the rows. Returns the number of rows."""
+    names = [field.attname for field in _fields(model)]
+    stream.write(f"{json.dumps(names)}\n".encode())
+    count = 0
+    for row in model._base_manager.order_by("pk").values_list(*names).iterator(BATCH):
+        stream.write(f"{json.dumps(row, default=str)}\n".encode())
+        count += 1
+    return count
+
+
+def load(model: type[Model], lines: Iterable[bytes]) -> int:
+    fields, quote = _fields(model), connection.ops.quote_name
+    rows = map(json.loads, lines)
+    if next(rows, None) != [field.attname for field in fields]:
+        raise ValueError(f"{model._meta.db_table} has the wrong columns")
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    insert = (
+        f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+    )
+    count = 0
+    with connection.cursor() as cursor:
+        while batch := list(islice(rows, BATCH)):
+            values = [[_stored(*pair) for pair in zip(fields, row, strict=True)] for row in batch]
+            cursor.executemany(insert, values)
+            count += len(batch)
+    return count
+
+
+def _stored(field: Field[Any, Any], value: Any) -> Any:
+    if value is None:
+        is_json_null = isinstance(field, JSONField) and not field.null
+        return field.get_db_prep_value(None, connection) if is_json_null else None
+    return field.get_db_prep_save(field.to_python(value), connection)

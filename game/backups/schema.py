@@ -1,0 +1,42 @@
+"""A database's shape, as its migrations describe it. The code's own models may be ahead of it."""
+
+from django.core.management import CommandError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+
+Migration = tuple[str, str]
+
+
+def applied() -> list[Migration]:
+    return sorted(MigrationLoader(connection).applied_migrations)
+
+
+def unknown(migrations: list[Migration]) -> list[Migration]:
+    return sorted(set(migrations) - set(MigrationLoader(None).graph.nodes))
+
+
+def models_at(migrations: list[Migration]) -> list[type[Model]]:
+    """One for each table."""
+    state = MigrationLoader(None).project_state(migrations)
+    models = state.apps.get_models(include_auto_created=True)
+    return [model for model in models if model._meta.managed and not model._meta.proxy]
+
+
+def rebuild(migrations: list[Migration]) -> None:
+    """Drop our tables, and make empty ones as these migrations had them."""
+    labels = MigrationLoader(None).migrated_apps
+    if strangers := {app for app, _name in applied()} - labels:
+        raise CommandError(
+            f"The database holds tables that this version does not know ({', '.join(sorted(strangers))}). "
+            "Restore into an empty one."
+        )
+    prefixes = ("django_", *(f"{label}_" for label in labels))
+    cascade = " CASCADE" if connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            if table.startswith(prefixes):
+                cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
+    # Unlike the command, this makes no permissions or groups: those come from the backup, with their ids.
+    MigrationExecutor(connection).migrate(migrations)

@@ -1,0 +1,71 @@
+"""Makes a backup: a ZIP archive of `manifest.json`, `tables/TABLE.jsonl` and `files/PATH`."""
+
+import json
+import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.utils import timezone
+
+from game.backups import folder, rows, schema
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+AUTOMATIC_KEPT = 5
+
+
+def write(path: Path) -> None:
+    """The file appears whole or not at all, and only its owner can read it."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".backup-")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+                _fill(archive)
+            file.flush()
+            os.fsync(descriptor)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_before_migrating() -> Path:
+    place = settings.DATA_DIR / "backups"
+    place.mkdir(mode=0o700, exist_ok=True)
+    # Named after the schema, so an upgrade that fails again and again cannot push out the earlier ones.
+    path = place / f"before-upgrade-{len(schema.applied()):04}.zip"
+    write(path)
+    older = sorted(set(place.glob("before-upgrade-*.zip")) - {path}, reverse=True)
+    for stale in older[AUTOMATIC_KEPT - 1 :]:
+        stale.unlink()
+    return path
+
+
+def _fill(archive: ZipFile) -> None:
+    tables = {}
+    with rows.snapshot():
+        migrations, made_at = schema.applied(), timezone.now()
+        if not migrations:
+            raise CommandError("There is nothing to back up: the database is empty.")
+        if schema.unknown(migrations):
+            raise CommandError("The database is from a newer version. Back it up with that version.")
+        for model in schema.models_at(migrations):
+            with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as stream:
+                tables[model._meta.db_table] = rows.dump(model, stream)
+    # The key in use, which may have come from the environment.
+    archive.writestr(f"files/{folder.SECRET_KEY}", settings.SECRET_KEY)
+    files = [folder.SECRET_KEY]
+    # After the rows, since a picture is stored before the row that names it.
+    for path in folder.files():
+        name = path.relative_to(settings.DATA_DIR).as_posix()
+        if not folder.belongs(name):
+            raise CommandError(f"Rename {path}: a backup cannot hold that name.")
+        with suppress(FileNotFoundError):
+            archive.write(path, f"files/{name}")
+            files.append(name)
+    manifest = {"format": FORMAT, "madeAt": made_at.isoformat(), "migrations": migrations}
+    archive.writestr(MANIFEST, json.dumps(manifest | {"tables": tables, "files": files}, indent=1))

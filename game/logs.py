@@ -1,0 +1,45 @@
+"""Log formats. In neither can users' text forge a line, or a path give away a token."""
+
+import json
+import logging
+import re
+from datetime import UTC, datetime
+
+TOKEN = re.compile(r"(/(?:join|actor)/|[?&]token=)[^/\s'\"&?]+")
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def _redact(text: str) -> str:
+    return TOKEN.sub(r"\1[token]", text)
+
+
+class PlainFormatter(logging.Formatter):
+    """Only a record's first line starts at the margin."""
+
+    def __init__(self) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s")
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = _redact(super().format(record)).replace("\n", "\n  ")
+        return CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+class JsonFormatter(logging.Formatter):
+    def __init__(self) -> None:
+        super().__init__()
+        # Python would print its warnings between our lines.
+        logging.captureWarnings(True)
+
+    def format(self, record: logging.LogRecord) -> str:
+        entry = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "process": record.process,
+            "message": _redact(record.getMessage()),
+        }
+        if status := getattr(record, "status_code", None):
+            entry["status"] = status
+        if record.exc_info:
+            entry["exception"] = _redact(self.formatException(record.exc_info))
+        return json.dumps(entry, default=str)
