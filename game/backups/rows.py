@@ -58,6 +58,8 @@ def load(model: type[Model], lines: Iterable[bytes]) -> int:
     )
     count = 0
     with connection.cursor() as cursor:
+        # Migrations leave rows of their own, such as content types.
+        cursor.execute(f"DELETE FROM {quote(model._meta.db_table)}")
         while batch := list(islice(rows, BATCH)):
             values = [[_stored(*pair) for pair in zip(fields, row, strict=True)] for row in batch]
             cursor.executemany(insert, values)

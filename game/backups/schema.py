@@ -39,4 +39,7 @@ def rebuild(migrations: list[Migration]) -> None:
             if table.startswith(prefixes):
                 cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
     # Unlike the command, this makes no permissions or groups: those come from the backup, with their ids.
-    MigrationExecutor(connection).migrate(migrations)
+    executor = MigrationExecutor(connection)
+    # Only the last ones: a target that an earlier target has brought along would be taken as a step back.
+    needed = {parent.key for key in migrations for parent in executor.loader.graph.node_map[key].parents}
+    executor.migrate([key for key in migrations if key not in needed])

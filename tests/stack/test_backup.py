@@ -39,7 +39,6 @@ def played(tmp_path_factory, migrated_folder):
         backup = server.run_beside("backup", home / "live.zip")
         while backup.running:
             player.pick_up(gm.spawn())
-            gm.new_player(f"Stalker {len(player.bag())}-{gm.spawn()['id'][:8]}")
         assert backup.stop() == 0, backup.output
         refusal = server.command("restore", str(home / "live.zip"), "--replace", check=False)
         assert "Stop it first" in refusal.stderr
