@@ -1,4 +1,4 @@
-"""Tells a full disk or an absent database from a bug. An outage gets one line in the log, and no traceback."""
+"""Tells a full disk or an absent database from a bug. An outage gets one log line, and no traceback."""
 
 import errno
 import logging

@@ -84,7 +84,8 @@ def timers_fired_once(events: list[Row]) -> Iterator[str]:
                 running[subject] -= 1
         for subject, left in running.items():
             if left:
-                yield f"{start} of {subject}: {abs(left)} timer(s) {'never fired' if left > 0 else 'too many'}"
+                what = "never fired" if left > 0 else "too many"
+                yield f"{start} of {subject}: {abs(left)} timer(s) {what}"
     for event in events:
         if event["kind"] == "npc.repaired":
             yield f"The spawn point {event['subject_id']} needed a repair: {event['data']['what']}"
