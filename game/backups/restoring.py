@@ -47,6 +47,10 @@ def _is_ticking() -> bool:
 def _load_database(backup: Backup) -> None:
     schema.rebuild(backup.migrations)
     models = schema.models_at(backup.migrations)
+    if connection.vendor == "postgresql":
+        # A migration that adds a foreign key makes it immediate for the rest of the transaction.
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
     for model in models:
         backup.load_table(model)
     # Now and not at the commit: PostgreSQL alters no table that has checks pending.
