@@ -1,0 +1,59 @@
+from types import SimpleNamespace
+
+import pytest
+
+from artifacts.models import Emission, Pool
+from game.guards import rates
+from tests.game.live.conftest import live  # noqa: F401
+from tests.support.api import ok
+from tests.support.areas import make_area
+from tests.support.factories import give, make_artifact, make_quest
+from tests.support.npcs import make_point, make_template
+from tests.support.rooms import make_collectible, make_rule
+from world.lock import locked
+from world.models import Schedule
+
+SECRET = "Classified"
+
+
+@pytest.fixture
+def stopwatch(monkeypatch):
+    """What the rates count by. It stands still until a test moves it."""
+    watch = SimpleNamespace(seconds=0)
+    monkeypatch.setattr(rates, "monotonic", lambda: watch.seconds)
+    return watch
+
+
+@pytest.fixture
+def furnished(clock, game, gm_api, player):
+    """One of everything, named `SECRET`. Gives a real value for each id that a request can hold."""
+    gm_api.configure(name=SECRET, practice=True)
+    artifact = make_artifact(game, type_name=SECRET, name=SECRET, respawn_enabled=True)
+    point = make_point(game, template=make_template(game, SECRET), name=SECRET, played_by_actor=True)
+    entry, collectible = give(player, SECRET), make_collectible(game)
+    make_rule(game, 20, 21, minutes=5)
+    ok(gm_api.post("players", name=SECRET))
+    ok(gm_api.post("pools", name=SECRET))
+    ok(gm_api.post("schedules", name=SECRET, ranges=[{"start": "22:00", "end": "23:00", "delayMinutes": 5}]))
+    ok(gm_api.post("emissions", at="2999-01-01T00:00:00Z"))
+    with locked(game.pk) as lock:
+        lock.emit("integrity.repaired", count=1)
+    return {
+        "area_id": make_area(game, "zone", -200, -200, 200, 200, name=SECRET).pk,
+        "artifact_id": artifact.pk,
+        "emission_id": Emission.objects.get().pk,
+        "entry_id": entry.pk,
+        "id": collectible.number,
+        "item_id": entry.item_id,
+        "marker_id": artifact.marker_id,
+        "number": collectible.room.number,
+        "player_id": player.pk,
+        "point_id": point.pk,
+        "pool_id": Pool.objects.get().pk,
+        "quest_id": make_quest(game, {SECRET: 1}, title=SECRET).pk,
+        "schedule_id": Schedule.objects.get().pk,
+        "slot": entry.slot,
+        "target_id": artifact.type_id,
+        "template_id": point.template_id,
+        "type_id": artifact.type_id,
+    }
