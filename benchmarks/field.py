@@ -43,8 +43,12 @@ def somewhere(rng: Random) -> tuple[float, float]:
 
 
 def add_spawns(server: Server, slug: str, count: int, kind: str = "Flash", starts_at: str = "") -> None:
-    rng = Random(kind)
-    rows = ["{:.8f},{:.8f},1,50,{}".format(*somewhere(rng), starts_at) for _ in range(count)]
+    # On a metre grid, since an import takes two points within 10 cm for one.
+    cells = (divmod(cell, 2000) for cell in Random(kind).sample(range(2000**2), count))
+    rows = [
+        f"{SOUTH + row * HEIGHT / 2000:.8f},{WEST + column * WIDTH / 2000:.8f},1,50,{starts_at}"
+        for row, column in cells
+    ]
     table = server.data_dir / "spawns.csv"
     table.write_text("\n".join(["latitude,longitude,delay,radius,starts_at", *rows]))
     job = server.run_beside("importfile", "--game", slug, str(table), "--as", "artifacts", "--type", kind)

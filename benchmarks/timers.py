@@ -25,6 +25,18 @@ for _ in range(100):
 print(statistics.median(took) * 1000)
 """
 
+ALL_DEAD = """
+from datetime import timedelta
+from django.db import transaction
+from django.utils import timezone
+soon = timezone.now() + timedelta(minutes=30)
+with transaction.atomic():
+    Npc.objects.update(alive=False)
+    SpawnPoint.objects.update(
+        state="WaitingToSpawn", current_npc_id=None, next_spawn_at=soon, timer_at=soon, due_at=soon
+    )
+"""
+
 SETTLED = """
 events = Event.objects.filter(kind="artifact.appeared", label="Burst").order_by("number")
 print(events.count(), events.last().at.isoformat() if events else "")
@@ -57,10 +69,31 @@ def burst(field: Field) -> None:
     print(f"  {len(meanwhile)} pickups meanwhile: {milliseconds(meanwhile)}")
 
 
+def other_systems(field: Field) -> None:
+    """Fast-forward answers once all is settled, and runs the same sweep."""
+    server, folder = field.server, field.server.data_dir
+    rows = [f"{50 + number // 100 / 1e4},{30 + number % 100 / 1e4}" for number in range(BURST)]
+    (folder / "npcs.csv").write_text("\n".join(["latitude,longitude", *rows]))
+    spawns = ",".join(f"{{id={number},item=1,x=1,y=1,respawn=9}}" for number in range(100))
+    rooms = "".join(f"[room.{number}]\nspawns=[{spawns}]\n" for number in range(BURST // 100))
+    (folder / "rooms.toml").write_text(f"[evolving]\n1={{to=2,minutes=60}}\n{rooms}")
+    server.command("importfile", "--game", "big", str(folder / "rooms.toml"))
+    print(f"  {BURST:,} evolutions at once: {_fast_forward(field):.1f} s")
+    server.command("importfile", "--game", "big", str(folder / "npcs.csv"), "--as", "npcs", "--type", "Dog")
+    server.python(ALL_DEAD)
+    print(f"  {BURST:,} NPC respawns at once: {_fast_forward(field):.1f} s")
+
+
+def _fast_forward(field: Field) -> float:
+    started = time.perf_counter()
+    field.gm.fast_forward(3600)
+    return time.perf_counter() - started
+
+
 def main() -> None:
     for mode in MODES:
         print(mode)
-        for measure in (burst, idle):
+        for measure in (burst, other_systems, idle):
             with big_field(mode, 10, 1000) as field:
                 measure(field)
 

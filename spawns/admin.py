@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import Count, Prefetch, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import path
 from django.utils.html import format_html
@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from spawns.actions import placing
-from spawns.models import Npc, NpcTemplate, Repair, SpawnPoint
+from spawns.models import WITH_LIVE_NPC, NpcTemplate, Repair, SpawnPoint
 from world.admin.base import InGameAdmin, actor
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.events import EventAdmin
@@ -67,12 +67,11 @@ class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
         return super().media + LIVE_LIST
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[SpawnPoint]:
-        live = Prefetch("npcs", Npc.objects.filter(alive=True), to_attr="live")
         return (
             super()
             .get_queryset(request)
             .select_related("template", "game")
-            .prefetch_related(live, *SpawnPoint.WITH_TIMETABLE)
+            .prefetch_related(WITH_LIVE_NPC, *SpawnPoint.WITH_TIMETABLE)
         )
 
     def get_fieldsets(self, request: HttpRequest, obj: SpawnPoint | None = None) -> Any:

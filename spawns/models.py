@@ -44,6 +44,8 @@ class NpcTemplate(Foe):
 
 class SpawnPoint(Scheduled, LinkHolder):
     running_timers = {"next_spawn_at": Q()}
+    # Only on rows read with `WITH_LIVE_NPC`.
+    live: list["Npc"]
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     template = models.ForeignKey(NpcTemplate, models.RESTRICT, related_name="points", verbose_name=_("NPC"))
@@ -130,6 +132,9 @@ class Npc(models.Model):
 
     def __str__(self) -> str:
         return str(self.pk)
+
+
+WITH_LIVE_NPC = models.Prefetch("npcs", Npc.objects.filter(alive=True), to_attr="live")
 
 
 class Repair(Event):

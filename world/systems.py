@@ -22,10 +22,10 @@ class System:
     model: type[Timed]
     # Brings one row up to the lock's time, and saves it with its next deadlines.
     settle: Callable[[Lock, Any], None]
-    # The same without saving, where a row's change touches no other row; a batch is then saved at once.
+    # The same without saving the row, so that a sweep can save its whole batch at once.
     advance: Callable[[Lock, Any], None] | None = None
     # What settling reads along with each row.
-    related: tuple[str, ...] = ()
+    related: tuple[Any, ...] = ()
     # What a game's rows put on the field: all of them, or those with the given ids.
     things: Callable[[int, Collection[str] | None], Iterable[Thing]] = lambda game_id, ids: ()
     # Told the names of the game's settings that changed.

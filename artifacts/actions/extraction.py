@@ -33,7 +33,7 @@ def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
             artifact.claimed_by = player
             artifact.hold_ends_at = lock.now + timedelta(seconds=lock.game.hold_seconds)
             appearing.save(lock, artifact)
-            lock.emit("artifact.claimed", artifact, player=player)
+            lock.emit("artifact.claimed", artifact)
         return max(artifact.hold_ends_at - lock.now, timedelta(0))
 
 

@@ -31,7 +31,7 @@ def advance(lock: Lock, artifact: Artifact) -> None:
         if artifact.hold_ends_at and lock.timer_now < artifact.hold_ends_at + rules.CLAIM_GRACE:
             return
         artifact.state = State.HIDDEN
-        lock.emit("artifact.claim_lapsed", artifact, player=artifact.claimed_by)
+        lock.emit("artifact.claim_lapsed", artifact, holder=artifact.claimed_by_id)
     if artifact.state in (State.EXTRACTED, State.EXPIRED):
         return
     if rules.has_ended(artifact.expires_at, lock.now):
@@ -51,7 +51,7 @@ def advance(lock: Lock, artifact: Artifact) -> None:
 
 
 def release(lock: Lock, artifact: Artifact) -> None:
-    lock.emit("artifact.released", artifact, player=artifact.claimed_by)
+    lock.emit("artifact.released", artifact, holder=artifact.claimed_by_id)
     appearing.drop_claim(artifact)
     settle(lock, artifact)
 

@@ -17,7 +17,7 @@ from game.pda.things import apply_things
 from game.pda.viewer import Viewer
 from game.pda.wire import GameState, marker_change, message
 from world.models import Event, Game, Player, Quest
-from world.positions import Sighting
+from world.positions import FIX_LIFETIME, Sighting
 from world.things import encode
 
 NOTICE_METERS = 200
@@ -72,7 +72,8 @@ class PdaFeed:
         return messages + viewer.signal_change(old_signal)
 
     def forget_stale_fixes(self, now: datetime) -> Outbox:
-        stale = [one for one in self.viewers.values() if one.sighting and not one.sighting.is_fresh(now)]
+        oldest = now - FIX_LIFETIME
+        stale = [one for one in self.viewers.values() if one.sighting and one.sighting.at < oldest]
         return {viewer: self.move(viewer, None) for viewer in stale}
 
     def snapshot(self, viewer: Viewer, *, as_message: bool = True) -> str:
@@ -100,13 +101,15 @@ class PdaFeed:
 
         respawning = self.board.respawning_targets()
         supply_changed, self._respawning = respawning != self._respawning, respawning
-        for player_id, viewer in self.viewers.items():
-            if supply_changed or reading.changes.everything or player_id in reading.sheets:
-                state = viewer.sheet.describe(self.quests, respawning)
-                if state != viewer.state:
-                    viewer.state = state
-                    outbox[viewer].append(message("player", **state))
-                outbox[viewer] += self._update_wanted(viewer)
+        everyone = supply_changed or reading.changes.everything
+        for viewer in (
+            self.viewers.values() if everyone else filter(None, map(self.viewers.get, reading.sheets))
+        ):
+            state = viewer.sheet.describe(self.quests, respawning)
+            if state != viewer.state:
+                viewer.state = state
+                outbox[viewer].append(message("player", **state))
+            outbox[viewer] += self._update_wanted(viewer)
 
     def _update_rooms(self, reading: Reading, outbox: Outbox) -> list[Viewer]:
         """Returns those whose room is another one now, which only a snapshot can tell them."""
@@ -116,7 +119,7 @@ class PdaFeed:
         for event in reading.changes.events:
             events[event.data.get("room")].append(event)
         moved, told = [], {}
-        for viewer in self.viewers.values():
+        for viewer in [viewer for viewer in self.viewers.values() if viewer.room or viewer.sheet.room]:
             old, inside = viewer.room, viewer.sheet.room
             new = viewer.room = reading.rooms.get(inside.number, old) if inside else None
             if not rooms.is_same_room(old, new):

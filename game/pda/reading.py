@@ -37,10 +37,8 @@ def read(changes: Changes, watching: Collection[UUID], joining: Collection[UUID]
             things |= dict.fromkeys((system.subject, changed) for changed in ids or ())
             things |= {thing.key: thing for thing in system.things(game.pk, ids)}
 
-    named = {event.player_id for event in changes.events}
-    player_ids = {player_id for player_id in watching if changes.everything or player_id in named} | {
-        *joining
-    }
+    named = {event.player_id for event in changes.events if event.player_id}
+    player_ids = {*(watching if changes.everything else filter(watching.__contains__, named)), *joining}
     sheets = read_sheets(game.pk, player_ids)
     rooms = {sheet.room.number for sheet in sheets.values() if sheet.room}
     rooms |= {event.data["room"] for event in changes.events if "room" in event.data}

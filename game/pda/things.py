@@ -3,8 +3,8 @@
 import math
 from collections import defaultdict
 
-from game.pda.board import Board
-from game.pda.viewer import SIGNALS, Viewer
+from game.pda.board import DETECTOR_METERS, Board
+from game.pda.viewer import Viewer
 from game.pda.wire import marker_change
 from world.things import Thing, ThingKey
 
@@ -23,9 +23,7 @@ def apply_things(
     told = dict.fromkeys(viewers, _as_one(from_afar))
 
     nearby = _changes_near(viewers, changes)
-    for viewer in viewers:
-        if viewer not in nearby and viewer.wanted is None:
-            continue
+    for viewer in {*nearby, *(viewer for viewer in viewers if viewer.wanted is not None)}:
         own = from_afar.copy()
         was_close, old_signal = viewer.close, viewer.signal
         if viewer in nearby:
@@ -45,11 +43,10 @@ def _as_one(messages: list[list[str]]) -> list[str]:
 
 def _changes_near(viewers: list[Viewer], changes: list[Change]) -> dict[Viewer, set[int]]:
     placed = [(viewer.vector, viewer) for viewer in viewers if viewer.vector]
-    detector_range = max(SIGNALS[-1][0], *(viewer.detection_meters for viewer in viewers))
     nearby: dict[Viewer, set[int]] = defaultdict(set)
     for index, change in enumerate(changes):
         for there, limit in {
-            (one.vector, one.sight_meters or detector_range) for one in change if one and one.vector
+            (one.vector, one.sight_meters or DETECTOR_METERS) for one in change if one and one.vector
         }:
             for viewer in [viewer for here, viewer in placed if math.dist(here, there) <= limit]:
                 nearby[viewer].add(index)

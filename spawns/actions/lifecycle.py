@@ -21,6 +21,15 @@ def settle(lock: Lock, point: SpawnPoint) -> None:
         become(lock, point, point.live_npc(), point.next_spawn_at if point.enabled else None)
 
 
+def advance(lock: Lock, point: SpawnPoint) -> None:
+    """`settle` for a batch of points read with `WITH_LIVE_NPC`, which the caller saves together."""
+    is_clear = point.enabled and not (point.live or point.current_npc_id)
+    if is_clear and point.may_return(point.next_spawn_at, lock.now, lock.timer_now):
+        _bring_to_life(lock, point)
+    else:
+        settle(lock, point)
+
+
 def settle_if_due(lock: Lock, point: SpawnPoint) -> None:
     if point.due_at and point.due_at <= lock.now:
         with lock.savepoint(by=""):
@@ -39,6 +48,12 @@ def spawn(lock: Lock, point: SpawnPoint) -> bool:
         note_repair(
             lock, point, point.current_npc_id, gettext_noop("A link to a dead or missing NPC was cleared.")
         )
+    _bring_to_life(lock, point)
+    point.save()
+    return True
+
+
+def _bring_to_life(lock: Lock, point: SpawnPoint) -> None:
     hit_points = point.template.hit_points
     npc = Npc.objects.create(
         point=point,
@@ -47,10 +62,9 @@ def spawn(lock: Lock, point: SpawnPoint) -> bool:
         code=_unused_code() if point.played_by_actor else "",
         spawned_at=lock.now,
     )
-    become(lock, point, npc)
+    _set_state(lock, point, npc, None)
     logger.info("[SPAWN] Spawned NPC npc=%s point=%s", npc.pk, point.pk)
     lock.emit("npc.spawned", point, npc=npc.pk)
-    return True
 
 
 def give_code(npc: Npc) -> None:
@@ -89,12 +103,16 @@ def clear(lock: Lock, point: SpawnPoint) -> None:
 
 def become(lock: Lock, point: SpawnPoint, npc: Npc | None, next_spawn_at: datetime | None = None) -> None:
     """`Alive` with this NPC and no timer, or else `WaitingToSpawn`."""
+    _set_state(lock, point, npc, next_spawn_at)
+    point.save()
+
+
+def _set_state(lock: Lock, point: SpawnPoint, npc: Npc | None, next_spawn_at: datetime | None) -> None:
     point.state = State.ALIVE if npc else State.WAITING
     point.current_npc_id = npc.pk if npc else None
     point.next_spawn_at = None if npc else next_spawn_at
     timer, opening = point.wait_for(point.next_spawn_at, lock.now, lock.timer_now)
     point.set_deadlines(timer=timer, calendar=opening)
-    point.save()
 
 
 def is_in_order(point: SpawnPoint, npc: Npc | None) -> bool:

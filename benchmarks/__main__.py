@@ -1,0 +1,25 @@
+"""Runs every benchmark, each in a process of its own: python -m benchmarks. It takes about 45 minutes."""
+
+import subprocess
+import sys
+
+RUNS = (
+    "fan_out",
+    "load",
+    "load --mode postgres --players 3000 --processes 2 --seconds 60",
+    "timers",
+    "config_load",
+    "place_import",
+    "console",
+    "pda_budget",
+    "rehearsal",
+    "faults",
+)
+
+if __name__ == "__main__":
+    failed = []
+    for run in RUNS:
+        print(f"\n== python -m benchmarks.{run}", flush=True)
+        if subprocess.run([sys.executable, "-m", *f"benchmarks.{run}".split()]).returncode:
+            failed.append(run)
+    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
