@@ -13,14 +13,16 @@ from itertools import cycle
 from pathlib import Path
 from random import Random
 
+import psutil
+
 from benchmarks.config_load import run
 from tests.support.server import GameMaster, Server
-from tests.support.services import Process
 from world.geometry import Place, random_place
 
 CENTER = Place(50.12345678, 30.45678912)
 # Artifacts, NPC points and collectibles.
 FIELDS = {"artifacts": (500, 0, 0), "mixed": (300, 100, 100)}
+LARGEST = {"_game": "mixed", "players": 2000, "hours": 168, "seed": 1}
 
 
 def build(slug: str) -> None:
@@ -50,17 +52,27 @@ def processor_seconds() -> float:
     return used.ru_utime + used.ru_stime
 
 
-def time_pickups(gm: GameMaster, rehearsal: Process) -> None:
+def start_from_the_admin(server: Server) -> psutil.Process:
+    http, password = server.http, server.output.partition("Password: ")[2].split()[0]
+    http.get("/admin/login/")
+    for page, fields in [("login", {"username": "gm", "password": password}), ("rehearsal", LARGEST)]:
+        http.post(f"/admin/{page}/", data={**fields, "csrfmiddlewaretoken": http.cookies["csrftoken"]})
+    (child,) = psutil.Process(server.process.pid).children()
+    return child
+
+
+def time_pickups(gm: GameMaster, rehearsal: psutil.Process, where: str) -> None:
     """The rehearsal is suspended for every other pickup, so that other load falls on both cases alike."""
     player = gm.new_player()
     times: dict[signal.Signals, list[float]] = {signal.SIGSTOP: [], signal.SIGCONT: []}
     for turn, artifact in zip(cycle(times), [gm.spawn(**CENTER._asdict()) for _ in range(300)]):
-        rehearsal._popen.send_signal(turn)
+        rehearsal.send_signal(turn)
         started = time.perf_counter()
         player.pick_up(artifact)
         times[turn].append(1000 * (time.perf_counter() - started))
-    assert rehearsal._popen.poll() is None, "the rehearsal ended before the pickups did"
-    for case, found in zip(("alone", "beside a rehearsal"), times.values(), strict=True):
+    assert rehearsal.status() != psutil.STATUS_ZOMBIE, "the rehearsal ended before the pickups did"
+    rehearsal.kill()
+    for case, found in zip(("alone", f"beside a rehearsal {where}"), times.values(), strict=True):
         p95 = statistics.quantiles(found, n=20)[-1]
         print(f"pickups {case}: median {statistics.median(found):.0f} ms, p95 {p95:.0f} ms")
 
@@ -77,10 +89,9 @@ def main() -> None:
         with Server(folder).start() as server:
             gm = server.game_master("mixed")
             gm.call("PATCH", "game", {"holdSeconds": 0, "inventorySlots": 500})
-            rehearsal = server.run_beside(
-                "rehearse", "--game", "mixed", "--players", "2000", "--hours", "168"
-            )
-            time_pickups(gm, rehearsal)
+            time_pickups(gm, start_from_the_admin(server), "from the admin")
+            command = server.run_beside("rehearse", "--game", "mixed", "--players", "2000", "--hours", "168")
+            time_pickups(gm, psutil.Process(command.pid), "from a terminal")
 
 
 if __name__ == "__main__":
