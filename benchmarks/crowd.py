@@ -15,6 +15,7 @@ from functools import lru_cache, reduce
 from operator import xor
 from typing import Any
 
+from game.runtime.open_files import allow_many_sockets
 from tests.support.services import HOST
 
 # Every marker's encoding starts like this.
@@ -37,6 +38,7 @@ def _read(frame: bytes) -> tuple[int, tuple[str, ...], bool]:
 
 class Crowd:
     def __init__(self) -> None:
+        allow_many_sockets()
         self.phones: list[Phone] = []
         # By marker id: how many phones saw it go, and when the last did.
         self.seen_going: dict[str, int] = defaultdict(int)

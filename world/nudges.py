@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
@@ -11,22 +12,27 @@ logger = logging.getLogger(__name__)
 
 SEND_TIMEOUT_SECONDS = 1
 
-_server_loop: asyncio.AbstractEventLoop | None = None
+_server: tuple[asyncio.AbstractEventLoop, Callable[[int], None]] | None = None
 
 
 def group_name(game_id: int) -> str:
     return f"game.{game_id}"
 
 
-def send_on(loop: asyncio.AbstractEventLoop) -> None:
-    """In a web process, nudges leave from its loop: the in-memory layer is not thread-safe."""
-    global _server_loop
-    _server_loop = loop
+def send_on(loop: asyncio.AbstractEventLoop, wake_own_hub: Callable[[int], None]) -> None:
+    """In a web process, nudges leave from its loop: the in-memory layer is not thread-safe.
+
+    Its own hub is woken directly, and need not wait for the way to Redis and back.
+    """
+    global _server
+    _server = (loop, wake_own_hub)
 
 
 def nudge(game_id: int) -> None:
-    if _server_loop and _server_loop.is_running():
-        asyncio.run_coroutine_threadsafe(_send(game_id), _server_loop)
+    if _server and _server[0].is_running():
+        loop, wake_own_hub = _server
+        loop.call_soon_threadsafe(wake_own_hub, game_id)
+        asyncio.run_coroutine_threadsafe(_send(game_id), loop)
     elif settings.REDIS_URL:
         async_to_sync(_send)(game_id)
 

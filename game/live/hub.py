@@ -42,6 +42,11 @@ AnyAudience = TypeVar("AnyAudience", bound=Audience)
 hubs: dict[int, "Hub"] = {}
 
 
+def wake(game_id: int) -> None:
+    if game_id in hubs:
+        hubs[game_id].wake.set()
+
+
 class Hub:
     def __init__(self, game_id: int) -> None:
         self.game_id = game_id

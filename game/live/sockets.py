@@ -91,7 +91,7 @@ class LiveSocket(AsyncWebsocketConsumer):
             await self.close(self.close_code)
         elif self.begun and self.queued:
             messages, self.queued = self.queued, []
-            await self.send(f"[{','.join(messages)}]")
+            await self.base_send({"type": "websocket.send", "text": f"[{','.join(messages)}]"})
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.closed:

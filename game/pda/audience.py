@@ -62,7 +62,7 @@ class PdaAudience:
         self._early_fixes.clear()
         self._admitting = list(islice(self._joining, JOINS_PER_STEP))
         joining = {self._joining[socket].pk for socket in self._admitting}
-        watching, started = list(self._watching), self._started
+        watching, started = set(self._watching), self._started
         return lambda changes: read(
             changes if started else replace(changes, everything=True), watching, joining
         )

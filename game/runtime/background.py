@@ -8,7 +8,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from game.live import threads
+from game.live import hub, threads
 from game.pda.audience import follow_fix
 from game.push import presence
 from world import nudges, outages, positions
@@ -27,7 +27,7 @@ def ensure_started() -> None:
     if _started:
         return
     _started = True
-    nudges.send_on(asyncio.get_running_loop())
+    nudges.send_on(asyncio.get_running_loop(), hub.wake)
     positions.listeners.append(follow_fix)
     threads.start_task(_repeat(positions.save_batch, SAVE_POSITIONS_SECONDS))
     threads.start_task(_repeat(presence.here.save_presence, SAVE_PRESENCE_SECONDS))

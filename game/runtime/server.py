@@ -18,6 +18,7 @@ from game.https.contexts import Certificate
 from game.https.listener import TlsOrPlain
 from game.live import threads
 from game.runtime import background
+from game.runtime.open_files import allow_many_sockets
 from game.runtime.protocol import SocketProtocol
 from game.runtime.workers import Workers
 from world import positions
@@ -93,6 +94,7 @@ def run(
     )
     server.certificate = certificate
     _share_the_interpreter()
+    allow_many_sockets()
     try:
         server.run()
     finally:

@@ -36,4 +36,4 @@ class Event(models.Model):
 
     @property
     def summary(self) -> str:
-        return self.kind.replace(".", " ").replace("_", " ").capitalize()
+        return self.kind.replace(".", " ").replace("_", " ").capitalize().replace("Npc", "NPC")
