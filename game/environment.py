@@ -79,7 +79,10 @@ def database(folder: Path) -> dict[str, Any]:
         config["CONN_MAX_AGE"] = None
     else:
         # Shared by the process's threads, most of which are idle most of the time.
-        options = {"pool": {"min_size": 1, "max_size": 16, "timeout": 10}, "connect_timeout": 5}
+        options = {
+            "pool": {"min_size": 1, "max_size": 16, "timeout": 10, "reconnect_timeout": 3},
+            "connect_timeout": 5,
+        }
         config["CONN_HEALTH_CHECKS"] = True
     return {**config, "OPTIONS": options | config.get("OPTIONS", {})}
 

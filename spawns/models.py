@@ -44,8 +44,6 @@ class NpcTemplate(Foe):
 
 class SpawnPoint(Scheduled, LinkHolder):
     running_timers = {"next_spawn_at": Q()}
-    # Only on rows read with `WITH_LIVE_NPC`.
-    live: list["Npc"]
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     template = models.ForeignKey(NpcTemplate, models.RESTRICT, related_name="points", verbose_name=_("NPC"))

@@ -2,6 +2,7 @@
 
 import logging
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.utils.translation import gettext_noop
 
@@ -21,7 +22,7 @@ def settle(lock: Lock, point: SpawnPoint) -> None:
         become(lock, point, point.live_npc(), point.next_spawn_at if point.enabled else None)
 
 
-def advance(lock: Lock, point: SpawnPoint) -> None:
+def advance(lock: Lock, point: Any) -> None:
     """`settle` for a batch of points read with `WITH_LIVE_NPC`, which the caller saves together."""
     is_clear = point.enabled and not (point.live or point.current_npc_id)
     if is_clear and point.may_return(point.next_spawn_at, lock.now, lock.timer_now):
