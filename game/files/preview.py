@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,10 +13,10 @@ from shapely.geometry import shape
 from collectibles.actions import loading
 from game.files import formats
 from game.files.forms import SKIP
-from game.files.places.found import Found
+from game.files.places.found import Found, ReadOptions
 from game.files.places.planning import Plan
-from game.files.places.planning_choices import Choices
-from game.files.places.readers import ColumnsNeeded
+from game.files.places.planning_choices import Choices, Role
+from game.files.places.readers import ColumnsNeeded, read_places
 from game.files.progress import Progress
 from game.files.text import File
 from world.field_map import field_map
@@ -74,3 +75,15 @@ def _map(plan: Plan, files: list[Found]) -> dict[str, Any]:
         "field": field_map(plan.game),
         "thinned": bool(corners > MAX_CORNERS or max(map(len, dots.values())) > MAX_DOTS),
     }
+
+
+def likely_role(files: list[File]) -> str:
+    """What to offer first for places that do not say what they are. The GM sees it before confirming."""
+    for file in files:
+        with suppress(ValidationError):
+            found = read_places(*file, ReadOptions()) if formats.is_place_file(file.name) else Found()
+            if any(not point.role for point in found.points):
+                return Role.ARTIFACTS.value
+            if any(not shape.role for shape in found.shapes):
+                return Role.BOUNDARY.value
+    return ""

@@ -1,5 +1,6 @@
 """The admin's page for importing and exporting files."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin, messages
@@ -13,7 +14,7 @@ from django.utils.translation import gettext as _
 from game.files import formats, pending, progress_board
 from game.files.forms import COLUMN_ROLES, ChoicesForm, type_names
 from game.files.places.planning_choices import Choices
-from game.files.preview import preview
+from game.files.preview import likely_role, preview
 from game.files.progress import Progress
 from game.files.text import MAX_BYTES, MAX_MEGABYTES, File
 from world.admin.media import map_module, module
@@ -92,11 +93,15 @@ def _still_kept(files: list[File]) -> list[File]:
 
 def _preview(request: HttpRequest, game: Game, choices: Choices, progress: Progress) -> dict[str, Any]:
     files = _uploads(request, game)
+    is_first_look = "upload" not in request.POST and not choices.role
+    if is_first_look:
+        choices = replace(choices, role=likely_role(files))
     shown = preview(game, files, choices, progress)
     can_confirm = shown.summary.changes_anything and not shown.problems
     can_choose = any(formats.is_place_file(file.name) for file in files)
     ticket = request.POST.get("upload") or (pending.keep(game, files) if can_confirm or can_choose else None)
     return {
+        **({"form": ChoicesForm(initial={"role": choices.role})} if is_first_look else {}),
         "previewed": ", ".join(file.name for file in files),
         "preview": shown,
         "problems": shown.problems,

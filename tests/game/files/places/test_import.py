@@ -157,7 +157,12 @@ def test_the_page_thins_the_map_and_keeps_uploads_to_their_game(game, monkeypatc
     admin = Admin(game, other)
     upload = SimpleUploadedFile(*table(*map(north, range(95))))
     first = admin.post(PAGE, {"_game": game.slug, "files": upload}).context
-    assert (len(first["preview"].map["other"]), first["ticket"]) == (10, None)
+    # It is offered as artifacts, which these rows cannot be without a type.
+    assert (first["chosen"].role, len(first["preview"].map["refused"]), first["ticket"]) == (
+        "artifacts",
+        10,
+        None,
+    )
     again = {"upload": first["upload"], "role": "npcs", "type_name": "<b>Dog"}
     assert "has expired" in admin.post(PAGE, again | {"_game": other.slug}).text
     assert "&lt;b&gt;Dog (P94)" in admin.post(PAGE, again | {"_game": game.slug}).text
