@@ -144,8 +144,13 @@ class Server:
     def new_game(self, slug: str | None = None, **settings) -> "GameMaster":
         """`settings` are those of `PATCH game`, such as holdSeconds."""
         slug = slug or f"game-{uuid.uuid4().hex[:8]}"
-        self.command("creategame", slug, "--time-zone", "UTC")
-        gm = self.game_master(slug)
+        # Both commands in one process, since starting one is most of a small test's time.
+        said = self.python(
+            "from django.core.management import call_command\n"
+            f"call_command('creategame', {slug!r}, time_zone='UTC')\n"
+            f"call_command('createtoken', {slug!r})"
+        )
+        gm = GameMaster(self, slug, said.split()[-1])
         if settings:
             gm.call("PATCH", "game", settings)
         return gm

@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import time
 import uuid
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn, Self, TypeVar
@@ -136,7 +137,7 @@ class Process:
         self._popen.wait()
 
 
-class Service:
+class Service(ABC):
     """Keeps its port and data across restarts. As a context manager it starts, and cleans up."""
 
     process: Process | None = None
@@ -145,11 +146,11 @@ class Service:
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="zonekeeper-service-"))
 
-    def _launch(self) -> Process:
-        raise NotImplementedError
+    @abstractmethod
+    def _launch(self) -> Process: ...
 
-    def _answers(self) -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def _answers(self) -> bool: ...
 
     def start(self) -> Self:
         self.process = self._launch()
