@@ -6,7 +6,7 @@ import sys
 RUNS = (
     "fan_out",
     "load",
-    "load --mode postgres --players 3000 --processes 2 --seconds 60",
+    "load --mode postgres --players 3000 --processes 2 --seconds 45",
     "timers",
     "config_load",
     "place_import",
