@@ -113,9 +113,11 @@ class Phone(asyncio.Protocol):
                 self._on_frame(payload)
 
     def _on_frame(self, frame: bytes) -> None:
-        if frame.startswith(b'[{"type":"snapshot"'):
-            end = frame.index(b"]}", frame.index(b'"markers":[')) + 2
-            self.digest = digest(_MARKER_ID.findall(frame, 0, end))
+        # A snapshot need not be the first of its frame, and overrides what came before it.
+        if (start := frame.find(b'{"type":"snapshot"')) > 0:
+            markers = frame.index(b'"markers":[', start)
+            end = frame.index(b"]}", markers) + 2
+            self.digest = digest(_MARKER_ID.findall(frame, markers, end))
             if not self.has_map.done():
                 self.has_map.set_result(None)
             frame = b"[" + frame[end:].removeprefix(b",")

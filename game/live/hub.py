@@ -5,9 +5,11 @@ import contextlib
 import logging
 import time
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any, Protocol, TypeVar
 
 from channels.layers import get_channel_layer
+from django.utils import timezone
 
 from game.live import threads
 from game.live.changes import Changes, read_changes
@@ -52,7 +54,7 @@ class Hub:
         self.game_id = game_id
         self.audiences: dict[type, Any] = {}
         self.wake = asyncio.Event()
-        self.loop = asyncio.get_running_loop()
+        self._loop = asyncio.get_running_loop()
         self._cursor: int | None = None
         self._next_keep_alive = 0.0
 
@@ -70,7 +72,18 @@ class Hub:
         return self.audiences[kind]
 
     def sockets(self) -> list[LiveSocket]:
-        return [socket for audience in self.audiences.values() for socket in audience.sockets()]
+        return list(chain.from_iterable(audience.sockets() for audience in self.audiences.values()))
+
+    def call(self, work: Callable[..., None], *args: Any) -> None:
+        """Run it in the hub's thread: at once if this is that thread."""
+        try:
+            is_here = asyncio.get_running_loop() is self._loop
+        except RuntimeError:
+            is_here = False
+        if is_here:
+            work(*args)
+        else:
+            self._loop.call_soon_threadsafe(work, *args)
 
     async def _run(self) -> None:
         listener = threads.start_task(self._listen())
@@ -96,8 +109,9 @@ class Hub:
         sockets = self.sockets()
         if time.monotonic() >= self._next_keep_alive:
             self._next_keep_alive = time.monotonic() + LOOK_EVERY_SECONDS / 2
+            now = timezone.now()
             for socket in sockets:
-                socket.keep_alive()
+                socket.keep_alive(now)
         for socket in sockets:
             if socket.queued or socket.close_code:
                 try:

@@ -1,11 +1,15 @@
 """What every live socket does: frames of queued messages, ping and pong, and the Origin check."""
 
 import json
-from datetime import timedelta
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
@@ -23,6 +27,9 @@ MAX_MESSAGE_CHARACTERS = 2000
 # A phone sends one fix a second, and after a stall all that it had queued.
 MESSAGES = Rate(per_second=20, burst=300)
 
+# The ASGI extension by which our own server offers to write text past its layers.
+DIRECT_WRITE = "zonekeeper.direct_write"
+
 SIGNED_OUT = 4401
 SILENT = 4408
 REPLACED = 4409
@@ -32,9 +39,6 @@ OUT_OF_STEP = 4500
 
 
 class LiveSocket(AsyncWebsocketConsumer):
-    # No such layer: the hub subscribes once, for all of its sockets.
-    channel_layer_alias = "none"
-
     def __init__(self) -> None:
         super().__init__()
         self.queued: list[str] = []
@@ -42,10 +46,19 @@ class LiveSocket(AsyncWebsocketConsumer):
         self.begun = self.closed = False
         self.last_ping = self.last_pong = timezone.now()
         self._allowance = Bucket(MESSAGES)
+        self._write: Callable[[str], None] | None = None
 
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first queue behind its one database thread, for a clean-up we do not need.
-        await getattr(self, get_handler_name(message))(message)
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Listens to its socket alone: the hub subscribes to the channel layer once, for all.
+
+        Channels would start a task for each message, and queue it behind its one database thread.
+        """
+        self.scope, self.base_send = scope, send
+        self._write = scope.get("extensions", {}).get(DIRECT_WRITE, {}).get("write")
+        with suppress(StopConsumer):
+            while True:
+                message = await receive()
+                await getattr(self, get_handler_name(message))(message)
 
     def header(self, name: bytes) -> str:
         return next((value.decode("latin-1") for key, value in self.scope["headers"] if key == name), "")
@@ -66,13 +79,12 @@ class LiveSocket(AsyncWebsocketConsumer):
             return False
         return bool(origin) and origin == self.header(b"host").lower()
 
-    def keep_alive(self) -> None:
-        now = timezone.now()
+    def keep_alive(self, now: datetime) -> None:
         if now - self.last_pong > PONG_WITHIN:
             self.close_code = SILENT
         elif now - self.last_ping >= PING_EVERY:
             self.last_ping = now
-            self.queued.append(encode({"type": "ping", "time": now.isoformat()}))
+            self.queued.append(_ping(now))
 
     def begin(self, snapshot: str) -> None:
         """Nothing is sent until now, so that the snapshot is always first."""
@@ -90,8 +102,12 @@ class LiveSocket(AsyncWebsocketConsumer):
             self.closed = True
             await self.close(self.close_code)
         elif self.begun and self.queued:
-            messages, self.queued = self.queued, []
-            await self.base_send({"type": "websocket.send", "text": f"[{','.join(messages)}]"})
+            text = f"[{','.join(self.queued)}]"
+            self.queued.clear()
+            if self._write:
+                self._write(text)
+            else:
+                await self.base_send({"type": "websocket.send", "text": text})
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.closed:
@@ -112,6 +128,11 @@ class LiveSocket(AsyncWebsocketConsumer):
         if message.get("type") != "pong":
             raise ValueError("Unknown message type.")
         self.last_pong = timezone.now()
+
+
+@lru_cache(maxsize=1)
+def _ping(now: datetime) -> str:
+    return encode({"type": "ping", "time": now.isoformat()})
 
 
 def _parse(raw: str | bytes) -> dict[str, Any]:

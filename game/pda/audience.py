@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from uuid import UUID
 
 from django.utils import timezone
@@ -11,8 +11,10 @@ from collectibles.rules import has_left
 from game.live.changes import Changes
 from game.live.hub import Hub, hubs
 from game.live.sockets import REPLACED, SIGNED_OUT, LiveSocket
-from game.pda.feed import Outbox, PdaFeed
+from game.pda.feed import PdaFeed
+from game.pda.outbox import Outbox
 from game.pda.reading import Reading, read
+from game.pda.viewer import Viewer
 from world.fixes import Fix
 from world.models import Player
 from world.positions import Sighting
@@ -31,6 +33,8 @@ class PdaAudience:
         self._joining: dict[LiveSocket, Player] = {}
         self._admitting: list[LiveSocket] = []
         self._watching: dict[UUID, dict[LiveSocket, Player]] = {}
+        # The same sockets, in the shape that is quickest to broadcast to.
+        self._viewer_of: dict[LiveSocket, Viewer] = {}
         self._oldest_first: dict[UUID, list[LiveSocket]] = {}
         self._early_fixes: dict[UUID, Sighting] = {}
 
@@ -48,17 +52,18 @@ class PdaAudience:
 
     def remove(self, socket: LiveSocket, player: Player) -> None:
         self._joining.pop(socket, None)
+        self._viewer_of.pop(socket, None)
         self._watching.get(player.pk, {}).pop(socket, None)
         if others := [other for other in self._oldest_first.pop(player.pk, ()) if other is not socket]:
             self._oldest_first[player.pk] = others
 
     def sockets(self) -> Iterable[LiveSocket]:
-        return [*self._joining, *(socket for sockets in self._watching.values() for socket in sockets)]
+        return chain(self._joining, *self._watching.values())
 
     def prepare(self) -> Callable[[Changes], Reading]:
         for player_id in [player_id for player_id, sockets in self._watching.items() if not sockets]:
             del self._watching[player_id]
-            self.feed.viewers.pop(player_id, None)
+            self.feed.remove(player_id)
         self._early_fixes.clear()
         self._admitting = list(islice(self._joining, JOINS_PER_STEP))
         joining = {self._joining[socket].pk for socket in self._admitting}
@@ -79,6 +84,7 @@ class PdaAudience:
             if player := self._joining.pop(socket, None):
                 self._watching[player.pk][socket] = player
                 if viewer := self.feed.viewers.get(player.pk):
+                    self._viewer_of[socket] = viewer
                     socket.begin(self.feed.snapshot(viewer))
         for player_id, sheet in reading.sheets.items():
             for socket, player in self._watching[player_id].items():
@@ -93,8 +99,8 @@ class PdaAudience:
             # It may have come after the thread read the last known positions.
             self._early_fixes[player_id] = sighting
         elif messages := self.feed.move(viewer, sighting):
-            self._deliver({viewer: messages})
             for socket in self._watching.get(player_id, ()):
+                socket.queued += messages
                 socket.flush_soon()
 
     def is_outside_room(self, player_id: UUID, fix: Fix) -> bool:
@@ -103,13 +109,13 @@ class PdaAudience:
         return circle is not None and has_left(*circle, fix)
 
     def _deliver(self, outbox: Outbox) -> None:
-        for viewer, messages in outbox.items():
-            for socket in self._watching.get(viewer.sheet.player.pk, ()):
-                socket.queued += messages
+        if outbox or outbox.shared:
+            for socket, viewer in self._viewer_of.items():
+                socket.queued += outbox.get(viewer, outbox.shared)
 
 
 def follow_fix(game_id: int, player_id: UUID, sighting: Sighting) -> None:
     """A fix moves the player's map, whether it came over their socket or over HTTP."""
     hub = hubs.get(game_id)
     if hub and (audience := hub.audiences.get(PdaAudience)):
-        hub.loop.call_soon_threadsafe(audience.move, player_id, sighting)
+        hub.call(audience.move, player_id, sighting)

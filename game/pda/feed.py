@@ -4,7 +4,8 @@ It does no I/O. Its invariant: a player's snapshot plus their messages equals a 
 """
 
 from collections import defaultdict
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import UTC, datetime
 from uuid import UUID
 
 from django.utils import timezone
@@ -12,6 +13,8 @@ from django.utils import timezone
 from game.live.changes import read_changes
 from game.pda import rooms
 from game.pda.board import Board
+from game.pda.grid import Grid
+from game.pda.outbox import Outbox
 from game.pda.reading import Reading, read
 from game.pda.things import apply_things
 from game.pda.viewer import Viewer
@@ -22,8 +25,6 @@ from world.things import encode
 
 NOTICE_METERS = 200
 
-Outbox = dict[Viewer, list[str]]
-
 
 class PdaFeed:
     game: Game
@@ -33,11 +34,13 @@ class PdaFeed:
         self.board = Board()
         self.quests: list[Quest] = []
         self.viewers: dict[UUID, Viewer] = {}
+        self._located = Grid[Viewer](NOTICE_METERS)
         self._respawning: frozenset[UUID] = frozenset()
+        # No viewer's fix is older, so that most steps need not look for stale ones.
+        self._oldest_fix_at = datetime.max.replace(tzinfo=UTC)
 
     def apply(self, reading: Reading, now: datetime) -> Outbox:
         """Players in the reading who were not watching yet become viewers, and need a `snapshot`."""
-        outbox: Outbox = defaultdict(list)
         self.game = reading.changes.game
         game_changed = False
         if reading.game_state is not None and reading.quests is not None:
@@ -45,14 +48,15 @@ class PdaFeed:
             self.game_state, self.quests = reading.game_state, reading.quests
 
         gone = dict.fromkeys(self.board.things) if reading.changes.everything else {}
-        for viewer, messages in apply_things(
-            self.board, [*self.viewers.values()], gone | reading.things
-        ).items():
-            outbox[viewer] += messages
+        gated = (viewer for viewer in self.viewers.values() if viewer.wanted is not None)
+        outbox = apply_things(self.board, gone | reading.things, self._located, gated)
+        if game_changed:
+            outbox.tell_all(message("game", game=self.game_state))
+            # The detection range may be another now.
+            for viewer in self.viewers.values():
+                outbox[viewer] += self.move(viewer, viewer.sighting)
         self._update_players(reading, now, outbox)
-        changed_rooms = self._update_rooms(reading, outbox)
-        for viewer in self.viewers.values() if game_changed else changed_rooms:
-            self.move(viewer, viewer.sighting)
+        for viewer in self._update_rooms(reading, outbox):
             outbox[viewer] = [self.snapshot(viewer), *([rooms.info(viewer.room)] if viewer.room else [])]
         for event in reading.changes.events:
             if event.kind == "collectible.taken" and event.player_id in self.viewers:
@@ -65,6 +69,9 @@ class PdaFeed:
         was_close, old_signal = viewer.close, viewer.signal
         viewer.stand_at(self.game, sighting)
         viewer.look_around(self.board)
+        self._located.put(viewer, viewer.vector)
+        if sighting and sighting.at < self._oldest_fix_at:
+            self._oldest_fix_at = sighting.at
         messages = []
         for key in was_close ^ viewer.close:
             thing = self.board.things.get(key)
@@ -73,8 +80,19 @@ class PdaFeed:
 
     def forget_stale_fixes(self, now: datetime) -> Outbox:
         oldest = now - FIX_LIFETIME
-        stale = [one for one in self.viewers.values() if one.sighting and one.sighting.at < oldest]
-        return {viewer: self.move(viewer, None) for viewer in stale}
+        outbox = Outbox()
+        if self._oldest_fix_at < oldest:
+            self._oldest_fix_at = now
+            for viewer in self.viewers.values():
+                if viewer.sighting and viewer.sighting.at < oldest:
+                    outbox[viewer] = self.move(viewer, None)
+                elif viewer.sighting:
+                    self._oldest_fix_at = min(self._oldest_fix_at, viewer.sighting.at)
+        return outbox
+
+    def remove(self, player_id: UUID) -> None:
+        if viewer := self.viewers.pop(player_id, None):
+            self._located.put(viewer, None)
 
     def snapshot(self, viewer: Viewer, *, as_message: bool = True) -> str:
         markers = ",".join(viewer.encoded_markers(self.board))
@@ -90,7 +108,7 @@ class PdaFeed:
     def _update_players(self, reading: Reading, now: datetime, outbox: Outbox) -> None:
         for player_id, sheet in reading.sheets.items():
             if sheet is None:
-                self.viewers.pop(player_id, None)
+                self.remove(player_id)
             elif player_id in self.viewers:
                 self.viewers[player_id].sheet = sheet
             else:
@@ -144,12 +162,12 @@ class PdaFeed:
 
     def _announce(self, event: Event, outbox: Outbox) -> None:
         """To the event's player, else to those near its thing, else to all."""
-        audience = list(self.viewers.values())
+        audience: Iterable[Viewer] = self.viewers.values()
         if event.player_id:
             audience = [self.viewers[event.player_id]] if event.player_id in self.viewers else []
         elif "marker" in event.data:
             thing = self.board.things.get((event.subject, event.subject_id))
-            near = (viewer for viewer in audience if viewer.meters_to(thing) <= NOTICE_METERS)
+            near = self._located.within(thing.vector, NOTICE_METERS) if thing and thing.vector else ()
             audience = [viewer for viewer in near if thing and viewer.may_see(thing)]
         notice = message("notice", text=event.data["notice"], event=event.kind)
         for viewer in audience:

@@ -20,7 +20,9 @@ MESSAGES_KEPT = 5
 class Sheet:
     player: Player
     room: Room | None = None
-    bag: list[BagEntry] = field(default_factory=list)
+    inventory: list[BagSlot] = field(default_factory=list)
+    # The quests whose reward waits for a free slot.
+    unpaid: set[UUID | None] = field(default_factory=set)
     messages: list[GmMessage] = field(default_factory=list)
     runs: dict[UUID, QuestRun] = field(default_factory=dict)
 
@@ -35,7 +37,7 @@ class Sheet:
     def describe(self, quests: list[Quest], respawning: frozenset[UUID]) -> PlayerState:
         return {
             "player": {"id": str(self.player.pk), "name": self.player.name, "xp": self.player.xp},
-            "inventory": [_describe_entry(entry, entry.slot) for entry in self.bag if entry.slot],
+            "inventory": self.inventory,
             "quests": [self._describe_quest(quest, respawning) for quest in quests],
             "messages": self.messages[-MESSAGES_KEPT:],
         }
@@ -77,7 +79,7 @@ class Sheet:
             "repeatable": quest.repeatable,
             "rewardXp": quest.reward_xp,
             "rewardItem": quest.reward_item.name if quest.reward_item else None,
-            "rewardWaiting": any(not entry.slot and entry.reward_for_id == quest.pk for entry in self.bag),
+            "rewardWaiting": quest.pk in self.unpaid,
         }
 
 
@@ -101,7 +103,10 @@ def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]
         player.pk: Sheet(player) for player in Player.objects.filter(game_id=game_id, pk__in=player_ids)
     }
     for entry in BagEntry.objects.filter(player_id__in=sheets).select_related("item").order_by("slot"):
-        sheets[entry.player_id].bag.append(entry)
+        if entry.slot:
+            sheets[entry.player_id].inventory.append(_describe_entry(entry, entry.slot))
+        else:
+            sheets[entry.player_id].unpaid.add(entry.reward_for_id)
     for run in QuestRun.objects.filter(player_id__in=sheets):
         sheets[run.player_id].runs[run.quest_id] = run
     for player_id, room in rooms_of(sheets).items():

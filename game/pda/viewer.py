@@ -43,23 +43,24 @@ class Viewer:
         self.close, self.signal = set(), 0
         if self.vector is None:
             return
-        nearest = math.inf
-        for thing, meters in board.around(self.vector):
-            if meters <= (thing.sight_meters or self.detection_meters):
-                self.close.add(thing.key)
-            if meters < nearest and thing.sight_meters is None and self.may_see(thing):
-                nearest = meters
-        levels = ((self.detection_meters, DETECTED), *SIGNALS)
-        self.signal = next((signal for limit, signal in levels if nearest <= limit), 0)
+        detected = board.hidden.within(self.vector, self.detection_meters)
+        self.close = {*detected, *board.in_sight(self.vector)}
+        if self._nearest(board, detected) < math.inf:
+            self.signal = DETECTED
+        else:
+            nearest = self._nearest(board, board.hidden.within(self.vector, SIGNALS[-1][0]))
+            self.signal = next((signal for limit, signal in SIGNALS if nearest <= limit), 0)
+
+    def _nearest(self, board: Board, found: dict[ThingKey, float]) -> float:
+        if self.wanted is None:
+            return min(found.values(), default=math.inf)
+        return min((found[key] for key in found if self.may_see(board.things[key])), default=math.inf)
 
     def signal_change(self, old_signal: int) -> list[str]:
         return [] if self.signal == old_signal else [message("detector", signal=self.signal)]
 
     def may_see(self, thing: Thing) -> bool:
         return self.wanted is None or thing.sight_meters is not None or thing.target_id in self.wanted
-
-    def meters_to(self, thing: Thing | None) -> float:
-        return math.dist(self.vector, thing.vector) if self.vector and thing and thing.vector else math.inf
 
     def marker_for(self, thing: Thing | None, close: set[ThingKey] | None = None) -> Marker | None:
         if thing is None or not self.may_see(thing):

@@ -1,13 +1,16 @@
 from typing import Any
 
-from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpRequest
+from django.core import signals
+from django.core.exceptions import RequestAborted
+from django.core.handlers.asgi import ASGIHandler, get_script_prefix
+from django.http import FileResponse
+from django.urls import set_script_prefix
 
 from game.live import threads
 
 
 class PooledHandler(ASGIHandler):
-    """Runs a request's middleware and view in one go, on a lasting thread.
+    """Runs all of a request in one go, on a lasting thread.
 
     Django would start a thread, and so a database connection, for each request, and return to the
     event loop between middleware: each time behind whatever broadcast is going out.
@@ -16,5 +19,26 @@ class PooledHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
 
-    async def get_response_async(self, request: HttpRequest) -> Any:
-        return await threads.in_thread(threads.REQUESTS, self.get_response, request)
+    async def handle(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            body = await self.read_body(receive)
+        except RequestAborted:
+            return
+        response = await threads.in_thread(threads.REQUESTS, self._respond, scope, body)
+        try:
+            await self.send_response(response, send)
+        finally:
+            if response.streaming:
+                await threads.in_thread(threads.REQUESTS, response.close)
+
+    def _respond(self, scope: Any, body: Any) -> Any:
+        set_script_prefix(get_script_prefix(scope))
+        signals.request_started.send(sender=type(self), scope=scope)
+        with body:
+            request, refusal = self.create_request(scope, body)
+            response: Any = refusal if request is None else self.get_response(request)
+        if isinstance(response, FileResponse):
+            response.block_size = self.chunk_size
+        if not response.streaming:
+            response.close()
+        return response

@@ -27,17 +27,20 @@ class SocketProtocol(WebSocketProtocol):
             raise ConnectionDeny(403, "Use wss://")
         return super().onConnect(request)
 
-    def serverSend(self, content: Any, binary: bool = False) -> None:
+    def write_text(self, text: str) -> None:
         """Frames text itself, since Daphne would hold a snapshot to the size limit meant for clients."""
-        if binary or self.state != self.STATE_OPEN:
-            return super().serverSend(content, binary)
-        frame, transport = text_frame(content), self.transport
+        if self.state != self.STATE_OPEN:
+            return
+        frame, transport = text_frame(text), self.transport
         # Twisted would register for the next poll, write, and deregister: three system calls for one.
-        if type(transport) is tcp.Server and not (
-            transport.dataBuffer or transport._tempDataBuffer or transport.TLS
+        if (
+            type(transport) is tcp.Server
+            and transport.connected
+            and not (transport.dataBuffer or transport._tempDataBuffer or transport.TLS)
         ):
-            sent = transport.writeSomeData(frame) if transport.connected else 0
-            frame = frame[sent:] if isinstance(sent, int) else frame
+            try:  # noqa: SIM105 - `suppress` would cost a tenth of a broadcast
+                frame = frame[transport.socket.send(frame) :]
+            except OSError:
+                pass  # Twisted meets the same, and waits or hangs up.
         if frame:
             transport.write(frame)
-        return None

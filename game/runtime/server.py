@@ -17,6 +17,7 @@ from game.guards.early_refusal import LimitedHttpFactory
 from game.https.contexts import Certificate
 from game.https.listener import TlsOrPlain
 from game.live import threads
+from game.live.sockets import DIRECT_WRITE
 from game.runtime import background
 from game.runtime.open_files import allow_many_sockets
 from game.runtime.protocol import SocketProtocol
@@ -29,6 +30,11 @@ MAX_MESSAGE_BYTES = 16 * 1024
 
 class GameServer(Server):
     certificate: Certificate | None = None
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if isinstance(protocol, SocketProtocol):
+            scope["extensions"] = {DIRECT_WRITE: {"write": protocol.write_text}}
+        return super().create_application(protocol, scope)
 
     def listen_success(self, port: Any) -> None:
         port.factory = LimitedHttpFactory(self)

@@ -34,20 +34,23 @@ class FeedRig:
         self.apply(self.read([player.pk]))
         viewer = self.feed.viewers[player.pk]
         self.pdas[player.pk] = PdaModel()
-        self._deliver({viewer: [self.feed.snapshot(viewer)]})
+        self._send(viewer, [self.feed.snapshot(viewer)])
         return self.pdas[player.pk]
 
     def leave(self, player):
         self.pdas.pop(player.pk, None)
-        self.feed.viewers.pop(player.pk, None)
+        self.feed.remove(player.pk)
 
     def move(self, player, place, accuracy=5):
         fix = Fix(*place, accuracy)
         positions.report(self.game.pk, player.pk, fix)
         if viewer := self.feed.viewers.get(player.pk):
-            self._deliver({viewer: self.feed.move(viewer, positions.Sighting(fix, timezone.now()))})
+            self._send(viewer, self.feed.move(viewer, positions.Sighting(fix, timezone.now())))
 
     def _deliver(self, outbox):
-        for viewer, messages in outbox.items():
-            if pda := self.pdas.get(viewer.sheet.player.pk):
-                pda.receive(json.loads(f"[{','.join(messages)}]"))
+        for viewer in self.feed.viewers.values():
+            self._send(viewer, outbox[viewer])
+
+    def _send(self, viewer, messages):
+        if pda := self.pdas.get(viewer.sheet.player.pk):
+            pda.receive(json.loads(f"[{','.join(messages)}]"))

@@ -29,6 +29,10 @@ class PdaModel:
     def _on_snapshot(self, message):
         self.state = comparable(message)
 
+    def _on_game(self, message):
+        assert message["game"] != self.state["game"]
+        self.state["game"] = message["game"]
+
     def _on_marker_appear(self, message):
         assert message["marker"]["id"] not in self.markers
         self.markers[message["marker"]["id"]] = message["marker"]

@@ -19,6 +19,8 @@ export function applyMessage(message) {
   switch (message.type) {
     case "snapshot":
       return applySnapshot(message);
+    case "game":
+      return update({ game: message.game });
     case "marker.appear":
     case "marker.update":
       return update({ markers: state.markers.set(message.marker.id, message.marker) });
@@ -52,22 +54,18 @@ export function applyMessage(message) {
   }
 }
 
-/**
- * The socket carries English, so that one encoding serves every player. Its fixed texts are translated here.
- * @param {string} text
- */
-export function serverText(text) {
-  /** @type {[string, string][]} */
-  const known = [
-    ["Artifact nearby (50m)", gettext("Artifact nearby (50m)")],
-    ["Artifact detected", gettext("Artifact detected")],
-    ["Someone extracting...", gettext("Someone extracting...")],
-    ["New artifact detected!", gettext("New artifact detected!")],
-    ["Artifact respawning, check back later", gettext("Artifact respawning, check back later")],
-    ["You have left the room.", gettext("You have left the room.")],
-    ["An emission is coming!", gettext("An emission is coming!")],
-    ["The emission has moved the artifacts.", gettext("The emission has moved the artifacts.")],
-    ["Quest complete!", gettext("Quest complete!")],
-  ];
-  return new Map(known).get(text) ?? text;
-}
+// The socket carries English, so that one encoding serves every player. Its fixed texts are translated here.
+const TRANSLATED = new Map([
+  ["Artifact nearby (50m)", gettext("Artifact nearby (50m)")],
+  ["Artifact detected", gettext("Artifact detected")],
+  ["Someone extracting...", gettext("Someone extracting...")],
+  ["New artifact detected!", gettext("New artifact detected!")],
+  ["Artifact respawning, check back later", gettext("Artifact respawning, check back later")],
+  ["You have left the room.", gettext("You have left the room.")],
+  ["An emission is coming!", gettext("An emission is coming!")],
+  ["The emission has moved the artifacts.", gettext("The emission has moved the artifacts.")],
+  ["Quest complete!", gettext("Quest complete!")],
+]);
+
+/** @param {string} text */
+export const serverText = (text) => TRANSLATED.get(text) ?? text;
