@@ -7,12 +7,14 @@ from django.utils import timezone
 from world import timers
 from world.models import Game, Heartbeat
 from world.systems import installed
+from world.transactions import write_transaction
 
 STALLED_AFTER = timedelta(seconds=15)
 
 
 def record_tick() -> None:
-    Heartbeat(pk=1, at=timezone.now()).save()
+    with write_transaction():
+        Heartbeat(pk=1, at=timezone.now()).save()
 
 
 def last_tick() -> datetime | None:

@@ -20,8 +20,9 @@ from typing import Any, TypeVar
 from django.db import models, transaction
 from django.utils import timezone
 
-from world import nudges
+from world import bulk, nudges
 from world.models import Event, Game, Player
+from world.transactions import write_transaction
 
 Loaded = TypeVar("Loaded")
 
@@ -107,7 +108,7 @@ def locked(game_id: int, *, by: str = "") -> Iterator[Lock]:
             yield outer
         return
 
-    with transaction.atomic():
+    with write_transaction():
         game = _lock_row(game_id)
         # The clock is read after the wait, so that times follow the order of commits.
         lock = Lock(game, timezone.now(), by)
@@ -133,6 +134,6 @@ def _write_events(lock: Lock) -> None:
     for event in lock.events:
         game.last_event_number += 1
         event.number = game.last_event_number
-    Event.objects.bulk_create(lock.events)
+    bulk.insert_all(lock.events)
     Game.objects.filter(pk=game.pk).update(last_event_number=game.last_event_number)
     transaction.on_commit(partial(nudges.nudge, game.pk))

@@ -3,22 +3,24 @@
 import threading
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db import transaction
 from django.utils import timezone
 
 from world import bulk
 from world.fixes import Fix
 from world.geometry import distance
 from world.models import Jump, LastPosition, Player
+from world.transactions import write_transaction
 
 # A player who has been silent for longer could be anywhere, and detects nothing.
 FIX_LIFETIME = timedelta(minutes=5)
 # Metres a second, as of a car on a forest road, and what GPS may be off by without saying so.
 TOP_SPEED = 20
 JUMP_ALLOWANCE_METERS = 100
+# In degrees, and anywhere less than the allowance: such a move needs no measuring.
+STEP = JUMP_ALLOWANCE_METERS / 112_000
 
 
 class Sighting(NamedTuple):
@@ -64,9 +66,10 @@ def save_batch() -> None:
         _jumps.clear()
     if not batch:
         return
-    with transaction.atomic():
+    with write_transaction():
+        # In order, so that two processes cannot deadlock.
         still_here = Player.objects.filter(pk__in=batch).order_by("pk").values_list("pk", flat=True)
-        bulk.insert_all([_row(player_id, batch[player_id]) for player_id in still_here], replace=True)
+        bulk.replace_all(LastPosition, _columns({player_id: batch[player_id] for player_id in still_here}))
         # In practice mode, jumping is how players move.
         serious = Player.objects.filter(pk__in=jumps, game__practice=False).values_list("pk", flat=True)
         Jump.objects.bulk_create(jumps[player_id] for player_id in serious)
@@ -84,6 +87,8 @@ def forget(player_ids: Iterable[UUID]) -> None:
 
 
 def _jump(player_id: UUID, before: Sighting, after: Sighting) -> Jump | None:
+    if abs(before.fix.latitude - after.fix.latitude) + abs(before.fix.longitude - after.fix.longitude) < STEP:
+        return None
     seconds, meters = (after.at - before.at).total_seconds(), distance(before.fix.place, after.fix.place)
     possible = JUMP_ALLOWANCE_METERS + before.fix.accuracy + after.fix.accuracy + TOP_SPEED * max(seconds, 0)
     return (
@@ -91,8 +96,12 @@ def _jump(player_id: UUID, before: Sighting, after: Sighting) -> Jump | None:
     )
 
 
-def _row(player_id: UUID, seen: Sighting) -> LastPosition:
-    fix = seen.fix
-    return LastPosition(
-        player_id=player_id, latitude=fix.latitude, longitude=fix.longitude, accuracy=fix.accuracy, at=seen.at
-    )
+def _columns(sightings: dict[UUID, Sighting]) -> dict[str, list[Any]]:
+    fixes = [seen.fix for seen in sightings.values()]
+    return {
+        "player_id": list(sightings),
+        "latitude": [fix.latitude for fix in fixes],
+        "longitude": [fix.longitude for fix in fixes],
+        "accuracy": [fix.accuracy for fix in fixes],
+        "at": [seen.at for seen in sightings.values()],
+    }

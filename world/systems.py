@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Model
 from django.utils.module_loading import import_string
 
 from world.cloning import Cloning
@@ -22,8 +23,8 @@ class System:
     model: type[Timed]
     # Brings one row up to the lock's time, and saves it with its next deadlines.
     settle: Callable[[Lock, Any], None]
-    # The same without saving the row, so that a sweep can save its whole batch at once.
-    advance: Callable[[Lock, Any], None] | None = None
+    # The same without saving, so that a sweep can save its whole batch at once. May return a row to insert.
+    advance: Callable[[Lock, Any], Model | None] | None = None
     # What settling reads along with each row.
     related: tuple[Any, ...] = ()
     # What a game's rows put on the field: all of them, or those with the given ids.

@@ -1,20 +1,24 @@
 """Fires and moves the deadlines of `Timed` rows."""
 
 import logging
+import threading
 import time
+from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, TypeVar
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
 from world import bulk, outages
 from world.lock import Lock, locked
-from world.models import Game
+from world.models import Game, Timed
 from world.systems import System, installed
 
 logger = logging.getLogger(__name__)
+
+Row = TypeVar("Row", bound=Timed)
 
 # The lock is given up between batches, so that a pickup never waits long behind a sweep.
 BATCH_SIZE = 100
@@ -25,14 +29,24 @@ PLAYER_SWEEP_INTERVAL = timedelta(seconds=1)
 EVERY_ROW = Q()
 
 _last_player_sweep: dict[int, datetime] = {}
+_running_sweeps: dict[tuple[str, Q], threading.Lock] = {}
 
 
 def sweep(system: System, only: Q = EVERY_ROW) -> None:
     """Settle everything that is due, taking the games in turns."""
-    game_ids = set(due_rows(system, timezone.now()).filter(only).values_list("game_id", flat=True))
-    while game_ids:
-        game_ids = {game_id for game_id in game_ids if _settle_batch(system, game_id, only) == BATCH_SIZE}
-        time.sleep(GAP_SECONDS if game_ids else 0)
+    running = _running_sweeps.setdefault((system.subject, only), threading.Lock())
+    # Ticks that joined a long sweep would each put another batch ahead of a waiting pickup.
+    if not running.acquire(blocking=False):
+        return
+    try:
+        while _has_overdue(system, EVERY_ROW):
+            due = due_rows(system, timezone.now()).filter(only)
+            game_ids = list(due.values_list("game_id", flat=True).distinct())
+            if BATCH_SIZE not in [_settle_batch(system, game_id, only) for game_id in game_ids]:
+                return
+            time.sleep(GAP_SECONDS)
+    finally:
+        running.release()
 
 
 def sweep_game(game_id: int) -> None:
@@ -54,7 +68,8 @@ def claim_player_sweep(game_id: int) -> bool:
 def sweep_for_player(game_id: int) -> None:
     """One batch of each system: keeps the game going while Celery is down, without a long wait."""
     for system in installed():
-        if due_rows(system, timezone.now()).filter(game_id=game_id).exists():
+        in_game = Q(game_id=game_id)
+        if _has_overdue(system, in_game) and due_rows(system, timezone.now()).filter(in_game).exists():
             _settle_batch(system, game_id)
 
 
@@ -77,6 +92,23 @@ def move_timers(lock: Lock, shift: timedelta) -> None:
         )
 
 
+def _has_overdue(system: System, among: Q) -> bool:
+    """Reads one end of an index. For `due_rows`, PostgreSQL reads a whole table that it has not analysed."""
+    first = system.model._default_manager.filter(among).aggregate(first=Min("due_at"))["first"]
+    return first is not None and first <= timezone.now()
+
+
+def only_if_due(settle: Callable[[Lock, Row], None]) -> Callable[[Lock, Row], None]:
+    """For actions to call first, so that a late tick never allows or refuses anything wrongly."""
+
+    def settle_if_due(lock: Lock, row: Row) -> None:
+        if row.due_at and row.due_at <= lock.now:
+            with lock.savepoint(by=""):
+                settle(lock, row)
+
+    return settle_if_due
+
+
 def _settle_batch(system: System, game_id: int, only: Q = EVERY_ROW) -> int:
     try:
         with locked(game_id) as lock:
@@ -96,10 +128,8 @@ def _settle_together(system: System, lock: Lock, rows: list[Any]) -> bool:
     if system.advance is None:
         return False
     try:
-        with lock.savepoint():
-            for row in rows:
-                system.advance(lock, row)
-            bulk.save_all(rows)
+        with lock.savepoint(), bulk.saving_changes(rows):
+            bulk.insert_all([made for row in rows if (made := system.advance(lock, row))])
     except Exception as error:
         if outages.is_outage(error):
             raise

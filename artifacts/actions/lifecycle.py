@@ -4,6 +4,7 @@ from artifacts import rules
 from artifacts.actions import appearing, pools
 from artifacts.models import Artifact, State
 from world.lock import Lock
+from world.timers import only_if_due
 
 
 def settle(lock: Lock, artifact: Artifact) -> None:
@@ -11,16 +12,12 @@ def settle(lock: Lock, artifact: Artifact) -> None:
     appearing.save(lock, artifact)
 
 
+settle_if_due = only_if_due(settle)
+
+
 def advance_and_plan(lock: Lock, artifact: Artifact) -> None:
     advance(lock, artifact)
     appearing.plan(lock, artifact)
-
-
-def settle_if_due(lock: Lock, artifact: Artifact) -> None:
-    """So that a late tick never allows or refuses anything wrongly."""
-    if artifact.due_at and artifact.due_at <= lock.now:
-        with lock.savepoint(by=""):
-            settle(lock, artifact)
 
 
 def advance(lock: Lock, artifact: Artifact) -> None:

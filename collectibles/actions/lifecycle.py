@@ -9,6 +9,7 @@ from collectibles.models import Collectible, CollectibleItem, EvolutionRule
 from world import bulk
 from world.lock import Lock
 from world.models.timed import earliest
+from world.timers import only_if_due
 
 
 def evolution_rules(game_id: int) -> dict[UUID, EvolutionRule]:
@@ -23,10 +24,7 @@ def settle(lock: Lock, spawn: Collectible) -> None:
     spawn.save()
 
 
-def settle_if_due(lock: Lock, spawn: Collectible) -> None:
-    if spawn.due_at and spawn.due_at <= lock.now:
-        with lock.savepoint(by=""):
-            settle(lock, spawn)
+settle_if_due = only_if_due(settle)
 
 
 def advance(lock: Lock, spawn: Collectible) -> None:

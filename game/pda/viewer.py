@@ -62,6 +62,9 @@ class Viewer:
     def may_see(self, thing: Thing) -> bool:
         return self.wanted is None or thing.sight_meters is not None or thing.target_id in self.wanted
 
+    def meters_to(self, thing: Thing) -> float:
+        return math.dist(self.vector, thing.vector) if self.vector and thing.vector else math.inf
+
     def marker_for(self, thing: Thing | None, close: set[ThingKey] | None = None) -> Marker | None:
         if thing is None or not self.may_see(thing):
             return None

@@ -5,11 +5,11 @@ from collections import Counter
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
-from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from game.push.models import Presence
+from world import bulk
+from world.transactions import write_transaction
 
 RENEW_AFTER = timedelta(seconds=15)
 LIFETIME = timedelta(seconds=40)
@@ -41,10 +41,17 @@ class OpenSockets:
         players, now = self.players(), timezone.now()
         if players == self._saved and (not players or abs(now - self._saved_at) < RENEW_AFTER):
             return
-        with transaction.atomic():
-            Presence.objects.filter(Q(process=self._process) | Q(until__lte=now)).delete()
-            Presence.objects.bulk_create(
-                Presence(player_id=one, process=self._process, until=now + LIFETIME) for one in players
+        with write_transaction():
+            Presence.objects.filter(until__lte=now).delete()
+            ours = Presence.objects.filter(process=self._process)
+            listed = set(ours.values_list("player_id", flat=True))
+            ours.filter(player_id__in=listed - players).delete()
+            ours.update(until=now + LIFETIME)
+            bulk.insert_all(
+                [
+                    Presence(player_id=one, process=self._process, until=now + LIFETIME)
+                    for one in players - listed
+                ]
             )
         self._saved, self._saved_at = players, now
 

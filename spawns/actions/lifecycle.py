@@ -11,6 +11,7 @@ from spawns.models import Npc, SpawnPoint, State
 from world import tokens
 from world.lock import Lock
 from world.models import Player
+from world.timers import only_if_due
 
 logger = logging.getLogger("spawns")
 
@@ -22,19 +23,16 @@ def settle(lock: Lock, point: SpawnPoint) -> None:
         become(lock, point, point.live_npc(), point.next_spawn_at if point.enabled else None)
 
 
-def advance(lock: Lock, point: Any) -> None:
-    """`settle` for a batch of points read with `WITH_LIVE_NPC`, which the caller saves together."""
+settle_if_due = only_if_due(settle)
+
+
+def advance(lock: Lock, point: Any) -> Npc | None:
+    """`settle` for a batch of points read with `WITH_LIVE_NPC`. The caller saves them, and the new NPCs."""
     is_clear = point.enabled and not (point.live or point.current_npc_id)
     if is_clear and point.may_return(point.next_spawn_at, lock.now, lock.timer_now):
-        _bring_to_life(lock, point)
-    else:
-        settle(lock, point)
-
-
-def settle_if_due(lock: Lock, point: SpawnPoint) -> None:
-    if point.due_at and point.due_at <= lock.now:
-        with lock.savepoint(by=""):
-            settle(lock, point)
+        return _bring_to_life(lock, point)
+    settle(lock, point)
+    return None
 
 
 def spawn(lock: Lock, point: SpawnPoint) -> bool:
@@ -49,14 +47,15 @@ def spawn(lock: Lock, point: SpawnPoint) -> bool:
         note_repair(
             lock, point, point.current_npc_id, gettext_noop("A link to a dead or missing NPC was cleared.")
         )
-    _bring_to_life(lock, point)
+    _bring_to_life(lock, point).save(force_insert=True)
     point.save()
     return True
 
 
-def _bring_to_life(lock: Lock, point: SpawnPoint) -> None:
+def _bring_to_life(lock: Lock, point: SpawnPoint) -> Npc:
+    """Saves neither."""
     hit_points = point.template.hit_points
-    npc = Npc.objects.create(
+    npc = Npc(
         point=point,
         hit_points=hit_points,
         max_hit_points=hit_points,
@@ -66,6 +65,7 @@ def _bring_to_life(lock: Lock, point: SpawnPoint) -> None:
     _set_state(lock, point, npc, None)
     logger.info("[SPAWN] Spawned NPC npc=%s point=%s", npc.pk, point.pk)
     lock.emit("npc.spawned", point, npc=npc.pk)
+    return npc
 
 
 def give_code(npc: Npc) -> None:

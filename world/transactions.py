@@ -1,0 +1,25 @@
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from django.db import connection, transaction
+
+# After this a writer goes on without its turn, and SQLite's own timeout decides.
+QUEUE_SECONDS = 2
+
+_turn = threading.Lock()
+
+
+@contextmanager
+def write_transaction() -> Iterator[None]:
+    """`atomic`, for which this process's threads queue when the database has one writer in all.
+
+    Left to itself, SQLite has them poll with ever longer naps, in which a sweep starts its next batch.
+    """
+    with ExitStack() as stack:
+        # An open transaction already is the writer, and whoever has the turn waits for it.
+        must_queue = connection.vendor == "sqlite" and not connection.in_atomic_block
+        if must_queue and _turn.acquire(timeout=QUEUE_SECONDS):
+            stack.callback(_turn.release)
+        with transaction.atomic():
+            yield
