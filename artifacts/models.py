@@ -73,6 +73,8 @@ class Emission(Timed):
     state = models.CharField(_("state"), max_length=8, choices=State, default=State.PLANNED, editable=False)
     # Set while the warning runs.
     strikes_at = models.DateTimeField(null=True, editable=False)
+    # Started on the spot, with no time. That is play and not set-up, so clones and rehearsals leave it out.
+    improvised = models.BooleanField(default=False, editable=False)
 
     class Meta(Timed.Meta):
         verbose_name = _("emission")
@@ -88,6 +90,10 @@ class Artifact(Scheduled):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     type = models.ForeignKey(ArtifactType, models.RESTRICT, related_name="artifacts", verbose_name=_("type"))
+    # The GM's choice. `type` is what it is now, which in a pool may be a drawn one.
+    defined_type = models.ForeignKey(
+        ArtifactType, models.RESTRICT, related_name="+", editable=False, db_index=False
+    )
     name = models.CharField(
         _("note"), max_length=200, blank=True, help_text=_("Such as “Old mill”. Only GMs see it.")
     )

@@ -117,6 +117,8 @@ ALLOWED_HOSTS = env.list("ZONEKEEPER_ALLOWED_HOSTS", default=["*"])
 if PUBLIC_URL:
     # A proxy passes on the public host, or puts the address that it connects to in its place.
     ALLOWED_HOSTS += [split_domain_port(urlsplit(PUBLIC_URL).netloc)[0], "localhost", "127.0.0.1", "[::1]"]
+# The admin sends a field for each row to delete or place in a pool. One SQLite query takes 32,766 ids.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 ROOT_URLCONF = "game.urls"
 ASGI_APPLICATION = "game.asgi.application"
 

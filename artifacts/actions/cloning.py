@@ -1,7 +1,7 @@
 from artifacts import rules
 from artifacts.actions import appearing, emissions
 from artifacts.actions.placing import put_out
-from artifacts.models import Artifact, Emission, Pool, Timing
+from artifacts.models import Artifact, ArtifactType, Emission, Pool, Timing
 from world.cloning import Cloning
 from world.models import Area, Item
 
@@ -10,12 +10,17 @@ def clone_artifacts(cloning: Cloning) -> None:
     lock = cloning.lock
     for pool in Pool.objects.filter(game=cloning.source):
         cloning.copy(pool, types=cloning.weights(Item, pool.types))
-    for emission in Emission.objects.filter(game=cloning.source, at__gt=lock.now - cloning.shift):
+    planned = Emission.objects.filter(game=cloning.source, improvised=False)
+    for emission in planned.filter(at__gt=lock.now - cloning.shift):
         emissions.plan_emission(
             game=lock.game, at=emission.at + cloning.shift, warning_seconds=emission.warning_seconds
         )
     for original in Artifact.objects.filter(game=cloning.source).order_by("created_at"):
-        artifact = cloning.draft(original, zones=cloning.weights(Area, original.zones))
+        artifact = cloning.draft(
+            original,
+            type=cloning.copy_of(ArtifactType, original.defined_type_id),
+            zones=cloning.weights(Area, original.zones),
+        )
         start, end = rules.default_start(lock.now, lock.game.starts_at), original.expires_at
         if original.timing == Timing.EXACT:
             start, end = original.starts_at + cloning.shift, end and end + cloning.shift

@@ -1,11 +1,13 @@
 from collections.abc import Collection
 from typing import Any
 
+from django.db.models import F
+
 from artifacts.actions import placing, pools
 from artifacts.models import Artifact, ArtifactType, Pool
 from world import weights
 from world.actions.editing import assign, current
-from world.lock import locked
+from world.lock import Lock, locked
 
 
 def save_pool(
@@ -23,6 +25,8 @@ def save_pool(
         if members is not None:
             for member in {*members} ^ {*pool.artifacts.all()}:
                 placing.edit_artifact(artifact=member, pool=None if member.pool_id == pool.pk else pool)
+        if not pool.types:
+            _undo_draws(lock, pool)
         pools.balance_soon(lock, pool.pk)
     return pool
 
@@ -34,3 +38,10 @@ def delete_pool(*, pool: Pool, by: str = "") -> None:
             placing.edit_artifact(artifact=member, pool=None)
         lock.emit("pool.deleted", pool)
         pool.delete()
+
+
+def _undo_draws(lock: Lock, pool: Pool) -> None:
+    for member in pool.artifacts.exclude(type=F("defined_type")).select_related("defined_type"):
+        member.type = member.defined_type
+        member.save(update_fields=["type"])
+        lock.emit("artifact.edited", member, fields=["type"])

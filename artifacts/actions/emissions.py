@@ -1,5 +1,6 @@
 """An emission: after a warning, every free or waiting artifact appears somewhere new."""
 
+import math
 from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
@@ -20,13 +21,14 @@ ON_TIME = timedelta(seconds=5)
 def plan_emission(
     *, game: Game, at: datetime | None = None, warning_seconds: int = 60, by: str = ""
 ) -> Emission:
-    """With no time, the warning starts now."""
+    """With no time, the warning starts now. A time nearer than the warning shortens the warning."""
     with locked(game.pk, by=by) as lock:
         if at and at < lock.now:
             raise ValidationError({"at": _("That time has passed.")})
-        emission = Emission(game=lock.game)
+        emission = Emission(game=lock.game, improvised=at is None)
         assign(lock, emission, {"warning_seconds": warning_seconds, "at": at})
         emission.at = at or lock.now + timedelta(seconds=warning_seconds)
+        emission.warning_seconds = min(warning_seconds, math.ceil((emission.at - lock.now).total_seconds()))
         lock.emit("emission.planned", emission)
         settle(lock, emission)
     return emission

@@ -50,6 +50,7 @@ def spawn_artifact(
 
 def put_out(lock: Lock, artifact: Artifact) -> None:
     """Give a new, unsaved artifact its first state."""
+    artifact.defined_type_id = artifact.type_id
     artifact.latitude, artifact.longitude = artifact.origin
     artifact.spawned_at = max(artifact.starts_at, lock.now)
     lock.emit("artifact.created", artifact)
@@ -70,9 +71,13 @@ def edit_artifact(
         lifecycle.settle_if_due(lock, artifact)
         values |= _times(lock, artifact, duration, values) | (_origin(place) if place else {})
         pools.balance_soon(lock, artifact.pool_id)
+        if "type" in values:
+            values["defined_type"] = values.pop("type")
         changed = assign(lock, artifact, values)
         if not changed:
             return artifact
+        if changed & {"defined_type", "pool"}:
+            artifact.type = artifact.defined_type
         lock.emit("artifact.edited", artifact, fields=sorted(changed))
         if "zones" in changed:
             _require_zones(lock, artifact)

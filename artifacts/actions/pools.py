@@ -45,3 +45,5 @@ def _draw_type(lock: Lock, pool: Pool, member: Artifact) -> None:
     types = {str(kind.pk): kind for kind in ArtifactType.objects.filter(pk__in=list(pool.types))}
     if types:
         member.type = types[weights.draw({key: pool.types[key] for key in types}, lock.rng)]
+    else:
+        member.type_id = member.defined_type_id

@@ -88,6 +88,8 @@ class SpawnForm(PlaceForm):
         artifact = self.instance
         self.fields["zones"].widget.rows = list(artifact.game.areas.filter(kind=Area.Kind.ZONE))
         self.initial.update({field: getattr(artifact, field) for field in NUMBERS.values()})
+        if artifact.defined_type_id:
+            self.initial["type"] = artifact.defined_type_id
         preset = rules.preset_of(artifact.respawn_delay_minutes, artifact.respawn_radius_meters)
         self.initial["preset"] = preset or CUSTOM
         if artifact._state.adding:

@@ -85,6 +85,7 @@ class ArtifactSummary(TypedDict):
 
 class ArtifactOut(ArtifactSummary):
     typeId: UUID
+    definedTypeId: UUID
     name: str
     state: str
     markerId: str | None
@@ -129,6 +130,7 @@ def show_artifact(artifact: Artifact) -> ArtifactOut:
     return {
         **summarize(artifact),
         "typeId": artifact.type_id,
+        "definedTypeId": artifact.defined_type_id,
         "name": artifact.name,
         "state": artifact.state,
         "markerId": artifact.marker_id if artifact.state in ON_FIELD else None,

@@ -10,8 +10,10 @@ from collectibles.actions import lifecycle
 from collectibles.definitions import Config, SpawnDefinition
 from collectibles.load_plan import Changes, Plan
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
+from world import bulk
 from world.lock import Lock, locked
 from world.models import Game
+from world.reading import one_moment
 from world.summaries import Summary
 
 PLAIN_FIELDS = ("x", "y", "respawn", "variance", "start_hour", "end_hour")
@@ -20,9 +22,12 @@ BATCH_SIZE = 500
 
 def load(*, game: Game, configs: Sequence[Config], by: str = "", dry_run: bool = False) -> Summary:
     """Later files win. Raises `ValidationError` if their rules would form a loop with the game's."""
+    if dry_run:
+        with one_moment():
+            return Plan(game, configs).summary
     with locked(game.pk, by=by) as lock:
         plan = Plan(lock.game, configs)
-        if plan.summary.changes_anything and not dry_run:
+        if plan.summary.changes_anything:
             _write(lock, plan)
             counts = {section.outcome.value: section.total for section in plan.summary.sections(0)}
             lock.emit("import.loaded", files=[config.source for config in configs], counts=counts)
@@ -108,13 +113,9 @@ def _redefine(lock: Lock, plan: Plan, spawn: Collectible, wanted: SpawnDefinitio
 
 
 def _save(model: type[models.Model], rows: list[Any]) -> None:
-    """Whole rows, which were read under the lock. An upsert, because `bulk_update` is many times slower."""
     old = [row for row in rows if not row._state.adding]
     model._default_manager.bulk_create([row for row in rows if row._state.adding], BATCH_SIZE)
-    fields = [field.name for field in model._meta.fields if not field.primary_key]
-    model._default_manager.bulk_create(
-        old, BATCH_SIZE, update_conflicts=True, update_fields=fields, unique_fields=["pk"]
-    )
+    bulk.save_all(old)
 
 
 def _delete(model: type[models.Model], changes: Changes[Any, Any]) -> None:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from collectibles.actions import defining
 from collectibles.admin.definitions import DefinitionAdmin, PlanWidget, plan_panel
-from collectibles.models import Room
+from collectibles.models import Collectible, Room
 from world.admin.countdowns import badge
 from world.admin.media import module
 from world.admin.places import PlaceForm
@@ -44,6 +44,14 @@ class RoomForm(PlaceForm):
         return self.cleaned_data.get("entry") == Room.Entry.CIRCLE
 
 
+@admin.action(description=_("Reset room"), permissions=["change"])
+def reset_rooms(page: admin.ModelAdmin[Any], request: HttpRequest, chosen: QuerySet[Any]) -> None:
+    """For a list of rooms, or of the collectibles in them."""
+    for room in dict.fromkeys(row.room if isinstance(row, Collectible) else row for row in chosen):
+        defining.reset_room(room=room)
+    page.message_user(request, _("Everything is back as its original item, within its hours."))
+
+
 @admin.register(Room)
 class RoomAdmin(DefinitionAdmin[Room]):
     form = RoomForm
@@ -53,8 +61,8 @@ class RoomAdmin(DefinitionAdmin[Room]):
     list_filter = ("entry", "source")
     search_fields = ("name", "=number")
     radio_fields = {"entry": admin.HORIZONTAL}
-    actions = ("reset", "detach")
-    row_actions = actions
+    actions = (reset_rooms, "detach")
+    row_actions = ("reset_rooms", "detach")
 
     @property
     def media(self) -> forms.Media:
@@ -94,12 +102,6 @@ class RoomAdmin(DefinitionAdmin[Room]):
     @admin.display(description=_("lying there"))
     def stock(self, room: Any) -> str:
         return f"{room.lying} / {room.total}"
-
-    @admin.action(description=_("Reset room"), permissions=["change"])
-    def reset(self, request: HttpRequest, chosen: QuerySet[Room]) -> None:
-        for room in chosen:
-            defining.reset_room(room=room)
-        self.message_user(request, _("Everything is back as its original item, within its hours."))
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Room:
         values = form.values("number", "name", "entry", "code", "radius_meters", "picture")

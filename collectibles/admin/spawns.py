@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from collectibles.actions import defining
 from collectibles.admin.definitions import DefinitionAdmin, PlanWidget, plan_panel
-from collectibles.admin.rooms import PLAN_MEDIA
+from collectibles.admin.rooms import PLAN_MEDIA, reset_rooms
 from collectibles.models import Collectible, CollectibleItem, Room
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.forms import ActionForm
@@ -61,7 +61,7 @@ class CollectibleAdmin(DefinitionAdmin[Collectible]):
     list_select_related = ("room", "item", "game")
     search_fields = ("item__name", "room__name", "=room__number")
     ordering = ("room__number", "number")
-    actions = ("respawn_now", "reset_rooms", "detach")
+    actions = ("respawn_now", reset_rooms, "detach")
     row_actions = ("respawn_now", "detach")
 
     @property
@@ -114,12 +114,6 @@ class CollectibleAdmin(DefinitionAdmin[Collectible]):
     def respawn_now(self, request: HttpRequest, chosen: QuerySet[Collectible]) -> None:
         results = [defining.respawn_now(spawn=spawn) for spawn in chosen]
         self.report(request, results, _("Back now, within their hours: %d."), _("Had not been taken: %d."))
-
-    @admin.action(description=_("Reset room"), permissions=["change"])
-    def reset_rooms(self, request: HttpRequest, chosen: QuerySet[Collectible]) -> None:
-        for room in {spawn.room for spawn in chosen}:
-            defining.reset_room(room=room)
-        self.message_user(request, _("Everything is back as its original item, within its hours."))
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Collectible:
         if form.instance.source:

@@ -4,32 +4,14 @@ Django's serializers would cut off microseconds, and saving a model would renew 
 """
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from itertools import islice
 from typing import IO, Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import Field, JSONField, Model
 
 BATCH = 2000
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Every read inside sees the same moment, and no writer waits for it."""
-    if connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-        return
-    # `atomic` would take SQLite's one write lock.
-    with connection.cursor() as cursor:
-        cursor.execute("BEGIN DEFERRED")
-        try:
-            yield
-        finally:
-            connection.connection.rollback()
 
 
 def _fields(model: type[Model]) -> list[Field[Any, Any]]:

@@ -12,6 +12,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from game.backups import folder, rows, schema
+from world.reading import one_moment
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -47,7 +48,7 @@ def write_before_migrating() -> Path:
 
 def _fill(archive: ZipFile) -> None:
     tables = {}
-    with rows.snapshot():
+    with one_moment():
         migrations, made_at = schema.applied(), timezone.now()
         if not migrations:
             raise CommandError("There is nothing to back up: the database is empty.")

@@ -22,6 +22,7 @@ from world.models import Game
 
 MOST_BARS = 48
 BAR_MINUTES = (1, 5, 15, 30, 60, 180, 360, 1440, 10080)
+# Of those that were found, and again of those that were not.
 MOST_SPAWNS_LISTED = 300
 
 
@@ -92,6 +93,7 @@ def analytics(request: HttpRequest, game: Game) -> HttpResponse:
         "heat": [[*place, count] for place, count in heat.items()],
     }
     spawns = lying_times(pickups, artifacts)
+    found, unfound = [row for row in spawns if row["count"]], [row for row in spawns if not row["count"]]
     return show(
         request,
         "analytics.html",
@@ -99,8 +101,9 @@ def analytics(request: HttpRequest, game: Game) -> HttpResponse:
         form=form,
         total=len(pickups),
         bars=bars([pickup.at for pickup in pickups]),
-        spawns=spawns[:MOST_SPAWNS_LISTED],
-        unlisted=max(len(spawns) - MOST_SPAWNS_LISTED, 0),
+        spawns=unfound[:MOST_SPAWNS_LISTED] + found[:MOST_SPAWNS_LISTED],
+        unlisted_found=len(found[MOST_SPAWNS_LISTED:]),
+        unlisted_unfound=len(unfound[MOST_SPAWNS_LISTED:]),
         map_config=config,
         media=map_module("console/heatmap.js"),
     )

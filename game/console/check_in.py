@@ -34,10 +34,14 @@ def read_names(text: str, *, is_table: bool) -> list[str]:
         rows = [[" ".join(cell.split()) for cell in row] for row in table]
     except csv.Error as error:
         raise forms.ValidationError(_("This is not a list of names: %(cause)s") % {"cause": error}) from error
+    # Headings are wider than any title above them. In a plain list, "Player" is somebody's name.
+    widest = 0 if is_table else 1
     for index, row in enumerate(rows[:10]):
+        width = sum(map(bool, row))
         for column, cell in enumerate(row):
-            if cell.lower() in NAME_HEADINGS:
+            if width > widest and cell.lower() in NAME_HEADINGS:
                 return [row[column] for row in rows[index + 1 :] if len(row) > column and row[column]]
+        widest = max(widest, width)
     return [row[0] for row in rows if row and row[0]]
 
 

@@ -1,4 +1,5 @@
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.utils.translation import get_language
@@ -47,7 +48,7 @@ def subscribe(request: PlayerRequest, body: SubscriptionBody) -> Done:
         p256dh=body.keys.p256dh,
         auth=body.keys.auth,
         language=get_language() or settings.LANGUAGE_CODE,
-        site=f"https://{request.get_host()}",
+        site=f"https://{urlsplit(settings.PUBLIC_URL).netloc or request.get_host()}",
     )
     return DONE
 

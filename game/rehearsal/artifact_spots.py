@@ -18,7 +18,7 @@ class ArtifactSpot(Spot):
 
     def __init__(self, stage: Stage, row: Artifact, pool: "Turns | None") -> None:
         super().__init__(stage, row, row.origin)
-        self.pool, self.state, self.type = pool, State.SCHEDULED, str(row.type_id)
+        self.pool, self.state, self.type = pool, State.SCHEDULED, str(row.defined_type_id)
         self.begins, self.ends = stage.script.lifetime(row)
         self.circle = row.origin
         self.back_at: float | None = None

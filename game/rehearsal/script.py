@@ -76,7 +76,8 @@ def read_script(game: Game, hours: float) -> Script:
     artifacts = Artifact.objects.filter(game=game).select_related("type")
     points = SpawnPoint.objects.filter(game=game, enabled=True).select_related("template")
     collectibles = Collectible.objects.filter(game=game).select_related("room", "original_item")
-    strikes = [(one.at - start).total_seconds() for one in Emission.objects.filter(game=game)]
+    planned = Emission.objects.filter(game=game, improvised=False)
+    strikes = [(one.at - start).total_seconds() for one in planned]
     return Script(
         game=game,
         start=start,

@@ -33,10 +33,10 @@ def supplies(script: Script) -> defaultdict[str, Supply]:
     pooled = defaultdict(list)
     for artifact in script.artifacts:
         if artifact.pool_id and (pool := pools.get(artifact.pool_id)):
-            for target in script.pool_types(pool) or [str(artifact.type_id)]:
+            for target in script.pool_types(pool) or [str(artifact.defined_type_id)]:
                 pooled[pool, target].append(artifact)
         else:
-            found[str(artifact.type_id)].add(_of_artifact(script, artifact))
+            found[str(artifact.defined_type_id)].add(_of_artifact(script, artifact))
     for (pool, target), members in pooled.items():
         apart, cap = sum(_of_artifact(script, one) for one in members), _of_pool(script, pool, members)
         found[target].add(min(apart, cap), len(members))

@@ -3,6 +3,9 @@ from collections import Counter
 import pytest
 
 from artifacts.models import Artifact, Emission, Pool
+from game.files import formats
+from game.files.places.planning_choices import Choices
+from game.files.text import File
 from tests.support.admin import Admin, errors, list_of, page_of
 from tests.support.api import invalid_fields, ok, place_of
 from tests.support.areas import make_area
@@ -53,6 +56,14 @@ def test_the_range_at_the_pickup_sets_the_delay_and_closed_ones_wait(
     assert gm_api.state(artifact) == "respawning"
     clock.tick(seconds=1)
     assert gm_api.state(artifact) == "hidden"
+
+
+def test_a_scheduled_countdown_stands_still_in_a_pause(gm_api, player_api, clock, schedule):
+    artifact = gm_api.spawn(respawnEnabled=True, scheduleId=schedule)
+    player_api.pick_up(artifact)
+    ok(gm_api.post("game/pause"))
+    clock.tick(minutes=40)
+    assert gm_api.reread(artifact)["nextRespawnAt"] == iso(after(minutes=10))
 
 
 def test_an_opening_is_a_calendar_time_that_follows_an_edit(game, gm_api, player_api, clock, schedule):
@@ -110,6 +121,23 @@ def test_a_pool_keeps_its_cap_moves_about_and_draws_types(pool, gm_api, player_a
     assert found.keys() == {"Flash", "Droplet"} and found["Flash"] > 2 * found["Droplet"]
 
 
+def test_a_drawn_type_is_not_the_one_that_is_imported_exported_cloned_or_edited(game, pool):
+    drawn = Artifact.objects.filter(state="hidden").first()
+    Admin(game).save(page_of(drawn), name="Mill")
+    assert reread(drawn).type == drawn.type != make_type(game, "Moonlight")
+    again = File("a.csv", "lat,lng\n{},{}".format(*drawn.origin).encode())
+    assert not formats.import_files(game, [again], Choices("artifacts", "Moonlight"), by="").changes_anything
+    assert formats.export(game, "a.csv").count(b"Moonlight") == 6
+    clone = clone_game(source=game, name="Next", slug="next", starts_at=None)
+    assert Artifact.objects.filter(defined_type=make_type(clone, "Moonlight")).count() == 6
+
+
+@pytest.mark.parametrize("end", [("DELETE", None), ("PATCH", {"types": {}})])
+def test_members_get_their_own_type_back(pool, gm_api, end):
+    ok(gm_api.request(end[0], pool, end[1]))
+    assert {one["type"] for one in live(gm_api)} == {"Moonlight"}
+
+
 def test_the_cap_holds_whatever_a_gm_does(pool, gm_api, player_api):
     waiting = Artifact.objects.filter(state="pooled").first().pk
     for step, expected in [
@@ -142,6 +170,19 @@ def test_an_emission_warns_and_then_moves_what_is_free_or_waiting(game, gm_api, 
     assert [one["state"] for one in now] == ["hidden", "hidden", "extracting", "extracted", "expired"]
     assert place_of(now[0]) != place_of(lying)
     assert pda.markers.keys() == {one["markerId"] for one in now[:3]}
+
+
+def test_an_emission_nearer_than_its_warning_strikes_on_time(gm_api, clock):
+    ok(gm_api.post("emissions", at=iso(after(seconds=20)), warningSeconds=60))
+    assert Emission.objects.get().state == "warning"
+    clock.tick(seconds=20)
+    assert Emission.objects.get().state == "over"
+
+
+def test_an_emission_started_on_the_spot_is_not_cloned(game, gm_api):
+    ok(gm_api.post("emissions"))
+    clone = clone_game(source=game, name="Next", slug="next", starts_at=after(days=7))
+    assert not Emission.objects.filter(game=clone).exists()
 
 
 def test_after_downtime_an_emission_still_warns_first(gm_api, clock):

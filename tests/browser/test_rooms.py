@@ -47,3 +47,11 @@ def test_a_room_with_two_players(server, chromium, tmp_path):
     watcher.walk_to({**SPOT, "latitude": SPOT["latitude"] + 0.001})
     expect(watcher.notices).to_contain_text("You have left the room.")
     expect(seen).to_have_count(0)
+
+    # A door sign, scanned before the GPS has a fix.
+    watcher.page.context.set_geolocation(None)
+    watcher.page.goto("about:blank")
+    watcher.page.goto(f"{server.url}/pda/#room=7&code=")
+    expect(watcher.notices).to_contain_text("Waiting for GPS.")
+    watcher.walk_to(SPOT)
+    expect(seen).to_have_count(2)

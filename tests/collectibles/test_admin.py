@@ -53,3 +53,11 @@ def test_the_chain_is_shown_with_its_ranges(admin, game):
     make_rule(game, 20, 58, 60, 20), make_rule(game, 58, 59, 10, 20)
     page = admin.text(list_of(EvolutionRule))
     assert (page.count("60 to 80 min"), page.count("10 to 30 min")) == (1, 2)
+
+
+def test_a_room_is_reset_from_its_own_page(admin, game, player_api):
+    spawn = make_collectible(game)
+    ok(player_api.post("rooms/1/enter")), ok(take(player_api))
+    assert 'value="reset_rooms"' in admin.text(page_of(spawn.room))
+    admin.run_action("reset_rooms", spawn.room)
+    assert reread(spawn).available

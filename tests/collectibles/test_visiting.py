@@ -50,6 +50,13 @@ def test_a_circle_lets_in_and_walking_out_leaves(game, player_api):
     assert player_api.locate(north(60))["room"] is None
 
 
+def test_a_player_whose_gps_dies_indoors_stays_in_the_room(game, player_api, clock):
+    make_room(game, entry="circle", radius_meters=20, **HERE._asdict()), make_collectible(game)
+    ok(player_api.post("rooms/1/enter", **fix_at(HERE)))
+    clock.tick(hours=1)
+    ok(take(player_api))
+
+
 def test_the_four_messages_stay_in_their_room(game, other_game, new_player_api, clock):
     make_rule(game, 20, 58, 60)
     make_collectible(game, 1), make_collectible(game, 2, item=7), make_room(other_game, 3)

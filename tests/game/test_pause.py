@@ -97,6 +97,7 @@ def test_holds_are_released_and_players_refused(game, gm_api, player, player_api
     ]
     answers += [
         player_api.accept(quest),
+        player_api.post("artifacts/report", markerId=artifact["markerId"]),
         player_api.post("rooms/1/enter"),
         player_api.post("inventory/1/discard"),
     ]

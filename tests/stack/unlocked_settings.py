@@ -16,6 +16,7 @@ class NoLock(AppConfig):
         lock = import_module("world.lock")
         lock._lock_row = lambda game_id: lock.Game.objects.get(pk=game_id)
         # On SQLite the transaction is the lock.
+        lock.write_transaction = nullcontext
         lock.transaction = SimpleNamespace(atomic=nullcontext)
         # Clashing event numbers would turn the extra winners into server errors.
         lock._write_events = lambda held: None

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -48,6 +49,29 @@ def test_a_form_saves_into_the_game_it_was_opened_in(game, other_game):
     admin.get(f"/admin/?_game={other_game.slug}")
     admin.save(add, opened, name="Wolf")
     assert Player.objects.get().game == game
+
+
+def test_a_list_action_acts_on_the_game_it_was_opened_in(game, other_game, player):
+    admin, stranger = Admin(game, other_game), make_player(other_game)
+    form = admin.text(f"{list_of(Player)}?_game={game.slug}").partition('id="changelist-form"')[2]
+    pinned = dict(re.findall(r'name="(_game)" value="(\w+)"', form))
+    admin.get(f"/admin/?_game={other_game.slug}")
+    admin.run_action("revoke", player, select_across="1", index="0", **pinned)
+    assert list(Player.objects.exclude(token_fingerprint="")) == [stranger]
+
+
+def test_thousands_of_rows_can_be_named_for_deleting(admin, player):
+    gone = [Player() for _ in range(1500)]
+    admin.run_action("delete_selected", player, *gone, post="yes")
+    assert not Player.objects.exists()
+
+
+def test_deleting_too_many_offers_the_first_of_them(admin, game, player, monkeypatch):
+    monkeypatch.setattr("world.admin.base.MOST_DELETED_AT_ONCE", 2)
+    make_player(game, "Fang"), make_player(game, "Ghost")
+    page = admin.run_action("delete_selected", player, select_across="1", index="0").text
+    assert page.count('name="_selected_action"') == 2
+    assert "Repeat this for the rest" in page
 
 
 def test_naming_an_account_as_master_is_all_it_needs(game):

@@ -58,7 +58,8 @@ def test_a_bad_outline_is_refused(gm_api, coordinates):
 
 def test_an_outline_inside_another_is_its_hole(game, gm_api):
     admin, add = Admin(game), f"{list_of(Area)}add/"
-    assert set(errors(admin.submit(add))) == {"map"}
+    for nothing in ("", "[]"):
+        assert set(errors(admin.submit(add, rings=nothing))) == {"map"}
     admin.save(add, rings=json.dumps([ring(-9, -9, 9, 9), ring(-90, -90, 90, 90), ring(-9, 200, 9, 220)]))
     admin.save(page_of(Area.objects.get()))
     assert [ground_of(game.pk).allows(north(meters)) for meters in (0, 50, 150, 210)] == [

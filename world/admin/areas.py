@@ -32,7 +32,7 @@ def rings_of(geometry: GeoJson) -> list[list[list[float]]]:
 
 def geometry_of(rings: Any) -> GeoJson:
     """A ring inside one other is its hole, and a ring in that hole is an island."""
-    if not isinstance(rings, list):
+    if not rings or not isinstance(rings, list):
         raise ValidationError(_("Draw the area on the map."))
     outlines = [{"type": "Polygon", "coordinates": [ring]} for ring in rings]
     for outline in outlines:

@@ -15,12 +15,16 @@ from django.db import models, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 
 from world.admin.forms import ActionForm
 from world.current_game import PARAMETER, current_game, games_of
 from world.lock import locked
 
 Row = TypeVar("Row", bound=models.Model)
+
+# The confirmation sends each row's id back, and the deleting holds up the game.
+MOST_DELETED_AT_ONCE = 10_000
 
 
 def actor(request: HttpRequest) -> str:
@@ -93,12 +97,21 @@ class ActionAdmin(admin.ModelAdmin[Row]):
             if count := results.count(outcome):
                 self.message_user(request, text % count, level)
 
-    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse | None:
-        response = super().response_action(request, *args, **kwargs)
+    def response_action(self, request: HttpRequest, queryset: Any, *args: Any, **kwargs: Any) -> Any:
+        if request.POST.get("action") == "delete_selected" and request.POST.get("select_across") == "1":
+            queryset = self._as_many_as_may_go(request, queryset)
+        response = super().response_action(request, queryset, *args, **kwargs)
         if isinstance(response, HttpResponseRedirect) and "_back_to_row" in request.POST:
             page = f"admin:{self.opts.app_label}_{self.opts.model_name}_change"
             return HttpResponseRedirect(reverse(page, args=[request.POST["_selected_action"]]))
         return response
+
+    def _as_many_as_may_go(self, request: HttpRequest, rows: models.QuerySet[Row]) -> models.QuerySet[Row]:
+        if rows.count() <= MOST_DELETED_AT_ONCE:
+            return rows
+        warning = _("Only the first %d are deleted at once. Repeat this for the rest.")
+        self.message_user(request, warning % MOST_DELETED_AT_ONCE, messages.WARNING)
+        return rows.filter(pk__in=list(rows.values_list("pk", flat=True)[:MOST_DELETED_AT_ONCE]))
 
 
 class InGameAdmin(ActionAdmin[Row]):

@@ -85,7 +85,7 @@ class Scheduled(Timed):
         """When a respawn with this timer will really happen."""
         if timer is None or self.schedule is None:
             return timer
-        return self.timetable.next_open(max(timer, timezone.now()))
+        return self.timetable.next_open(max(timer, self.schedule.game.timer_clock(timezone.now())))
 
     def may_return(self, timer: datetime | None, now: datetime, timer_now: datetime) -> bool:
         return timer is not None and timer <= timer_now and self.timetable.next_open(now) == now

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from game.files.checking import MAX_NAME, Checker
 from game.files.places.found import Found, FoundPoint, FoundShape, LeftOut, ReadOptions
-from game.files.places.values import BadValue, read_name, read_settings
+from game.files.places.values import MAX_PLACE_NAME, BadValue, read_name, read_settings
 from world.coordinates import CoordinateError
 from world.geometry import Place
 
@@ -53,11 +53,12 @@ class Collector:
         settings, problems = read_settings(fields, self.dots_may_group)
         for problem in problems:
             self._checker.report(where, problem)
-        name, type_name = read_name(fields.get("name", "")), read_name(fields.get("type", ""))
+        name = read_name(fields.get("name", ""), MAX_PLACE_NAME)
+        type_name = read_name(fields.get("type", ""))
         self._add(self.found.points, FoundPoint(where, place, name, type_name, _role(fields), settings))
 
     def shape(self, where: str, geometry: dict[str, Any], fields: Fields) -> None:
-        name = read_name(fields.get("name", ""))
+        name = read_name(fields.get("name", ""), MAX_PLACE_NAME)
         self._add(self.found.shapes, FoundShape(where, geometry, name, _role(fields)))
 
     def leave_out(self, where: str, what: str, name: str = "") -> None:

@@ -62,11 +62,12 @@ class AreaRecord(NamedTuple):
 
 def points(game: Game) -> Iterator[PointRecord]:
     order = ("created_at", "id")
-    for artifact in Artifact.objects.filter(game=game).select_related("type").order_by(*order).iterator():
+    artifacts = Artifact.objects.filter(game=game).select_related("defined_type")
+    for artifact in artifacts.order_by(*order).iterator():
         properties: Properties = {
             "zonekeeper_role": Role.ARTIFACTS.value,
             "name": artifact.name,
-            "type": artifact.type.name,
+            "type": artifact.defined_type.name,
             "delay": artifact.respawn_delay_minutes,
             "radius": artifact.respawn_radius_meters,
             "respawn_enabled": artifact.respawn_enabled,

@@ -24,7 +24,9 @@ EVENT = "import.loaded"
 def load(*, plan: Plan, configs: Sequence[Config], by: str, dry_run: bool, progress: Progress) -> Summary:
     """Config files that came with the places stand or fall with them."""
     plan.require_valid()
-    if not configs and (dry_run or not plan.summary.changes_anything):
+    if dry_run and configs:
+        plan.summary.include(loading.load(game=plan.game, configs=configs, dry_run=True))
+    if dry_run or not (configs or plan.summary.changes_anything):
         return plan.summary
     with locked(plan.game.pk, by=by) as lock:
         plan = plan.as_of(lock.game)
@@ -32,9 +34,9 @@ def load(*, plan: Plan, configs: Sequence[Config], by: str, dry_run: bool, progr
         summary = plan.summary
         if configs:
             kept = len(lock.events)
-            summary.include(loading.load(game=lock.game, configs=configs, dry_run=dry_run))
+            summary.include(loading.load(game=lock.game, configs=configs))
             lock.events[kept:] = [event for event in lock.events[kept:] if event.kind != EVENT]
-        if dry_run or not summary.changes_anything:
+        if not summary.changes_anything:
             return summary
         _write(lock, plan, progress)
         files = [*plan.files, *(config.source for config in configs)]

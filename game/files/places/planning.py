@@ -20,6 +20,7 @@ from game.files.places.planning_spawns import (
     spawn_from,
     spawns_in,
     type_key,
+    unused_columns,
     will_be_redrawn,
 )
 from game.files.progress import Progress
@@ -31,6 +32,12 @@ from world.summaries import Outcome, Summary
 from world.systems import installed
 
 MAX_PROBLEMS = 50
+# The events that change what a plan writes or refuses: those of areas, types, spawns' definitions and the
+# event's times. Play changes none of it.
+OUTDATING_EVENTS = (
+    *("area.", "item.", "foe.", "import.", "game.edited"),
+    *("artifact.created", "artifact.edited", "artifact.deleted", "npc.point_"),
+)
 
 
 class Outline(NamedTuple):
@@ -71,9 +78,11 @@ class Plan:
                 self._plan_spawns(role, of_role, ground)
 
     def as_of(self, game: Game) -> "Plan":
-        """This plan if nothing has happened in the game since it was made, else a new one."""
-        is_current = game.last_event_number == self.game.last_event_number
-        return self if is_current else Plan(game, self.files, self.choices, self._progress)
+        """This plan, or a new one if the set-up has changed since it was made."""
+        since = game.events.filter(number__gt=self.game.last_event_number)
+        if any(kind.startswith(OUTDATING_EVENTS) for kind in since.values_list("kind", flat=True).distinct()):
+            return Plan(game, self.files, self.choices, self._progress)
+        return self
 
     def require_valid(self) -> None:
         more = self._problem_count - len(self._problems)
@@ -135,6 +144,10 @@ class Plan:
             spawn.role == Role.NPCS and "respawn_delay_minutes" in spawn.point.settings for spawn in spawns
         ):
             self.summary.note(Outcome.NOTE, _("The delay is read as minutes until an NPC's respawn."), file)
+        for role in KINDS:
+            if unused := unused_columns(role, spawns):
+                names = {"role": role, "names": ", ".join(unused)}
+                self.summary.note(Outcome.NOTE, _("Not used for %(role)s: %(names)s.") % names, file)
         return spawns
 
     def _plan_areas(self, outlines: list[Outline]) -> Ground:

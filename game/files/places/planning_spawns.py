@@ -1,6 +1,6 @@
 """How a point in a file becomes an artifact's or an NPC point's values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -29,7 +29,7 @@ KINDS: dict[str, Kind] = {
     Role.ARTIFACTS: Kind(
         Artifact,
         ArtifactType,
-        ("type__name", "original_latitude", "original_longitude"),
+        ("defined_type__name", "original_latitude", "original_longitude"),
         (
             "respawn_enabled",
             "respawn_delay_minutes",
@@ -68,7 +68,9 @@ def spawn_from(file: str, point: FoundPoint, role: str, choices: Choices) -> Spa
         values["name"] = point.name
     if role == Role.NPCS:
         if "respawn_delay_minutes" in given:
-            values.setdefault("respawn_seconds", given["respawn_delay_minutes"] * 60)
+            # In floating point, 4.1 minutes are a hair under 246 seconds.
+            seconds = round(given["respawn_delay_minutes"] * 60, 6)
+            values.setdefault("respawn_seconds", int(seconds) if seconds == int(seconds) else seconds)
     else:
         if preset := PRESETS.get(choices.preset):
             values.setdefault("respawn_delay_minutes", preset["delay_minutes"])
@@ -81,6 +83,14 @@ def spawn_from(file: str, point: FoundPoint, role: str, choices: Choices) -> Spa
     return Spawn(file, point, role, point.type_name or choices.type_name, values)
 
 
+def unused_columns(role: str, spawns: Iterable[Spawn]) -> list[str]:
+    """Those with a value that only the other kind of spawn has a use for."""
+    given = {name for spawn in spawns if spawn.role == role for name in spawn.point.settings}
+    # Both kinds use a delay, and the reader derives `respawn_enabled` from it.
+    unused = given - {*KINDS[role].settings, "respawn_delay_minutes", "respawn_enabled"}
+    return sorted("radius" if name == "respawn_radius_meters" else name for name in unused)
+
+
 def faults_of(spawn: Spawn) -> Iterator[str]:
     """The models' own limits, without the cost of making a model for each row."""
     kind = KINDS[spawn.role]
@@ -89,6 +99,9 @@ def faults_of(spawn: Spawn) -> Iterator[str]:
     checks = [(kind.model._meta.get_field(name), value) for name, value in spawn.values.items()]
     for field, value in [*checks, (kind.type_model._meta.get_field("name"), spawn.type_name)]:
         try:
+            # The readers give whole numbers as `int`. The database would cut off a fraction.
+            if isinstance(value, float):
+                raise ValidationError(_("It must be a whole number, not %(value)s.") % {"value": value})
             field.run_validators(value)
         except ValidationError as error:
             label = field.verbose_name if field.model is kind.model else _("type")

@@ -11,6 +11,9 @@ from django.utils.translation import gettext as _
 
 from game.files.checking import MAX_NAME, shown
 
+# A spawn's note or an area's name, as long as the admin allows.
+MAX_PLACE_NAME = 200
+
 _MINUTES = r"min\.?|mins|minutes?|minuten|хв\.?"
 _METRES = r"m|meters?|metres?|м"
 _SECONDS = r"s|secs?|seconds?"
@@ -37,16 +40,16 @@ class BadValue(ValueError):
     """Its text is fit to show to the person who made the file."""
 
 
-def read_name(text: str) -> str:
+def read_name(text: str, limit: int = MAX_NAME) -> str:
     name = text.strip()
     if not name.isprintable():
         name = " ".join(filter(None, (part.strip() for part in re.split(r"[\t\r\n]", name))))
     # Macs write "ü" as two characters, which would match no type's name.
-    name = unicodedata.normalize("NFC", name) if len(name) <= 4 * MAX_NAME else name
-    if len(name) > MAX_NAME or _UNPRINTABLE.search(name):
+    name = unicodedata.normalize("NFC", name) if len(name) <= 4 * limit else name
+    if len(name) > limit or _UNPRINTABLE.search(name):
         raise BadValue(
             _("%(value)s is no name. A name is at most %(limit)s printable characters.")
-            % {"value": shown(name), "limit": MAX_NAME}
+            % {"value": shown(name), "limit": limit}
         )
     return name
 

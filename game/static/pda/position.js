@@ -3,6 +3,7 @@ import { state, update, watch } from "./state.js";
 
 export const WORST_USABLE_ACCURACY = 50;
 const MAX_AGE_MS = 15_000;
+const FIX_PATIENCE_MS = 20_000;
 const PRACTICE_ACCURACY = 5;
 
 let fixedAt = 0;
@@ -20,6 +21,14 @@ export function gpsProblem() {
   if (state.gps === "unavailable")
     return gettext("Browsers give GPS only to https:// pages. Ask a game master for the secure link.");
   return null;
+}
+
+/** Until there is a fix to act on, or it is clear that none will come soon. */
+export async function waitForFix() {
+  const until = performance.now() + FIX_PATIENCE_MS;
+  const isUsable = () => (currentFix()?.accuracy ?? Infinity) <= WORST_USABLE_ACCURACY;
+  while (!isUsable() && !gpsProblem() && performance.now() < until)
+    await new Promise((resolve) => setTimeout(resolve, 250));
 }
 
 /** @param {L.LatLng} place */

@@ -1,12 +1,12 @@
 // The list of rooms, and the inside of the one that the player is in.
 import { placeAt, planElement, spreadOut } from "../collectibles/plan.js";
 import { byId, fill, h } from "../world/dom.js";
-import { act } from "./api.js";
+import { act, request } from "./api.js";
 import { itemPicture } from "./bag.js";
 import { askForCode } from "../world/dialog.js";
 import { poll } from "./link.js";
 import { showNotice, showRefusal } from "./notices.js";
-import { currentFix } from "./position.js";
+import { currentFix, gpsProblem, waitForFix } from "./position.js";
 import { latLng } from "./ranges.js";
 import { state, watch } from "./state.js";
 
@@ -27,7 +27,16 @@ async function enter(door) {
 
 /** @param {number} number @param {string} code */
 export async function enterRoom(number, code) {
-  await act(`rooms/${number}/enter`, { code, ...currentFix() });
+  const knock = () => request(`rooms/${number}/enter`, { code, ...currentFix() });
+  let answer = await knock();
+  // A door sign opens the PDA anew, before its GPS has a fix or it knows what the room asks for.
+  if (!answer.ok && (answer.fields?.latitude || answer.code === "POOR_FIX")) {
+    showNotice(gettext("Waiting for GPS."));
+    await waitForFix();
+    if (!currentFix()) return showRefusal(gpsProblem() ?? gettext("Your position is not known yet."));
+    answer = await knock();
+  }
+  if (!answer.ok) showRefusal(answer.message);
   poll();
 }
 

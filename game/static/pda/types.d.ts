@@ -102,4 +102,5 @@ export interface State {
   vibration: boolean;
 }
 
-export type Answer = { ok: true; body: any } | { ok: false; code: string; message: string };
+export type Answer =
+  { ok: true; body: any } | { ok: false; code: string; message: string; fields?: Record<string, string[]> };

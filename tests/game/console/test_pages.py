@@ -8,6 +8,7 @@ from django.test import Client
 
 from artifacts.models import Artifact
 from collectibles.models import Collectible
+from game.console.check_in import read_names
 from game.demo.seed import create_demo
 from spawns.models import Npc
 from tests.support.admin import Admin
@@ -36,6 +37,20 @@ def test_checking_in_twice_adds_nobody_twice(admin, game):
     )
     admin.post("/admin/check-in/", {"file": table})
     assert names(game) == ['"Wolf" Ann', "Doe, Jane", "Jörg"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_table", "expected"),
+    [
+        ("Ann\nPlayer\nBob", False, ["Ann", "Player", "Bob"]),
+        ("Player\nBob", False, ["Player", "Bob"]),
+        ("Team\tName\nRed\tBob", False, ["Bob"]),
+        ("Ann,Red\nPlayer,Blue", True, ["Ann", "Player"]),
+        ("Name\nBob", True, ["Bob"]),
+    ],
+)
+def test_only_a_table_has_headings(text, is_table, expected):
+    assert read_names(text, is_table=is_table) == expected
 
 
 def test_one_bad_name_adds_nobody(admin, game):
@@ -71,6 +86,16 @@ def test_analytics_and_its_filters(admin, game, player, clock):
         for query in ("", "type=Flash", "since=2025-06-01T11:00", "until=2025-06-01T11:00")
     ]
     assert totals == [1, 0, 0, 1]
+
+
+def test_unfound_artifacts_do_not_crowd_out_the_found(admin, game, player, clock, monkeypatch):
+    monkeypatch.setattr("game.console.analytics.MOST_SPAWNS_LISTED", 1)
+    found, *_unfound = [make_artifact(game) for _ in range(3)]
+    pick_up(player, found, clock)
+    page = admin.get("/admin/analytics/")
+    assert [row["count"] for row in page.context["spawns"]] == [0, 1]
+    assert "Not found, and not listed: 1." in page.text
+    assert "Found sooner" not in page.text
 
 
 def test_no_cell_of_an_export_is_a_formula(admin, game, clock):

@@ -64,3 +64,9 @@ def test_an_endpoint_belongs_to_its_latest_player(phone, player_api, rival_api):
     assert Subscription.objects.get().player == rival_api.player
     ok(rival_api.post("push/unsubscribe", endpoint=phone.endpoint))
     assert not Subscription.objects.exists()
+
+
+def test_the_contact_is_the_public_address(settings, subscribe, player_api):
+    settings.PUBLIC_URL = "https://zone.example.org"
+    subscribe(player_api)
+    assert Subscription.objects.get().site == "https://zone.example.org"

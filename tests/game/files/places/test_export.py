@@ -129,3 +129,11 @@ def test_no_cell_is_a_formula_and_numbers_stay_numbers(game):
 def test_a_type_with_a_line_break_is_still_recognised(game, name):
     make_artifact(game, type_name="Night\nstar")
     assert not formats.import_files(game, [File(name, formats.export(game, name))], by="").changes_anything
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_longest_names_come_back(game, name):
+    make_artifact(game, name="x" * 200)
+    geometry = {"type": "Polygon", "coordinates": [ring(-9, -9, 9, 9)]}
+    save_area(area=Area(game=game), name="y" * 200, geometry=geometry)
+    assert not formats.import_files(game, [File(name, formats.export(game, name))], by="").changes_anything

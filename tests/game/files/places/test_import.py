@@ -56,6 +56,17 @@ def test_npc_points_spawn_at_once(game):
     assert all(is_in_order(point, point.live_npc()) and point.actor_path for point in points)
 
 
+@pytest.mark.parametrize(("minutes", "seconds"), [(1.5, 90), (4.1, 246)])
+def test_an_npcs_delay_may_be_any_whole_number_of_seconds(game, minutes, seconds):
+    load(game, table(HERE, header=",delay", cells=f",{minutes}"), role="npcs")
+    assert SpawnPoint.objects.get().respawn_seconds == seconds
+
+
+def test_a_column_for_the_other_kind_of_spawn_is_named(game):
+    done = load(game, table(HERE, header=",delay,enabled", cells=",5,false"))
+    assert done[Outcome.NOTE] == ["Not used for artifacts: enabled."]
+
+
 def test_importing_again_keeps_a_timer_even_on_forbidden_ground(game, clock):
     load(game, table(HERE), preset="slow")
     pick_up(make_player(game), Artifact.objects.get(), clock)
@@ -88,6 +99,9 @@ def test_repeats_in_a_file_are_named(game):
         (table(HERE), {"type_name": ""}, "row 2: It has no type"),
         (table(HERE), {"type_name": "x" * 101}, "row 2: type"),
         (table(HERE, header=",delay", cells=",99999"), {}, "row 2: Delay"),
+        (table(HERE, header=",delay", cells=",7.5"), {}, "row 2: Delay.* whole number, not 7.5"),
+        (table(HERE, header=",radius", cells=",0.9"), {}, "row 2: Random Radius.* whole number"),
+        (table(HERE, header=",delay", cells=",0.33"), {"role": "npcs"}, "row 2: respawn.* whole number"),
         (table(HERE, header=",expires_at", cells=",2001-01-01T00:00:00Z"), {}, "row 2: The end"),
         (table(HERE, north(150)), {}, "row 3: This is outside the boundary"),
         (table(HERE, Place(*reversed(HERE))), {}, "row 3: .* km outside .* swapped"),
@@ -134,6 +148,25 @@ def test_what_happens_between_the_plan_and_the_lock_counts(game):
     make_artifact(game)
     importing.load(plan=plan, configs=[], by="", dry_run=False, progress=progress.SILENT)
     assert Artifact.objects.count() == 1
+
+
+def test_play_outdates_no_plan(game, player, clock):
+    artifact = make_artifact(game, respawn_enabled=True)
+    plan = Plan(game, {}, Choices(), progress.SILENT)
+    pick_up(player, artifact, clock)
+    clock.tick(hours=1)
+    game.refresh_from_db()
+    assert plan.as_of(game) is plan
+    make_area(game, "no-go", -5, -5, 5, 5)
+    assert plan.as_of(game) is not plan
+
+
+@pytest.mark.parametrize("places", [[], [table(HERE)]])
+def test_a_dry_run_takes_no_lock(game, monkeypatch, places):
+    monkeypatch.delattr("world.lock._lock_row")
+    files = [File("c.toml", b"[room.4]\nspawns = []"), *places]
+    summary = formats.import_files(game, files, Choices("artifacts", "Flash"), by="", dry_run=True)
+    assert len(summary.entries[Outcome.ADDED]) == len(files)
 
 
 def test_the_command(game, tmp_path, capsys, monkeypatch):
