@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from typing import Any
+from uuid import UUID
 
-from django.db.models import Min
+from django.db.models import Min, QuerySet
 from django.utils.translation import gettext_noop
 
 from artifacts.models import ON_FIELD, Artifact, Emission, State
 from artifacts.rules import CIRCLE_METERS
+from world.compiled import compiled
 from world.geometry import Place, to_vector
 from world.models import Game
 from world.things import Marker, Thing
@@ -26,9 +29,20 @@ _COLUMNS = (
 )
 
 
+def _shown(rows: QuerySet[Artifact]) -> QuerySet[Artifact, Any]:
+    return rows.filter(state__in=[*ON_FIELD, State.RESPAWNING]).values_list(*_COLUMNS)
+
+
+@compiled
+def _shown_among(ids: list[UUID]) -> QuerySet[Artifact, Any]:
+    return _shown(Artifact.objects.filter(pk__in=ids))
+
+
 def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
-    rows = Artifact.objects.filter(game_id=game_id) if ids is None else Artifact.objects.filter(pk__in=ids)
-    for row in rows.filter(state__in=[*ON_FIELD, State.RESPAWNING]).values_list(*_COLUMNS):
+    rows = (
+        _shown(Artifact.objects.filter(game_id=game_id)) if ids is None else _shown_among([*map(UUID, ids)])
+    )
+    for row in rows:
         pk, type_id, name, state, marker_id, latitude, longitude, circle_latitude, circle_longitude = row
         key = (SUBJECT, str(pk))
         if state == State.RESPAWNING:

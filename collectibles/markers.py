@@ -4,10 +4,11 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from typing_extensions import TypedDict
 
 from collectibles.models import Collectible, Presence, Room
+from world.compiled import compiled
 
 SUBJECT = "collectible"
 # A plan with no picture is this much larger than its spawns need, and never smaller than this.
@@ -59,9 +60,13 @@ def doors(game_id: int) -> list[Door]:
     ]
 
 
+@compiled
+def _presences(player_ids: list[UUID]) -> QuerySet[Presence]:
+    return Presence.objects.filter(player__pk__in=player_ids).select_related("room")
+
+
 def rooms_of(player_ids: Collection[UUID]) -> dict[UUID, Room]:
-    presences = Presence.objects.filter(player__pk__in=player_ids).select_related("room")
-    return {presence.player_id: presence.room for presence in presences}
+    return {presence.player_id: presence.room for presence in _presences(list(player_ids))}
 
 
 def room_states(game_id: int, numbers: Collection[int]) -> dict[int, RoomState]:

@@ -1,14 +1,19 @@
-"""Writes many rows of one table. The ORM compiles SQL for every value, which costs more than the write."""
+"""Writes rows of one table. The ORM compiles SQL for every value, which costs more than the write."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from django.db import connections, models
 
+Field = models.Field[Any, Any]
+Columns = Mapping[Field, Sequence[Any]]
+
 # The fewest that a build of SQLite allows in one statement.
 MAX_PARAMETERS = 999
+ROWS_A_DOCUMENT = 2000
 _NEEDS_NO_CONVERSION = {
     models.BooleanField: bool,
     models.CharField: str,
@@ -18,17 +23,27 @@ _NEEDS_NO_CONVERSION = {
 }
 
 
-def save_all(rows: Sequence[models.Model], fields: Sequence[models.Field[Any, Any]] | None = None) -> None:
+def save_all(rows: Sequence[models.Model], fields: Sequence[Field] | None = None) -> None:
     """Write back rows that were read under the lock: whole, unless `fields` are given."""
     if not rows:
         return
     meta, connection = rows[0]._meta, connections["default"]
     fields = [field for field in fields or meta.concrete_fields if not field.primary_key] + [meta.pk]
-    *settings, key = (f"{_quote(field.column)} = %s" for field in fields)
-    columns = [_prepare(field, [getattr(row, field.attname) for row in rows]) for field in fields]
+    columns = {field: [getattr(row, field.attname) for row in rows] for field in fields}
+    table, (*names, key) = _quote(meta.db_table), [_quote(field.column) for field in fields]
     with connection.cursor() as cursor:
-        statement = f"UPDATE {_quote(meta.db_table)} SET {', '.join(settings)} WHERE {key}"
-        cursor.executemany(statement, list(zip(*columns, strict=True)))
+        if _takes_documents(len(rows)):
+            settings = ", ".join(f"{name} = fresh.{name}" for name in names)
+            source = f"FROM {_rows_of_document(table)} WHERE {table}.{key} = fresh.{key}"
+            for document in _documents(columns):
+                cursor.execute(f"UPDATE {table} SET {settings} {source}", [document])
+        else:
+            statement = f"UPDATE {table} SET {', '.join(f'{name} = %s' for name in names)} WHERE {key} = %s"
+            values = _parameters(columns)
+            if len(values) == 1:
+                cursor.execute(statement, values[0])
+            else:
+                cursor.executemany(statement, values)
 
 
 @contextmanager
@@ -44,46 +59,80 @@ def saving_changes(rows: Sequence[models.Model]) -> Iterator[None]:
 
 def insert_all(rows: Sequence[models.Model]) -> None:
     """As `bulk_create`, but a row does not learn a key that the database gives it."""
-    if rows:
-        meta = rows[0]._meta
-        fields = [one for one in meta.concrete_fields if one is not meta.auto_field or rows[0].pk is not None]
-        columns = {field.attname: [field.pre_save(row, add=True) for row in rows] for field in fields}
-        _insert(type(rows[0]), columns)
+    if not rows:
+        return
+    meta = rows[0]._meta
+    fields = [one for one in meta.concrete_fields if one is not meta.auto_field or rows[0].pk is not None]
+    _insert(type(rows[0]), {field: [field.pre_save(row, add=True) for row in rows] for field in fields})
+    for row in rows:
+        row._state.adding, row._state.db = False, "default"
 
 
-def replace_all(model: type[models.Model], columns: Mapping[str, Sequence[Any]]) -> None:
+def replace_all(model: type[models.Model], values: Mapping[str, Sequence[Any]]) -> None:
     """Insert or overwrite rows that are given as each field's values, with no instances."""
-    names = [_quote(field.column) for field in _fields(model, columns)]
-    fresh = ", ".join(f"{name} = excluded.{name}" for name in names)
+    columns = {one: values[one.attname] for one in model._meta.concrete_fields if one.attname in values}
+    fresh = ", ".join(f"{_quote(field.column)} = excluded.{_quote(field.column)}" for field in columns)
     _insert(model, columns, f"ON CONFLICT ({_quote(model._meta.pk.column)}) DO UPDATE SET {fresh}")
 
 
-def _insert(model: type[models.Model], columns: Mapping[str, Sequence[Any]], ending: str = "") -> None:
-    fields = _fields(model, columns)
-    prepared = map(_prepare, fields, columns.values())
-    values = [value for row in zip(*prepared, strict=True) for value in row]
-    head = f"INSERT INTO {_quote(model._meta.db_table)} ({', '.join(_quote(one.column) for one in fields)})"
-    one_row, step = f"({', '.join(['%s'] * len(fields))})", MAX_PARAMETERS - MAX_PARAMETERS % len(fields)
+def _insert(model: type[models.Model], columns: Columns, ending: str = "") -> None:
+    table, names = _quote(model._meta.db_table), ", ".join(_quote(field.column) for field in columns)
+    head = f"INSERT INTO {table} ({names})"
     with connections["default"].cursor() as cursor:
-        for start in range(0, len(values), step):
-            part = values[start : start + step]
-            cursor.execute(
-                f"{head} VALUES {', '.join([one_row] * (len(part) // len(fields)))} {ending}", part
-            )
+        if _takes_documents(len(next(iter(columns.values())))):
+            for document in _documents(columns):
+                cursor.execute(f"{head} SELECT {names} FROM {_rows_of_document(table)} {ending}", [document])
+            return
+        rows, step = _parameters(columns), MAX_PARAMETERS // len(columns)
+        one_row = f"({', '.join(['%s'] * len(columns))})"
+        for start in range(0, len(rows), step):
+            part = rows[start : start + step]
+            statement = f"{head} VALUES {', '.join([one_row] * len(part))} {ending}"
+            cursor.execute(statement, [value for row in part for value in row])
 
 
-def _fields(model: type[models.Model], columns: Mapping[str, Any]) -> list[models.Field[Any, Any]]:
-    by_name = {field.attname: field for field in model._meta.concrete_fields}
-    return [by_name[name] for name in columns]
+def _parameters(columns: Columns) -> list[tuple[Any, ...]]:
+    connection = connections["default"]
+    return _convert(columns, lambda field: partial(field.get_db_prep_save, connection=connection))
 
 
-def _prepare(field: models.Field[Any, Any], values: Sequence[Any]) -> list[Any]:
-    plain = _NEEDS_NO_CONVERSION.get(type(field))
-    convert = partial(field.get_db_prep_save, connection=connections["default"])
-    # Most columns repeat one value, which is then converted once.
-    prepare = convert if isinstance(field, models.JSONField) else lru_cache(maxsize=16)(convert)
-    return [value if type(value) is plain else prepare(value) for value in values]
+def _takes_documents(row_count: int) -> bool:
+    """PostgreSQL's driver quotes each parameter in Python, so many rows go as one JSON document."""
+    return row_count > 1 and connections["default"].vendor == "postgresql"
 
 
+def _rows_of_document(table: str) -> str:
+    return f"json_populate_recordset(NULL::{table}, %s) AS fresh"
+
+
+def _documents(columns: Columns) -> Iterator[str]:
+    names, rows = [field.column for field in columns], _convert(columns, _for_document)
+    for start in range(0, len(rows), ROWS_A_DOCUMENT):
+        part = [dict(zip(names, row, strict=True)) for row in rows[start : start + ROWS_A_DOCUMENT]]
+        # PostgreSQL reads a time, a UUID or a decimal as Python prints it.
+        yield json.dumps(part, default=str, ensure_ascii=False)
+
+
+def _for_document(field: Field) -> Callable[[Any], Any]:
+    if isinstance(field, models.JSONField) and (encoder := field.encoder):
+        return lambda value: json.loads(json.dumps(value, cls=encoder))
+    return field.get_prep_value
+
+
+def _convert(
+    columns: Columns, converter_of: Callable[[Field], Callable[[Any], Any]]
+) -> list[tuple[Any, ...]]:
+    """From columns of a model's values to rows of the database's."""
+    converted = []
+    for field, values in columns.items():
+        plain, convert = _NEEDS_NO_CONVERSION.get(type(field)), converter_of(field)
+        if len(values) > 1 and not isinstance(field, models.JSONField):
+            # Most columns repeat one value, which is then converted once.
+            convert = lru_cache(maxsize=16)(convert)
+        converted.append([one if one is None or type(one) is plain else convert(one) for one in values])
+    return list(zip(*converted, strict=True))
+
+
+@cache
 def _quote(name: str | None) -> str:
     return connections["default"].ops.quote_name(str(name))

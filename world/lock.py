@@ -21,6 +21,7 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from world import bulk, nudges
+from world.compiled import compiled, only
 from world.models import Event, Game, Player
 from world.transactions import write_transaction
 
@@ -123,8 +124,13 @@ def locked(game_id: int, *, by: str = "") -> Iterator[Lock]:
 
 
 def _lock_row(game_id: int) -> Game:
+    return only(Game, _for_update(game_id))
+
+
+@compiled
+def _for_update(game_id: int) -> models.QuerySet[Game]:
     # SQLite ignores FOR UPDATE: there, BEGIN IMMEDIATE has already made this the only writer.
-    return Game.objects.select_for_update(no_key=True).get(pk=game_id)
+    return Game.objects.select_for_update(no_key=True).filter(pk=game_id).order_by()
 
 
 def _write_events(lock: Lock) -> None:
@@ -135,5 +141,5 @@ def _write_events(lock: Lock) -> None:
         game.last_event_number += 1
         event.number = game.last_event_number
     bulk.insert_all(lock.events)
-    Game.objects.filter(pk=game.pk).update(last_event_number=game.last_event_number)
+    bulk.save_all([game], [Game._meta.get_field("last_event_number")])
     transaction.on_commit(partial(nudges.nudge, game.pk))

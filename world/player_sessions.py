@@ -10,6 +10,7 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import QuerySet
 
 from world import tokens
+from world.compiled import compiled
 from world.guessing import GuessLimit
 from world.models import Player
 
@@ -20,7 +21,7 @@ JOIN_CODE_GUESSES = GuessLimit("join code", misses=900, window=timedelta(minutes
 
 
 def player_by_token(token: str) -> Player | None:
-    return Player.objects.filter(token_fingerprint=tokens.fingerprint(token)).first()
+    return next(iter(_with_fingerprint(tokens.fingerprint(token))), None)
 
 
 def player_by_code(code: str, address: str) -> Player | None:
@@ -51,9 +52,14 @@ def player_in_session(session: SessionBase, wanted_id: str | None) -> Player | N
     """The player asked for, else the one who joined last."""
     for player_id, fingerprint in session.get(SESSION_KEY, []):
         if not wanted_id or player_id == wanted_id:
-            return Player.objects.filter(pk=player_id, token_fingerprint=fingerprint).first()
+            return next((one for one in _with_fingerprint(fingerprint) if str(one.pk) == player_id), None)
     return None
 
 
 def players_in_session(session: SessionBase) -> QuerySet[Player]:
     return Player.objects.filter(token_fingerprint__in=[pair[1] for pair in session.get(SESSION_KEY, [])])
+
+
+@compiled
+def _with_fingerprint(fingerprint: str) -> QuerySet[Player]:
+    return Player.objects.filter(token_fingerprint=fingerprint)

@@ -37,6 +37,7 @@ listeners: list[Callable[[int, UUID, Sighting], None]] = []
 _unsaved: dict[UUID, Sighting] = {}
 _saved: dict[UUID, Sighting] = {}
 _jumps: dict[UUID, Jump] = {}
+_game_ids: set[int] = set()
 _guard = threading.Lock()
 
 
@@ -45,6 +46,7 @@ def report(game_id: int, player_id: UUID, fix: Fix) -> None:
     with _guard:
         before = _unsaved.get(player_id) or _saved.get(player_id)
         _unsaved[player_id] = sighting
+        _game_ids.add(game_id)
         if before and (jump := _jump(player_id, before, sighting)):
             _jumps[player_id] = jump
     for listener in listeners:
@@ -62,17 +64,17 @@ def last_sightings(player_ids: list[UUID]) -> dict[UUID, Sighting]:
 
 def save_batch() -> None:
     with _guard:
-        batch, jumps = dict(_unsaved), dict(_jumps)
+        batch, jumps, game_ids = dict(_unsaved), dict(_jumps), list(_game_ids)
         _jumps.clear()
     if not batch:
         return
     with write_transaction():
         # In order, so that two processes cannot deadlock.
-        still_here = Player.objects.filter(pk__in=batch).order_by("pk").values_list("pk", flat=True)
-        bulk.replace_all(LastPosition, _columns({player_id: batch[player_id] for player_id in still_here}))
+        still_here = Player.objects.filter(game_id__in=game_ids).order_by("pk").values_list("pk", flat=True)
+        bulk.replace_all(LastPosition, _columns({one: batch[one] for one in still_here if one in batch}))
         # In practice mode, jumping is how players move.
         serious = Player.objects.filter(pk__in=jumps, game__practice=False).values_list("pk", flat=True)
-        Jump.objects.bulk_create(jumps[player_id] for player_id in serious)
+        bulk.insert_all([jumps[player_id] for player_id in serious])
     with _guard:
         for player_id, saved in batch.items():
             if _unsaved.get(player_id) is saved:

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_noop
 
 from artifacts import rules
 from artifacts.models import Artifact, State
-from world import tokens
+from world import bulk, tokens
 from world.lock import Lock
 from world.models.areas import ground_of
 from world.models.timed import earliest
@@ -57,4 +57,4 @@ def plan(lock: Lock, artifact: Artifact) -> None:
 
 def save(lock: Lock, artifact: Artifact) -> None:
     plan(lock, artifact)
-    artifact.save(force_insert=artifact._state.adding)
+    (bulk.insert_all if artifact._state.adding else bulk.save_all)([artifact])

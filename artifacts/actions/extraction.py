@@ -3,14 +3,17 @@
 import math
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from artifacts import rules
 from artifacts.actions import appearing, lifecycle, pools
 from artifacts.models import ON_FIELD, Artifact, Pickup, State
+from world import bulk
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import attempt_by, turn_of
 from world.actions.quests import count_toward_quests
+from world.compiled import compiled
 from world.fixes import Fix, require_in_reach
 from world.geometry import Place
 from world.lock import Lock
@@ -39,7 +42,7 @@ def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
 
 def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
     # Also while the game is paused, the winner's repeated request gets its answer.
-    if earlier := Pickup.objects.filter(marker_id=marker_id, player=player).first():
+    if (earlier := _pickup_of(marker_id, player.game_id)) and earlier.player_id == player.pk:
         return earlier
     with attempt_by(player, Attempt.Action.COMPLETE, fix) as (lock, player, attempt):
         artifact = _find(lock, marker_id)
@@ -67,9 +70,23 @@ def cancel_extraction(*, player: Player, marker_id: str) -> None:
             lifecycle.release(lock, artifact)
 
 
+@compiled
+def _with_marker(marker_id: str) -> QuerySet[Artifact]:
+    # An ordering, or a filter on the game, could steer SQLite off the marker's index.
+    return Artifact.objects.filter(marker_id=marker_id).select_related("type")
+
+
+@compiled
+def _pickups(marker_id: str, game_id: int) -> QuerySet[Pickup]:
+    return Pickup.objects.filter(marker_id=marker_id, game_id=game_id)
+
+
+def _pickup_of(marker_id: str, game_id: int) -> Pickup | None:
+    return next(iter(_pickups(marker_id, game_id)), None)
+
+
 def _find(lock: Lock, marker_id: str) -> Artifact | None:
-    # No `first()`: its ordering, like a filter on the game, could steer SQLite off the marker's index.
-    for artifact in Artifact.objects.filter(marker_id=marker_id).select_related("type"):
+    for artifact in _with_marker(marker_id):
         if artifact.game_id == lock.game.pk:
             lifecycle.settle_if_due(lock, artifact)
             return artifact if artifact.marker_id == marker_id else None
@@ -83,7 +100,7 @@ def _describe(attempt: Attempt, artifact: Artifact | None, marker_id: str, fix: 
         if artifact.claimed_by_id != attempt.player_id and artifact.state == State.EXTRACTING:
             attempt.lost_to(artifact.claimed_by)
         return None
-    pickup = Pickup.objects.filter(marker_id=marker_id, game_id=attempt.player.game_id).first()
+    pickup = _pickup_of(marker_id, attempt.player.game_id)
     if pickup:
         attempt.aim(pickup, fix, Place(pickup.latitude, pickup.longitude))
         attempt.lost_to(pickup.player)
@@ -113,7 +130,7 @@ def _require_finished_hold(lock: Lock, artifact: Artifact, player: Player) -> No
 
 def _pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int) -> Pickup:
     entry = put_in_bag(lock, player, artifact.type, slot)
-    pickup = Pickup.objects.create(
+    pickup = Pickup(
         marker_id=artifact.marker_id,
         game=lock.game,
         artifact=artifact,
@@ -125,6 +142,7 @@ def _pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int) -> Picku
         appeared_at=artifact.spawned_at,
         at=lock.now,
     )
+    bulk.insert_all([pickup])
     artifact.pickup_count += 1
     artifact.last_pickup_at = lock.now
     appearing.drop_claim(artifact)

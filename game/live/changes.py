@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
+from world.compiled import compiled, only
 from world.models import Event, Game
 
 # Past this many events it is cheaper to read the present afresh than to follow them.
@@ -40,14 +43,22 @@ class Changes:
 
 
 def read_changes(game_id: int, cursor: int | None) -> Changes:
-    game = Game.objects.get(pk=game_id)
+    game = only(Game, _game(game_id))
     latest = game.last_event_number
     # A cursor ahead of the game means that a backup was restored.
     if cursor is None or cursor > latest:
         return Changes(game, [], everything=True)
     first = max(cursor, latest - MAX_EVENTS) + 1
-    events = (
-        list(game.events.filter(number__range=(first, latest)).order_by("number")) if first <= latest else []
-    )
+    events = _events(game_id, first, latest) if first <= latest else []
     sweeping = any(event.subject in SWEEPING_SUBJECTS for event in events)
     return Changes(game, events, everything=sweeping or first > cursor + 1)
+
+
+@compiled
+def _game(game_id: int) -> QuerySet[Game]:
+    return Game.objects.filter(pk=game_id).order_by()
+
+
+@compiled
+def _events(game_id: int, first: int, last: int) -> QuerySet[Event]:
+    return Event.objects.filter(game_id=game_id, number__gte=first, number__lte=last).order_by("number")

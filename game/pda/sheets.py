@@ -4,12 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_noop
 
 from collectibles.markers import rooms_of
 from collectibles.models import Room
 from game.pda.wire import BagSlot, GmMessage, PlayerState, QuestState
+from world.compiled import compiled
 from world.models import BagEntry, Message, Objective, Player, Quest, QuestRun
 
 RESPAWNING_MESSAGE = gettext_noop("Artifact respawning, check back later")
@@ -99,20 +100,18 @@ def _describe_entry(entry: BagEntry, slot: int) -> BagSlot:
 def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]:
     if not player_ids:
         return {}
-    sheets = {
-        player.pk: Sheet(player) for player in Player.objects.filter(game_id=game_id, pk__in=player_ids)
-    }
-    for entry in BagEntry.objects.filter(player_id__in=sheets).select_related("item").order_by("slot"):
+    sheets = {player.pk: Sheet(player) for player in _players(game_id, list(player_ids))}
+    found = list(sheets)
+    for entry in _bags(found):
         if entry.slot:
             sheets[entry.player_id].inventory.append(_describe_entry(entry, entry.slot))
         else:
             sheets[entry.player_id].unpaid.add(entry.reward_for_id)
-    for run in QuestRun.objects.filter(player_id__in=sheets):
+    for run in _runs(found):
         sheets[run.player_id].runs[run.quest_id] = run
     for player_id, room in rooms_of(sheets).items():
         sheets[player_id].room = room
-    sent = Message.objects.filter(Q(player=None) | Q(player_id__in=sheets), game_id=game_id)
-    for pk, addressee, text in sent.order_by("pk").values_list("pk", "player_id", "text"):
+    for pk, addressee, text in _messages(game_id, found):
         for sheet in [sheets[addressee]] if addressee else sheets.values():
             sheet.messages.append({"id": pk, "text": text})
     return sheets
@@ -121,3 +120,24 @@ def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]
 def read_quests(game_id: int) -> list[Quest]:
     quests = Quest.objects.filter(game_id=game_id).select_related("reward_item")
     return list(quests.prefetch_related("objectives__item", "objectives__foe"))
+
+
+@compiled
+def _players(game_id: int, ids: list[UUID]) -> QuerySet[Player]:
+    return Player.objects.filter(game_id=game_id, pk__in=ids)
+
+
+@compiled
+def _bags(player_ids: list[UUID]) -> QuerySet[BagEntry]:
+    return BagEntry.objects.filter(player__pk__in=player_ids).select_related("item").order_by("slot")
+
+
+@compiled
+def _runs(player_ids: list[UUID]) -> QuerySet[QuestRun]:
+    return QuestRun.objects.filter(player__pk__in=player_ids)
+
+
+@compiled
+def _messages(game_id: int, player_ids: list[UUID]) -> QuerySet[Message, tuple[int, UUID | None, str]]:
+    sent = Message.objects.filter(Q(player=None) | Q(player__pk__in=player_ids), game_id=game_id)
+    return sent.order_by("pk").values_list("pk", "player_id", "text")

@@ -1,19 +1,27 @@
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from world import bulk
 from world.actions.playing import require_running, turn_of
+from world.compiled import compiled
 from world.lock import Lock
 from world.models import BagEntry, Item, Player
 from world.refusals import Code, Refusal
 
 
 def free_slot(lock: Lock, player: Player) -> int | None:
-    used = set(player.bag.exclude(slot=None).values_list("slot", flat=True))
+    used = set(_used_slots(player.pk))
     # Counted, because a GM may have shrunk the bag under items in its higher slots.
     if len(used) >= lock.game.inventory_slots:
         return None
     return next(slot for slot in range(1, len(used) + 2) if slot not in used)
+
+
+@compiled
+def _used_slots(player_id: UUID) -> QuerySet[BagEntry, int | None]:
+    return BagEntry.objects.filter(player_id=player_id).exclude(slot=None).values_list("slot", flat=True)
 
 
 def require_free_slot(lock: Lock, player: Player) -> int:
@@ -25,7 +33,9 @@ def require_free_slot(lock: Lock, player: Player) -> int:
 
 def put_in_bag(lock: Lock, player: Player, item: Item, slot: int) -> BagEntry:
     """The caller's event must name the player, or their PDA will not hear of it."""
-    return BagEntry.objects.create(player=player, item=item, slot=slot, acquired_at=lock.now)
+    entry = BagEntry(player=player, item=item, slot=slot, acquired_at=lock.now)
+    bulk.insert_all([entry])
+    return entry
 
 
 def deliver_waiting_rewards(lock: Lock, player: Player) -> None:

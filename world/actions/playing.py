@@ -1,9 +1,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from world.actions.editing import current
+from world import bulk
+from world.compiled import compiled, only
 from world.fixes import Fix
 from world.lock import Lock, locked
 from world.models import Attempt, Player
@@ -20,7 +23,7 @@ def turn_of(player: Player) -> Iterator[tuple[Lock, Player]]:
     refusal = None
     with locked(player.game_id, by=player.name) as lock:
         try:
-            yield lock, current(lock, player)
+            yield lock, only(Player, _in_game(player.pk, lock.game.pk))
         except Refusal as raised:
             refusal = raised
     if refusal:
@@ -37,11 +40,16 @@ def attempt_by(player: Player, action: str, fix: Fix | None = None) -> Iterator[
             yield lock, player, attempt
         except Refusal as refusal:
             attempt.refusal, attempt.message = refusal.code, refusal.message[:300]
-            attempt.save()
+            bulk.insert_all([attempt])
             raise
-        attempt.save()
+        bulk.insert_all([attempt])
 
 
 def require_running(lock: Lock) -> None:
     if lock.game.paused_at:
         raise Refusal(Code.PAUSED, _("The game is paused."))
+
+
+@compiled
+def _in_game(player_id: UUID, game_id: int) -> QuerySet[Player]:
+    return Player.objects.filter(pk=player_id, game_id=game_id).order_by()

@@ -3,12 +3,14 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from world.actions.editing import assign, current
 from world.actions.inventory import deliver_waiting_rewards
 from world.actions.playing import require_running, turn_of
+from world.compiled import compiled
 from world.lock import Lock, locked
 from world.models import BagEntry, Foe, Item, Objective, Player, Quest, QuestRun
 from world.refusals import Code, Refusal
@@ -70,12 +72,17 @@ def accept_quest(*, player: Player, quest: Quest) -> None:
 
 def count_toward_quests(lock: Lock, player: Player, target_id: UUID) -> None:
     """The player has collected or killed one of the target."""
-    runs = player.quest_runs.filter(active=True).select_related("quest").prefetch_related("quest__objectives")
-    for run in runs:
+    for run in _active_runs(player.pk):
         if any(objective.target_id == target_id for objective in run.quest.objectives.all()):
             run.tally[str(target_id)] = run.tally.get(str(target_id), 0) + 1
             run.save()
             _complete_if_done(lock, player, run)
+
+
+@compiled
+def _active_runs(player_id: UUID) -> QuerySet[QuestRun]:
+    runs = QuestRun.objects.filter(player_id=player_id, active=True)
+    return runs.select_related("quest").prefetch_related("quest__objectives")
 
 
 def award_xp(player: Player, xp: int) -> None:

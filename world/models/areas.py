@@ -8,6 +8,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from shapely.geometry import shape
 
+from world.compiled import compiled
 from world.ground import Ground, Plane, first_corner
 from world.models.games import Game
 
@@ -69,7 +70,12 @@ class Area(models.Model):
 
 def ground_of(game_id: int) -> Ground:
     """Under the lock, read it through `lock.recall`."""
-    return ground_from(list(Area.objects.filter(game_id=game_id)))
+    return ground_from(_areas(game_id))
+
+
+@compiled
+def _areas(game_id: int) -> models.QuerySet[Area]:
+    return Area.objects.filter(game_id=game_id)
 
 
 def ground_from(areas: list[Area]) -> Ground:
