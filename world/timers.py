@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
+from django.db import connection
 from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
@@ -22,7 +23,8 @@ Row = TypeVar("Row", bound=Timed)
 
 # The lock is given up between batches, so that a pickup never waits long behind a sweep.
 BATCH_SIZE = 100
-# SQLite's waiting writers poll; without a gap they would never find the lock free.
+# Batches a game, before a long sweep looks for other games that have fallen due.
+ROUNDS_A_LOOK = 10
 GAP_SECONDS = 0.01
 RETRY_AFTER = timedelta(seconds=30)
 PLAYER_SWEEP_INTERVAL = timedelta(seconds=1)
@@ -42,9 +44,11 @@ def sweep(system: System, only: Q = EVERY_ROW) -> None:
         while _has_overdue(system, EVERY_ROW):
             due = due_rows(system, timezone.now()).filter(only)
             game_ids = list(due.values_list("game_id", flat=True).distinct())
-            if BATCH_SIZE not in [_settle_batch(system, game_id, only) for game_id in game_ids]:
-                return
-            time.sleep(GAP_SECONDS)
+            for _round in range(ROUNDS_A_LOOK):
+                game_ids = [one for one in game_ids if _settle_batch(system, one, only) == BATCH_SIZE]
+                if not game_ids:
+                    return
+                _let_others_in()
     finally:
         running.release()
 
@@ -52,7 +56,7 @@ def sweep(system: System, only: Q = EVERY_ROW) -> None:
 def sweep_game(game_id: int) -> None:
     for system in installed():
         while _settle_batch(system, game_id) == BATCH_SIZE:
-            time.sleep(GAP_SECONDS)
+            _let_others_in()
 
 
 def claim_player_sweep(game_id: int) -> bool:
@@ -92,6 +96,12 @@ def move_timers(lock: Lock, shift: timedelta) -> None:
         )
 
 
+def _let_others_in() -> None:
+    """PostgreSQL queues those who wait for the lock. SQLite's poll, and would never find it free."""
+    if connection.vendor == "sqlite":
+        time.sleep(GAP_SECONDS)
+
+
 def _has_overdue(system: System, among: Q) -> bool:
     """Reads one end of an index. For `due_rows`, PostgreSQL reads a whole table that it has not analysed."""
     first = system.model._default_manager.filter(among).aggregate(first=Min("due_at"))["first"]
@@ -112,8 +122,11 @@ def only_if_due(settle: Callable[[Lock, Row], None]) -> Callable[[Lock, Row], No
 def _settle_batch(system: System, game_id: int, only: Q = EVERY_ROW) -> int:
     try:
         with locked(game_id) as lock:
-            due = due_rows(system, lock.now).filter(only, game_id=game_id)
-            batch = due.order_by("due_at").prefetch_related(*system.related)[:BATCH_SIZE]
+            # Without the join that a pause needs, the batch comes straight off an index.
+            rows_by_time = system.model._default_manager.filter(due_at__lte=lock.now)
+            due = due_rows(system, lock.now) if lock.game.paused_at else rows_by_time
+            batch = due.filter(only, game_id=game_id).order_by("due_at")
+            batch = batch.prefetch_related(*system.related)[:BATCH_SIZE]
             rows = list(batch)
             if not _settle_together(system, lock, rows):
                 for row in batch.all() if system.advance else rows:

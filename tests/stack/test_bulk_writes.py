@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.server import Server
 
-ROUND_TRIP = r'''
+ROUND_TRIP = r"""
 from datetime import UTC, datetime
 from uuid import uuid4
 from world import bulk
@@ -43,7 +43,7 @@ for latitude in (1e-7, 50.123456789012345):
     bulk.replace_all(LastPosition, {"player_id": players} | {key: [one] * 2 for key, one in columns.items()})
     assert list(LastPosition.objects.values(*columns)) == [columns] * 2
 print("alike")
-'''
+"""
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])

@@ -114,3 +114,23 @@ def test_fast_forward_leaves_other_games_alone(gm_api):
     gm_api.fast_forward(7200)
     artifact.refresh_from_db()
     assert artifact.next_respawn_at == after(minutes=30)
+
+
+def test_a_long_sweep_finds_a_game_that_falls_due_meanwhile(
+    small_batches, monkeypatch, clock, game, other_game
+):
+    monkeypatch.setattr(timers, "ROUNDS_A_LOOK", 1)
+    due_in_a_minute(game, 6)
+    make_artifact(other_game, starts_at=after(minutes=2))
+    order = []
+
+    def settle(lock, row):
+        order.append(row.game_id)
+        ARTIFACTS.settle(lock, row)
+        clock.shift(minutes=1)
+        # A tick that comes now leaves the work to this sweep.
+        timers.sweep(ARTIFACTS)
+
+    clock.shift(minutes=1)
+    timers.sweep(replace(ARTIFACTS, settle=settle, advance=settle))
+    assert (len(order), order[-1]) == (7, game.pk)

@@ -83,3 +83,14 @@ def test_another_game_is_never_heard(live, other_game, gm_api, player):
     foreign, own = GmApi(other_game).spawn(), gm_api.spawn()
     live.until(lambda: ours.pda.markers and theirs.pda.markers)
     assert (list(ours.pda.markers), list(theirs.pda.markers)) == ([own["markerId"]], [foreign["markerId"]])
+
+
+def test_a_change_of_the_game_sends_no_second_snapshot(live, gm_api, player, player_api):
+    gm_api.spawn()
+    player_api.locate(north(40))
+    socket = live.join(player)
+    gm_api.configure(detectionRadiusMeters=45)
+    ok(gm_api.post("game/pause"))
+    live.until(lambda: socket.pda.state["game"]["paused"])
+    assert socket.pda.state == comparable(player_api.me())
+    assert [one["type"] for one in socket.messages].count("snapshot") == 1
