@@ -122,11 +122,8 @@ def only_if_due(settle: Callable[[Lock, Row], None]) -> Callable[[Lock, Row], No
 def _settle_batch(system: System, game_id: int, only: Q = EVERY_ROW) -> int:
     try:
         with locked(game_id) as lock:
-            # Without the join that a pause needs, the batch comes straight off an index.
-            rows_by_time = system.model._default_manager.filter(due_at__lte=lock.now)
-            due = due_rows(system, lock.now) if lock.game.paused_at else rows_by_time
-            batch = due.filter(only, game_id=game_id).order_by("due_at")
-            batch = batch.prefetch_related(*system.related)[:BATCH_SIZE]
+            due = due_rows(system, lock.now).filter(only, game_id=game_id)
+            batch = due.order_by("due_at").prefetch_related(*system.related)[:BATCH_SIZE]
             rows = list(batch)
             if not _settle_together(system, lock, rows):
                 for row in batch.all() if system.advance else rows:
