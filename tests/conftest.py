@@ -10,6 +10,7 @@ import time_machine
 signal.signal(signal.SIGINT, signal.default_int_handler)
 pytest.register_assert_rewrite("tests.support")
 
+from game.pda import snapshots  # noqa: E402
 from tests.support.api import GmApi, PlayerApi  # noqa: E402
 from tests.support.clock import START, Clock  # noqa: E402
 from tests.support.factories import make_game, make_player  # noqa: E402
@@ -22,6 +23,7 @@ def _fresh_process_state(monkeypatch):
     for memory in ("_unsaved", "_saved", "_jumps"):
         monkeypatch.setattr(positions, memory, {})
     monkeypatch.setattr(timers, "_last_player_sweep", {})
+    snapshots._follower_of.cache_clear()
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from ninja import Router
 
 from collectibles.actions.visiting import leave_if_outside
-from game.pda.feed import fresh_snapshot
+from game.pda.snapshots import fresh_snapshot, polled_snapshot
 from game.pda.wire import Snapshot
 from world import player_sessions, positions, timers
 from world.api.auth import PlayerRequest
@@ -25,7 +25,7 @@ def report_location(request: PlayerRequest, body: FixBody) -> HttpResponse:
     leave_if_outside(player=player, fix=body.fix)
     if timers.claim_player_sweep(player.game_id):
         timers.sweep_for_player(player.game_id)
-    return get_snapshot(request)
+    return HttpResponse(polled_snapshot(player), content_type="application/json")
 
 
 @router.post("sign-out", response=Done)

@@ -8,18 +8,15 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from uuid import UUID
 
-from django.utils import timezone
-
-from game.live.changes import read_changes
 from game.pda import rooms
 from game.pda.board import Board
 from game.pda.grid import Grid
 from game.pda.outbox import Outbox
-from game.pda.reading import Reading, read
+from game.pda.reading import Reading
 from game.pda.things import apply_things
 from game.pda.viewer import Viewer
 from game.pda.wire import GameState, marker_change, message
-from world.models import Event, Game, Player, Quest
+from world.models import Event, Game, Quest
 from world.positions import FIX_LIFETIME, Sighting
 from world.things import encode
 
@@ -173,12 +170,3 @@ class PdaFeed:
         for viewer in audience:
             if notice not in outbox[viewer]:
                 outbox[viewer].append(notice)
-
-
-def fresh_snapshot(player: Player) -> str:
-    """The snapshot as JSON, straight from the database."""
-    feed = PdaFeed()
-    feed.apply(read(read_changes(player.game_id, None), (), [player.pk]), timezone.now())
-    if player.pk not in feed.viewers:
-        raise Player.DoesNotExist
-    return feed.snapshot(feed.viewers[player.pk], as_message=False)

@@ -2,6 +2,7 @@ from django.db import transaction
 from hypothesis import HealthCheck, seed, settings
 from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
+from game.pda import snapshots
 from tests.support.clock import START
 from world import lock
 
@@ -14,6 +15,7 @@ class GameMachine(RuleBasedStateMachine):
         self.clock = clock
         clock.move_to(START)
         lock.dice.seed(1)
+        snapshots._follower_of.cache_clear()
         self.savepoint = transaction.savepoint()
 
     def teardown(self):

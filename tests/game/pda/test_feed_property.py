@@ -12,7 +12,7 @@ from artifacts.actions import extraction, placing
 from artifacts.models import Artifact
 from collectibles.actions import visiting
 from collectibles.actions.defining import save_collectible
-from game.pda.feed import fresh_snapshot
+from game.pda import snapshots
 from spawns.actions import combat
 from spawns.actions.placing import edit_point, respawn_all
 from tests.support.clock import after
@@ -200,7 +200,9 @@ class Play(GameMachine):
         for _time in range(2 if how == "doubled" else 1):
             self.rig.apply(reading)
         for player in self.players:
-            assert self.rig.pdas[player.pk].state == comparable(json.loads(fresh_snapshot(player)))
+            fresh = comparable(json.loads(snapshots.fresh_snapshot(player)))
+            assert self.rig.pdas[player.pk].state == fresh
+        assert comparable(json.loads(snapshots.polled_snapshot(player))) == fresh
 
 
 def test_a_snapshot_plus_messages_equals_a_fresh_snapshot(db, clock):

@@ -123,3 +123,13 @@ def test_the_number_of_queries_does_not_grow_with_the_game(game, gm_api, player,
         return len(queries)
 
     assert 0 < queries_after_adding("A") == queries_after_adding("BCDEFGHIJK")
+
+
+def test_a_poll_reads_the_field_only_where_it_has_changed(no_hold, gm_api, player_api, rival_api):
+    taken, _stays = gm_api.spawn(), gm_api.spawn()
+    player_api.locate(HERE)
+    with CaptureQueriesContext(connection) as queries:
+        assert len(rival_api.locate(HERE)["markers"]) == 2
+    assert not [query for query in queries if '"circle_latitude"' in query["sql"]]
+    player_api.pick_up(taken)
+    assert rival_api.locate(HERE) == rival_api.me()
