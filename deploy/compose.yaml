@@ -44,7 +44,7 @@ services:
   worker:
     <<: *app
     command: >-
-      celery --app game.celery --quiet worker --pool threads --concurrency 4
+      celery --app game.celery --quiet worker --pool threads --concurrency 8
       --without-gossip --without-mingle --without-heartbeat
 
   beat:

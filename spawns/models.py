@@ -125,7 +125,9 @@ class Npc(models.Model):
         verbose_name = _("NPC")
         verbose_name_plural = _("NPCs")
         constraints = [
-            models.UniqueConstraint(fields=["point"], condition=Q(alive=True), name="one_live_npc_per_point")
+            models.UniqueConstraint(fields=["point"], condition=Q(alive=True), name="one_live_npc_per_point"),
+            # Also among NPCs that one sweep makes together, which cannot see each other's.
+            models.UniqueConstraint(fields=["code"], condition=~Q(code=""), name="one_npc_per_code"),
         ]
 
     def __str__(self) -> str:

@@ -40,9 +40,9 @@ def compiled(build: Callable[Arguments, models.QuerySet[Any, Row]]) -> Callable[
     @wraps(build)
     def run(*arguments: Arguments.args, **named: Arguments.kwargs) -> list[Row]:
         shape = tuple(tuple(map(type, one)) if isinstance(one, list) else type(one) for one in arguments)
+        if named or not all(map(_fits_slots, shape)):
+            return list(build(*arguments, **named))
         if shape not in statements:
-            if named or not all(map(_fits_slots, shape)):
-                return list(build(*arguments, **named))
             statements[shape] = _Statement(build, shape)
         return statements[shape].rows(arguments)
 

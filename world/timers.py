@@ -31,26 +31,19 @@ PLAYER_SWEEP_INTERVAL = timedelta(seconds=1)
 EVERY_ROW = Q()
 
 _last_player_sweep: dict[int, datetime] = {}
-_running_sweeps: dict[tuple[str, Q], threading.Lock] = {}
+_running_sweeps: dict[tuple[str, int, Q], threading.Lock] = {}
 
 
 def sweep(system: System, only: Q = EVERY_ROW) -> None:
     """Settle everything that is due, taking the games in turns."""
-    running = _running_sweeps.setdefault((system.subject, only), threading.Lock())
-    # Ticks that joined a long sweep would each put another batch ahead of a waiting pickup.
-    if not running.acquire(blocking=False):
-        return
-    try:
-        while _has_overdue(system, EVERY_ROW):
-            due = due_rows(system, timezone.now()).filter(only)
-            game_ids = list(due.values_list("game_id", flat=True).distinct())
-            for _round in range(ROUNDS_A_LOOK):
-                game_ids = [one for one in game_ids if _settle_batch(system, one, only) == BATCH_SIZE]
-                if not game_ids:
-                    return
-                _let_others_in()
-    finally:
-        running.release()
+    while _has_overdue(system, EVERY_ROW):
+        due = due_rows(system, timezone.now()).filter(only)
+        game_ids = list(due.values_list("game_id", flat=True).distinct())
+        for _round in range(ROUNDS_A_LOOK):
+            game_ids = [one for one in game_ids if _settle_unless_begun(system, one, only) == BATCH_SIZE]
+            if not game_ids:
+                return
+            _let_others_in()
 
 
 def sweep_game(game_id: int) -> None:
@@ -117,6 +110,17 @@ def only_if_due(settle: Callable[[Lock, Row], None]) -> Callable[[Lock, Row], No
                 settle(lock, row)
 
     return settle_if_due
+
+
+def _settle_unless_begun(system: System, game_id: int, only: Q) -> int:
+    """A tick that joined another would put one more batch ahead of a pickup, or wait behind an import."""
+    running = _running_sweeps.setdefault((system.subject, game_id, only), threading.Lock())
+    if not running.acquire(blocking=False):
+        return 0
+    try:
+        return _settle_batch(system, game_id, only)
+    finally:
+        running.release()
 
 
 def _settle_batch(system: System, game_id: int, only: Q = EVERY_ROW) -> int:

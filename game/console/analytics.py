@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -44,9 +44,11 @@ class Filter(forms.Form):
         given = self.cleaned_data if self.is_valid() else {}
         lookups = {"type": "type_name", "since": "at__gte", "until": "at__lt"}
         pickups = self.pickups.filter(**{lookups[name]: value for name, value in given.items() if value})
-        return pickups, self.artifacts.filter(type__name=given["type"]) if given.get(
-            "type"
-        ) else self.artifacts
+        if not given.get("type"):
+            return pickups, self.artifacts
+        # A place in a pool may have yielded the type, and be another now.
+        yielded = Q(pk__in=pickups.values("artifact_id"))
+        return pickups, self.artifacts.filter(yielded | Q(type__name=given["type"]))
 
 
 def bars(moments: list[datetime]) -> list[dict[str, Any]]:

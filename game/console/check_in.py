@@ -22,7 +22,9 @@ from world.links import public_url, qr_code
 from world.models import Game
 
 MAX_NAMES = 5000
-NAME_HEADINGS = {"name", "names", "player", "players", "callsign", "spieler", "ім'я", "гравець", "позивний"}
+NAME_HEADINGS = {"name", "names", "callsign", "ім'я", "позивний"}
+# These may also be what somebody calls themselves.
+PLAYER_HEADINGS = {"player", "players", "spieler", "гравець"}
 
 
 def read_names(text: str, *, is_table: bool) -> list[str]:
@@ -34,12 +36,13 @@ def read_names(text: str, *, is_table: bool) -> list[str]:
         rows = [[" ".join(cell.split()) for cell in row] for row in table]
     except csv.Error as error:
         raise forms.ValidationError(_("This is not a list of names: %(cause)s") % {"cause": error}) from error
-    # Headings are wider than any title above them. In a plain list, "Player" is somebody's name.
+    # A row of headings is wider than any title above it.
     widest = 0 if is_table else 1
     for index, row in enumerate(rows[:10]):
         width = sum(map(bool, row))
+        headings = NAME_HEADINGS | PLAYER_HEADINGS if width > widest else NAME_HEADINGS
         for column, cell in enumerate(row):
-            if width > widest and cell.lower() in NAME_HEADINGS:
+            if cell.lower() in headings:
                 return [row[column] for row in rows[index + 1 :] if len(row) > column and row[column]]
         widest = max(widest, width)
     return [row[0] for row in rows if row and row[0]]

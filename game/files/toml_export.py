@@ -8,13 +8,12 @@ import tomli_w
 from collectibles.definitions import RuleDefinition, SpawnDefinition
 from collectibles.load_plan import spawn_definition
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
-from world.lock import locked
 from world.models import Game
+from world.reading import one_moment
 
 
 def write(game: Game) -> bytes:
-    # The lock keeps an import from landing between these reads.
-    with locked(game.pk):
+    with one_moment():
         items = list(CollectibleItem.objects.filter(game=game).order_by("number"))
         rules = list(EvolutionRule.objects.filter(game=game).order_by("item__number"))
         rooms = list(Room.objects.filter(game=game))

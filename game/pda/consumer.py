@@ -26,8 +26,10 @@ class PdaConsumer(LiveSocket):
         try:
             await super().__call__(scope, receive, send)
         finally:
-            # A consumer that fails is never told to disconnect, and its player would get no more pushes.
+            # Not in `disconnect`: a consumer that fails is never told to.
+            self.closed = True
             if self.audience:
+                self.audience.remove(self, self.player)
                 presence.here.closed(self.player.pk)
 
     async def connect(self) -> None:
@@ -40,11 +42,6 @@ class PdaConsumer(LiveSocket):
         self.audience = Hub.of(player.game_id).audience(PdaAudience)
         presence.here.opened(player.pk)
         self.audience.add(self, player)
-
-    async def disconnect(self, code: int) -> None:
-        self.closed = True
-        if self.audience:
-            self.audience.remove(self, self.player)
 
     def on_message(self, message: dict[str, Any]) -> None:
         if message.get("type") != "location":

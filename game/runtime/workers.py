@@ -11,7 +11,7 @@ logger = logging.getLogger(__name__)
 ARGUMENTS = {
     # Threads work on every system, and the tasks only wait for the database.
     "worker": [
-        *("worker", "--pool", "threads", "--concurrency", "4"),
+        *("worker", "--pool", "threads", "--concurrency", "8"),
         *("--without-gossip", "--without-mingle", "--without-heartbeat"),
     ],
     "beat": ["beat"],

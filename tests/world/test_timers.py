@@ -128,9 +128,25 @@ def test_a_long_sweep_finds_a_game_that_falls_due_meanwhile(
         order.append(row.game_id)
         ARTIFACTS.settle(lock, row)
         clock.shift(minutes=1)
-        # A tick that comes now leaves the work to this sweep.
-        timers.sweep(ARTIFACTS)
 
     clock.shift(minutes=1)
     timers.sweep(replace(ARTIFACTS, settle=settle, advance=settle))
     assert (len(order), order[-1]) == (7, game.pk)
+
+
+def test_a_tick_passes_over_a_game_whose_sweep_is_held_up(monkeypatch, clock, game, other_game):
+    due_in_a_minute(game, 1)
+    make_artifact(other_game, starts_at=after(minutes=2))
+    clock.shift(minutes=1)
+    settle_batch, swept = timers._settle_batch, []
+
+    def held_up(system, game_id, only):
+        swept.append(game_id)
+        if game_id == game.pk:
+            clock.shift(minutes=1)
+            timers.sweep(ARTIFACTS)
+        return settle_batch(system, game_id, only)
+
+    monkeypatch.setattr(timers, "_settle_batch", held_up)
+    timers.sweep(ARTIFACTS)
+    assert (swept, scheduled()) == ([game.pk, other_game.pk], [])

@@ -46,10 +46,12 @@ def test_checking_in_twice_adds_nobody_twice(admin, game):
         ("Player\nBob", False, ["Player", "Bob"]),
         ("Team\tName\nRed\tBob", False, ["Bob"]),
         ("Ann,Red\nPlayer,Blue", True, ["Ann", "Player"]),
-        ("Name\nBob", True, ["Bob"]),
+        ("Name\nBob", False, ["Bob"]),
+        ("Roster\nName\nBob", True, ["Bob"]),
+        ("Zone,1 May\nTeam,Name\nRed,Bob", True, ["Bob"]),
     ],
 )
-def test_only_a_table_has_headings(text, is_table, expected):
+def test_a_heading_is_told_from_a_name(text, is_table, expected):
     assert read_names(text, is_table=is_table) == expected
 
 
