@@ -18,6 +18,11 @@ STALL = "stalled client"
 LONGEST_OUTAGE_SECONDS = 0.5
 
 
+def _last_words(process: Process) -> str:
+    state = "runs" if process.running else "has ended"
+    return f"\n{' '.join(process.command)} {state}:\n{process.output[-4000:]}"
+
+
 class Embedded:
     name = "embedded"
     faults_a_round = 2
@@ -85,7 +90,12 @@ class FullStack(Embedded):
         since = datetime.now(UTC)
         with psycopg.connect(self._database, autocommit=True) as connection:
             query = "SELECT 1 FROM world_heartbeat WHERE at > %s"
-            wait_until(lambda: connection.execute(query, [since]).fetchone(), "a tick through Celery")
+            try:
+                wait_until(lambda: connection.execute(query, [since]).fetchone(), "a tick through Celery")
+            except TimeoutError as error:
+                raise TimeoutError(
+                    f"{error}{''.join(map(_last_words, [self._worker, *self._beats]))}"
+                ) from error
 
     def _kill_web(self) -> None:
         self.server.kill()

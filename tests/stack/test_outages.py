@@ -4,9 +4,10 @@ import resource
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from redis import Redis as Client
 
 from tests.support.server import Server
-from tests.support.services import Postgres, wait_until
+from tests.support.services import Postgres, Redis, wait_until
 
 OUTAGE = "The database or the disk cannot be used"
 
@@ -80,3 +81,21 @@ def test_an_absent_database_gives_503_and_needs_no_restart(tmp_path, redis):
         assert player.bag() == ["Moonlight"]
         assert OUTAGE in server.output
         assert "Traceback" not in server.output
+
+
+def test_a_worker_with_ticks_in_hand_outlives_redis(tmp_path):
+    with (
+        Postgres() as postgres,
+        Redis() as broker,
+        Server(tmp_path, {"DATABASE_URL": postgres.url, "REDIS_URL": broker.url}) as server,
+    ):
+        worker, client = server.start_worker(), Client.from_url(broker.url)
+        server.start_beat()
+        # Its threads wait for the database, and further ticks queue up behind them.
+        postgres.kill()
+        worker.wait_for(lambda: client.hlen("unacked") > 2, "ticks to queue up")
+        broker.kill()
+        worker.wait_for(lambda: "broker lost" in worker.output, "the worker to notice")
+        broker.start()
+        worker.wait_for(lambda: client.info("commandstats").get("cmdstat_brpop"), "the worker to reconnect")
+        assert worker.running
