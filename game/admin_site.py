@@ -45,8 +45,8 @@ class GameMasterSite(admin.AdminSite):
         return own + super().get_urls()
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
-        """The game's own sections first, in the order of the systems; accounts last."""
-        order = [system.partition(".")[0] for system in settings.GAME_SYSTEMS] + ["world"]
+        """In the order of setting up: the game, then its systems; accounts last."""
+        order = ["world"] + [system.partition(".")[0] for system in settings.GAME_SYSTEMS]
         return sorted(
             super().get_app_list(request, app_label),
             key=lambda app: order.index(app["app_label"]) if app["app_label"] in order else len(order),

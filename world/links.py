@@ -1,3 +1,6 @@
+from typing import Any
+from urllib.parse import urlsplit
+
 import segno
 from django.conf import settings
 from django.http import HttpRequest
@@ -18,6 +21,11 @@ def public_url(request: HttpRequest, path: str) -> str:
     return request.build_absolute_uri(path)
 
 
+def is_local_link(request: HttpRequest) -> bool:
+    """Whether a phone could not follow the address that players are given."""
+    return _means_this_machine(urlsplit(public_url(request, "/")).hostname or "")
+
+
 def _means_this_machine(host: str) -> bool:
     address = network.parse(host)
     return address.is_loopback or address.is_unspecified if address else host == "localhost"
@@ -33,11 +41,11 @@ def client_address(request: HttpRequest) -> str:
     return str(address or peer)
 
 
-def link_with_qr(request: HttpRequest, path: str | None) -> dict[str, str] | None:
+def link_with_qr(request: HttpRequest, path: str | None) -> dict[str, Any] | None:
     if path is None:
         return None
     url = public_url(request, path)
-    return {"url": url, "qr": qr_code(url)}
+    return {"url": url, "qr": qr_code(url), "is_local": is_local_link(request)}
 
 
 def qr_code(text: str) -> str:

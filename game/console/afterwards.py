@@ -3,6 +3,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from game.console.access import game_page, show
@@ -15,12 +16,23 @@ from world.models import Game
 
 class CloneForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100)
-    slug = forms.SlugField(label=_("Short name"), max_length=50)
+    slug = forms.CharField(
+        label=_("Short name"),
+        max_length=50,
+        required=False,
+        help_text=_("Empty means one made from the name."),
+    )
     starts_at = LocalTimeField(
         label=_("Event start"),
         required=False,
         help_text=_("Every other time moves with it. Empty means now."),
     )
+
+    def clean_slug(self) -> str:
+        wanted = self.cleaned_data["slug"] or self.cleaned_data.get("name", "")
+        if not (slug := slugify(wanted)[:50]):
+            raise forms.ValidationError(_("Give a short name in Latin letters or digits."))
+        return slug
 
 
 @game_page

@@ -18,7 +18,7 @@ from game.files.text import MAX_BYTES, File, decode
 from world.actions.players import check_in
 from world.admin.base import actor
 from world.admin.players import cards_page
-from world.links import public_url, qr_code
+from world.links import is_local_link, public_url, qr_code
 from world.models import Game
 
 MAX_NAMES = 5000
@@ -98,4 +98,6 @@ def door_signs(request: HttpRequest, game: Game) -> HttpResponse:
         code = room.code if room.entry == Room.Entry.CODE else ""
         link = public_url(request, f"{reverse('pda')}#{urlencode({'room': room.number, 'code': code})}")
         signs.append({"room": room, "code": code, "qr": qr_code(link)})
-    return render(request, "console/door_signs.html", {"signs": signs})
+    return render(
+        request, "console/door_signs.html", {"signs": signs, "is_local_link": is_local_link(request)}
+    )

@@ -67,7 +67,7 @@ def _add_artifacts(game: Game) -> None:
         quest=Quest(game=game),
         goals=[Goal(moonlight, 3)],
         title="Collect 3 Moonlight",
-        description="The trader pays well for them. Look for green circles on your map.",
+        description="None lies out yet. As the GM, spawn one in the admin, and watch it appear on this map.",
         reward_xp=100,
     )
 

@@ -20,7 +20,7 @@ from game.files.places.readers import ColumnsNeeded, read_places
 from game.files.progress import Progress
 from game.files.text import File
 from world.field_map import field_map
-from world.models import Game
+from world.models import Area, Game
 from world.summaries import Summary
 
 MAX_DOTS = 2000
@@ -77,7 +77,7 @@ def _map(plan: Plan, files: list[Found]) -> dict[str, Any]:
     }
 
 
-def likely_role(files: list[File]) -> str:
+def likely_role(game: Game, files: list[File]) -> str:
     """What to offer first for places that do not say what they are. The GM sees it before confirming."""
     for file in files:
         with suppress(ValidationError):
@@ -85,5 +85,6 @@ def likely_role(files: list[File]) -> str:
             if any(not point.role for point in found.points):
                 return Role.ARTIFACTS.value
             if any(not shape.role for shape in found.shapes):
-                return Role.BOUNDARY.value
+                has_boundary = game.areas.filter(kind=Area.Kind.BOUNDARY).exists()
+                return (Role.NO_GO if has_boundary else Role.BOUNDARY).value
     return ""

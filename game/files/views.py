@@ -95,7 +95,7 @@ def _preview(request: HttpRequest, game: Game, choices: Choices, progress: Progr
     files = _uploads(request, game)
     is_first_look = "upload" not in request.POST and not choices.role
     if is_first_look:
-        choices = replace(choices, role=likely_role(files))
+        choices = replace(choices, role=likely_role(game, files))
     shown = preview(game, files, choices, progress)
     can_confirm = shown.summary.changes_anything and not shown.problems
     can_choose = any(formats.is_place_file(file.name) for file in files)

@@ -31,10 +31,12 @@ def test_a_gm_runs_a_game_with_two_players(server, chromium):
         expect(phone.page.locator("#banners")).to_contain_text("paused")
         expect(phone.marker(artifact)).to_have_attribute("data-color", "green")
         phone.let_go()
+    second.page.evaluate("document.getElementById('dialog').showModal()")
     console.get_by_role("button", name="Message all").click()
     console.locator("#dialog textarea").fill(MARKUP)
     console.get_by_role("button", name="Send").click()
     expect(second.page.locator("#inbox")).to_contain_text(MARKUP)
+    expect(second.page.locator("#dialog")).to_be_hidden()
     console.get_by_role("button", name="Resume").click()
 
     second.walk_to({**SPOT, "latitude": SPOT["latitude"] + 0.0002})

@@ -56,7 +56,7 @@ def test_a_list_action_acts_on_the_game_it_was_opened_in(game, other_game, playe
     form = admin.text(f"{list_of(Player)}?_game={game.slug}").partition('id="changelist-form"')[2]
     pinned = dict(re.findall(r'name="(_game)" value="(\w+)"', form))
     admin.get(f"/admin/?_game={other_game.slug}")
-    admin.run_action("revoke", player, select_across="1", index="0", **pinned)
+    admin.run_action("revoke", player, select_across="1", index="0", sure="1", **pinned)
     assert list(Player.objects.exclude(token_fingerprint="")) == [stranger]
 
 
@@ -110,7 +110,10 @@ def test_a_join_link_is_shown_until_it_is_revoked(admin, player):
     link = player.join_path
     assert link in admin.text(page_of(player))
     assert Client().get(link).status_code == 302
-    admin.run_action("revoke", player)
+    question = admin.run_action("revoke", player, _back_to_row="").text.partition('<div id="content"')[2]
+    assert player.name in question and link in admin.text(page_of(player))
+    hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', question))
+    assert admin.post(list_of(Player), {**hidden, "sure": "1"}).url == page_of(player)
     assert link not in admin.text(page_of(player))
     assert Client().get(link).status_code == 404
 

@@ -33,7 +33,7 @@ def rings_of(geometry: GeoJson) -> list[list[list[float]]]:
 def geometry_of(rings: Any) -> GeoJson:
     """A ring inside one other is its hole, and a ring in that hole is an island."""
     if not rings or not isinstance(rings, list):
-        raise ValidationError(_("Draw the area on the map."))
+        raise ValidationError(_("Draw the area on the map, and click its first corner again to finish."))
     outlines = [{"type": "Polygon", "coordinates": [ring]} for ring in rings]
     for outline in outlines:
         validate_polygon(outline)
@@ -59,8 +59,9 @@ class AreaForm(ActionForm):
         required=False,
         widget=MapWidget,
         help_text=_(
-            "Click corner after corner, and the first again to finish. Then drag corners to move them, or "
-            "click one to remove it. ⬠ starts another outline; inside the first, that makes a hole."
+            "◎ goes to where you are. Click corner after corner, and the first again to finish. Then drag "
+            "corners to move them, or click one to remove it. ⬠ starts another outline; inside the first, "
+            "that makes a hole."
         ),
     )
     rings = forms.JSONField(widget=forms.HiddenInput, required=False)

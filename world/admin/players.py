@@ -1,5 +1,4 @@
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
@@ -10,7 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from world.actions import players
 from world.admin.base import InGameAdmin
-from world.links import link_with_qr, public_url
+from world.admin.confirming import ask_first
+from world.links import is_local_link, link_with_qr, public_url
 from world.models import Player
 
 RECENT = 30
@@ -23,7 +23,7 @@ def cards_page(request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
     context = {
         "cards": ((player, link_with_qr(request, player.join_path)) for player in with_links),
         "join_url": join_url,
-        "is_local_link": urlsplit(join_url).hostname in ("localhost", "127.0.0.1", "::1"),
+        "is_local_link": is_local_link(request),
     }
     return TemplateResponse(request, "console/cards.html", context)
 
@@ -54,16 +54,24 @@ class PlayerAdmin(InGameAdmin[Player]):
         return cards_page(request, chosen)
 
     @admin.action(description=_("Issue a new join link"), permissions=["change"])
-    def reissue(self, request: HttpRequest, chosen: QuerySet[Player]) -> None:
+    def reissue(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
+        consequence = _("Their PDAs are signed out, and their cards stop working: you must print new ones.")
+        if question := ask_first(self, request, chosen, consequence):
+            return question
         for player in chosen:
             players.reissue_access(player=player)
         self.message_user(request, _("New links are ready. The old ones no longer work; progress is kept."))
+        return None
 
     @admin.action(description=_("Revoke access"), permissions=["change"])
-    def revoke(self, request: HttpRequest, chosen: QuerySet[Player]) -> None:
+    def revoke(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
+        consequence = _("Their PDAs are signed out, and they cannot join until you issue a new link.")
+        if question := ask_first(self, request, chosen, consequence):
+            return question
         for player in chosen:
             players.revoke_access(player=player)
         self.message_user(request, _("Access is revoked and their PDAs are signed out. Progress is kept."))
+        return None
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
         if player := kwargs.get("obj"):

@@ -167,15 +167,16 @@ class Plan:
                 added.append(outline)
                 self.summary.note(Outcome.ADDED, str(outline), outline.file)
         self.new_areas = [outline.area for outline in added]
-        areas += self.new_areas
-        ground = ground_from(areas)
+        ground = ground_from(areas + self.new_areas)
         if added:
-            self._note_misfits(added, ground)
+            self._note_misfits(added, ground_from(areas), ground)
         return ground
 
-    def _note_misfits(self, added: list[Outline], ground: Ground) -> None:
+    def _note_misfits(self, added: list[Outline], before: Ground, ground: Ground) -> None:
         for outline in added:
-            if reason := why_far(ground, first_corner(outline.area.geometry)):
+            # A new boundary is never far from itself.
+            against = before if outline.area.kind == Role.BOUNDARY else ground
+            if reason := why_far(against, first_corner(outline.area.geometry)):
                 self.summary.note(Outcome.NOTE, f"{outline}: {reason}", outline.file)
         files = ", ".join(dict.fromkeys(outline.file for outline in added))
         standing = (pair for system in installed() for pair in system.standing(self.game.pk))

@@ -2,7 +2,9 @@ import io
 import logging
 import os
 import secrets
+import shlex
 import signal
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -25,6 +27,12 @@ from world import network
 logger = logging.getLogger(__name__)
 
 FIRST_GM = "gm"
+
+
+def _own_command() -> str:
+    """As it can be typed: in a checkout, `zonekeeper` is not on the path."""
+    program = Path(sys.argv[0]).resolve()
+    return shlex.join([sys.executable, str(program)] if program.suffix == ".py" else [str(program)])
 
 
 class Command(BaseCommand):
@@ -98,7 +106,8 @@ class Command(BaseCommand):
         return [
             f"    Username: {FIRST_GM}",
             f"    Password: {password}",
-            f"    Write it down: it is shown only now. To set another: zonekeeper changepassword {FIRST_GM}",
+            "    Write it down: it is shown only now. To set another:",
+            f"      {_own_command()} changepassword {FIRST_GM}",
         ]
 
     def _announce(self, lines: list[str]) -> None:

@@ -3,10 +3,15 @@ import { byId, h } from "../world/dom.js";
 import { recall, remember } from "./memory.js";
 import { state, watch } from "./state.js";
 
+let shownId = 0;
+
 function render() {
   const unread = state.messages.find((message) => message.id > Number(recall("read up to")));
   byId("inbox").hidden = !unread;
   if (!unread) return;
+  // It may be about an injury, and a dialog would cover it.
+  if (unread.id !== shownId) /** @type {HTMLDialogElement} */ (byId("dialog")).close("");
+  shownId = unread.id;
   const markRead = () => {
     remember("read up to", unread.id);
     render();

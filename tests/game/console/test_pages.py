@@ -75,6 +75,9 @@ def test_a_cards_code_works_until_it_is_reissued(admin, player):
 def test_door_signs(admin, game):
     make_room(game, name="Lab", entry="code", code="4711")
     assert "4711" in admin.text("/admin/check-in/door-signs/")
+    for host, warns in (("127.0.0.1:8000", True), ("192.168.1.5:8000", False)):
+        page = admin.get("/admin/check-in/door-signs/", headers={"Host": host})
+        assert ("this computer alone" in page.text) == warns
 
 
 def test_analytics_and_its_filters(admin, game, player, clock):
@@ -115,7 +118,7 @@ def test_a_clone_has_the_set_up_as_new_at_its_own_time(db, clock):
     pick_up(demo.players.first(), timed, clock)
     admin = Admin(demo)
     admin.post(
-        "/admin/afterwards/", {"clone": "1", "name": "Next", "slug": "next", "starts_at": "2030-01-01T09:00"}
+        "/admin/afterwards/", {"clone": "1", "name": "Next", "slug": "", "starts_at": "2030-01-01T09:00"}
     )
     clone, start = Game.objects.get(slug="next"), datetime(2030, 1, 1, 9, tzinfo=UTC)
     assert (clone.ends_at, clone.players.count(), admin.user in clone.masters.all()) == (

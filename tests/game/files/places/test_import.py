@@ -12,6 +12,7 @@ from game.files.places import importing
 from game.files.places.planning import Plan
 from game.files.places.planning_choices import Choices
 from game.files.places.planning_identity import PlaceIndex
+from game.files.preview import likely_role
 from game.files.text import File
 from spawns.actions.lifecycle import is_in_order
 from spawns.models import SpawnPoint
@@ -209,3 +210,11 @@ def test_the_page_can_ask_for_progress(game, monkeypatch):
         list(posted.each("Placing", range(1500)))
         assert admin.get(f"{PAGE}progress/{ticket}").json()["text"] == "Placing: 1000 / 1500"
     assert admin.get(f"{PAGE}progress/{ticket}").json() == {}
+
+
+def test_a_second_boundary_is_not_the_first_guess_and_a_far_one_is_noted(game):
+    far = outline(box(5000, 5000, 5100, 5100))
+    assert likely_role(game, [far]) == "boundary"
+    make_area(game, "boundary", -100, -100, 100, 100)
+    assert likely_role(game, [far]) == "no-go"
+    assert "km outside the boundary" in load(game, far, role="boundary")[Outcome.NOTE][0]
