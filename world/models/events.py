@@ -2,6 +2,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from world.event_labels import event_label
 from world.models.games import Game
 
 
@@ -36,4 +37,4 @@ class Event(models.Model):
 
     @property
     def summary(self) -> str:
-        return self.kind.replace(".", " ").replace("_", " ").capitalize().replace("Npc", "NPC")
+        return event_label(self.kind)
