@@ -21,15 +21,21 @@ def shortages(script: Script, quest: Task, players: int, supply: Mapping[str, Su
 
 def too_slow(script: Script, quest: Task, lacking: Mapping[str, int]) -> list[str]:
     """For a feasible quest. `lacking` counts the players who ended short of each target."""
-    text = _(
-        "%(goal)s: supply is enough on paper, but players who ran out of time: %(players)d. "
-        "Add spawns, move them closer together, shorten their timers or ask for fewer."
-    )
     return [
-        text % {"goal": _goal(script, target, count), "players": lacking[target]}
+        _out_of_time(_goal(script, target, count), lacking[target])
         for target, count in quest.needs.items()
         if lacking[target]
     ]
+
+
+def _out_of_time(goal: str, players: int) -> str:
+    text = ngettext(
+        "%(goal)s: %(players)d player ran out of time.",
+        "%(goal)s: %(players)d players ran out of time.",
+        players,
+    ) % {"goal": goal, "players": players}
+    remedy = _("Add spawns, move them closer together, shorten their timers or ask for fewer.")
+    return f"{text} {remedy}"
 
 
 def _goal(script: Script, target: str, count: int) -> str:
