@@ -130,9 +130,7 @@ def describe_event(event: Event) -> Row:
 
 
 def describe_health(game: Game) -> Row:
-    tick = health.last_tick()
     return {
-        "lastTickAt": _milliseconds(tick),
-        "stalled": health.is_stalled(tick),
+        "stalled": health.is_stalled(health.last_tick()),
         "overdueSeconds": round(health.most_overdue(game).total_seconds()),
     }

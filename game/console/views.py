@@ -5,10 +5,15 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.admin.forms import preset_choices
+from artifacts.models import Artifact
 from artifacts.rules import DEFAULTS
+from collectibles.models import Room
 from game.console.access import show
+from spawns.models import SpawnPoint
 from world.admin.media import map_module
 from world.api.auth import runs_games
+from world.current_game import current_game
+from world.models import Area, Game
 
 
 def console(request: HttpRequest) -> HttpResponse:
@@ -20,8 +25,13 @@ def console(request: HttpRequest) -> HttpResponse:
         "console.html",
         _("Console"),
         presets=_presets(),
+        is_empty=_is_empty(current_game(request)),
         media=map_module("console/app.js", "console/console.css"),
     )
+
+
+def _is_empty(game: Game) -> bool:
+    return not any(model.objects.filter(game=game).exists() for model in (Area, Artifact, SpawnPoint, Room))
 
 
 def _presets() -> list[dict[str, Any]]:

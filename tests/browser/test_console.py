@@ -51,10 +51,14 @@ def test_a_gm_runs_a_game_with_two_players(server, chromium):
     details.get_by_role("button", name="Grant an item").click()
     console.get_by_role("button", name="Grant", exact=True).click()
     expect(second.page.locator("#bag-count")).to_have_text("1/20")
+    expect(console.locator("#feed")).to_contain_text("Item given to a player")
     expect(console.locator("img[src=x]")).to_have_count(0)
     details.get_by_role("link", name="Recent attempts").click()
-    expect(console.locator("tr", has_text="BEING_EXTRACTED")).to_contain_text(MARKUP)
+    expect(console.locator("tr", has_text="Held by someone else")).to_contain_text(MARKUP)
+    console.set_viewport_size({"width": 390, "height": 844})
+    assert console.locator(".panel:has(.attempts)").evaluate("box => box.scrollWidth <= box.clientWidth")
     console.get_by_role("button", name="Issue a new join link").click()
+    console.click("[name=sure]")
     expect(second.page.get_by_role("heading", name="Join the game")).to_be_visible()
 
 
@@ -62,11 +66,13 @@ def test_spawning_moving_and_removing_from_the_map(server, chromium):
     gm = server.new_game()
     gm.artifact_type()
     console = chromium.admin(server, gm.slug, permissions=["geolocation"], geolocation=SPOT)
-    expect(console.locator("#health")).to_contain_text("Last tick")
+    expect(console.locator("#health")).to_contain_text("Timers are running on time.")
+    expect(console.locator("#first-steps")).to_be_visible()
     console.get_by_role("button", name="Spawn at my position").click()
     console.get_by_label("Respawn").select_option(index=1)
     console.get_by_role("button", name="Spawn Artifact").click()
     expect(console.locator("#feed")).to_contain_text("Artifact appeared")
+    expect(console.locator("#first-steps")).to_have_count(0)
     (artifact,) = gm.get("artifacts")["items"]
     assert (artifact["latitude"], artifact["respawnDelayMinutes"]) == (SPOT["latitude"], 5)
 

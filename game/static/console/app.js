@@ -4,7 +4,22 @@ import { fastForward, sendMessage, startEmission } from "./commands.js";
 import { button, startDetails } from "./details.js";
 import { startLists } from "./lists.js";
 import { startMap } from "./map.js";
-import { changes, connect, pickOnMap, serverNow, store } from "./store.js";
+import { changes, connect, kindOf, pickOnMap, store } from "./store.js";
+
+// A timer waits for the next sweep, so a few seconds' delay is normal.
+const LATE_AFTER_SECONDS = 5;
+
+/** @param {{stalled: boolean, overdueSeconds: number}} health */
+function describeTimers({ stalled, overdueSeconds: seconds }) {
+  if (store.game?.pausedAt) return gettext("Timers are paused.");
+  if (seconds > LATE_AFTER_SECONDS) return fill(gettext("Timers are %(seconds)s s late."), { seconds });
+  return stalled ? gettext("Timers may run late.") : gettext("Timers are running on time.");
+}
+
+function dropFirstSteps() {
+  const hint = document.getElementById("first-steps");
+  if (hint && [...store.rows.keys()].some((key) => kindOf(key) !== "player")) hint.remove();
+}
 
 function showStatus() {
   const { game, health, picking } = store;
@@ -13,11 +28,7 @@ function showStatus() {
     disabled: !game,
     textContent: game?.pausedAt ? gettext("Resume") : gettext("Pause"),
   });
-  if (health) {
-    const tick = health.lastTickAt ? Math.max(Math.round((serverNow() - health.lastTickAt) / 1000), 0) : "–";
-    const text = gettext("Last tick %(tick)s s ago · most overdue timer %(overdue)s s");
-    byId("health").textContent = fill(text, { tick, overdue: health.overdueSeconds });
-  }
+  if (health) byId("health").textContent = store.live ? describeTimers(health) : "";
   const warnings = [
     !store.live &&
       gettext(
@@ -42,7 +53,7 @@ byId("pause").addEventListener("click", () =>
 byId("message-all").addEventListener("click", () => sendMessage());
 byId("fast-forward").addEventListener("click", fastForward);
 byId("emission").addEventListener("click", startEmission);
-changes.on("status", showStatus);
+changes.on("status", showStatus).on("rows", dropFirstSteps);
 startMap();
 startDetails();
 startLists();

@@ -40,7 +40,7 @@ export const store = {
   feed: [],
   /** @type {{pausedAt: number | null, emissionAt: number | null, timeZone: string, map: import("../world/field-map.js").Field, items: Item[]} | null} */
   game: null,
-  /** @type {{lastTickAt: number | null, stalled: boolean, overdueSeconds: number} | null} */
+  /** @type {{stalled: boolean, overdueSeconds: number} | null} */
   health: null,
   live: true,
   /** @type {string | null} */
