@@ -1,11 +1,12 @@
 import os
 
 from celery import Celery
-from kombu.transport.redis import QoS
+from kombu.transport.virtual import QoS
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "game.settings")
 
-# A worker that loses Redis would crash in handing back the ticks that it holds, which nobody needs.
+# Ticks are neither acknowledged (see the settings) nor handed back. The next tick does as well, and a worker
+# that tried either on a connection that Redis had dropped would crash.
 QoS.restore_at_shutdown = False
 
 app = Celery("zonekeeper")

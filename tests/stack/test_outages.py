@@ -91,11 +91,22 @@ def test_a_worker_with_ticks_in_hand_outlives_redis(tmp_path):
     ):
         worker, client = server.start_worker(), Client.from_url(broker.url)
         server.start_beat()
+
+        def await_ticks_taken(count):
+            def taken():
+                sent = client.info("commandstats").get("cmdstat_lpush", {"calls": 0})["calls"]
+                return sent - client.llen("celery") >= count
+
+            worker.wait_for(taken, f"the worker to take {count} ticks")
+
         # Its threads wait for the database, and further ticks queue up behind them.
         postgres.kill()
-        worker.wait_for(lambda: client.hlen("unacked") > 2, "ticks to queue up")
+        await_ticks_taken(14)
         broker.kill()
         worker.wait_for(lambda: "broker lost" in worker.output, "the worker to notice")
         broker.start()
-        worker.wait_for(lambda: client.info("commandstats").get("cmdstat_brpop"), "the worker to reconnect")
-        assert worker.running
+        await_ticks_taken(1)
+        # The ticks from before are now run, and acknowledged on a connection that has gone.
+        postgres.start()
+        worker.wait_for(lambda: "does not exist" in worker.output, "a tick to reach the empty database")
+        await_ticks_taken(25)
