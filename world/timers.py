@@ -36,7 +36,7 @@ _running_sweeps: dict[tuple[str, int, Q], threading.Lock] = {}
 
 def sweep(system: System, only: Q = EVERY_ROW) -> None:
     """Settle everything that is due, taking the games in turns."""
-    while _has_overdue(system, EVERY_ROW):
+    while _has_overdue(system, EVERY_ROW, timezone.now()):
         due = due_rows(system, timezone.now()).filter(only)
         game_ids = list(due.values_list("game_id", flat=True).distinct())
         for _round in range(ROUNDS_A_LOOK):
@@ -62,11 +62,11 @@ def claim_player_sweep(game_id: int) -> bool:
     return True
 
 
-def sweep_for_player(game_id: int) -> None:
+def sweep_for_player(game_id: int, head_start: timedelta = timedelta(0)) -> None:
     """One batch of each system: keeps the game going while Celery is down, without a long wait."""
     for system in installed():
-        in_game = Q(game_id=game_id)
-        if _has_overdue(system, in_game) and due_rows(system, timezone.now()).filter(in_game).exists():
+        in_game, before = Q(game_id=game_id), timezone.now() - head_start
+        if _has_overdue(system, in_game, before) and due_rows(system, before).filter(in_game).exists():
             _settle_batch(system, game_id)
 
 
@@ -95,10 +95,10 @@ def _let_others_in() -> None:
         time.sleep(GAP_SECONDS)
 
 
-def _has_overdue(system: System, among: Q) -> bool:
+def _has_overdue(system: System, among: Q, now: datetime) -> bool:
     """Reads one end of an index. For `due_rows`, PostgreSQL reads a whole table that it has not analysed."""
     first = system.model._default_manager.filter(among).aggregate(first=Min("due_at"))["first"]
-    return first is not None and first <= timezone.now()
+    return first is not None and first <= now
 
 
 def only_if_due(settle: Callable[[Lock, Row], None]) -> Callable[[Lock, Row], None]:

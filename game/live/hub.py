@@ -90,8 +90,9 @@ class Hub:
         try:
             while self.sockets():
                 self.wake.clear()
+                rested_at = time.monotonic() + BATCH_SECONDS
                 await self._step()
-                await asyncio.sleep(BATCH_SECONDS)
+                await asyncio.sleep(max(rested_at - time.monotonic(), 0))
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(self.wake.wait(), LOOK_EVERY_SECONDS - BATCH_SECONDS)
         finally:

@@ -1,9 +1,11 @@
 import logging
 from collections.abc import Callable
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 import pydantic
+from django.conf import settings
 
 from collectibles.actions.visiting import leave_if_outside
 from game.live import threads
@@ -16,6 +18,9 @@ from world.api.schemas import FixBody
 from world.models import Player
 
 logger = logging.getLogger(__name__)
+
+# A worker that is on time spares the process that serves the sockets.
+WORKERS_HEAD_START = timedelta(seconds=1 if settings.REDIS_URL else 0)
 
 
 class PdaConsumer(LiveSocket):
@@ -53,7 +58,8 @@ class PdaConsumer(LiveSocket):
             raise ValueError("; ".join(f"{one['loc'][0]}: {one['msg']}" for one in error.errors())) from None
         positions.report(self.player.game_id, self.player.pk, fix)
         if timers.claim_player_sweep(self.player.game_id):
-            threads.start_task(_aside(partial(timers.sweep_for_player, self.player.game_id)))
+            sweep = partial(timers.sweep_for_player, self.player.game_id, WORKERS_HEAD_START)
+            threads.start_task(_aside(sweep))
         if self.audience and self.audience.is_outside_room(self.player.pk, fix):
             threads.start_task(_aside(partial(leave_if_outside, player=self.player, fix=fix)))
 

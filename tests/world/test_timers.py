@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -70,6 +71,14 @@ def test_a_players_sweep_is_one_batch(small_batches, clock, game):
     clock.shift(minutes=1)
     timers.sweep_for_player(game.pk)
     assert len(scheduled()) == 3
+
+
+def test_a_players_sweep_can_leave_the_worker_a_head_start(clock, game):
+    due_in_a_minute(game, 1)
+    for seconds, left in ((60, 1), (1, 0)):
+        clock.shift(seconds=seconds)
+        timers.sweep_for_player(game.pk, timedelta(seconds=1))
+        assert len(scheduled()) == left
 
 
 def test_players_sweeps_are_throttled_by_game(clock):
