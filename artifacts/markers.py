@@ -10,10 +10,10 @@ from django.utils.translation import gettext_noop
 
 from artifacts.models import ON_FIELD, Artifact, Emission, State
 from artifacts.rules import CIRCLE_METERS
-from world.compiled import compiled
-from world.geometry import Place, to_vector
+from world.db.compiled import compiled
+from world.engine.things import Marker, Thing
+from world.geo.geometry import Place, to_vector
 from world.models import Game
-from world.things import Marker, Thing
 
 SUBJECT = "artifact"
 

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.rules import DEFAULTS, DELAY_MINUTES, RADIUS_METERS
-from world.geometry import Place
+from world.geo.geometry import Place
 from world.models import Game, Item, Player, Scheduled, Timed
 from world.models.fields import range_constraint, within
 from world.models.items import OneKindManager

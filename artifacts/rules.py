@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 
-from world.geometry import Place, random_place
-from world.ground import Ground
-from world.timetables import ALWAYS, Timetable
+from world.engine.timetables import ALWAYS, Timetable
+from world.geo.geometry import Place, random_place
+from world.geo.ground import Ground
 
 DEFAULTS: dict[str, Any] = settings.ARTIFACT_RESPAWN_DEFAULTS
 DELAY_MINUTES = (DEFAULTS["min_delay_minutes"], DEFAULTS["max_delay_minutes"])

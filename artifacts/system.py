@@ -1,7 +1,7 @@
 from artifacts import markers
 from artifacts.actions import cloning, emissions, lifecycle, placing, stepping_in
 from artifacts.models import Artifact, Emission
-from world.systems import System
+from world.engine.systems import System
 
 ARTIFACTS = System(
     subject=markers.SUBJECT,

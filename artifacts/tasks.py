@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from artifacts.system import ARTIFACTS, EMISSIONS
-from world import timers
+from world.engine import timers
 
 
 @shared_task

@@ -12,9 +12,9 @@ PLAYERS, SPAWNS, SECONDS = 1000, 5000, 10
 
 CROWD = f"""
 import random, time
-from world import positions
+from world.geo import positions
 from world.actions.players import check_in
-from world.fixes import Fix
+from world.geo.fixes import Fix
 game = Game.objects.get(slug="big")
 players, _known = check_in(game=game, names=[f"Player {{n}}" for n in range({PLAYERS})])
 print("ready", flush=True)

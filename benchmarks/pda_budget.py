@@ -11,7 +11,7 @@ from random import Random
 from tests.support.browser import Chromium
 from tests.support.server import Server
 from tests.support.services import HOST
-from world.geometry import Place, travel
+from world.geo.geometry import Place, travel
 
 SPAWNS = 200
 # 200 artifacts on the default 30 minute timer, each found as soon as it is back.

@@ -17,7 +17,7 @@ import psutil
 
 from benchmarks.config_load import run
 from tests.support.server import GameMaster, Server
-from world.geometry import Place, random_place
+from world.geo.geometry import Place, random_place
 
 CENTER = Place(50.12345678, 30.45678912)
 # Artifacts, NPC points and collectibles.

@@ -13,7 +13,7 @@ TICK = """
 import statistics, time
 from django.conf import settings
 from django.utils.module_loading import import_string
-from world import timers
+from world.engine import timers
 tasks = [import_string(name).run for name, seconds in settings.TASK_SCHEDULE.items() if seconds == 1]
 game_id, took = Game.objects.get().pk, []
 for _ in range(100):

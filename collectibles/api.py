@@ -8,7 +8,7 @@ from collectibles.markers import RoomState, room_states
 from collectibles.models import Collectible
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import DONE, Accuracy, Done, Latitude, Longitude, Page, Paging, PlayerBody, Text
-from world.fixes import Fix
+from world.geo.fixes import Fix
 
 gm_router = Router(tags=["Collectibles"])
 player_router = Router(tags=["Playing"])

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from collectibles.definitions import Config, RuleDefinition, SpawnDefinition, SpawnKey
 from collectibles.models import Collectible, CollectibleItem, Definition, EvolutionRule, Room
 from collectibles.rules import find_loops
+from world.files.summaries import Outcome, Summary
 from world.models import Game
-from world.summaries import Outcome, Summary
 
 Key = TypeVar("Key")
 Row = TypeVar("Row", bound=Definition)

@@ -8,7 +8,7 @@ from django.db.models import Max, QuerySet
 from typing_extensions import TypedDict
 
 from collectibles.models import Collectible, Presence, Room
-from world.compiled import compiled
+from world.db.compiled import compiled
 
 SUBJECT = "collectible"
 # A plan with no picture is this much larger than its spawns need, and never smaller than this.

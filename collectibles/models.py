@@ -6,8 +6,8 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from collectibles.rules import END_HOURS, MINUTES, PLAN_UNITS, START_HOURS
-from world import tokens
-from world.geometry import Place
+from world.access import tokens
+from world.geo.geometry import Place
 from world.models import Game, Item, Player, Timed
 from world.models.fields import picture_path, range_constraint, validate_picture, within
 from world.models.items import NUMBERS, OneKindManager

@@ -6,8 +6,8 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from world.fixes import MAX_REACH_ALLOWANCE, Fix
-from world.geometry import Place, distance
+from world.geo.fixes import MAX_REACH_ALLOWANCE, Fix
+from world.geo.geometry import Place, distance
 
 MINUTES = (0, 366 * 24 * 60)
 PLAN_UNITS = (0, 100_000)

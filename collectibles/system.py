@@ -1,7 +1,7 @@
 from collectibles import markers
 from collectibles.actions import defining, lifecycle
 from collectibles.models import Collectible
-from world.systems import System
+from world.engine.systems import System
 
 COLLECTIBLES = System(
     subject=markers.SUBJECT,

@@ -2,7 +2,7 @@ from celery import shared_task
 from django.db.models import Q
 
 from collectibles.system import COLLECTIBLES
-from world import timers
+from world.engine import timers
 
 
 @shared_task

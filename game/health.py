@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
-from world import health
+from world.engine import health
 
 PATIENCE_SECONDS = 2
 # A probe on a connection that died in silence may never return.

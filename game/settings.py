@@ -158,7 +158,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "game.guards.middleware.keep_uploads_for_staff",
     "game.guards.logins.limit_logins",
-    "world.current_game.CurrentGameMiddleware",
+    "world.access.current_game.CurrentGameMiddleware",
 ]
 
 TEMPLATES = [

@@ -9,8 +9,8 @@ from django.core.signals import got_request_exception
 from django.http import HttpRequest, HttpResponse
 from django.utils.log import log_response
 
-from world import outages
 from world.api.errors import RETRY_AFTER_SECONDS, unavailable
+from world.db import outages
 
 # It needs no template, session or catalog, since none of them may be within reach.
 PAGE = f"""<!doctype html>

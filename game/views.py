@@ -6,9 +6,9 @@ from django.views.decorators.http import require_safe
 from django.views.static import serve
 
 from game import health
-from world import player_sessions
+from world.access import player_sessions
+from world.access.current_game import games_of
 from world.api.auth import game_master_by_token
-from world.current_game import games_of
 
 
 @require_safe

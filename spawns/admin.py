@@ -12,13 +12,13 @@ from django.views.decorators.http import require_POST
 
 from spawns.actions import placing
 from spawns.models import WITH_LIVE_NPC, NpcTemplate, Repair, SpawnPoint
+from world.access.current_game import current_game
+from world.access.links import link_with_qr
 from world.admin.base import InGameAdmin, actor
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.events import EventAdmin
 from world.admin.places import PlaceForm
-from world.current_game import current_game
-from world.geometry import Place
-from world.links import link_with_qr
+from world.geo.geometry import Place
 
 TIMING = ("respawn_seconds", "respawn_jitter_seconds")
 

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from spawns.actions import combat, placing
 from spawns.models import NpcTemplate, SpawnPoint
-from world import positions
+from world.access.links import public_url
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.errors import resolve_ids
 from world.api.schemas import (
@@ -24,9 +24,9 @@ from world.api.schemas import (
     Whole,
     omitted,
 )
-from world.geometry import Place
-from world.links import public_url
-from world.lock import locked
+from world.engine.lock import locked
+from world.geo import positions
+from world.geo.geometry import Place
 from world.models import Game, Item, Schedule
 
 gm_router = Router(tags=["NPCs"])

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 
 from spawns.models import Npc, SpawnPoint
 from spawns.rules import SIGHT_METERS
-from world.geometry import Place, to_vector
-from world.things import Marker, Thing
+from world.engine.things import Marker, Thing
+from world.geo.geometry import Place, to_vector
 
 # An NPC's events name its point, which outlives it.
 SUBJECT = "npc"

@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from spawns.rules import JITTER_SECONDS, RESPAWN_SECONDS
-from world.geometry import Place
+from world.geo.geometry import Place
 from world.models import Event, Foe, Item, Player, Scheduled, Timed
 from world.models.fields import range_constraint, within
 from world.models.players import LinkHolder

@@ -1,7 +1,7 @@
 from spawns import markers
 from spawns.actions import lifecycle, placing
 from spawns.models import WITH_LIVE_NPC, SpawnPoint
-from world.systems import System
+from world.engine.systems import System
 
 SPAWNS = System(
     subject=markers.SUBJECT,

@@ -2,7 +2,7 @@ from celery import shared_task
 
 from spawns.actions import integrity
 from spawns.system import SPAWNS
-from world import timers
+from world.engine import timers
 
 
 @shared_task

@@ -8,8 +8,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from spawns.models import SpawnPoint
-from world import tokens
-from world.links import public_url, qr_code
+from world.access import tokens
+from world.access.links import public_url, qr_code
 
 
 def _point(token: str) -> SpawnPoint | None:

@@ -14,7 +14,8 @@ from game.pda import snapshots  # noqa: E402
 from tests.support.api import GmApi, PlayerApi  # noqa: E402
 from tests.support.clock import START, Clock  # noqa: E402
 from tests.support.factories import make_game, make_player  # noqa: E402
-from world import lock, positions, timers  # noqa: E402
+from world.engine import lock, timers  # noqa: E402
+from world.geo import positions  # noqa: E402
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,8 @@ import logging
 
 from celery import shared_task
 
-from world import health, outages
+from world.db import outages
+from world.engine import health
 
 # Every worker loads this module, and its tasks fail several times a second in an outage.
 logging.getLogger("celery.app.trace").addFilter(outages.in_one_line)

@@ -4,8 +4,9 @@ from django.utils.translation import gettext_noop
 
 from artifacts import rules
 from artifacts.models import Artifact, State
-from world import bulk, tokens
-from world.lock import Lock
+from world.access import tokens
+from world.db import bulk
+from world.engine.lock import Lock
 from world.models.areas import ground_of
 from world.models.timed import earliest
 

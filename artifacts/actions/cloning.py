@@ -2,7 +2,7 @@ from artifacts import rules
 from artifacts.actions import appearing, emissions
 from artifacts.actions.placing import put_out
 from artifacts.models import Artifact, ArtifactType, Emission, Pool, Timing
-from world.cloning import Cloning
+from world.engine.cloning import Cloning
 from world.models import Area, Item
 
 

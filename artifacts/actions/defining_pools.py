@@ -5,9 +5,9 @@ from django.db.models import F
 
 from artifacts.actions import placing, pools
 from artifacts.models import Artifact, ArtifactType, Pool
-from world import weights
 from world.actions.editing import assign, current
-from world.lock import Lock, locked
+from world.engine import weights
+from world.engine.lock import Lock, locked
 
 
 def save_pool(

@@ -9,9 +9,9 @@ from django.utils.translation import gettext_noop
 
 from artifacts.actions import appearing, lifecycle, pools
 from artifacts.models import Artifact, Emission, State
-from world import bulk
 from world.actions.editing import assign, current
-from world.lock import Lock, locked
+from world.db import bulk
+from world.engine.lock import Lock, locked
 from world.models import Game
 
 # A warning that starts later than this, as after downtime, runs for its full length.

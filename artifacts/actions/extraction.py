@@ -9,16 +9,16 @@ from django.utils.translation import gettext as _
 from artifacts import rules
 from artifacts.actions import appearing, lifecycle, pools
 from artifacts.models import ON_FIELD, Artifact, Pickup, State
-from world import bulk
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import attempt_by, turn_of
 from world.actions.quests import count_toward_quests
-from world.compiled import compiled
-from world.fixes import Fix, require_in_reach
-from world.geometry import Place
-from world.lock import Lock
+from world.db import bulk
+from world.db.compiled import compiled
+from world.engine.lock import Lock
+from world.engine.refusals import Code, Refusal
+from world.geo.fixes import Fix, require_in_reach
+from world.geo.geometry import Place
 from world.models import Attempt, Player
-from world.refusals import Code, Refusal
 
 
 def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:

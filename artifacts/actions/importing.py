@@ -7,8 +7,8 @@ from artifacts import rules
 from artifacts.actions import appearing, placing
 from artifacts.models import Artifact, ArtifactType, Timing
 from world.actions.importing import NewSpawn
-from world.bulk import insert_all
-from world.lock import Lock
+from world.db.bulk import insert_all
+from world.engine.lock import Lock
 
 
 def ensure_types(lock: Lock, names: set[str]) -> dict[str, ArtifactType]:

@@ -3,8 +3,8 @@
 from artifacts import rules
 from artifacts.actions import appearing, pools
 from artifacts.models import Artifact, State
-from world.lock import Lock
-from world.timers import only_if_due
+from world.engine.lock import Lock
+from world.engine.timers import only_if_due
 
 
 def settle(lock: Lock, artifact: Artifact) -> None:

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from artifacts import rules
 from artifacts.actions import appearing, lifecycle, pools
 from artifacts.models import ON_FIELD, Artifact, State, Timing
-from world import weights
 from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
-from world.geometry import Place, distance
-from world.lock import Lock, locked
+from world.engine import weights
+from world.engine.lock import Lock, locked
+from world.geo.geometry import Place, distance
 from world.models import Area, Game
 from world.models.areas import ground_of
 

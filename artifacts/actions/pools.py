@@ -6,8 +6,8 @@ from uuid import UUID
 from artifacts import rules
 from artifacts.actions import appearing
 from artifacts.models import ON_FIELD, Artifact, ArtifactType, Pool, State
-from world import weights
-from world.lock import Lock
+from world.engine import weights
+from world.engine.lock import Lock
 
 
 def balance_soon(lock: Lock, pool_id: UUID | None) -> None:

@@ -7,9 +7,9 @@ from artifacts.actions import appearing, lifecycle
 from artifacts.models import ON_FIELD, Artifact, State
 from world.actions.editing import current
 from world.actions.playing import require_running, turn_of
-from world.lock import Lock, locked
+from world.engine.lock import Lock, locked
+from world.engine.refusals import Code, Refusal
 from world.models import Player
-from world.refusals import Code, Refusal
 
 
 def report_unreachable(*, player: Player, marker_id: str) -> None:

@@ -12,7 +12,7 @@ from world.admin.forms import LocalTimeField
 from world.admin.media import module
 from world.admin.places import PlaceForm
 from world.admin.weights import WeightsField
-from world.geometry import Place
+from world.geo.geometry import Place
 from world.models import Area
 
 DEFAULT_HOURS = 24

@@ -26,8 +26,8 @@ from world.api.schemas import (
     Whole,
     omitted,
 )
-from world.geometry import Place
-from world.lock import locked
+from world.engine.lock import locked
+from world.geo.geometry import Place
 from world.models import Game, Schedule
 from world.models.areas import ground_of
 

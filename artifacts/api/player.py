@@ -2,9 +2,9 @@ from ninja import Router
 from typing_extensions import TypedDict
 
 from artifacts.actions import extraction, stepping_in
-from world import positions
 from world.api.auth import PlayerRequest
 from world.api.schemas import DONE, Done, MarkerBody, MarkerFixBody
+from world.geo import positions
 
 router = Router(tags=["Playing"])
 

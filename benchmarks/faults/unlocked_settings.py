@@ -12,7 +12,7 @@ class NoLock(AppConfig):
     name = "benchmarks.faults"
 
     def ready(self) -> None:
-        lock: Any = import_module("world.lock")
+        lock: Any = import_module("world.engine.lock")
         lock_row, write_events = lock._lock_row, lock._write_events
 
         def number_and_write(held: Any) -> None:

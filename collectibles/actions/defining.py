@@ -9,8 +9,8 @@ from collectibles import rules
 from collectibles.actions import lifecycle, visiting
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
 from world.actions.editing import assign, current, next_number
-from world.cloning import Cloning
-from world.lock import Lock, locked
+from world.engine.cloning import Cloning
+from world.engine.lock import Lock, locked
 
 Defined = Room | Collectible | EvolutionRule
 

@@ -6,10 +6,10 @@ from uuid import UUID
 
 from collectibles import rules
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule
-from world import bulk
-from world.lock import Lock
+from world.db import bulk
+from world.engine.lock import Lock
+from world.engine.timers import only_if_due
 from world.models.timed import earliest
-from world.timers import only_if_due
 
 
 def evolution_rules(game_id: int) -> dict[UUID, EvolutionRule]:

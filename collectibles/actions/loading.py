@@ -10,11 +10,11 @@ from collectibles.actions import lifecycle
 from collectibles.definitions import Config, SpawnDefinition
 from collectibles.load_plan import Changes, Plan
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
-from world import bulk
-from world.lock import Lock, locked
+from world.db import bulk
+from world.db.reading import one_moment
+from world.engine.lock import Lock, locked
+from world.files.summaries import Summary
 from world.models import Game
-from world.reading import one_moment
-from world.summaries import Summary
 
 PLAIN_FIELDS = ("x", "y", "respawn", "variance", "start_hour", "end_hour")
 BATCH_SIZE = 500

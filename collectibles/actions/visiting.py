@@ -10,15 +10,15 @@ from django.utils.translation import gettext_noop
 from collectibles import rules
 from collectibles.actions import lifecycle
 from collectibles.models import Collectible, Presence, Room
-from world import tokens
+from world.access import tokens
+from world.access.guessing import GuessLimit
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import attempt_by, turn_of
 from world.actions.quests import count_toward_quests
-from world.fixes import Fix, require_usable
-from world.guessing import GuessLimit
-from world.lock import Lock
+from world.engine.lock import Lock
+from world.engine.refusals import Code, Refusal
+from world.geo.fixes import Fix, require_usable
 from world.models import Attempt, BagEntry, Player
-from world.refusals import Code, Refusal
 
 DOOR_CODE_GUESSES = GuessLimit("door code", misses=5, window=timedelta(minutes=1))
 

@@ -13,7 +13,7 @@ from collectibles.models import Collectible, Room
 from world.admin.countdowns import badge
 from world.admin.media import module
 from world.admin.places import PlaceForm
-from world.geometry import Place
+from world.geo.geometry import Place
 
 PLAN_MEDIA = module("collectibles/admin-plan.js", "collectibles/plan.css", "collectibles/admin.css")
 

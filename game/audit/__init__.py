@@ -1,8 +1,8 @@
 """Checks what must hold of every game, whatever has crashed. It only reads."""
 
 from game.audit import bags, field, history
+from world.db.reading import one_moment
 from world.models import Game
-from world.reading import one_moment
 
 CHECKS = (
     history.gapless_events,

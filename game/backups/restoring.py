@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from game.backups import folder, schema
 from game.backups.reading import Backup
 from game.runtime import database
-from world import health
+from world.engine import health
 from world.models import Game, Heartbeat
 
 

@@ -12,7 +12,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from game.backups import folder, rows, schema
-from world.reading import one_moment
+from world.db.reading import one_moment
 
 FORMAT = 1
 MANIFEST = "manifest.json"

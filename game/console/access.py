@@ -7,8 +7,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 from django.template.response import TemplateResponse
 
+from world.access.current_game import current_game
 from world.api.auth import runs_games
-from world.current_game import current_game
 
 
 def game_page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:

@@ -17,7 +17,7 @@ from game.console.access import game_page, show
 from world.admin.forms import LocalTimeField
 from world.admin.media import map_module
 from world.admin.places import spawn_places
-from world.field_map import field_map
+from world.geo.field_map import field_map
 from world.models import Game
 
 MOST_BARS = 48

@@ -11,8 +11,8 @@ from game.console.overview import Row
 from game.live.changes import Changes
 from game.live.hub import Hub
 from game.live.sockets import SIGNED_OUT, LiveSocket
+from world.engine.things import encode
 from world.models import LastPosition
-from world.things import encode
 
 FEED_LENGTH = 100
 # Positions, health and the GMs' own access leave no events, so they are read on a round.

@@ -15,10 +15,10 @@ from django.utils.translation import gettext_lazy as _
 from collectibles.models import Room
 from game.console.access import game_page, show
 from game.files.text import MAX_BYTES, File, decode
+from world.access.links import is_local_link, public_url, qr_code
 from world.actions.players import check_in
 from world.admin.base import actor
 from world.admin.players import cards_page
-from world.links import is_local_link, public_url, qr_code
 from world.models import Game
 
 MAX_NAMES = 5000

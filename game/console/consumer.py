@@ -7,9 +7,9 @@ from game.console.audience import ConsoleAudience
 from game.live import threads
 from game.live.hub import Hub
 from game.live.sockets import LiveSocket
+from world.access.current_game import games_of
+from world.access.player_sessions import bearer_token
 from world.api.auth import game_master_by_token, runs_games
-from world.current_game import games_of
-from world.player_sessions import bearer_token
 
 
 class ConsoleConsumer(LiveSocket):

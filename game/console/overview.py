@@ -11,8 +11,8 @@ from artifacts.markers import next_strike
 from artifacts.models import ON_FIELD, Artifact, State
 from collectibles.models import Room
 from spawns.models import SpawnPoint
-from world import health
-from world.field_map import field_map
+from world.engine import health
+from world.geo.field_map import field_map
 from world.models import Event, Game, Jump
 
 Row = dict[str, Any]

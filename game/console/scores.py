@@ -12,8 +12,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from game.console.access import game_page, show
+from world.files.spreadsheets import guard
 from world.models import BagEntry, Game, QuestRun
-from world.spreadsheets import guard
 
 HEADINGS = (
     _("Rank"),

@@ -10,9 +10,9 @@ from artifacts.rules import DEFAULTS
 from collectibles.models import Room
 from game.console.access import show
 from spawns.models import SpawnPoint
+from world.access.current_game import current_game
 from world.admin.media import map_module
 from world.api.auth import runs_games
-from world.current_game import current_game
 from world.models import Area, Game
 
 

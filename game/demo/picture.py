@@ -7,7 +7,7 @@ from random import Random
 
 from PIL import Image, ImageDraw, ImageFont
 
-from world.geometry import Place, travel
+from world.geo.geometry import Place, travel
 
 CENTER = Place(50.123, 30.456)
 SIDE = 900

@@ -17,8 +17,8 @@ from game.files.places.planning_choices import NO_CHOICES, Choices, Role
 from game.files.places.planning_ground import nearness
 from game.files.progress import SILENT, Progress
 from game.files.text import File, open_file
+from world.files.summaries import Summary
 from world.models import Game
-from world.summaries import Summary
 
 READERS = {".toml": toml_config.read, ".default": ini_configs.read_room, ".data": ini_configs.read_rules}
 READABLE = [*READERS, *readers.SUFFIXES]

@@ -19,9 +19,9 @@ from game.files.places.planning_choices import Choices, Role
 from game.files.places.readers import ColumnsNeeded, read_places
 from game.files.progress import Progress
 from game.files.text import File
-from world.field_map import field_map
+from world.files.summaries import Summary
+from world.geo.field_map import field_map
 from world.models import Area, Game
-from world.summaries import Summary
 
 MAX_DOTS = 2000
 MAX_CORNERS = 20_000

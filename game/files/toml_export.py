@@ -8,8 +8,8 @@ import tomli_w
 from collectibles.definitions import RuleDefinition, SpawnDefinition
 from collectibles.load_plan import spawn_definition
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
+from world.db.reading import one_moment
 from world.models import Game
-from world.reading import one_moment
 
 
 def write(game: Game) -> bytes:

@@ -17,9 +17,9 @@ from game.files.places.planning_choices import Choices
 from game.files.preview import likely_role, preview
 from game.files.progress import Progress
 from game.files.text import MAX_BYTES, MAX_MEGABYTES, File
+from world.access.current_game import PARAMETER, current_game
 from world.admin.media import map_module, module
 from world.api.auth import runs_games
-from world.current_game import PARAMETER, current_game
 from world.models import Game
 
 LISTED = 200

@@ -14,7 +14,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from game.environment import write_once
-from world.network import LOCAL_NETWORKS
+from world.access.network import LOCAL_NETWORKS
 
 LOCAL_DOMAINS = ("localhost", "local")
 LIFETIME = timedelta(days=3650)

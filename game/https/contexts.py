@@ -11,7 +11,7 @@ from django.core.management import CommandError
 from OpenSSL import SSL
 
 from game.https import authority, leaf
-from world import network
+from world.access import network
 
 logger = logging.getLogger(__name__)
 RECHECK_SECONDS = 5

@@ -11,7 +11,7 @@ from cryptography.exceptions import InvalidSignature
 
 from game.environment import write_once
 from game.https import authority
-from world import network
+from world.access import network
 
 # iOS refuses more than 825 days.
 LIFETIME = timedelta(days=397)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from world.compiled import compiled, only
+from world.db.compiled import compiled, only
 from world.models import Event, Game
 
 # Past this many events it is cheaper to read the present afresh than to follow them.

@@ -14,7 +14,8 @@ from django.utils import timezone
 from game.live import threads
 from game.live.changes import Changes, read_changes
 from game.live.sockets import OUT_OF_STEP, SIGNED_OUT, LiveSocket
-from world import nudges, outages
+from world.db import outages
+from world.engine import nudges
 from world.models import Game
 
 logger = logging.getLogger(__name__)

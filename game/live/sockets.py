@@ -18,7 +18,7 @@ from django.utils import timezone
 
 from game.guards.rates import Bucket, Rate
 from game.live import threads
-from world.things import encode
+from world.engine.things import encode
 
 PING_EVERY = timedelta(seconds=10)
 # Daphne buffers without bound for a client that does not read; a pong shows that it does.

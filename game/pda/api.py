@@ -4,9 +4,11 @@ from ninja import Router
 from collectibles.actions.visiting import leave_if_outside
 from game.pda.snapshots import fresh_snapshot, polled_snapshot
 from game.pda.wire import Snapshot
-from world import player_sessions, positions, timers
+from world.access import player_sessions
 from world.api.auth import PlayerRequest
 from world.api.schemas import DONE, Done, FixBody
+from world.engine import timers
+from world.geo import positions
 
 router = Router(tags=["Playing"])
 

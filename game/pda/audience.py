@@ -15,9 +15,9 @@ from game.pda.feed import PdaFeed
 from game.pda.outbox import Outbox
 from game.pda.reading import Reading, read
 from game.pda.viewer import Viewer
-from world.fixes import Fix
+from world.geo.fixes import Fix
+from world.geo.positions import Sighting
 from world.models import Player
-from world.positions import Sighting
 
 # Snapshots are large, so a wave of reconnections is let in by turns.
 JOINS_PER_STEP = 25

@@ -4,8 +4,8 @@ from collections import Counter
 from uuid import UUID
 
 from game.pda.grid import Grid
-from world.geometry import Vector
-from world.things import Thing, ThingKey
+from world.engine.things import Thing, ThingKey
+from world.geo.geometry import Vector
 
 # No detector reaches further: a game's own detection is at most 100 m, and a poor fix adds 15.
 DETECTOR_METERS = 115

@@ -13,8 +13,10 @@ from game.live.hub import Hub
 from game.live.sockets import LiveSocket
 from game.pda.audience import PdaAudience
 from game.push import presence
-from world import player_sessions, positions, timers
+from world.access import player_sessions
 from world.api.schemas import FixBody
+from world.engine import timers
+from world.geo import positions
 from world.models import Player
 
 logger = logging.getLogger(__name__)

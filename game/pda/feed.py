@@ -16,9 +16,9 @@ from game.pda.reading import Reading
 from game.pda.things import apply_things
 from game.pda.viewer import Viewer
 from game.pda.wire import GameState, marker_change, message
+from world.engine.things import encode
+from world.geo.positions import FIX_LIFETIME, Sighting
 from world.models import Event, Game, Quest
-from world.positions import FIX_LIFETIME, Sighting
-from world.things import encode
 
 NOTICE_METERS = 200
 

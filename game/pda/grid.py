@@ -5,7 +5,7 @@ from itertools import product
 from math import dist
 from typing import Generic, TypeVar
 
-from world.geometry import Vector
+from world.geo.geometry import Vector
 
 Key = TypeVar("Key", bound=Hashable)
 Cell = tuple[int, ...]

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from world.things import encode
+from world.engine.things import encode
 
 BORROWED = (
     *("leaflet/leaflet.js", "leaflet/leaflet.css", "collectibles/plan.js", "collectibles/plan.css"),

@@ -8,9 +8,10 @@ from collectibles.markers import RoomState, room_states
 from game.live.changes import Changes
 from game.pda.sheets import Sheet, read_quests, read_sheets
 from game.pda.wire import GameState, describe_game
-from world import positions, systems
+from world.engine import systems
+from world.engine.things import Thing, ThingKey
+from world.geo import positions
 from world.models import Quest
-from world.things import Thing, ThingKey
 
 
 @dataclass(frozen=True)

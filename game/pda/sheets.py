@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 from collectibles.markers import rooms_of
 from collectibles.models import Room
 from game.pda.wire import BagSlot, GmMessage, PlayerState, QuestState
-from world.compiled import compiled
+from world.db.compiled import compiled
 from world.models import BagEntry, Message, Objective, Player, Quest, QuestRun
 
 RESPAWNING_MESSAGE = gettext_noop("Artifact respawning, check back later")

@@ -8,7 +8,7 @@ from game.pda.grid import Grid
 from game.pda.outbox import Outbox
 from game.pda.viewer import Viewer
 from game.pda.wire import marker_change
-from world.things import Thing, ThingKey
+from world.engine.things import Thing, ThingKey
 
 Change = tuple[Thing | None, Thing | None]
 

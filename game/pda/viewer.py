@@ -9,11 +9,11 @@ from collectibles.markers import RoomState
 from game.pda.board import Board
 from game.pda.sheets import Sheet
 from game.pda.wire import PlayerState, message
-from world.fixes import detection_range
-from world.geometry import Vector, to_vector
+from world.engine.things import Marker, Thing, ThingKey
+from world.geo.fixes import detection_range
+from world.geo.geometry import Vector, to_vector
+from world.geo.positions import Sighting
 from world.models import Game
-from world.positions import Sighting
-from world.things import Marker, Thing, ThingKey
 
 DETECTED = 3
 # The detector's coarse signals, by the greatest distance at which each shows.

@@ -6,9 +6,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_safe
 
-from world import player_sessions
-from world.guessing import TooManyGuesses
-from world.links import client_address
+from world.access import player_sessions
+from world.access.guessing import TooManyGuesses
+from world.access.links import client_address
 from world.models import Player
 
 

@@ -6,9 +6,9 @@ from typing_extensions import TypedDict
 
 from artifacts.markers import next_strike
 from collectibles.markers import Door, RoomState, doors
-from world.field_map import FieldMap, field_map
+from world.engine.things import Marker, encode
+from world.geo.field_map import FieldMap, field_map
 from world.models import Game
-from world.things import Marker, encode
 
 
 class GameState(TypedDict):

@@ -13,7 +13,7 @@ from artifacts import markers
 from game.pda.feed import NOTICE_METERS
 from game.pda.sheets import read_quests, read_sheets
 from game.pda.viewer import Viewer
-from world import positions
+from world.geo import positions
 from world.models import Event, Game
 
 ARTIFACT, MESSAGE = "artifact", "message"

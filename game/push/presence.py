@@ -8,8 +8,8 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 
 from game.push.models import Presence
-from world import bulk
-from world.transactions import write_transaction
+from world.db import bulk
+from world.db.transactions import write_transaction
 
 RENEW_AFTER = timedelta(seconds=15)
 LIFETIME = timedelta(seconds=40)

@@ -5,8 +5,8 @@ import math
 from artifacts import rules
 from artifacts.models import Artifact, Pool, State
 from game.rehearsal.stage import Spot, Stage
-from world import weights
-from world.geometry import Place
+from world.engine import weights
+from world.geo.geometry import Place
 
 HOLDS_A_TURN = (State.HIDDEN, State.EXTRACTING, State.RESPAWNING)
 

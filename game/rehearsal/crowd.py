@@ -11,8 +11,8 @@ import numpy as np
 from game.rehearsal import walking
 from game.rehearsal.script import HOUR
 from game.rehearsal.stage import Spot, Stage
-from world.geometry import Place
-from world.ground import Plane
+from world.geo.geometry import Place
+from world.geo.ground import Plane
 from world.models import Game
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from artifacts.models import Artifact, Emission, Pool, Timing
 from collectibles.models import Collectible, EvolutionRule
 from spawns.models import SpawnPoint
-from world.ground import Ground
+from world.geo.ground import Ground
 from world.models import Foe, Game, Item, Quest
 from world.models.areas import ground_of
 

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from game.rehearsal.script import Script
-from world.geometry import Place
+from world.geo.geometry import Place
 
 
 class Stage:

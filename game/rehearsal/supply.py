@@ -12,7 +12,7 @@ from artifacts.models import Artifact, Pool
 from collectibles.models import Collectible
 from collectibles.rules import window_at
 from game.rehearsal.script import HOUR, Script
-from world.timetables import ALWAYS, DAY_MINUTES, Timetable
+from world.engine.timetables import ALWAYS, DAY_MINUTES, Timetable
 
 
 @dataclass

@@ -11,7 +11,9 @@ from django.utils.module_loading import import_string
 from game.live import hub, threads
 from game.pda.audience import follow_fix
 from game.push import presence
-from world import nudges, outages, positions
+from world.db import outages
+from world.engine import nudges
+from world.geo import positions
 
 logger = logging.getLogger(__name__)
 logger.addFilter(outages.in_one_line)

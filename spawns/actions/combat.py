@@ -12,15 +12,15 @@ from django.utils.translation import gettext as _
 from spawns import rules
 from spawns.actions import lifecycle
 from spawns.models import Npc
-from world import tokens
+from world.access import tokens
+from world.access.guessing import GuessLimit
 from world.actions.inventory import free_slot, put_in_bag
 from world.actions.playing import attempt_by
 from world.actions.quests import award_xp, count_toward_quests
-from world.fixes import Fix, require_in_reach
-from world.guessing import GuessLimit
-from world.lock import Lock
+from world.engine.lock import Lock
+from world.engine.refusals import Code, Refusal
+from world.geo.fixes import Fix, require_in_reach
 from world.models import Attempt, Player
-from world.refusals import Code, Refusal
 
 logger = logging.getLogger("spawns")
 

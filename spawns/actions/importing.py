@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from spawns import rules
 from spawns.models import Npc, NpcTemplate, SpawnPoint, State
-from world import tokens
+from world.access import tokens
 from world.actions.importing import NewSpawn
-from world.bulk import insert_all
-from world.lock import Lock
+from world.db.bulk import insert_all
+from world.engine.lock import Lock
 
 
 def ensure_templates(lock: Lock, names: set[str]) -> dict[str, NpcTemplate]:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 
 from spawns.actions import lifecycle
 from spawns.models import Npc, SpawnPoint, State
-from world.lock import Lock, locked
+from world.engine.lock import Lock, locked
 
 logger = logging.getLogger("spawns")
 

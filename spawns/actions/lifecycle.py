@@ -8,10 +8,10 @@ from django.utils.translation import gettext_noop
 
 from spawns import rules
 from spawns.models import Npc, SpawnPoint, State
-from world import tokens
-from world.lock import Lock
+from world.access import tokens
+from world.engine.lock import Lock
+from world.engine.timers import only_if_due
 from world.models import Player
-from world.timers import only_if_due
 
 logger = logging.getLogger("spawns")
 

@@ -8,9 +8,9 @@ from spawns.actions import lifecycle
 from spawns.models import NpcTemplate, SpawnPoint
 from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
-from world.cloning import Cloning
-from world.geometry import Place
-from world.lock import Lock, locked
+from world.engine.cloning import Cloning
+from world.engine.lock import Lock, locked
+from world.geo.geometry import Place
 from world.models import Game
 
 

@@ -14,7 +14,7 @@ from tests.support.factories import HERE, make_artifact, make_type, north
 from tests.support.feed_rig import FeedRig
 from tests.support.npcs import make_point, reread, strike
 from world.actions.cloning import clone_game
-from world.ground import Plane
+from world.geo.ground import Plane
 from world.models import Schedule
 
 pytestmark = pytest.mark.usefixtures("clock", "no_hold")

@@ -7,7 +7,7 @@ from tests.support.api import ok, place_of, refusal
 from tests.support.artifact_states import STATES, artifact_in
 from tests.support.clock import after, iso
 from tests.support.factories import HERE, history, make_artifact, north, pick_up
-from world.geometry import Place, distance
+from world.geo.geometry import Place, distance
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -6,7 +6,7 @@ from artifacts.tasks import respawn_artifacts
 from tests.support.api import ok, place_of
 from tests.support.clock import after, iso
 from tests.support.factories import HERE, history, north
-from world.geometry import distance
+from world.geo.geometry import distance
 
 pytestmark = pytest.mark.usefixtures("clock", "no_hold")
 

@@ -5,7 +5,7 @@ import pytest
 
 from artifacts import rules
 from tests.support.factories import HERE
-from world.geometry import WGS84, Place, distance
+from world.geo.geometry import WGS84, Place, distance
 
 ORIGINS = pytest.mark.parametrize(
     "origin",

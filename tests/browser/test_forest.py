@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.browser import PHONE, Phone
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
-from world.geometry import Place, random_place, travel
+from world.geo.geometry import Place, random_place, travel
 
 
 def wait_until_ready_for_offline(phone):

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.support.browser import MARKUP
 from tests.support.server import SPOT
 from tests.support.services import wait_until
-from world.geometry import Place, travel
+from world.geo.geometry import Place, travel
 
 
 def north(meters):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.server import Server
 from tests.support.services import wait_until
-from world.geometry import Place, distance, travel
+from world.geo.geometry import Place, distance, travel
 
 
 def test_from_the_spawn_form_to_a_finished_quest(chromium, tmp_path):

@@ -20,9 +20,9 @@ from spawns.models import Npc, SpawnPoint
 from tests.support.factories import HERE, make_artifact, make_player, make_quest, make_type, pick_up
 from tests.support.npcs import make_point, make_template, reread
 from tests.support.rooms import make_collectible, make_rule
-from world import timers
 from world.actions import cloning, games, inventory, players, quests, stepping_in
-from world.fixes import Fix
+from world.engine import timers
+from world.geo.fixes import Fix
 from world.models import BagEntry, Game
 
 FIX = Fix(*HERE, accuracy=5)

@@ -8,8 +8,8 @@ from spawns.models import Npc, SpawnPoint
 from tests.support.factories import HERE, make_game, make_player
 from tests.support.machines import GameMachine
 from tests.support.npcs import make_point, make_template, reread
-from world.fixes import Fix
-from world.refusals import Refusal
+from world.engine.refusals import Refusal
+from world.geo.fixes import Fix
 
 INDEXES = st.integers(0, 20)
 

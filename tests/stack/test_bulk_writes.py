@@ -1,4 +1,4 @@
-"""`world.bulk` writes its own SQL, and other SQL for each database."""
+"""`world.db.bulk` writes its own SQL, and other SQL for each database."""
 
 import pytest
 
@@ -7,7 +7,7 @@ from tests.support.server import Server
 ROUND_TRIP = r"""
 from datetime import UTC, datetime
 from uuid import uuid4
-from world import bulk
+from world.db import bulk
 
 bulk.ROWS_A_DOCUMENT = 150
 game = Game.objects.create(name="Zone", slug="zone")

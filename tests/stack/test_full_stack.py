@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
-from world.geometry import Place, distance
+from world.geo.geometry import Place, distance
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ class NoLock(AppConfig):
     name = "tests.support"
 
     def ready(self):
-        lock = import_module("world.lock")
+        lock = import_module("world.engine.lock")
         lock._lock_row = lambda game_id: lock.Game.objects.get(pk=game_id)
         # On SQLite the transaction is the lock.
         lock.write_transaction = nullcontext

@@ -1,6 +1,6 @@
 from tests.support.factories import HERE
 from world.actions.areas import save_area
-from world.ground import Plane
+from world.geo.ground import Plane
 from world.models import Area
 
 

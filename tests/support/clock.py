@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 from django.utils import timezone
 
-from world import systems, timers
+from world.engine import systems, timers
 
 START = datetime(2025, 6, 1, 10, 0, tzinfo=UTC)
 

@@ -3,9 +3,9 @@
 from artifacts.actions import extraction, placing
 from artifacts.models import Artifact, ArtifactType
 from world.actions import games, inventory, items, players, quests
-from world.fixes import Fix
-from world.geometry import Place, travel
-from world.lock import locked
+from world.engine.lock import locked
+from world.geo.fixes import Fix
+from world.geo.geometry import Place, travel
 from world.models import Quest
 
 HERE = Place(50.12345678, 30.45678912)

@@ -8,8 +8,8 @@ from game.live.changes import read_changes
 from game.pda.feed import PdaFeed
 from game.pda.reading import read
 from tests.support.pda_model import PdaModel
-from world import positions
-from world.fixes import Fix
+from world.geo import positions
+from world.geo.fixes import Fix
 
 
 class FeedRig:

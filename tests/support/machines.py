@@ -4,7 +4,7 @@ from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
 from game.pda import snapshots
 from tests.support.clock import START
-from world import lock
+from world.engine import lock
 
 
 class GameMachine(RuleBasedStateMachine):

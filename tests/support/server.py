@@ -241,7 +241,7 @@ class GameMaster(Api):
         """Moves the timers but, unlike fast-forward, settles nothing. The server may be down."""
         self.server.python(
             "from datetime import timedelta\n"
-            "from world import lock, timers\n"
+            "from world.engine import lock, timers\n"
             f"with lock.locked(Game.objects.get(slug={self.slug!r}).pk) as held:\n"
             f"    timers.move_timers(held, -timedelta(seconds={seconds}))"
         )

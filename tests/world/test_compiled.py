@@ -4,7 +4,7 @@ import pytest
 from django.db.models import Q
 
 from tests.support.factories import make_player
-from world.compiled import LONGEST_LIST, compiled, only
+from world.db.compiled import LONGEST_LIST, compiled, only
 from world.models import Player
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from world.coordinates import CoordinateError, parse_coordinate, parse_pair
+from world.geo.coordinates import CoordinateError, parse_coordinate, parse_pair
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from world.geometry import Place, distance, to_vector, travel
+from world.geo.geometry import Place, distance, to_vector, travel
 
 
 @pytest.mark.parametrize(

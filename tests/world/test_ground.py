@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.areas import box, ring
 from tests.support.factories import HERE, north
-from world.geometry import Place, distance
-from world.ground import Ground, Plane
+from world.geo.geometry import Place, distance
+from world.geo.ground import Ground, Plane
 
 
 def draws(ground, origin, radius, count=600):

@@ -9,7 +9,7 @@ from tests.support.admin import Admin, list_of, page_of
 from tests.support.api import ok
 from tests.support.factories import make_player, make_type
 from world.actions.players import delete_player
-from world.event_labels import LABELS, event_label
+from world.engine.event_labels import LABELS, event_label
 from world.models import Event
 
 HISTORY = list_of(Event)

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support.factories import history, make_player
-from world import nudges
-from world.lock import locked
+from world.engine import nudges
+from world.engine.lock import locked
 from world.models import Player
 
 

@@ -1,6 +1,6 @@
 from tests.support.factories import make_player
-from world import positions
-from world.fixes import Fix
+from world.geo import positions
+from world.geo.fixes import Fix
 from world.models import LastPosition
 
 

@@ -1,6 +1,6 @@
 from tests.support.admin import Admin, page_of
 from tests.support.clock import START
-from world.refusals import Code
+from world.engine.refusals import Code
 
 
 def test_a_refusal_is_named_plainly_beside_what_the_player_was_told(game, player):

@@ -8,7 +8,7 @@ from artifacts.system import ARTIFACTS
 from tests.support.api import ok
 from tests.support.clock import after, iso
 from tests.support.factories import history, make_artifact, make_game, make_player, pick_up
-from world import timers
+from world.engine import timers
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -4,12 +4,12 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
-from world.geometry import Place
-from world.ground import Ground
-from world.lock import Lock, locked
+from world.engine.lock import Lock, locked
+from world.engine.systems import installed
+from world.geo.geometry import Place
+from world.geo.ground import Ground
 from world.models import Area, Game, Timed
 from world.models.areas import ground_of
-from world.systems import installed
 
 
 def save_area(*, area: Area, by: str = "", **values: Any) -> Area:

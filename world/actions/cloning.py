@@ -4,10 +4,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from world.actions.games import create_game
-from world.cloning import Cloning, copy_of_file
-from world.lock import locked
+from world.engine.cloning import Cloning, copy_of_file
+from world.engine.lock import locked
+from world.engine.systems import installed
 from world.models import Game, Objective, ScheduleRange
-from world.systems import installed
 
 NOT_COPIED = {"id", "name", "slug", "starts_at", "ends_at", "map_picture"}
 

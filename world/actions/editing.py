@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext as _
 
-from world.lock import Lock
+from world.engine.lock import Lock
 
 Row = TypeVar("Row", bound=models.Model)
 

@@ -5,13 +5,14 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from world import timers, tokens
+from world.access import tokens
 from world.actions.editing import assign
 from world.actions.inventory import deliver_waiting_rewards
 from world.actions.schedules import recheck_openings
-from world.lock import locked
+from world.engine import timers
+from world.engine.lock import locked
+from world.engine.systems import installed
 from world.models import ApiToken, Game
-from world.systems import installed
 
 MAX_FAST_FORWARD_SECONDS = 366 * 24 * 3600
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from world.actions.areas import follow_areas
-from world.geometry import Place
-from world.lock import Lock
+from world.engine.lock import Lock
+from world.geo.geometry import Place
 from world.models import Area
 
 

@@ -3,12 +3,12 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from world import bulk
 from world.actions.playing import require_running, turn_of
-from world.compiled import compiled
-from world.lock import Lock
+from world.db import bulk
+from world.db.compiled import compiled
+from world.engine.lock import Lock
+from world.engine.refusals import Code, Refusal
 from world.models import BagEntry, Item, Player
-from world.refusals import Code, Refusal
 
 
 def free_slot(lock: Lock, player: Player) -> int | None:

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current, next_number
-from world.lock import locked
+from world.engine.lock import locked
 from world.models import Item
 
 AnyItem = TypeVar("AnyItem", bound=Item)

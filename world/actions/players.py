@@ -1,7 +1,7 @@
 from django.core.exceptions import ValidationError
 
 from world.actions.editing import assign, current
-from world.lock import locked
+from world.engine.lock import locked
 from world.models import Game, Player
 
 

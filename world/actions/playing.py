@@ -5,12 +5,12 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from world import bulk
-from world.compiled import compiled, only
-from world.fixes import Fix
-from world.lock import Lock, locked
+from world.db import bulk
+from world.db.compiled import compiled, only
+from world.engine.lock import Lock, locked
+from world.engine.refusals import Code, Refusal
+from world.geo.fixes import Fix
 from world.models import Attempt, Player
-from world.refusals import Code, Refusal
 
 
 @contextmanager

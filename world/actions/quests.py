@@ -10,10 +10,10 @@ from django.utils.translation import gettext_noop
 from world.actions.editing import assign, current
 from world.actions.inventory import deliver_waiting_rewards
 from world.actions.playing import require_running, turn_of
-from world.compiled import compiled
-from world.lock import Lock, locked
+from world.db.compiled import compiled
+from world.engine.lock import Lock, locked
+from world.engine.refusals import Code, Refusal
 from world.models import BagEntry, Foe, Item, Objective, Player, Quest, QuestRun
-from world.refusals import Code, Refusal
 
 
 class Goal(NamedTuple):

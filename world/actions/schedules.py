@@ -3,12 +3,12 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from world import timetables
 from world.actions.editing import assign, current
-from world.lock import Lock, locked
+from world.engine import timetables
+from world.engine.lock import Lock, locked
+from world.engine.systems import installed
+from world.engine.timetables import Span
 from world.models import Schedule, Scheduled, ScheduleRange
-from world.systems import installed
-from world.timetables import Span
 
 
 def save_schedule(*, schedule: Schedule, name: str, spans: Sequence[Span], by: str = "") -> Schedule:

@@ -5,11 +5,11 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from world import positions
 from world.actions.editing import assign, current
 from world.actions.inventory import free_slot, put_in_bag, remove_from_bag
 from world.actions.quests import count_toward_quests
-from world.lock import locked
+from world.engine.lock import locked
+from world.geo import positions
 from world.models import Attempt, BagEntry, Game, Item, Jump, LastPosition, Message, Player
 
 

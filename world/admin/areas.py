@@ -9,14 +9,14 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from shapely.geometry import shape
 
+from world.access.current_game import current_game
 from world.actions import areas
 from world.admin.base import InGameAdmin
 from world.admin.forms import ActionForm
 from world.admin.media import LEAFLET, map_module, module
 from world.admin.places import MapWidget, spawn_places
-from world.current_game import current_game
-from world.field_map import field_map
-from world.ground import GeoJson, Plane, first_corner
+from world.geo.field_map import field_map
+from world.geo.ground import GeoJson, Plane, first_corner
 from world.models import Area
 from world.models.areas import validate_polygon
 

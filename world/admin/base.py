@@ -17,9 +17,9 @@ from django.urls import reverse
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from world.access.current_game import PARAMETER, current_game, games_of
 from world.admin.forms import ActionForm
-from world.current_game import PARAMETER, current_game, games_of
-from world.lock import locked
+from world.engine.lock import locked
 
 Row = TypeVar("Row", bound=models.Model)
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
-from world.current_game import PARAMETER, current_game
+from world.access.current_game import PARAMETER, current_game
 
 MOST_NAMED = 30
 

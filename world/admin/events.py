@@ -9,9 +9,9 @@ from django.utils.text import smart_split, unescape_string_literal
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from world.access.current_game import current_game
 from world.admin.base import ReadOnlyAdmin
-from world.current_game import current_game
-from world.event_labels import event_label
+from world.engine.event_labels import event_label
 from world.models import Event, Game
 
 

@@ -10,10 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from world.admin.forms import ActionForm
 from world.admin.media import map_module
 from world.admin.places import MapWidget, show_coordinate, spawn_places
-from world.coordinates import CoordinateError, parse_pair
-from world.field_map import field_map
-from world.geometry import Place
-from world.ground import Plane
+from world.geo.coordinates import CoordinateError, parse_pair
+from world.geo.field_map import field_map
+from world.geo.geometry import Place
+from world.geo.ground import Plane
 
 CORNERS = ("top_left", "top_right", "bottom_right", "bottom_left")
 

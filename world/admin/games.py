@@ -8,12 +8,12 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from world.access.current_game import SESSION_KEY, games_of
 from world.actions import games
 from world.admin.base import ActionAdmin, InGameAdmin, ReadOnlyAdmin, actor
 from world.admin.field_picture import CORNERS, FieldPictureForm
 from world.admin.forms import LocalTimeField
 from world.apps import GAME_MASTERS_GROUP
-from world.current_game import SESSION_KEY, games_of
 from world.models import ApiToken, Game
 from world.models.games import machine_time_zone, time_zone_names
 

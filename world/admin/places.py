@@ -13,11 +13,11 @@ from django.utils.translation import gettext_lazy as _
 
 from world.admin.forms import ActionForm
 from world.admin.media import map_module
-from world.coordinates import Axis, CoordinateError, parse_coordinate, parse_pair
-from world.field_map import field_map
-from world.geometry import Place
+from world.engine.systems import installed
+from world.geo.coordinates import Axis, CoordinateError, parse_coordinate, parse_pair
+from world.geo.field_map import field_map
+from world.geo.geometry import Place
 from world.models import Game
-from world.systems import installed
 
 MAX_NEIGHBOURS = 500
 AXES: tuple[Axis, Axis] = ("latitude", "longitude")

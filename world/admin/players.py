@@ -7,10 +7,10 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from world.access.links import is_local_link, link_with_qr, public_url
 from world.actions import players
 from world.admin.base import InGameAdmin
 from world.admin.confirming import ask_first
-from world.links import is_local_link, link_with_qr, public_url
 from world.models import Player
 
 RECENT = 30

@@ -6,7 +6,7 @@ from ninja import Query, Router, Status
 from world.actions import areas
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Page, Paging, Text
-from world.field_map import AreaOut, show_area
+from world.geo.field_map import AreaOut, show_area
 from world.models import Area
 
 gm_router = Router(tags=["Areas"])

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from ninja.security import HttpBearer
 from ninja.utils import check_csrf
 
-from world import player_sessions, tokens
+from world.access import player_sessions, tokens
+from world.access.current_game import choose_game, games_of
 from world.apps import GAME_MASTERS_GROUP
-from world.current_game import choose_game, games_of
 from world.models import ApiToken, Game, Player
 
 

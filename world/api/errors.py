@@ -13,10 +13,10 @@ from ninja import NinjaAPI, errors
 from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
-from world import outages
-from world.guessing import TooManyGuesses
+from world.access.guessing import TooManyGuesses
+from world.db import outages
+from world.engine.refusals import Refusal
 from world.models import Game
-from world.refusals import Refusal
 
 logger = logging.getLogger(__name__)
 

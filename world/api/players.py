@@ -3,10 +3,10 @@ from uuid import UUID
 from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
+from world.access.links import public_url
 from world.actions import inventory, players
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import DONE, Body, Done, Page, Paging, Text
-from world.links import public_url
 
 gm_router = Router(tags=["Players"])
 player_router = Router(tags=["Playing"])

@@ -9,9 +9,9 @@ from typing_extensions import TypedDict
 from world.actions import schedules
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Page, Paging, Text
+from world.engine.timetables import Span
 from world.models import Schedule
 from world.models.schedules import RANGE_DELAY_MINUTES
-from world.timetables import Span
 
 gm_router = Router(tags=["Respawn rules"])
 

@@ -8,8 +8,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from shapely.geometry import shape
 
-from world.compiled import compiled
-from world.ground import Ground, Plane, first_corner
+from world.db.compiled import compiled
+from world.geo.ground import Ground, Plane, first_corner
 from world.models.games import Game
 
 # Every PDA downloads the areas, and checks each fix against them.

@@ -3,8 +3,8 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from world.fixes import Fix
-from world.geometry import Place, distance
+from world.geo.fixes import Fix
+from world.geo.geometry import Place, distance
 from world.models.players import Player
 
 

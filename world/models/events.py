@@ -2,7 +2,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from world.event_labels import event_label
+from world.engine.event_labels import event_label
 from world.models.games import Game
 
 

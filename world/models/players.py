@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from world import tokens
+from world.access import tokens
 from world.models.games import Game
 
 JOIN_CODE_LENGTH = 8

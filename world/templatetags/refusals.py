@@ -3,7 +3,7 @@
 from django import template
 from django.utils.translation import gettext_lazy as _
 
-from world.refusals import Code
+from world.engine.refusals import Code
 
 register = template.Library()
 

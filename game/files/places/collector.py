@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from game.files.checking import MAX_NAME, Checker
 from game.files.places.found import Found, FoundPoint, FoundShape, LeftOut, ReadOptions
 from game.files.places.values import MAX_PLACE_NAME, BadValue, read_name, read_settings
-from world.coordinates import CoordinateError
-from world.geometry import Place
+from world.geo.coordinates import CoordinateError
+from world.geo.geometry import Place
 
 MAX_POINTS = 100_000
 MAX_DEPTH = 64

@@ -11,8 +11,8 @@ from game.files.checking import shown
 from game.files.places.collector import Collector, label
 from game.files.places.parts import WKT_START
 from game.files.places.vocabulary import COLUMN_ROLES, POSITION_ROLES, SKIP, role_of
-from world.coordinates import CoordinateError, parse_coordinate
-from world.geometry import Place
+from world.geo.coordinates import CoordinateError, parse_coordinate
+from world.geo.geometry import Place
 
 # How far down a header is looked for, and how many rows a guess is tried on.
 HEAD_ROWS = 50

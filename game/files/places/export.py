@@ -11,8 +11,8 @@ from shapely.geometry import shape
 from artifacts.models import Artifact, Timing
 from game.files.places.planning_choices import Role
 from spawns.models import SpawnPoint
-from world.geometry import Place
-from world.ground import GeoJson
+from world.geo.geometry import Place
+from world.geo.ground import GeoJson
 from world.models import Game
 
 Properties = dict[str, str | int | bool]

@@ -5,9 +5,9 @@ import io
 import json
 
 from game.files.places.export import PROPERTIES, Properties, areas, as_text, points
-from world.ground import GeoJson
+from world.files.spreadsheets import guard
+from world.geo.ground import GeoJson
 from world.models import Game
-from world.spreadsheets import guard
 
 
 def write_geojson(game: Game) -> bytes:

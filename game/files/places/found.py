@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from world.geometry import Place
+from world.geo.geometry import Place
 
 
 @dataclass(frozen=True, slots=True)

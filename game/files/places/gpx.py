@@ -11,8 +11,8 @@ from game.files.places.projection import from_degrees
 from game.files.places.vocabulary import fields_of
 from game.files.places.xml_records import read_records
 from game.files.text import File
-from world.coordinates import parse_coordinate
-from world.geometry import Place
+from world.geo.coordinates import parse_coordinate
+from world.geo.geometry import Place
 
 
 def read_gpx(file: File, collector: Collector) -> None:

@@ -13,8 +13,8 @@ from game.files.places.planning_choices import Role
 from game.files.progress import Progress
 from spawns.actions import importing as spawns
 from world.actions.importing import NewSpawn, add_areas
-from world.lock import Lock, locked
-from world.summaries import Summary
+from world.engine.lock import Lock, locked
+from world.files.summaries import Summary
 
 logger = logging.getLogger("game")
 

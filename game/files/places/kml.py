@@ -14,7 +14,7 @@ from game.files.places.values import BadValue
 from game.files.places.vocabulary import fields_of
 from game.files.places.xml_records import read_records
 from game.files.text import File
-from world.geometry import Place
+from world.geo.geometry import Place
 
 _RECORDS = {"Placemark", "NetworkLink", "GroundOverlay", "PhotoOverlay"}
 

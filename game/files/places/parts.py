@@ -15,7 +15,7 @@ from game.files.checking import shown
 from game.files.places.collector import MAX_DEPTH, MAX_POINTS, Collector, Fields
 from game.files.places.projection import Locate
 from game.files.places.values import BadValue, read_number
-from world.geometry import Place
+from world.geo.geometry import Place
 
 WKT_START = re.compile(
     r"(?:SRID=([0-9]+);\s*)?(?=(?:(?:MULTI)?(?:POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)"

@@ -24,12 +24,12 @@ from game.files.places.planning_spawns import (
     will_be_redrawn,
 )
 from game.files.progress import Progress
-from world.geometry import Place
-from world.ground import GeoJson, Ground, first_corner
+from world.engine.systems import installed
+from world.files.summaries import Outcome, Summary
+from world.geo.geometry import Place
+from world.geo.ground import GeoJson, Ground, first_corner
 from world.models import Area, Game
 from world.models.areas import ground_from
-from world.summaries import Outcome, Summary
-from world.systems import installed
 
 MAX_PROBLEMS = 50
 # The events that change what a plan writes or refuses: those of areas, types, spawns' definitions and the

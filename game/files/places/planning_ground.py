@@ -6,8 +6,8 @@ import shapely
 from django.utils.translation import gettext as _
 
 from world.actions.areas import why_forbidden
-from world.geometry import Place
-from world.ground import GeoJson, Ground, Plane, first_corner
+from world.geo.geometry import Place
+from world.geo.ground import GeoJson, Ground, Plane, first_corner
 
 FAR_METERS = 1000
 

@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 import shapely
 from shapely.geometry import shape
 
-from world.geometry import Place, Vector, to_vector
-from world.ground import GeoJson, Plane, first_corner
+from world.geo.geometry import Place, Vector, to_vector
+from world.geo.ground import GeoJson, Plane, first_corner
 
 Value = TypeVar("Value")
 

@@ -13,7 +13,7 @@ from game.files.places.found import FoundPoint
 from game.files.places.planning_choices import PRESETS, Choices, Role
 from game.files.places.planning_identity import PlaceIndex
 from spawns.models import NpcTemplate, SpawnPoint
-from world.geometry import Place
+from world.geo.geometry import Place
 from world.models import Game, Timed
 
 

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from game.files.checking import shown
 from game.files.places.collector import Collector
 from game.files.places.values import BadValue
-from world.coordinates import in_range
-from world.geometry import Place
+from world.geo.coordinates import in_range
+from world.geo.geometry import Place
 
 Locate = Callable[[float, float], Place]
 

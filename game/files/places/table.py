@@ -20,8 +20,8 @@ from game.files.places.parts import WKT_START, Parts
 from game.files.places.projection import Locate, from_degrees, locator
 from game.files.places.values import BadValue, read_number
 from game.files.places.vocabulary import POSITION_ROLES, SKIP, role_of
-from world.coordinates import parse_coordinate, parse_pair
-from world.geometry import Place
+from world.geo.coordinates import parse_coordinate, parse_pair
+from world.geo.geometry import Place
 
 # The most lines that one row is put together from.
 _MAX_PIECES = 20

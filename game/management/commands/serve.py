@@ -22,7 +22,7 @@ from game.files.startup import load_configs
 from game.https.authority import Pair
 from game.https.contexts import Certificate, LocalCertificate, OwnCertificate
 from game.runtime import database
-from world import network
+from world.access import network
 
 logger = logging.getLogger(__name__)
 

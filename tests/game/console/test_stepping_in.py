@@ -5,7 +5,8 @@ from tests.support.api import invalid_fields, ok, place_of, refusal
 from tests.support.factories import HERE, make_quest, make_type, north
 from tests.support.npcs import make_point, strike
 from tests.support.rooms import make_collectible, take
-from world import health, positions
+from world.engine import health
+from world.geo import positions
 from world.models import Attempt, Jump, LastPosition
 
 pytestmark = pytest.mark.usefixtures("clock")

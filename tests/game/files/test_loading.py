@@ -12,10 +12,10 @@ from game.files import formats, startup
 from game.files.text import File
 from tests.support.clock import START
 from tests.support.factories import history
-from world import timers
 from world.actions.items import save_item
-from world.lock import locked
-from world.summaries import Outcome
+from world.engine import timers
+from world.engine.lock import locked
+from world.files.summaries import Outcome
 
 RULE = "[evolving]\n1 = { to = 2, minutes = 5 }\n"
 

@@ -10,7 +10,7 @@ from tests.support.areas import make_area
 from tests.support.factories import give, make_artifact, make_quest
 from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
-from world.lock import locked
+from world.engine.lock import locked
 from world.models import Schedule
 
 SECRET = "Classified"

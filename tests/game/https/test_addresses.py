@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from game import environment
-from world.links import client_address, public_url
+from world.access.links import client_address, public_url
 
 PUBLIC = "https://zone.example.org"
 

@@ -31,8 +31,8 @@ from tests.support.npcs import make_point, make_template, reread
 from tests.support.pda_model import comparable
 from tests.support.rooms import make_collectible, make_rule
 from world.actions import games, inventory, items, players, quests
-from world.fixes import Fix
-from world.refusals import Refusal
+from world.engine.refusals import Refusal
+from world.geo.fixes import Fix
 
 PLAYERS = st.integers(0, 1)
 INDEXES = st.integers(0, 5)

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from game.pda.grid import Grid
-from world.geometry import Place, random_place, to_vector
+from world.geo.geometry import Place, random_place, to_vector
 
 
 @pytest.mark.parametrize("center", [Place(50, 30), Place(0, 180), Place(-89.999, 0)])

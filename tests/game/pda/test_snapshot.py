@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from tests.support.api import fix_at, ok, place_of, refusal
 from tests.support.artifact_states import STATES, artifact_in
 from tests.support.factories import HERE, give, make_quest, make_type, north
-from world.geometry import Place, distance
+from world.geo.geometry import Place, distance
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -19,8 +19,8 @@ from spawns.models import SpawnPoint
 from tests.support.admin import Admin
 from tests.support.areas import box, make_area
 from tests.support.factories import HERE, history, make_artifact, make_game, make_player, north, pick_up
-from world.geometry import Place, travel
-from world.summaries import Outcome
+from world.files.summaries import Outcome
+from world.geo.geometry import Place, travel
 
 PAGE = "/admin/import/"
 
@@ -164,7 +164,7 @@ def test_play_outdates_no_plan(game, player, clock):
 
 @pytest.mark.parametrize("places", [[], [table(HERE)]])
 def test_a_dry_run_takes_no_lock(game, monkeypatch, places):
-    monkeypatch.delattr("world.lock._lock_row")
+    monkeypatch.delattr("world.engine.lock._lock_row")
     files = [File("c.toml", b"[room.4]\nspawns = []"), *places]
     summary = formats.import_files(game, files, Choices("artifacts", "Flash"), by="", dry_run=True)
     assert len(summary.entries[Outcome.ADDED]) == len(files)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from world.geometry import Place
+from world.geo.geometry import Place
 
 Axis = Literal["latitude", "longitude"]
 LIMITS: dict[Axis, int] = {"latitude": 90, "longitude": 180}

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 from uuid import UUID
 
-from world.geometry import Vector
+from world.geo.geometry import Vector
 
 encode = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 

@@ -4,10 +4,10 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from world import timers
+from world.db.transactions import write_transaction
+from world.engine import timers
+from world.engine.systems import installed
 from world.models import Game, Heartbeat
-from world.systems import installed
-from world.transactions import write_transaction
 
 STALLED_AFTER = timedelta(seconds=15)
 

@@ -20,10 +20,11 @@ from typing import Any, TypeVar
 from django.db import models, transaction
 from django.utils import timezone
 
-from world import bulk, nudges
-from world.compiled import compiled, only
+from world.db import bulk
+from world.db.compiled import compiled, only
+from world.db.transactions import write_transaction
+from world.engine import nudges
 from world.models import Event, Game, Player
-from world.transactions import write_transaction
 
 Loaded = TypeVar("Loaded")
 

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from django.utils.translation import gettext as _
 
-from world.geometry import Place, distance
-from world.refusals import Code, Refusal
+from world.engine.refusals import Code, Refusal
+from world.geo.geometry import Place, distance
 
 WORST_USABLE_ACCURACY = 50
 # Under trees a phone is 5 to 12 m off, so a poorer fix widens both ranges, up to these caps.

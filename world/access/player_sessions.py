@@ -9,9 +9,9 @@ from datetime import timedelta
 from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import QuerySet
 
-from world import tokens
-from world.compiled import compiled
-from world.guessing import GuessLimit
+from world.access import tokens
+from world.access.guessing import GuessLimit
+from world.db.compiled import compiled
 from world.models import Player
 
 SESSION_KEY = "players"

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.core.files.base import ContentFile
 from django.db import models
 
-from world.lock import Lock
+from world.engine.lock import Lock
 from world.models import Game
 
 Row = TypeVar("Row", bound=models.Model)

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
-from world import network
+from world.access import network
 
 
 def public_url(request: HttpRequest, path: str) -> str:

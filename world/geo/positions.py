@@ -8,11 +8,11 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from world import bulk
-from world.fixes import Fix
-from world.geometry import distance
+from world.db import bulk
+from world.db.transactions import write_transaction
+from world.geo.fixes import Fix
+from world.geo.geometry import distance
 from world.models import Jump, LastPosition, Player
-from world.transactions import write_transaction
 
 # A player who has been silent for longer could be anywhere, and detects nothing.
 FIX_LIFETIME = timedelta(minutes=5)

@@ -9,11 +9,11 @@ from django.conf import settings
 from django.db.models import Model
 from django.utils.module_loading import import_string
 
-from world.cloning import Cloning
-from world.geometry import Place
-from world.lock import Lock
+from world.engine.cloning import Cloning
+from world.engine.lock import Lock
+from world.engine.things import Thing
+from world.geo.geometry import Place
 from world.models import Timed
-from world.things import Thing
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
-from world import bulk, outages
-from world.lock import Lock, locked
+from world.db import bulk, outages
+from world.engine.lock import Lock, locked
+from world.engine.systems import System, installed
 from world.models import Game, Timed
-from world.systems import System, installed
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""Who is asking: tokens, sessions, links and wrong guesses."""

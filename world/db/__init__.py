@@ -1,0 +1,1 @@
+"""Transactions, consistent reads, and the fast paths past the ORM."""

@@ -1,0 +1,1 @@
+"""How a game changes: the lock, events, refusals, timers, and what the systems declare."""

@@ -1,0 +1,1 @@
+"""Places, ground, GPS fixes and where players were seen."""
