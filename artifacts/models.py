@@ -11,6 +11,7 @@ from world.geo.geometry import Place
 from world.models import Game, Item, Player, Scheduled, Timed
 from world.models.fields import range_constraint, within
 from world.models.items import OneKindManager
+from world.models.purposes import Play, SetUp
 
 
 class State(models.TextChoices):
@@ -43,6 +44,8 @@ class ArtifactType(Item):
 
 
 class Pool(models.Model):
+    purpose = SetUp(weights={"types": "world.Item"})
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
     name = models.CharField(_("name"), max_length=100)
@@ -60,6 +63,8 @@ class Pool(models.Model):
 
 
 class Emission(Timed):
+    purpose = SetUp()
+
     class State(models.TextChoices):
         PLANNED = "planned", _("Planned")
         WARNING = "warning", _("Warning")
@@ -86,6 +91,8 @@ class Emission(Timed):
 
 
 class Artifact(Scheduled):
+    purpose = SetUp(weights={"zones": "world.Area"})
+
     running_timers = {"spawned_at": Q(state=State.RESPAWNING), "hold_ends_at": Q()}
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -187,6 +194,8 @@ class Artifact(Scheduled):
 
 class Pickup(models.Model):
     """Who won an appearance. It answers the winner's repeated request, and its key allows no second."""
+
+    purpose = Play()
 
     marker_id = models.CharField(max_length=32, primary_key=True)
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")

@@ -11,6 +11,7 @@ from world.geo.geometry import Place
 from world.models import Game, Item, Player, Timed
 from world.models.fields import picture_path, range_constraint, validate_picture, within
 from world.models.items import NUMBERS, OneKindManager
+from world.models.purposes import Play, SetUp
 
 
 class CollectibleItem(Item):
@@ -34,6 +35,8 @@ class Definition(models.Model):
 
 
 class Room(Definition):
+    purpose = SetUp(also=("source", "picture_size"))
+
     class Entry(models.TextChoices):
         OPEN = "open", _("Open to anyone")
         CODE = "code", _("Door code")
@@ -79,6 +82,8 @@ class Room(Definition):
 
 
 class Presence(models.Model):
+    purpose = Play()
+
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
     room = models.ForeignKey(Room, models.CASCADE, related_name="presences")
 
@@ -90,6 +95,8 @@ class Presence(models.Model):
 
 
 class EvolutionRule(Definition):
+    purpose = SetUp(also=("source",))
+
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
     item = models.OneToOneField(CollectibleItem, models.RESTRICT, related_name="+", verbose_name=_("item"))
     becomes = models.ForeignKey(CollectibleItem, models.RESTRICT, related_name="+", verbose_name=_("becomes"))
@@ -107,6 +114,8 @@ class EvolutionRule(Definition):
 
 class Collectible(Timed, Definition):
     """A spawn in a room."""
+
+    purpose = SetUp(also=("source",))
 
     running_timers = {"respawn_at": Q(), "evolve_at": Q()}
 

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import path
@@ -46,7 +45,7 @@ class GameMasterSite(admin.AdminSite):
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """In the order of setting up: the game, then its systems; accounts last."""
-        order = ["world"] + [system.partition(".")[0] for system in settings.GAME_SYSTEMS]
+        order = ["world", *import_string("world.engine.systems.app_labels")()]
         return sorted(
             super().get_app_list(request, app_label),
             key=lambda app: order.index(app["app_label"]) if app["app_label"] in order else len(order),

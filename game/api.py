@@ -4,20 +4,15 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja import Swagger
 from ninja.errors import Throttled
 
-import artifacts.api.emissions
-import artifacts.api.gm
-import artifacts.api.player
-import artifacts.api.pools
-import collectibles.api
 import game.pda.api
 import game.push.api
-import spawns.api
 from game.guards.nesting import ShallowParser
 from game.guards.throttle import PlayerThrottle, slow_down
 from game.openapi import DocumentedApi
 from world.api import areas, games, players, quests, schedules, stepping_in
 from world.api.auth import GameMasterAuth, PlayerAuth
 from world.api.errors import failure, handle_errors
+from world.engine import systems
 
 GM_ROUTERS = [
     games.gm_router,
@@ -25,19 +20,13 @@ GM_ROUTERS = [
     stepping_in.gm_router,
     players.gm_router,
     quests.gm_router,
-    artifacts.api.gm.router,
-    artifacts.api.pools.router,
-    artifacts.api.emissions.router,
     schedules.gm_router,
-    spawns.api.gm_router,
-    collectibles.api.gm_router,
+    *systems.parts("gm_routers"),
 ]
 PLAYER_ROUTERS = [
     game.pda.api.router,
     game.push.api.router,
-    artifacts.api.player.router,
-    spawns.api.player_router,
-    collectibles.api.player_router,
+    *systems.parts("player_routers"),
     players.player_router,
     quests.player_router,
 ]

@@ -121,6 +121,18 @@ def https_only(public: str) -> bool:
     return wanted
 
 
+def system_apps(built_in: list[str]) -> list[str]:
+    extra = [name for part in os.environ.get("ZONEKEEPER_SYSTEMS", "").split(",") if (name := part.strip())]
+    for name in extra:
+        try:
+            spec = find_spec(name)
+        except ImportError:
+            spec = None
+        if spec is None or spec.submodule_search_locations is None:
+            raise ImproperlyConfigured(f"ZONEKEEPER_SYSTEMS names {name!r}, which is no installed package.")
+    return list(dict.fromkeys([*built_in, *extra]))
+
+
 def log_format() -> str:
     chosen = os.environ.get("ZONEKEEPER_LOG_FORMAT") or "plain"
     if chosen not in ("plain", "json"):

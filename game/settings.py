@@ -7,6 +7,7 @@ import environ
 from django.http.request import split_domain_port
 
 from game import environment
+from world.engine.beat import beat_entry
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -14,6 +15,10 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 
 # The game
 
+# A system is an installed app that has a module `system`.
+SYSTEM_APPS = environment.system_apps(["artifacts", "spawns", "collectibles"])
+
+# Declarations that lie anywhere else. Ours need not be named here, but are for settings that build on these.
 GAME_SYSTEMS = [
     "artifacts.system.ARTIFACTS",
     "artifacts.system.EMISSIONS",
@@ -36,8 +41,9 @@ ARTIFACT_RESPAWN_DEFAULTS = {
     },
 }
 
-# Seconds between runs. Celery beat follows this, and so does the embedded loop.
-TASK_SCHEDULE = {
+# Seconds between runs, for Celery beat and the embedded loop. What the systems declare is added as Django
+# starts, and an entry here stands. Again, a new system needs none.
+TASK_SCHEDULE: dict[str, float] = {
     "world.tasks.record_tick": 2,
     "artifacts.tasks.respawn_artifacts": 1,
     "spawns.tasks.respawn_npcs": 1,
@@ -84,11 +90,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # Deadlines live in the database, so beat has nothing to remember and needs no schedule file.
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
-# `expires` keeps a worker that comes back from replaying the ticks it missed.
-CELERY_BEAT_SCHEDULE = {
-    task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 2)}}
-    for task, seconds in TASK_SCHEDULE.items()
-}
+CELERY_BEAT_SCHEDULE = {task: beat_entry(task, seconds) for task, seconds in TASK_SCHEDULE.items()}
 
 # How phones reach the server
 
@@ -126,9 +128,7 @@ ASGI_APPLICATION = "game.asgi.application"
 INSTALLED_APPS = [
     "game.apps.GameConfig",
     "game.push",
-    "artifacts",
-    "spawns",
-    "collectibles",
+    *SYSTEM_APPS,
     "world",
     "game.apps.GameMasterAdminConfig",
     "django.contrib.auth",
@@ -211,6 +211,6 @@ LOGGING = {
     "loggers": {
         # Django warns of every 4xx answer, and refusals are part of the game.
         "django": {"handlers": [], "level": "ERROR"},
-        **{name: {"level": "INFO"} for name in ("game", "world", "artifacts", "spawns", "collectibles")},
+        **{name: {"level": "INFO"} for name in ("game", "world", *SYSTEM_APPS)},
     },
 }

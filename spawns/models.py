@@ -10,6 +10,7 @@ from world.geo.geometry import Place
 from world.models import Event, Foe, Item, Player, Scheduled, Timed
 from world.models.fields import range_constraint, within
 from world.models.players import LinkHolder
+from world.models.purposes import Play, SetUp
 from world.models.quests import XP
 
 POINTS = (1, 1_000_000)
@@ -21,6 +22,8 @@ class State(models.TextChoices):
 
 
 class NpcTemplate(Foe):
+    purpose = SetUp()
+
     level = models.IntegerField(_("level"), default=1, validators=within((1, 999)))
     hit_points = models.IntegerField(_("hit points"), default=100, validators=within(POINTS))
     damage_per_attack = models.IntegerField(
@@ -43,6 +46,8 @@ class NpcTemplate(Foe):
 
 
 class SpawnPoint(Scheduled, LinkHolder):
+    purpose = SetUp(also=("enabled",))
+
     running_timers = {"next_spawn_at": Q()}
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -109,6 +114,8 @@ class SpawnPoint(Scheduled, LinkHolder):
 
 class Npc(models.Model):
     """One life. Its id is also its marker's."""
+
+    purpose = Play()
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     point = models.ForeignKey(SpawnPoint, models.CASCADE, related_name="npcs")

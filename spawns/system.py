@@ -12,4 +12,13 @@ SPAWNS = System(
     things=markers.things,
     clone=placing.clone_points,
     standing=markers.standing,
+    swept_by=(".tasks.respawn_npcs",),
+    ticks={".tasks.check_integrity": 30},
+    gm_routers=(".api.gm_router",),
+    player_routers=(".api.player_router",),
+    pages=".pages.PAGES",
+    console=".console.CONSOLE",
+    pda=".pda.PDA",
+    files=".files.FILES",
+    rehearsal=".rehearsal.PART",
 )

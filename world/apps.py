@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.apps import AppConfig, apps
-from django.conf import settings
 from django.db.models.signals import post_migrate
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
@@ -15,6 +14,8 @@ class WorldConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(_equip_game_masters, sender=self)
+        # These import models, which are loaded only now.
+        import_string("world.engine.schedule.complete")()
 
 
 def _equip_game_masters(**kwargs: Any) -> None:
@@ -23,7 +24,7 @@ def _equip_game_masters(**kwargs: Any) -> None:
         groups, permissions = state.get_model("auth.Group"), state.get_model("auth.Permission")
     except LookupError:
         return
-    labels = ["world", *(path.partition(".")[0] for path in settings.GAME_SYSTEMS)]
+    labels = ["world", *import_string("world.engine.systems.app_labels")()]
     for label in labels:
         # Django's own handler may not have run yet.
         import_string("django.contrib.auth.management.create_permissions")(

@@ -3,12 +3,15 @@
 from django.db import models
 
 from world.models import Game, Player
+from world.models.purposes import Play, Secret
 
 ENDPOINT_LENGTH = 2000
 
 
 class Subscription(models.Model):
     """One browser's address at its push service."""
+
+    purpose = Secret()
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     # Of the link that it was made with. It ends when the player's is another.
@@ -30,6 +33,8 @@ class Subscription(models.Model):
 class Cursor(models.Model):
     """The last of a game's events that a run has taken."""
 
+    purpose = Play()
+
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
     number = models.BigIntegerField()
 
@@ -39,6 +44,8 @@ class Cursor(models.Model):
 
 class Allowance(models.Model):
     """A player's bucket of pushes on one topic, kept as the time when it is full again."""
+
+    purpose = Play()
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     topic = models.CharField(max_length=20)
@@ -53,6 +60,8 @@ class Allowance(models.Model):
 
 class Presence(models.Model):
     """A web process has a socket of this player open. It lapses, since the process may be killed."""
+
+    purpose = Play()
 
     # Not a foreign key: a socket may outlive its player by a moment.
     player_id = models.UUIDField()

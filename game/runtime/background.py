@@ -6,13 +6,12 @@ import time
 from collections.abc import Callable
 
 from django.conf import settings
-from django.utils.module_loading import import_string
 
 from game.live import hub, threads
 from game.pda.audience import follow_fix
 from game.push import presence
 from world.db import outages
-from world.engine import nudges
+from world.engine import nudges, schedule
 from world.geo import positions
 
 logger = logging.getLogger(__name__)
@@ -35,7 +34,7 @@ def ensure_started() -> None:
     threads.start_task(_repeat(presence.here.save_presence, SAVE_PRESENCE_SECONDS))
     if not settings.REDIS_URL:
         for task, seconds in settings.TASK_SCHEDULE.items():
-            threads.start_task(_repeat(import_string(task).run, seconds))
+            threads.start_task(_repeat(schedule.work_of(task), seconds))
 
 
 async def _repeat(work: Callable[[], None], seconds: float) -> None:

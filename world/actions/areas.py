@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
 from world.engine.lock import Lock, locked
-from world.engine.systems import installed
+from world.engine.systems import declared
 from world.geo.geometry import Place
 from world.geo.ground import Ground
 from world.models import Area, Game, Timed
@@ -34,7 +34,7 @@ def delete_area(*, area: Area, by: str = "") -> None:
 def follow_areas(lock: Lock) -> None:
     """After areas changed: upcoming positions that they forbid are drawn again."""
     lock.forget()
-    for system in installed():
+    for system in declared():
         system.ground_changed(lock)
 
 
@@ -58,5 +58,5 @@ def stranded_spawns(game: Game) -> list[tuple[Timed, Place]]:
     ground = ground_of(game.pk)
     if not ground.is_limited:
         return []
-    standing = (pair for system in installed() for pair in system.standing(game.pk))
+    standing = (pair for system in declared() for pair in system.standing(game.pk))
     return list({spawn: place for spawn, place in standing if not ground.allows(place)}.items())

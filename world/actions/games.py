@@ -11,7 +11,7 @@ from world.actions.inventory import deliver_waiting_rewards
 from world.actions.schedules import recheck_openings
 from world.engine import timers
 from world.engine.lock import locked
-from world.engine.systems import installed
+from world.engine.systems import declared
 from world.models import ApiToken, Game
 
 MAX_FAST_FORWARD_SECONDS = 366 * 24 * 3600
@@ -39,7 +39,7 @@ def update_game(*, game: Game, by: str = "", **settings: Any) -> Game:
                 deliver_waiting_rewards(lock, player)
         if "time_zone" in changed:
             recheck_openings(lock)
-        for system in installed():
+        for system in declared():
             system.game_changed(lock, changed)
     return game
 
@@ -64,7 +64,7 @@ def pause_game(*, game: Game, by: str = "") -> Game:
             lock.game.paused_at = lock.now
             lock.game.save(update_fields=["paused_at"])
             lock.emit("game.paused")
-            for system in installed():
+            for system in declared():
                 system.paused(lock)
     timers.sweep_game(game.pk)
     return lock.game

@@ -44,8 +44,8 @@ def delete_schedule(*, schedule: Schedule, by: str = "") -> None:
 def recheck_openings(lock: Lock) -> None:
     """What waits for a range to open is made due, so that the next sweep looks at it again."""
     for system in installed():
-        if issubclass(system.model, Scheduled):
-            rows = system.model._default_manager.filter(game=lock.game, timer_at=None)
+        if issubclass(system.rows.model, Scheduled):
+            rows = system.rows.filter(game=lock.game, timer_at=None)
             rows.exclude(schedule=None).exclude(calendar_at=None).update(
                 calendar_at=lock.now, due_at=lock.now
             )

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from world.admin.forms import ActionForm
 from world.admin.media import map_module
-from world.engine.systems import installed
+from world.engine.systems import declared
 from world.geo.coordinates import Axis, CoordinateError, parse_coordinate, parse_pair
 from world.geo.field_map import field_map
 from world.geo.geometry import Place
@@ -52,7 +52,7 @@ def preview_place(request: HttpRequest) -> JsonResponse:
 def spawn_places(game: Game) -> list[Place]:
     """Some of the game's spawns, drawn faintly for orientation."""
     return [
-        place for system in installed() for _row, place in islice(system.standing(game.pk), MAX_NEIGHBOURS)
+        place for system in declared() for _row, place in islice(system.standing(game.pk), MAX_NEIGHBOURS)
     ]
 
 

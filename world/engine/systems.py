@@ -1,28 +1,56 @@
-"""What a system gives the shared core. The setting `GAME_SYSTEMS` lists them."""
+"""What a system brings. An installed app declares it as one or more `System`s in its module `system`.
 
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+Every part is optional. Hooks that are given a `Lock` run inside the transaction that caused them.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
-from typing import Any
+from importlib import import_module
+from importlib.util import resolve_name
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
 
+from django.apps import AppConfig, apps
 from django.conf import settings
-from django.db.models import Model
-from django.utils.module_loading import import_string
+from django.db.models import Manager, Model, Q
+from django.utils.module_loading import import_string, module_has_submodule
+from django_stubs_ext import StrOrPromise
 
-from world.engine.cloning import Cloning
 from world.engine.lock import Lock
+from world.engine.panels import Fields, Panel
 from world.engine.things import Thing
+from world.geo.fixes import Fix
 from world.geo.geometry import Place
-from world.models import Timed
+from world.models import Game, Player, Timed
+
+if TYPE_CHECKING:
+    from world.engine.cloning import Cloning
+
+# Names what only some processes need, and is imported when they do. One leading dot stands for the app.
+Path = str
+Labels = Mapping[str, StrOrPromise]
+
+
+def no_hook(*given: Any) -> None:
+    """Stands for a hook that a system does not have."""
 
 
 @dataclass(frozen=True)
+class ScoreColumn:
+    heading: StrOrPromise
+    # By player. Whoever is left out has 0.
+    count: Callable[[Game], Mapping[UUID, int]]
+
+
+@dataclass(frozen=True, eq=False)
 class System:
     # The first word of the events about its rows.
-    subject: str
-    model: type[Timed]
+    subject: str = ""
+    # Its rows that have timers.
+    model: type[Timed] | None = None
     # Brings one row up to the lock's time, and saves it with its next deadlines.
-    settle: Callable[[Lock, Any], None]
+    settle: Callable[[Lock, Any], None] = no_hook
     # The same without saving, so that a sweep can save its whole batch at once. May return a row to insert.
     advance: Callable[[Lock, Any], Model | None] | None = None
     # What settling reads along with each row.
@@ -30,16 +58,111 @@ class System:
     # What a game's rows put on the field: all of them, or those with the given ids.
     things: Callable[[int, Collection[str] | None], Iterable[Thing]] = lambda game_id, ids: ()
     # Told the names of the game's settings that changed.
-    game_changed: Callable[[Lock, set[str]], None] = lambda lock, changed: None
+    game_changed: Callable[[Lock, set[str]], None] = no_hook
     # Told that the boundary or a no-go area changed.
-    ground_changed: Callable[[Lock], None] = lambda lock: None
-    paused: Callable[[Lock], None] = lambda lock: None
-    # Copies its definitions into a new game.
-    clone: Callable[[Cloning], None] = lambda cloning: None
+    ground_changed: Callable[[Lock], None] = no_hook
+    paused: Callable[[Lock], None] = no_hook
+    # Copies the rows of `model` into a new game, where a plain copy that is then settled will not do.
+    clone: Callable[["Cloning"], None] = no_hook
     # Each row with each place that it sends players to.
     standing: Callable[[int], Iterable[tuple[Timed, Place]]] = lambda game_id: ()
+
+    _: KW_ONLY
+
+    # Celery tasks of its own that sweep `model` each second. With none, the core makes one.
+    swept_by: tuple[Path, ...] = ()
+    # Other Celery tasks, with the seconds between their runs.
+    ticks: Mapping[Path, float] = field(default_factory=dict)
+
+    # Each a `ninja.Router`, under /api/admin/ and under /api/.
+    gm_routers: tuple[Path, ...] = ()
+    player_routers: tuple[Path, ...] = ()
+    # A `world.surfaces.pages.Pages`: its admin pages and menu entries, and pages for anyone with a link.
+    pages: Path = ""
+    # A `world.surfaces.console.Console`: its rows on the GM's map, and the script that acts on them.
+    console: Path = ""
+    # A `world.surfaces.pda.Pda`: its scripts, styles and markup.
+    pda: Path = ""
+    # A `world.files.roles.Files`: what it imports and exports.
+    files: Path = ""
+    # A `world.rehearsal.part.Part`: how it plays in a rehearsal.
+    rehearsal: Path = ""
+
+    # What it adds to the snapshot's `game`, and to each marker of its own.
+    game_fields: Fields | None = None
+    marker_fields: type | None = None
+    # What it adds to one player's snapshot.
+    panel: type[Panel] | None = None
+    # Told of a fix that a panel asked for, and of every polled one. It runs outside the lock.
+    follow_fix: Callable[[Player, Fix], None] = no_hook
+    # After an event about one of these, maps read the whole game again.
+    sweeping_subjects: tuple[str, ...] = ()
+
+    # What GMs' pages call its kinds of event, its refusals and its players' attempts.
+    event_labels: Labels = field(default_factory=dict)
+    refusal_labels: Labels = field(default_factory=dict)
+    attempt_labels: Labels = field(default_factory=dict)
+    scores: tuple[ScoreColumn, ...] = ()
+
+    # Each says, in plain sentences, what is wrong with a game. It only reads.
+    invariants: tuple[Callable[[Game], Iterable[str]], ...] = ()
+    # The rows of `model` that must have a deadline.
+    waiting: Q | None = None
+
+    @property
+    def rows(self) -> Manager[Any]:
+        assert self.model, "Only a system with a model has rows."
+        return self.model._default_manager
+
+    @property
+    def app(self) -> AppConfig:
+        return _apps_by_system()[self]
+
+    def full_name(self, path: Path) -> str:
+        return resolve_name(path, self.app.name)
+
+    def load(self, path: Path) -> Any:
+        return import_string(self.full_name(path))
+
+
+@cache
+def declared() -> tuple[System, ...]:
+    """Every system, in the order of the installed apps."""
+    return tuple(_apps_by_system())
 
 
 @cache
 def installed() -> tuple[System, ...]:
-    return tuple(import_string(path) for path in settings.GAME_SYSTEMS)
+    """The systems that have timers."""
+    return tuple(system for system in declared() if system.model)
+
+
+@cache
+def parts(name: str) -> tuple[Any, ...]:
+    """What the systems name under this field, imported."""
+    return tuple(system.load(path) for system in declared() for path in paths_of(system, name))
+
+
+def paths_of(system: System, name: str) -> tuple[Path, ...]:
+    given = getattr(system, name)
+    return ((given,) if given else ()) if isinstance(given, str) else tuple(given)
+
+
+def app_labels() -> list[str]:
+    return list(dict.fromkeys(system.app.label for system in declared()))
+
+
+@cache
+def _apps_by_system() -> dict[System, AppConfig]:
+    found = {
+        value: app
+        for app in apps.get_app_configs()
+        if module_has_submodule(app.module, "system")
+        for value in vars(import_module(f"{app.name}.system")).values()
+        if isinstance(value, System)
+    }
+    for path in settings.GAME_SYSTEMS:
+        found.setdefault(
+            import_string(path), apps.get_containing_app_config(path) or apps.get_app_config("world")
+        )
+    return found

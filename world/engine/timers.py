@@ -73,15 +73,15 @@ def sweep_for_player(game_id: int, head_start: timedelta = timedelta(0)) -> None
 def due_rows(system: System, now: datetime) -> QuerySet[Any]:
     # In a paused game the calendar goes on, and timers stand where the pause found them.
     running = Q(game__paused_at=None) | Q(timer_at__lte=F("game__paused_at")) | Q(calendar_at__lte=now)
-    return system.model._default_manager.filter(running, due_at__lte=now).order_by()
+    return system.rows.filter(running, due_at__lte=now).order_by()
 
 
 def move_timers(lock: Lock, shift: timedelta) -> None:
     """Move every running timer of the game, and no calendar time."""
     lock.game.players.exclude(attack_ready_at=None).update(attack_ready_at=F("attack_ready_at") + shift)
     for system in installed():
-        rows = system.model._default_manager.filter(game=lock.game)
-        for name, running in system.model.running_timers.items():
+        rows = system.rows.filter(game=lock.game)
+        for name, running in rows.model.running_timers.items():
             rows.filter(running, **{f"{name}__isnull": False}).update(**{name: F(name) + shift})
         moved = F("timer_at") + shift
         rows.exclude(timer_at=None).update(
@@ -97,7 +97,7 @@ def _let_others_in() -> None:
 
 def _has_overdue(system: System, among: Q, now: datetime) -> bool:
     """Reads one end of an index. For `due_rows`, PostgreSQL reads a whole table that it has not analysed."""
-    first = system.model._default_manager.filter(among).aggregate(first=Min("due_at"))["first"]
+    first = system.rows.filter(among).aggregate(first=Min("due_at"))["first"]
     return first is not None and first <= now
 
 
@@ -160,4 +160,4 @@ def _settle_or_postpone(system: System, lock: Lock, row: Any) -> None:
         if outages.is_outage(error):
             raise
         logger.exception("The timer of %s %s failed and is postponed", system.subject, row.pk)
-        system.model._default_manager.filter(pk=row.pk).update(due_at=lock.now + RETRY_AFTER)
+        system.rows.filter(pk=row.pk).update(due_at=lock.now + RETRY_AFTER)

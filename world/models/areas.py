@@ -11,6 +11,7 @@ from shapely.geometry import shape
 from world.db.compiled import compiled
 from world.geo.ground import Ground, Plane, first_corner
 from world.models.games import Game
+from world.models.purposes import SetUp
 
 # Every PDA downloads the areas, and checks each fix against them.
 MAX_CORNERS = 10_000
@@ -41,6 +42,8 @@ def validate_polygon(geometry: Any) -> None:
 
 
 class Area(models.Model):
+    purpose = SetUp()
+
     class Kind(models.TextChoices):
         BOUNDARY = "boundary", _("Boundary")
         NO_GO = "no-go", _("No-go area")

@@ -6,9 +6,12 @@ from django.utils.translation import gettext_lazy as _
 from world.geo.fixes import Fix
 from world.geo.geometry import Place, distance
 from world.models.players import Player
+from world.models.purposes import Secret
 
 
 class Attempt(models.Model):
+    purpose = Secret(whereabouts=True)
+
     class Action(models.TextChoices):
         START = "start", _("Start a hold")
         COMPLETE = "complete", _("Finish a hold")
@@ -44,6 +47,8 @@ class Attempt(models.Model):
 
 class Jump(models.Model):
     """Two fixes further apart than anyone could have travelled. Bad GPS does it too, so it is only shown."""
+
+    purpose = Secret(whereabouts=True)
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="jumps")
     at = models.DateTimeField()

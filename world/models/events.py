@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from world.engine.event_labels import event_label
 from world.models.games import Game
+from world.models.purposes import Play
 
 
 class Event(models.Model):
@@ -11,6 +12,8 @@ class Event(models.Model):
 
     It names things by value, not by foreign key, so that it outlives them.
     """
+
+    purpose = Play()
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="events", db_index=False)
     number = models.BigIntegerField(_("number"))

@@ -8,6 +8,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from world.models.fields import picture_path, range_constraint, validate_picture, within
+from world.models.purposes import Secret, SetUp
 
 HOLD_SECONDS = (0, 300)
 RANGE_METERS = (1, 100)
@@ -33,6 +34,8 @@ def validate_time_zone(name: str) -> None:
 
 class Game(models.Model):
     """One event on one field."""
+
+    purpose = SetUp()
 
     class Markers(models.TextChoices):
         ALL = "all", _("Everyone")
@@ -120,6 +123,8 @@ class Game(models.Model):
 
 class ApiToken(models.Model):
     """Lets a program act as a GM of one game."""
+
+    purpose = Secret()
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="api_tokens")
     fingerprint = models.CharField(max_length=64, unique=True, editable=False)

@@ -7,12 +7,15 @@ from django.utils.translation import gettext_lazy as _
 from world.models.fields import picture_path, validate_picture, within
 from world.models.games import Game
 from world.models.players import Player
+from world.models.purposes import Play, SetUp
 
 NUMBERS = (0, 2**31 - 1)
 
 
 class Item(models.Model):
     """A kind of thing that fits in a bag. Each system edits its own kind through a proxy."""
+
+    purpose = SetUp(also=("kind", "named_by_gm"))
 
     class Kind(models.TextChoices):
         ARTIFACT = "artifact", _("Artifact")
@@ -72,6 +75,8 @@ class OneKindManager(models.Manager[Any]):
 
 
 class BagEntry(models.Model):
+    purpose = Play()
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="bag")
     item = models.ForeignKey(Item, models.RESTRICT, related_name="+")

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from world.access import tokens
 from world.models.games import Game
+from world.models.purposes import Play, Secret
 
 JOIN_CODE_LENGTH = 8
 
@@ -35,6 +36,8 @@ class LinkHolder(models.Model):
 
 
 class Player(LinkHolder):
+    purpose = Play()
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="players")
     name = models.CharField(_("name"), max_length=100)
@@ -66,6 +69,8 @@ class Player(LinkHolder):
 
 class LastPosition(models.Model):
     """Apart from `Player`, because it is written outside the game's lock."""
+
+    purpose = Secret(whereabouts=True)
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="last_position")
     latitude = models.FloatField()

@@ -8,6 +8,7 @@ from world.models.fields import within
 from world.models.games import Game
 from world.models.items import Item
 from world.models.players import Player
+from world.models.purposes import Play, SetUp
 
 XP = (0, 1_000_000)
 OBJECTIVE_COUNT = (1, 10_000)
@@ -15,6 +16,8 @@ OBJECTIVE_COUNT = (1, 10_000)
 
 class Foe(models.Model):
     """A kind of thing that can be killed, as far as quests need to know it. A system extends it."""
+
+    purpose = SetUp()
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
@@ -30,6 +33,8 @@ class Foe(models.Model):
 
 
 class Quest(models.Model):
+    purpose = SetUp()
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="quests")
     title = models.CharField(_("title"), max_length=200)
@@ -59,6 +64,8 @@ class Quest(models.Model):
 
 
 class Objective(models.Model):
+    purpose = SetUp()
+
     quest = models.ForeignKey(Quest, models.CASCADE, related_name="objectives")
     item = models.ForeignKey(
         Item, models.RESTRICT, null=True, blank=True, related_name="+", verbose_name=_("collect")
@@ -98,6 +105,8 @@ class Objective(models.Model):
 
 class QuestRun(models.Model):
     """One player's standing in one quest."""
+
+    purpose = Play()
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="quest_runs")
     quest = models.ForeignKey(Quest, models.CASCADE, related_name="runs")

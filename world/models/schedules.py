@@ -9,12 +9,15 @@ from django.utils.translation import gettext_lazy as _
 from world.engine.timetables import ALWAYS, Span, Timetable
 from world.models.fields import range_constraint, within
 from world.models.games import Game
+from world.models.purposes import SetUp
 from world.models.timed import Timed
 
 RANGE_DELAY_MINUTES = (1, 1440)
 
 
 class Schedule(models.Model):
+    purpose = SetUp()
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="schedules")
     name = models.CharField(_("name"), max_length=100)
@@ -33,6 +36,8 @@ class Schedule(models.Model):
 
 
 class ScheduleRange(models.Model):
+    purpose = SetUp()
+
     schedule = models.ForeignKey(Schedule, models.CASCADE, related_name="ranges")
     start = models.TimeField(_("from"))
     end = models.TimeField(_("until"))

@@ -1,0 +1,57 @@
+"""What systems add to a player's snapshot besides markers."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+from uuid import UUID
+
+from world.geo.fixes import Fix
+from world.models import Event, Game
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Fields that are the same for every player. They are read again when maps read the whole game."""
+
+    # A `TypedDict`, for the API's description.
+    shape: type
+    read: Callable[[Game], Mapping[str, Any]]
+
+
+@dataclass
+class Told:
+    """Encoded messages by player. Those in `resync` get a new snapshot first."""
+
+    messages: dict[UUID, list[str]] = field(default_factory=lambda: defaultdict(list))
+    resync: set[UUID] = field(default_factory=set)
+
+
+class Panel(ABC):
+    """Fields that differ from player to player, and the messages that keep them true.
+
+    Each copy of a game's field has its own instance, which follows the players who are watching.
+    """
+
+    # A `TypedDict` of what `fields` answers, for the API's description.
+    shape: ClassVar[type]
+
+    @staticmethod
+    @abstractmethod
+    def read(game_id: int, events: Sequence[Event], player_ids: Collection[UUID]) -> Any:
+        """All the queries, in a thread. The players are those who join, and those whom the events name."""
+
+    @abstractmethod
+    def apply(self, reading: Any, events: Sequence[Event]) -> Told:
+        """Take in what `read` answered, with no query."""
+
+    @abstractmethod
+    def fields(self, player_id: UUID) -> Mapping[str, Any]: ...
+
+    @abstractmethod
+    def forget(self, player_id: UUID) -> None: ...
+
+    def is_changed_by(self, player_id: UUID, fix: Fix) -> bool:
+        """Whether the system's `follow_fix` must see this fix. It is asked of every one, so no query."""
+        return False
