@@ -12,13 +12,12 @@ from django.db import connection, transaction
 
 from game.backups import folder, schema
 from game.backups.reading import Backup
-from game.runtime import database
 from world.engine import health
 from world.models import Game, Heartbeat
 
 
 def restore(backup: Backup, *, replace: bool) -> None:
-    database.require_reachable()
+    schema.require_reachable()
     tables = connection.introspection.table_names()
     if not replace and Game._meta.db_table in tables and Game.objects.exists():
         raise CommandError("The database already has games. Add --replace to discard all that it holds.")
@@ -58,4 +57,4 @@ def _load_database(backup: Backup) -> None:
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
-    database.apply_pending()
+    schema.apply_pending()

@@ -1,12 +1,33 @@
 """A database's shape, as its migrations describe it. The code's own models may be ahead of it."""
 
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
 Migration = tuple[str, str]
+
+
+def require_reachable() -> None:
+    """Connect once without the pool, which would try for ten seconds and then hide the reason."""
+    if connection.vendor != "postgresql":
+        return
+    with connection.wrap_database_errors:
+        connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
+
+
+def migration_status() -> tuple[bool, bool]:
+    """Whether the database is new, and whether it needs migrating."""
+    require_reachable()
+    executor = MigrationExecutor(connection)
+    pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    return not executor.loader.applied_migrations, bool(pending)
+
+
+def apply_pending() -> None:
+    if migration_status()[1]:
+        call_command("migrate", interactive=False, verbosity=0)
 
 
 def applied() -> list[Migration]:

@@ -4,6 +4,7 @@ import asyncio
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
+from twisted.web.http import HTTPChannel
 
 from game.guards import sizes
 
@@ -14,6 +15,7 @@ LINGER_SECONDS = 10
 class LimitedRequest(WebRequest):
     allowed = received = 0
     refused = False
+    target: bytes | None = None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         # Twisted would parse every upload on the event loop, for nobody to read.
@@ -21,7 +23,7 @@ class LimitedRequest(WebRequest):
 
     def gotLength(self, length: int | None) -> None:
         cookies = "; ".join(self.requestHeaders.getRawHeaders("Cookie", []))
-        self.allowed = sizes.allowance(self.channel._path.decode("latin-1"), cookies)
+        self.allowed = sizes.allowance((self.target or b"").decode("latin-1"), cookies)
         if length and length > self.allowed:
             self._refuse()
         else:
@@ -50,7 +52,20 @@ class LimitedRequest(WebRequest):
         asyncio.get_event_loop().call_later(LINGER_SECONDS, self.channel.transport.abortConnection)
 
 
+class TargetNotingChannel(HTTPChannel):
+    """Twisted tells a request its path only after the body, too late to choose a limit by it."""
+
+    def lineReceived(self, line: bytes) -> None:
+        super().lineReceived(line)
+        # A request is made on its first line: "POST /path HTTP/1.1".
+        request = self.requests[-1] if self.requests else None
+        if isinstance(request, LimitedRequest) and request.target is None:
+            request.target = line.partition(b" ")[2].partition(b" ")[0]
+
+
 class LimitedHttpFactory(HTTPFactory):
+    protocol = TargetNotingChannel
+
     def buildProtocol(self, addr: Any) -> Any:
         protocol = super().buildProtocol(addr)
         protocol.requestFactory = LimitedRequest

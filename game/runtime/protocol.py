@@ -22,6 +22,28 @@ def text_frame(text: str) -> bytes:
 
 
 class SocketProtocol(WebSocketProtocol):
+    # Whether a frame may go straight to the socket: it is plain TCP, and Twisted holds nothing unsent.
+    _way_is_clear = False
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        if type(self.transport) is tcp.Server:
+            self._follow_writing(self.transport)
+
+    def _follow_writing(self, transport: Any) -> None:
+        """A transport starts writing when it is given bytes, by anyone, and stops when the last has left."""
+        start, stop = transport.startWriting, transport.stopWriting
+
+        def start_writing() -> None:
+            self._way_is_clear = False
+            start()
+
+        def stop_writing() -> None:
+            self._way_is_clear = True
+            stop()
+
+        transport.startWriting, transport.stopWriting = start_writing, stop_writing
+
     def onConnect(self, request: Any) -> Any:
         if settings.SERVES_HTTPS and not ISSLTransport.providedBy(self.transport):
             raise ConnectionDeny(403, "Use wss://")
@@ -33,13 +55,9 @@ class SocketProtocol(WebSocketProtocol):
             return
         frame, transport = text_frame(text), self.transport
         # Twisted would register for the next poll, write, and deregister: three system calls for one.
-        if (
-            type(transport) is tcp.Server
-            and transport.connected
-            and not (transport.dataBuffer or transport._tempDataBuffer or transport.TLS)
-        ):
+        if self._way_is_clear and transport.connected:
             try:  # noqa: SIM105 - `suppress` would cost a tenth of a broadcast
-                frame = frame[transport.socket.send(frame) :]
+                frame = frame[transport.getHandle().send(frame) :]
             except OSError:
                 pass  # Twisted meets the same, and waits or hangs up.
         if frame:

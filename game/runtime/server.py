@@ -12,7 +12,6 @@ from daphne.server import Server
 from django.conf import settings
 from django.core.management import CommandError
 
-from game.asgi import application
 from game.guards.early_refusal import LimitedHttpFactory
 from game.https.contexts import Certificate
 from game.https.listener import TlsOrPlain
@@ -73,7 +72,12 @@ def _share_the_interpreter() -> None:
 
 
 def run(
-    host: str, port: int, certificate: Certificate | None, web_only: bool, on_ready: Callable[[], None]
+    application: Callable[..., Any],
+    host: str,
+    port: int,
+    certificate: Certificate | None,
+    web_only: bool,
+    on_ready: Callable[[], None],
 ) -> None:
     """Serve until Ctrl-C."""
     workers = Workers()

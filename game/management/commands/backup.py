@@ -4,8 +4,7 @@ from zipfile import is_zipfile
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from game.backups import writing
-from game.runtime import database
+from game.backups import schema, writing
 
 
 class Command(BaseCommand):
@@ -20,6 +19,6 @@ class Command(BaseCommand):
             raise CommandError(f"There is no folder {file.parent}.")
         if file.exists() and not (file.is_file() and is_zipfile(file)):
             raise CommandError(f"{file} exists and is not a backup. Choose another name.")
-        database.require_reachable()
+        schema.require_reachable()
         writing.write(file)
         self.stdout.write(f"Backed up to {file}. It holds the server's keys: keep it private.")

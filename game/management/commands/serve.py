@@ -51,13 +51,14 @@ class Command(BaseCommand):
         # A shell starts background jobs deaf to this signal, and Daphne would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         certificate = _certificate(host, options["https"], options["cert"], options["key"])
-        # Before the server is imported, which is when Django sets up its middleware.
+        # Before the application is imported, which is when Django sets up its middleware.
         settings.LISTEN_HOST = host
         if certificate:
             settings.SERVES_HTTPS = settings.SESSION_COOKIE_SECURE = settings.CSRF_COOKIE_SECURE = True
             settings.LOCAL_AUTHORITY = isinstance(certificate, LocalCertificate)
         # Importing Daphne installs its event loop, which `--help` and other commands should not pay for.
         server = import_module("game.runtime.server")
+        application = import_module("game.asgi").application
         server.require_free_port(host, port)
         if settings.REDIS_URL:
             server.require_redis()
@@ -86,7 +87,9 @@ class Command(BaseCommand):
             lines += _trust_lines(certificate.authority, f"http://{place}{reverse('trust')}")
         if advice := _advice(host, address):
             lines += ["", f"  {advice}"]
-        server.run(host, port, certificate, options["web_only"], on_ready=lambda: self._announce(lines))
+        server.run(
+            application, host, port, certificate, options["web_only"], on_ready=lambda: self._announce(lines)
+        )
         self._say("Zonekeeper has stopped. Everything is saved.")
         # A request that was cut off waits in its thread for the stopped loop, and Python would wait
         # for that thread for ever. The database rolls back whatever it had not committed.
