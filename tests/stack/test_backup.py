@@ -7,7 +7,10 @@ from zipfile import ZipFile
 import pytest
 
 from tests.support.server import Server
+from tests.support.services import wait_until
 
+# However quick the machine, these fit into the bag and into a player's burst of requests.
+MOST_PICKUPS = 250
 FILES = {"uploads/1/map.png": b"picture", "https/authority.pem": b"ca", "games/first/notes.txt": b"notes"}
 # Read through the real models, so that it shares no mistake with the backup.
 EVERYTHING = """
@@ -33,12 +36,14 @@ def played(tmp_path_factory, migrated_folder):
             (server.data_dir / name).parent.mkdir(parents=True, exist_ok=True)
             (server.data_dir / name).write_bytes(content)
         gm = server.game_master("first")
-        gm.call("PATCH", "game", {"holdSeconds": 0})
+        gm.call("PATCH", "game", {"holdSeconds": 0, "inventorySlots": MOST_PICKUPS + 1})
         player = gm.new_player("Стрілець")
         player.pick_up(gm.spawn())
         backup = server.run_beside("backup", home / "live.zip")
-        while backup.running:
-            player.pick_up(gm.spawn())
+        for _ in range(MOST_PICKUPS):
+            if backup.running:
+                player.pick_up(gm.spawn())
+        wait_until(lambda: not backup.running, "the backup")
         assert backup.stop() == 0, backup.output
         refusal = server.command("restore", str(home / "live.zip"), "--replace", check=False)
         assert "Stop it first" in refusal.stderr
