@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from django.urls import path
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
+from django.views.i18n import JavaScriptCatalog
 
 # The site is made before models can be imported, so its own pages are named, not imported.
 PAGES = [
@@ -17,8 +18,6 @@ PAGES = [
 CONSOLE_PAGES = [
     ("check-in/", "game.console.check_in.check_in_page", "check-in"),
     ("check-in/cards/", "game.console.check_in.cards", "cards"),
-    ("check-in/door-signs/", "game.console.check_in.door_signs", "door-signs"),
-    ("analytics/", "game.console.analytics.analytics", "analytics"),
     ("scores/", "game.console.scores.scoreboard", "scoreboard"),
     ("scores.csv", "game.console.scores.scores_csv", "scores-csv"),
     ("history.csv", "game.console.scores.history_csv", "history-csv"),
@@ -35,12 +34,24 @@ class GameMasterSite(admin.AdminSite):
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return import_string("game.console.views.console")(request)
 
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        links = import_string("world.surfaces.pages.links")
+        return super().each_context(request) | {
+            "system_menu": links("menu"),
+            "system_reports": links("reports"),
+        }
+
+    def i18n_javascript(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        apps = [system.app.name for system in import_string("world.engine.systems.declared")()]
+        return JavaScriptCatalog.as_view(packages=["django.contrib.admin", *dict.fromkeys(apps)])(request)
+
     def get_urls(self) -> list[Any]:
         own = [
             path(route, self.admin_view(import_string(view)), name=name)
             for route, view, name in PAGES + CONSOLE_PAGES
         ]
         own.append(path("set-up/", self.admin_view(super().index), name="set-up"))
+        own += import_string("world.surfaces.pages.admin_urls")(self.admin_view)
         return own + super().get_urls()
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:

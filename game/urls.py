@@ -1,12 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
-from django.views.i18n import JavaScriptCatalog
 
 from game import views
 from game.api import api, unknown_route
 from game.pda import offline
 from game.pda import views as pda_views
-from spawns import views as actor_views
+from world.surfaces.pages import public_pages
 
 urlpatterns = [
     path("", views.home),
@@ -17,9 +16,8 @@ urlpatterns = [
     path("pda/", pda_views.pda, name="pda"),
     path("pda/worker.js", offline.service_worker),
     path("pda/manifest.webmanifest", offline.manifest, name="pda-manifest"),
-    path("pda/messages.js", JavaScriptCatalog.as_view(packages=["game"]), name="pda-messages"),
-    path("actor/<str:token>/", actor_views.page, name="actor"),
-    path("actor/<str:token>/life", actor_views.life, name="actor-life"),
+    path("pda/messages.js", offline.messages, name="pda-messages"),
+    *(path(page.route, page.view, name=page.name) for page in public_pages()),
     path("", include("game.https.urls")),
     path("admin/", admin.site.urls),
     path("api/", api.urls),

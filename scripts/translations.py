@@ -17,11 +17,13 @@ SOURCES = {
     "django": [
         *(
             "templates/pda/*.html",
+            "*/templates/*/pda_*.html",
+            "spawns/templates/spawns/actor.html",
             "game/pda/views.py",
             "game/push/*.py",
             "game/https/*.py",
-            "world/fixes.py",
-            "world/guessing.py",
+            "world/geo/fixes.py",
+            "world/access/guessing.py",
         ),
         *("world/actions/inventory.py", "world/actions/playing.py", "world/actions/quests.py"),
         *("artifacts/actions/extraction.py", "artifacts/actions/appearing.py", "spawns/actions/combat.py"),

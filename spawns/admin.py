@@ -52,8 +52,8 @@ class PointForm(PlaceForm):
 @admin.register(SpawnPoint)
 class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
     form = PointForm
-    change_form_template = "admin/spawn_point_change_form.html"
-    change_list_template = "admin/spawn_point_change_list.html"
+    change_form_template = "spawns/spawn_point_change_form.html"
+    change_list_template = "spawns/spawn_point_change_list.html"
     readonly_fields = ("status", "current_npc", "health", "kill_count", "next_spawn")
     list_display = ("title", *readonly_fields)
     list_filter = ("state", "enabled", "played_by_actor", ("template", admin.RelatedOnlyFieldListFilter))

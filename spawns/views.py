@@ -21,7 +21,7 @@ def _point(token: str) -> SpawnPoint | None:
 @never_cache
 def page(request: HttpRequest, token: str) -> HttpResponse:
     if point := _point(token):
-        return render(request, "pda/actor.html", {"point": point})
+        return render(request, "spawns/actor.html", {"point": point})
     return render(request, "pda/signed_out.html", {"bad_link": True}, status=404)
 
 

@@ -19,7 +19,7 @@ Defined = TypeVar("Defined", bound=defining.Defined)
 class DefinitionAdmin(InGameAdmin[Defined]):
     """What a config file owns is read-only until it is detached."""
 
-    change_form_template = "admin/definition_change_form.html"
+    change_form_template = "collectibles/definition_change_form.html"
     change_list_template = "admin/importable_change_list.html"
     # The fields that a file decides.
     defined_fields: tuple[str, ...] = ()

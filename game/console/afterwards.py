@@ -6,12 +6,12 @@ from django.urls import reverse
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from game.console.access import game_page, show
 from world.actions.cloning import clone_game
 from world.actions.stepping_in import erase_positions
 from world.admin.base import actor
 from world.admin.forms import LocalTimeField
 from world.models import Game
+from world.surfaces.views import game_page, show
 
 
 class CloneForm(forms.Form):
@@ -50,4 +50,4 @@ def afterwards(request: HttpRequest, game: Game) -> HttpResponse:
         else:
             messages.success(request, _("You are now working on %(game)s.") % {"game": clone})
             return redirect(f"{reverse('admin:index')}?_game={clone.slug}")
-    return show(request, "afterwards.html", _("Afterwards"), form=form)
+    return show(request, "console/afterwards.html", _("Afterwards"), form=form)

@@ -7,12 +7,12 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from game.console import overview
-from game.console.overview import Row
 from game.live.changes import Changes
 from game.live.hub import Hub
 from game.live.sockets import SIGNED_OUT, LiveSocket
 from world.engine.things import encode
 from world.models import LastPosition
+from world.surfaces.console import Row, layers
 
 FEED_LENGTH = 100
 # Positions, health and the GMs' own access leave no events, so they are read on a round.
@@ -93,7 +93,8 @@ def _read(
     game, events = changes.game, changes.events[-FEED_LENGTH:]
     everything = joining or changes.everything
     rows: dict[str, Row | None] = {}
-    wanted: dict[str, set[object] | None] = dict.fromkeys(overview.KINDS)
+    readers = {layer.kind: layer.read for layer in layers()} | {"player": overview.players}
+    wanted: dict[str, set[object] | None] = dict.fromkeys(readers)
     if everything:
         events = list(game.events.filter(number__lte=changes.cursor).order_by("-number")[:FEED_LENGTH])[::-1]
     else:
@@ -101,16 +102,12 @@ def _read(
         if round_since:
             moved = LastPosition.objects.filter(player__game=game, at__gte=round_since - SAVE_LAG)
             players |= set(moved.values_list("pk", flat=True))
-        wanted = {
-            "artifact": {*changes.ids_of("artifact")},
-            "npc": {*changes.ids_of("npc")},
-            "player": players,
-        }
+        wanted = {layer.kind: layer.changed_ids(game, changes.events) for layer in layers()}
+        wanted["player"] = players
         rows = {f"{kind}:{pk}": None for kind, ids in wanted.items() for pk in ids or ()}
-        wanted["room"] = {event.data["room"] for event in changes.events if "room" in event.data}
     for kind, ids in wanted.items():
         if ids is None or ids:
-            rows |= {f"{kind}:{row['id']}": row for row in overview.KINDS[kind](game, ids)}
+            rows |= {f"{kind}:{row['id']}": row for row in readers[kind](game, ids)}
     return Reading(
         rows,
         [overview.describe_event(event) for event in events],

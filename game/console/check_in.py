@@ -1,25 +1,22 @@
-"""From a list of names to printed cards, and signs for the rooms' doors."""
+"""From a list of names to printed cards."""
 
 import csv
 import io
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from collectibles.models import Room
-from game.console.access import game_page, show
 from game.files.text import MAX_BYTES, File, decode
-from world.access.links import is_local_link, public_url, qr_code
 from world.actions.players import check_in
 from world.admin.base import actor
 from world.admin.players import cards_page
 from world.models import Game
+from world.surfaces.pages import links
+from world.surfaces.views import game_page, show
 
 MAX_NAMES = 5000
 NAME_HEADINGS = {"name", "names", "callsign", "ім'я", "позивний"}
@@ -83,21 +80,16 @@ def check_in_page(request: HttpRequest, game: Game) -> HttpResponse:
                     request, _("Already on the list, and left as they are: %s") % ", ".join(known[:50])
                 )
             return redirect("admin:check-in")
-    return show(request, "check_in.html", _("Check-in"), form=form, player_count=game.players.count())
+    return show(
+        request,
+        "console/check_in.html",
+        _("Check-in"),
+        form=form,
+        player_count=game.players.count(),
+        printouts=links("printouts"),
+    )
 
 
 @game_page
 def cards(request: HttpRequest, game: Game) -> HttpResponse:
     return cards_page(request, game.players.all())
-
-
-@game_page
-def door_signs(request: HttpRequest, game: Game) -> HttpResponse:
-    signs = []
-    for room in Room.objects.filter(game=game):
-        code = room.code if room.entry == Room.Entry.CODE else ""
-        link = public_url(request, f"{reverse('pda')}#{urlencode({'room': room.number, 'code': code})}")
-        signs.append({"room": room, "code": code, "qr": qr_code(link)})
-    return render(
-        request, "console/door_signs.html", {"signs": signs, "is_local_link": is_local_link(request)}
-    )

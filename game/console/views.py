@@ -1,49 +1,64 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
+from django.forms.widgets import Script
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext_lazy as _
+from django.urls import reverse
+from django.utils.text import capfirst, get_text_list
+from django.utils.translation import gettext as _
 
-from artifacts.admin.forms import preset_choices
-from artifacts.models import Artifact
-from artifacts.rules import DEFAULTS
-from collectibles.models import Room
-from game.console.access import show
-from spawns.models import SpawnPoint
 from world.access.current_game import current_game
-from world.admin.media import map_module
+from world.admin.media import LEAFLET
 from world.api.auth import runs_games
+from world.engine import systems
 from world.models import Area, Game
+from world.surfaces.console import Layer, layers
+from world.surfaces.views import show
 
 
 def console(request: HttpRequest) -> HttpResponse:
     """The admin's front page. Someone with no game to watch gets the plain list of sections."""
     if not (getattr(request, "game", None) and runs_games(request.user)):
         return admin.AdminSite.index(admin.site, request)
+    game, parts = current_game(request), systems.parts("console")
+    nouns = [_("player"), *(str(layer.noun or layer.model._meta.verbose_name) for layer in layers())]
     return show(
         request,
-        "console.html",
+        "console/console.html",
         _("Console"),
-        presets=_presets(),
-        is_empty=_is_empty(current_game(request)),
-        media=map_module("console/app.js", "console/console.css"),
+        shortcuts=[link for part in parts for link in part.shortcuts],
+        page_data=[entry for part in parts for entry in part.page_data(game).items()],
+        kinds={layer.kind: _describe(layer) for layer in layers()},
+        findable=get_text_list(nouns, _("or")),
+        is_empty=_is_empty(game),
+        media=_media(),
     )
 
 
 def _is_empty(game: Game) -> bool:
-    return not any(model.objects.filter(game=game).exists() for model in (Area, Artifact, SpawnPoint, Room))
+    return not any(
+        rows.exists() for rows in (Area.objects.filter(game=game), *(one.of(game) for one in layers()))
+    )
 
 
-def _presets() -> list[dict[str, Any]]:
-    labels = dict(preset_choices())
-    return [
-        {
-            "name": labels[key],
-            "settings": {
-                "respawnEnabled": True,
-                "respawnDelayMinutes": preset["delay_minutes"],
-                "respawnRadiusMeters": preset["radius_meters"],
-            },
-        }
-        for key, preset in DEFAULTS["presets"].items()
-    ]
+def _describe(layer: Layer) -> dict[str, Any]:
+    """Enough for a plain layer and card."""
+    meta = layer.model._meta
+    states = next((field.flatchoices for field in meta.fields if field.name == "state"), [])
+    page = f"admin:{meta.app_label}_{meta.model_name}_changelist"
+    return {
+        "label": capfirst(meta.verbose_name_plural),
+        "noun": capfirst(meta.verbose_name),
+        "stateLabels": dict(states),
+        "adminUrl": reverse(page) if admin.site.is_registered(layer.model) else None,
+    }
+
+
+def _media() -> forms.Media:
+    parts = systems.parts("console")
+    # Modules run in this order, so the systems have registered by the time that the app starts.
+    names = [*(name for part in parts for name in part.scripts), "console/app.js"]
+    scripts: list[Any] = [Script(name, type="module") for name in names]
+    styles = ["console/console.css", *(name for part in parts for name in part.styles)]
+    return LEAFLET + forms.Media(js=scripts, css={"all": styles})

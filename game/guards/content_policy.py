@@ -6,14 +6,17 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from game.guards.middleware import View
+from world.surfaces.pages import public_pages
 
-GUARDED = ("/pda/", "/join/", "/actor/", "/trust/")
+GUARDED = ("/pda/", "/join/", "/trust/")
 
 
 def content_security_policy(get_response: View) -> View:
+    guarded = (*GUARDED, *(page.prefix for page in public_pages()))
+
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if request.path_info.startswith(GUARDED):
+        if request.path_info.startswith(guarded):
             response["Content-Security-Policy"] = _policy(request)
         return response
 

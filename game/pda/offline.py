@@ -4,35 +4,48 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
+from django.apps import AppConfig, apps
 from django.conf import settings
 from django.contrib.staticfiles import finders
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.template.loader import get_template
 from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
+from django.views.i18n import JavaScriptCatalog
 
+from world.engine import systems
 from world.engine.things import encode
+from world.surfaces.assets import with_imports
+from world.surfaces.pda import SLOTS, gathered
 
-BORROWED = (
-    *("leaflet/leaflet.js", "leaflet/leaflet.css", "collectibles/plan.js", "collectibles/plan.css"),
-    *("world/clock.js", "world/dialog.js", "world/dom.js", "world/live-socket.js"),
-    *("world/field-map.js", "world/field-map.css", "world/picture-layer.js"),
-)
+BORROWED = ("leaflet/leaflet.js", "leaflet/leaflet.css", "world/field-map.css")
 
 
 def shell_files() -> list[str]:
-    own = (settings.PACKAGE_DIR / "static" / "pda").iterdir()
-    return [*BORROWED, *sorted(f"pda/{file.name}" for file in own if file.suffix in (".js", ".css", ".svg"))]
+    folder = (settings.PACKAGE_DIR / "static" / "pda").iterdir()
+    own = sorted(f"pda/{file.name}" for file in folder if file.suffix in (".js", ".css", ".svg"))
+    modules = with_imports([*(name for name in own if name.endswith(".js")), *gathered("scripts")])
+    return list(dict.fromkeys([*BORROWED, *own, *modules, *gathered("styles"), *gathered("files")]))
+
+
+def _translated_apps() -> list[AppConfig]:
+    return list(dict.fromkeys([apps.get_app_config("game"), *(system.app for system in systems.declared())]))
+
+
+def messages(request: HttpRequest) -> HttpResponseBase:
+    return JavaScriptCatalog.as_view(packages=[app.name for app in _translated_apps()])(request)
 
 
 @cache
 def _worker_source() -> str:
     """It holds a digest of all that the PDA is made of, so a browser sees any new version as a new worker."""
+    templates = ["pda/base.html", "pda/pda.html", *(name for slot in SLOTS for name in gathered(slot))]
     files = [Path(str(finders.find(name))) for name in shell_files()]
-    files += [Path(get_template(f"pda/{name}.html").origin.name) for name in ("base", "pda")]  # type: ignore[attr-defined]
-    files += sorted((settings.PACKAGE_DIR / "locale").glob("*/*/djangojs.mo"))
+    files += [Path(get_template(name).origin.name) for name in templates]  # type: ignore[attr-defined]
+    for app in _translated_apps():
+        files += sorted(Path(app.path).glob("locale/*/*/djangojs.mo"))
     version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
     shell = {"version": version, "files": [static(name) for name in shell_files()]}
     return f"self.SHELL = {encode(shell)};\n{Path(str(finders.find('pda/worker/worker.js'))).read_text()}"

@@ -10,6 +10,7 @@ from world.access import player_sessions
 from world.access.guessing import TooManyGuesses
 from world.access.links import client_address
 from world.models import Player
+from world.surfaces.pda import SLOTS, gathered
 
 
 @require_safe
@@ -50,4 +51,5 @@ def pda(request: HttpRequest) -> HttpResponse:
     player = player_sessions.player_in_session(request.session, request.GET.get("player"))
     if player is None:
         return render(request, "pda/signed_out.html", {"signed_out": True}, status=401)
-    return render(request, "pda/pda.html", {"player": player})
+    slots = {slot: gathered(slot) for slot in SLOTS}
+    return render(request, "pda/pda.html", {"player": player, "slots": slots, "styles": gathered("styles")})

@@ -94,7 +94,7 @@ def test_analytics_and_its_filters(admin, game, player, clock):
 
 
 def test_unfound_artifacts_do_not_crowd_out_the_found(admin, game, player, clock, monkeypatch):
-    monkeypatch.setattr("game.console.analytics.MOST_SPAWNS_LISTED", 1)
+    monkeypatch.setattr("artifacts.analytics.MOST_SPAWNS_LISTED", 1)
     found, *_unfound = [make_artifact(game) for _ in range(3)]
     pick_up(player, found, clock)
     page = admin.get("/admin/analytics/")

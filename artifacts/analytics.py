@@ -13,12 +13,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.models import Artifact, Pickup
-from game.console.access import game_page, show
 from world.admin.forms import LocalTimeField
 from world.admin.media import map_module
 from world.admin.places import spawn_places
 from world.geo.field_map import field_map
 from world.models import Game
+from world.surfaces.views import show
 
 MOST_BARS = 48
 BAR_MINUTES = (1, 5, 15, 30, 60, 180, 360, 1440, 10080)
@@ -83,7 +83,6 @@ def lying_times(pickups: list[Pickup], artifacts: QuerySet[Artifact]) -> list[di
     return sorted(rows, key=lambda row: -row.get("median", math.inf))
 
 
-@game_page
 def analytics(request: HttpRequest, game: Game) -> HttpResponse:
     form = Filter(request.GET, game)
     chosen, artifacts = form.chosen()
@@ -98,7 +97,7 @@ def analytics(request: HttpRequest, game: Game) -> HttpResponse:
     found, unfound = [row for row in spawns if row["count"]], [row for row in spawns if not row["count"]]
     return show(
         request,
-        "analytics.html",
+        "artifacts/analytics.html",
         _("Analytics"),
         form=form,
         total=len(pickups),
@@ -107,5 +106,5 @@ def analytics(request: HttpRequest, game: Game) -> HttpResponse:
         unlisted_found=len(found[MOST_SPAWNS_LISTED:]),
         unlisted_unfound=len(unfound[MOST_SPAWNS_LISTED:]),
         map_config=config,
-        media=map_module("console/heatmap.js"),
+        media=map_module("artifacts/heatmap.js"),
     )

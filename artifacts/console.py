@@ -1,0 +1,54 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from artifacts.admin.forms import preset_choices
+from artifacts.markers import SUBJECT, next_strike
+from artifacts.models import ON_FIELD, Artifact, State
+from artifacts.rules import DEFAULTS
+from world.surfaces.console import Console, Layer, Row, milliseconds
+from world.surfaces.pages import Link
+
+
+def _rows(artifacts: QuerySet[Artifact]) -> Iterator[Row]:
+    for one in artifacts.select_related("type", "claimed_by").prefetch_related(*Artifact.WITH_TIMETABLE):
+        extracting = one.state == State.EXTRACTING
+        deadlines = {State.RESPAWNING.value: one.next_respawn_at, State.EXTRACTING.value: one.hold_ends_at}
+        yield {
+            "id": str(one.pk),
+            "name": str(one),
+            "state": one.state,
+            "place": one.place,
+            "origin": one.origin,
+            "radius": one.respawn_radius_meters if one.respawn_enabled and not one.zones else 0,
+            "timerAt": milliseconds(deadlines.get(one.state)),
+            "startsAt": milliseconds(one.starts_at) if one.state == State.SCHEDULED else None,
+            "count": one.pickup_count,
+            "claimedBy": one.claimed_by.name if extracting and one.claimed_by else None,
+            "reportedBy": one.reported_by if one.state in ON_FIELD else "",
+        }
+
+
+def _presets() -> list[dict[str, Any]]:
+    labels = dict(preset_choices())
+    return [
+        {
+            "name": labels[key],
+            "settings": {
+                "respawnEnabled": True,
+                "respawnDelayMinutes": preset["delay_minutes"],
+                "respawnRadiusMeters": preset["radius_meters"],
+            },
+        }
+        for key, preset in DEFAULTS["presets"].items()
+    ]
+
+
+CONSOLE = Console(
+    layers=(Layer(SUBJECT, Artifact, _rows, noun=_("artifact")),),
+    shortcuts=(Link(_("New artifact"), "admin:artifacts_artifact_add"),),
+    game_fields=lambda game: {"emissionAt": milliseconds(next_strike(game))},
+    page_data=lambda game: {"presets": _presets()},
+)

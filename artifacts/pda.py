@@ -1,0 +1,3 @@
+from world.surfaces.pda import Pda
+
+PDA = Pda(controls=("artifacts/pda_controls.html",))

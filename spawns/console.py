@@ -1,0 +1,27 @@
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from spawns.markers import SUBJECT
+from spawns.models import SpawnPoint
+from world.surfaces.console import Console, Layer, Row, milliseconds
+
+
+def _rows(chosen: QuerySet[SpawnPoint]) -> Iterator[Row]:
+    points = chosen.select_related("template")
+    live = points.filter(npcs__alive=True).values_list("pk", "npcs__hit_points", "npcs__max_hit_points")
+    health_of = {pk: f"{left} / {full}" for pk, left, full in live}
+    for one in points.prefetch_related(*SpawnPoint.WITH_TIMETABLE):
+        yield {
+            "id": str(one.pk),
+            "name": str(one),
+            "state": one.state if one.enabled else "disabled",
+            "place": one.place,
+            "timerAt": milliseconds(one.next_life_at),
+            "count": one.kill_count,
+            "health": health_of.get(one.pk),
+        }
+
+
+CONSOLE = Console(layers=(Layer(SUBJECT, SpawnPoint, _rows, noun=_("NPC")),))

@@ -1,0 +1,1 @@
+"""How a system shows itself: on pages, on the console and on the PDA."""

@@ -1,0 +1,77 @@
+"""A system's pages, and the links that lead to them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from django.http import HttpResponseBase
+from django.urls import NoReverseMatch, URLPattern, path, reverse
+from django_stubs_ext import StrOrPromise
+
+from world.engine import systems
+from world.surfaces.views import game_page
+
+
+@dataclass(frozen=True)
+class Link:
+    label: StrOrPromise
+    # One that takes no arguments, such as "admin:artifacts_artifact_changelist".
+    url_name: str
+
+    @property
+    def url(self) -> str:
+        return reverse(self.url_name)
+
+    def problems(self) -> Iterable[str]:
+        try:
+            reverse(self.url_name)
+        except NoReverseMatch:
+            yield f"The link “{self.label}” names {self.url_name}, which is no URL without arguments."
+
+
+@dataclass(frozen=True)
+class Page:
+    """What Django's `path` takes."""
+
+    route: str
+    view: Callable[..., HttpResponseBase]
+    name: str
+
+    @property
+    def prefix(self) -> str:
+        return "/" + self.route.partition("<")[0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pages:
+    # Under /admin/. Only the current game's masters get in, and the view is given the request and the game.
+    admin: tuple[Page, ...] = ()
+    # Under /, with the PDA's content policy. The view itself checks who is asking.
+    public: tuple[Page, ...] = ()
+    # In the top menu: after Set-up, and before Scoreboard.
+    menu: tuple[Link, ...] = ()
+    reports: tuple[Link, ...] = ()
+    # On the check-in page, among the things to print.
+    printouts: tuple[Link, ...] = ()
+
+    def problems(self) -> Iterable[str]:
+        for link in (*self.menu, *self.reports, *self.printouts):
+            yield from link.problems()
+        for page in self.public:
+            if page.prefix == "/":
+                yield f"The route of the public page {page.name} must begin with a fixed word."
+
+
+def links(place: str) -> list[Link]:
+    return [link for pages in systems.parts("pages") for link in getattr(pages, place)]
+
+
+def admin_urls(admin_view: Callable[..., Callable[..., HttpResponseBase]]) -> list[URLPattern]:
+    return [
+        path(page.route, admin_view(game_page(page.view)), name=page.name)
+        for pages in systems.parts("pages")
+        for page in pages.admin
+    ]
+
+
+def public_pages() -> list[Page]:
+    return [page for pages in systems.parts("pages") for page in pages.public]
