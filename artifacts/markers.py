@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import Min, QuerySet
 from django.utils.translation import gettext_noop
+from typing_extensions import TypedDict
 
 from artifacts.models import ON_FIELD, Artifact, Emission, State
 from artifacts.rules import CIRCLE_METERS
@@ -70,3 +71,12 @@ def standing(game_id: int) -> Iterator[tuple[Artifact, Place]]:
 
 def next_strike(game: Game) -> datetime | None:
     return Emission.objects.filter(game=game).aggregate(first=Min("strikes_at"))["first"]
+
+
+class EmissionWarning(TypedDict):
+    # While its warning runs.
+    emissionAt: str | None
+
+
+def emission_warning(game: Game) -> EmissionWarning:
+    return {"emissionAt": strike.isoformat() if (strike := next_strike(game)) else None}

@@ -1,7 +1,12 @@
-from artifacts import markers
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from artifacts import audit, labels, markers
 from artifacts.actions import cloning, emissions, lifecycle, placing, stepping_in
 from artifacts.models import Artifact, Emission
-from world.engine.systems import System
+from world.engine.history import count_of
+from world.engine.panels import Fields
+from world.engine.systems import ScoreColumn, System
 
 ARTIFACTS = System(
     subject=markers.SUBJECT,
@@ -23,6 +28,11 @@ ARTIFACTS = System(
     pda=".pda.PDA",
     files=".files.FILES",
     rehearsal=".rehearsal.PART",
+    event_labels=labels.EVENTS,
+    refusal_labels=labels.REFUSALS,
+    scores=(ScoreColumn(_("Artifacts"), count_of("artifact.picked_up")),),
+    invariants=(audit.one_winner, audit.nothing_twice, audit.pool_caps),
+    waiting=audit.WAITING,
 )
 
 EMISSIONS = System(
@@ -30,5 +40,9 @@ EMISSIONS = System(
     model=Emission,
     settle=emissions.settle,
     swept_by=(".tasks.respawn_artifacts",),
+    clone=cloning.clone_emissions,
     gm_routers=(".api.emissions.router",),
+    game_fields=Fields(markers.EmissionWarning, markers.emission_warning),
+    sweeping_subjects=("emission",),
+    waiting=~Q(state=Emission.State.OVER),
 )

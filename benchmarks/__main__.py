@@ -5,6 +5,7 @@ import sys
 
 RUNS = (
     "fan_out",
+    "broadcast",
     "load",
     "load --mode postgres --players 3000 --processes 2 --seconds 45",
     "timers",

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from collectibles.models import Collectible, Presence, Room
 from world.db.compiled import compiled
+from world.models import Game
 
 SUBJECT = "collectible"
 # A plan with no picture is this much larger than its spawns need, and never smaller than this.
@@ -27,6 +28,10 @@ class Door(TypedDict):
     name: str
     entry: str
     circle: Circle | None
+
+
+class Doors(TypedDict):
+    rooms: list[Door]
 
 
 class Plan(TypedDict):
@@ -58,6 +63,10 @@ def doors(game_id: int) -> list[Door]:
         {"number": room.number, "name": room.name, "entry": room.entry, "circle": _circle(room)}
         for room in Room.objects.filter(game_id=game_id)
     ]
+
+
+def game_fields(game: Game) -> Doors:
+    return {"rooms": doors(game.pk)}
 
 
 @compiled

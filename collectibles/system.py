@@ -1,7 +1,12 @@
-from collectibles import markers
-from collectibles.actions import defining, lifecycle
+from django.utils.translation import gettext_lazy as _
+
+from collectibles import audit, labels, markers
+from collectibles.actions import defining, lifecycle, visiting
 from collectibles.models import Collectible
-from world.engine.systems import System
+from collectibles.panel import RoomPanel
+from world.engine.history import count_of
+from world.engine.panels import Fields
+from world.engine.systems import ScoreColumn, System
 
 COLLECTIBLES = System(
     subject=markers.SUBJECT,
@@ -19,4 +24,13 @@ COLLECTIBLES = System(
     pda=".pda.PDA",
     files=".files.FILES",
     rehearsal=".rehearsal.PART",
+    game_fields=Fields(markers.Doors, markers.game_fields),
+    panel=RoomPanel,
+    follow_fix=lambda player, fix: visiting.leave_if_outside(player=player, fix=fix),
+    sweeping_subjects=("room",),
+    event_labels=labels.EVENTS,
+    refusal_labels=labels.REFUSALS,
+    scores=(ScoreColumn(_("Collectibles"), count_of("collectible.taken")),),
+    invariants=(audit.nothing_twice,),
+    waiting=audit.WAITING,
 )

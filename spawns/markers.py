@@ -1,6 +1,9 @@
 """What a player sees of an NPC."""
 
 from collections.abc import Collection, Iterator
+from typing import NotRequired
+
+from typing_extensions import TypedDict
 
 from spawns.models import Npc, SpawnPoint
 from spawns.rules import SIGHT_METERS
@@ -14,6 +17,13 @@ _COLUMNS = (
     *("id", "hit_points", "max_hit_points", "point_id", "point__latitude", "point__longitude"),
     *("point__played_by_actor", "point__template_id", "point__template__name", "point__template__level"),
 )
+
+
+class NpcFields(TypedDict):
+    level: NotRequired[int]
+    hitPoints: NotRequired[int]
+    maxHitPoints: NotRequired[int]
+    playedByActor: NotRequired[bool]
 
 
 def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:

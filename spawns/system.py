@@ -1,7 +1,10 @@
-from spawns import markers
+from django.utils.translation import gettext_lazy as _
+
+from spawns import audit, labels, markers
 from spawns.actions import lifecycle, placing
 from spawns.models import WITH_LIVE_NPC, SpawnPoint
-from world.engine.systems import System
+from world.engine.history import count_of
+from world.engine.systems import ScoreColumn, System
 
 SPAWNS = System(
     subject=markers.SUBJECT,
@@ -21,4 +24,10 @@ SPAWNS = System(
     pda=".pda.PDA",
     files=".files.FILES",
     rehearsal=".rehearsal.PART",
+    marker_fields=markers.NpcFields,
+    event_labels=labels.EVENTS,
+    refusal_labels=labels.REFUSALS,
+    scores=(ScoreColumn(_("Kills"), count_of("npc.slain")),),
+    invariants=(audit.nothing_twice, audit.one_npc_a_point),
+    waiting=audit.WAITING,
 )

@@ -14,8 +14,8 @@ class WorldConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(_equip_game_masters, sender=self)
-        # These import models, which are loaded only now.
-        import_string("world.engine.schedule.complete")()
+        # It imports models, which are loaded only now.
+        import_string("world.plugging.plug_in")()
 
 
 def _equip_game_masters(**kwargs: Any) -> None:

@@ -3,24 +3,23 @@ from artifacts.actions import appearing, emissions
 from artifacts.actions.placing import put_out
 from artifacts.models import Artifact, ArtifactType, Emission, Pool, Timing
 from world.engine.cloning import Cloning
-from world.models import Area, Item
 
 
-def clone_artifacts(cloning: Cloning) -> None:
+def clone_emissions(cloning: Cloning) -> None:
     lock = cloning.lock
-    for pool in Pool.objects.filter(game=cloning.source):
-        cloning.copy(pool, types=cloning.weights(Item, pool.types))
     planned = Emission.objects.filter(game=cloning.source, improvised=False)
     for emission in planned.filter(at__gt=lock.now - cloning.shift):
         emissions.plan_emission(
             game=lock.game, at=emission.at + cloning.shift, warning_seconds=emission.warning_seconds
         )
+
+
+def clone_artifacts(cloning: Cloning) -> None:
+    lock = cloning.lock
+    cloning.copy_all(Pool)
+    cloning.copy_all(Emission)
     for original in Artifact.objects.filter(game=cloning.source).order_by("created_at"):
-        artifact = cloning.draft(
-            original,
-            type=cloning.copy_of(ArtifactType, original.defined_type_id),
-            zones=cloning.weights(Area, original.zones),
-        )
+        artifact = cloning.draft(original, type=cloning.copy_of(ArtifactType, original.defined_type_id))
         start, end = rules.default_start(lock.now, lock.game.starts_at), original.expires_at
         if original.timing == Timing.EXACT:
             start, end = original.starts_at + cloning.shift, end and end + cloning.shift

@@ -124,13 +124,11 @@ def reset_room(*, room: Room, by: str = "") -> None:
 
 
 def clone_rooms(cloning: Cloning) -> None:
-    for room in Room.objects.filter(game=cloning.source):
-        cloning.copy(room, source=room.source, picture_size=room.picture_size)
-    for rule in EvolutionRule.objects.filter(game=cloning.source):
-        cloning.copy(rule, source=rule.source)
+    cloning.copy_all(Room)
+    cloning.copy_all(EvolutionRule)
     cloning.lock.forget()
     for original in Collectible.objects.filter(game=cloning.source):
-        spawn = cloning.draft(original, source=original.source)
+        spawn = cloning.draft(original)
         lifecycle.begin(cloning.lock, spawn)
         spawn.save()
 

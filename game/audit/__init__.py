@@ -2,22 +2,15 @@
 
 from game.audit import bags, field, history
 from world.db.reading import one_moment
+from world.engine.systems import declared
 from world.models import Game
 
-CHECKS = (
-    history.gapless_events,
-    history.one_winner,
-    history.nothing_twice,
-    bags.every_item_in_one_bag,
-    bags.slots,
-    field.one_npc_a_point,
-    field.pool_caps,
-    field.deadlines,
-)
+CHECKS = (history.gapless_events, bags.every_item_in_one_bag, bags.slots, field.deadlines)
 
 
 def audit(game_id: int) -> list[str]:
     """What is wrong with the game, in plain sentences."""
+    checks = [*CHECKS, *(check for system in declared() for check in system.invariants)]
     with one_moment():
         game = Game.objects.filter(pk=game_id).first()
-        return [finding for check in CHECKS for finding in check(game)] if game else []
+        return [finding for check in checks for finding in check(game)] if game else []

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from world.models import BagEntry, Event, Game
 from world.models.games import INVENTORY_SLOTS
 
-GAINS = ("artifact.picked_up", "collectible.taken", "npc.slain", "bag.granted", "bag.rewarded")
+# Any other event with an `entry` puts that entry in its player's bag.
 LOSSES = ("bag.discarded", "bag.taken_away")
 
 
 def every_item_in_one_bag(game: Game) -> Iterator[str]:
     owed: dict[str, Event] = {}
     deleted_players = set()
-    for event in (
-        game.events.filter(kind__in=[*GAINS, *LOSSES, "player.deleted"]).order_by("number").iterator()
-    ):
+    moves = game.events.filter(Q(data__has_key="entry") | Q(kind__in=[*LOSSES, "player.deleted"]))
+    for event in moves.order_by("number").iterator():
         entry_id = event.data.get("entry")
         if event.kind == "player.deleted":
             deleted_players.add(event.player_id)

@@ -2,50 +2,46 @@
 
 import csv
 import json
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
+from uuid import UUID
 
-from django.db.models import Count, Sum
+from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from game.console.access import game_page, show
+from world.engine.systems import ScoreColumn, declared
 from world.files.spreadsheets import guard
 from world.models import BagEntry, Game, QuestRun
 
-HEADINGS = (
-    _("Rank"),
-    _("Player"),
-    _("XP"),
-    _("Bag value"),
-    _("Artifacts"),
-    _("Kills"),
-    _("Collectibles"),
-    _("Quests"),
+
+def _bag_values(game: Game) -> dict[UUID, int]:
+    return dict(
+        BagEntry.objects.filter(player__game=game).values_list("player_id").annotate(Sum("item__value"))
+    )
+
+
+def _quests_done(game: Game) -> dict[UUID, int]:
+    return dict(
+        QuestRun.objects.filter(player__game=game).values_list("player_id").annotate(Sum("completions"))
+    )
+
+
+COLUMNS = (
+    ScoreColumn(_("Bag value"), _bag_values),
+    *(column for system in declared() for column in system.scores),
+    ScoreColumn(_("Quests"), _quests_done),
 )
-DEEDS = ("artifact.picked_up", "npc.slain", "collectible.taken")
+HEADINGS = (_("Rank"), _("Player"), _("XP"), *(column.heading for column in COLUMNS))
 
 
 def score_rows(game: Game) -> list[list[Any]]:
     """By XP, then by what the bag is worth. Equal players share a rank."""
-    deeds = game.events.filter(kind__in=DEEDS).values_list("player_id", "kind").annotate(Count("pk"))
-    done = Counter({(player_id, kind): count for player_id, kind, count in deeds})
-    worth = dict(
-        BagEntry.objects.filter(player__game=game).values_list("player_id").annotate(Sum("item__value"))
-    )
-    quests = dict(
-        QuestRun.objects.filter(player__game=game).values_list("player_id").annotate(Sum("completions"))
-    )
+    counts = [column.count(game) for column in COLUMNS]
     rows = [
-        [
-            one.name,
-            one.xp,
-            worth.get(one.pk, 0),
-            *(done[one.pk, kind] for kind in DEEDS),
-            quests.get(one.pk, 0),
-        ]
+        [one.name, one.xp, *(count.get(one.pk, 0) for count in counts)]
         for one in game.players.order_by("name")
     ]
     ranks: dict[tuple[Any, Any], int] = {}

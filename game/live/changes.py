@@ -5,22 +5,15 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from world.db.compiled import compiled, only
+from world.engine.systems import declared
 from world.models import Event, Game
 
 # Past this many events it is cheaper to read the present afresh than to follow them.
 MAX_EVENTS = 2000
 # Events about these may change any marker, bag or quest.
 SWEEPING_SUBJECTS = {
-    "game",
-    "item",
-    "foe",
-    "quest",
-    "room",
-    "area",
-    "import",
-    "broadcast",
-    "emission",
-    "clock",
+    *("game", "item", "foe", "quest", "area", "import", "clock"),
+    *(subject for system in declared() for subject in system.sweeping_subjects),
 }
 
 

@@ -1,16 +1,17 @@
 from django.http import HttpResponse
 from ninja import Router
 
-from collectibles.actions.visiting import leave_if_outside
 from game.pda.snapshots import fresh_snapshot, polled_snapshot
-from game.pda.wire import Snapshot
+from game.pda.wire import describe_snapshot
 from world.access import player_sessions
 from world.api.auth import PlayerRequest
 from world.api.schemas import DONE, Done, FixBody
 from world.engine import timers
+from world.engine.systems import declared
 from world.geo import positions
 
 router = Router(tags=["Playing"])
+Snapshot = describe_snapshot()
 
 
 @router.get("me", response=Snapshot)
@@ -24,7 +25,8 @@ def report_location(request: PlayerRequest, body: FixBody) -> HttpResponse:
     """The snapshot from this fix. Also the fallback when no socket opens."""
     player = request.auth
     positions.report(player.game_id, player.pk, body.fix)
-    leave_if_outside(player=player, fix=body.fix)
+    for system in declared():
+        system.follow_fix(player, body.fix)
     if timers.claim_player_sweep(player.game_id):
         timers.sweep_for_player(player.game_id)
     return HttpResponse(polled_snapshot(player), content_type="application/json")

@@ -7,7 +7,6 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from collectibles.rules import has_left
 from game.live.changes import Changes
 from game.live.hub import Hub, hubs
 from game.live.sockets import REPLACED, SIGNED_OUT, LiveSocket
@@ -15,7 +14,6 @@ from game.pda.feed import PdaFeed
 from game.pda.outbox import Outbox
 from game.pda.reading import Reading, read
 from game.pda.viewer import Viewer
-from world.geo.fixes import Fix
 from world.geo.positions import Sighting
 from world.models import Player
 
@@ -102,11 +100,6 @@ class PdaAudience:
             for socket in self._watching.get(player_id, ()):
                 socket.queued += messages
                 socket.flush_soon()
-
-    def is_outside_room(self, player_id: UUID, fix: Fix) -> bool:
-        viewer = self.feed.viewers.get(player_id)
-        circle = viewer.sheet.room.circle if viewer and viewer.sheet.room else None
-        return circle is not None and has_left(*circle, fix)
 
     def _deliver(self, outbox: Outbox) -> None:
         if outbox or outbox.shared:

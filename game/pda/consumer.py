@@ -7,12 +7,11 @@ from typing import Any
 import pydantic
 from django.conf import settings
 
-from collectibles.actions.visiting import leave_if_outside
 from game.live import threads
 from game.live.hub import Hub
 from game.live.sockets import LiveSocket
+from game.pda import open_sockets
 from game.pda.audience import PdaAudience
-from game.push import presence
 from world.access import player_sessions
 from world.api.schemas import FixBody
 from world.engine import timers
@@ -37,7 +36,7 @@ class PdaConsumer(LiveSocket):
             self.closed = True
             if self.audience:
                 self.audience.remove(self, self.player)
-                presence.here.closed(self.player.pk)
+                open_sockets.here.closed(self.player.pk)
 
     async def connect(self) -> None:
         player = await threads.in_thread(threads.SIGN_INS, self._identify)
@@ -47,7 +46,7 @@ class PdaConsumer(LiveSocket):
         await self.accept()
         self.player = player
         self.audience = Hub.of(player.game_id).audience(PdaAudience)
-        presence.here.opened(player.pk)
+        open_sockets.here.opened(player.pk)
         self.audience.add(self, player)
 
     def on_message(self, message: dict[str, Any]) -> None:
@@ -62,8 +61,8 @@ class PdaConsumer(LiveSocket):
         if timers.claim_player_sweep(self.player.game_id):
             sweep = partial(timers.sweep_for_player, self.player.game_id, WORKERS_HEAD_START)
             threads.start_task(_aside(sweep))
-        if self.audience and self.audience.is_outside_room(self.player.pk, fix):
-            threads.start_task(_aside(partial(leave_if_outside, player=self.player, fix=fix)))
+        for system in self.audience.feed.changed_by(self.player.pk, fix) if self.audience else ():
+            threads.start_task(_aside(partial(system.follow_fix, self.player, fix)))
 
     def _identify(self) -> Player | None:
         if authorization := self.header(b"authorization"):

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
 
-from collectibles.markers import rooms_of
-from collectibles.models import Room
-from game.pda.wire import BagSlot, GmMessage, PlayerState, QuestState
+from game.pda.wire import BagSlot, GmMessage, OwnState, QuestState
 from world.db.compiled import compiled
 from world.models import BagEntry, Message, Objective, Player, Quest, QuestRun
 
@@ -20,10 +20,10 @@ MESSAGES_KEPT = 5
 @dataclass
 class Sheet:
     player: Player
-    room: Room | None = None
     inventory: list[BagSlot] = field(default_factory=list)
     # The quests whose reward waits for a free slot.
     unpaid: set[UUID | None] = field(default_factory=set)
+    # Those to this player alone.
     messages: list[GmMessage] = field(default_factory=list)
     runs: dict[UUID, QuestRun] = field(default_factory=dict)
 
@@ -35,12 +35,11 @@ class Sheet:
             for objective in self._unfinished(quest)
         )
 
-    def describe(self, quests: list[Quest], respawning: frozenset[UUID]) -> PlayerState:
+    def describe(self, quests: list[Quest], respawning: frozenset[UUID]) -> OwnState:
         return {
             "player": {"id": str(self.player.pk), "name": self.player.name, "xp": self.player.xp},
             "inventory": self.inventory,
             "quests": [self._describe_quest(quest, respawning) for quest in quests],
-            "messages": self.messages[-MESSAGES_KEPT:],
         }
 
     def _status(self, quest: Quest) -> str:
@@ -109,12 +108,18 @@ def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]
             sheets[entry.player_id].unpaid.add(entry.reward_for_id)
     for run in _runs(found):
         sheets[run.player_id].runs[run.quest_id] = run
-    for player_id, room in rooms_of(sheets).items():
-        sheets[player_id].room = room
-    for pk, addressee, text in _messages(game_id, found):
-        for sheet in [sheets[addressee]] if addressee else sheets.values():
-            sheet.messages.append({"id": pk, "text": text})
+    for pk, addressee, text in _messages(found):
+        sheets[addressee].messages.append({"id": pk, "text": text})
     return sheets
+
+
+def read_broadcasts(game_id: int) -> list[GmMessage]:
+    newest = Message.objects.filter(game_id=game_id, player=None).order_by("-pk")[:MESSAGES_KEPT]
+    return [{"id": pk, "text": text} for pk, text in newest.values_list("pk", "text")]
+
+
+def last_messages(own: list[GmMessage], broadcasts: list[GmMessage]) -> list[GmMessage]:
+    return sorted([*own, *broadcasts], key=itemgetter("id"))[-MESSAGES_KEPT:]
 
 
 def read_quests(game_id: int) -> list[Quest]:
@@ -138,6 +143,9 @@ def _runs(player_ids: list[UUID]) -> QuerySet[QuestRun]:
 
 
 @compiled
-def _messages(game_id: int, player_ids: list[UUID]) -> QuerySet[Message, tuple[int, UUID | None, str]]:
-    sent = Message.objects.filter(Q(player=None) | Q(player__pk__in=player_ids), game_id=game_id)
-    return sent.order_by("pk").values_list("pk", "player_id", "text")
+def _messages(player_ids: list[UUID]) -> QuerySet[Message, Any]:
+    return (
+        Message.objects.filter(player__pk__in=player_ids)
+        .order_by("pk")
+        .values_list("pk", "player_id", "text")
+    )

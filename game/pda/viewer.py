@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from collectibles.markers import RoomState
 from game.pda.board import Board
 from game.pda.sheets import Sheet
-from game.pda.wire import PlayerState, message
-from world.engine.things import Marker, Thing, ThingKey
+from game.pda.wire import OwnState
+from world.engine.things import Marker, Thing, ThingKey, message
 from world.geo.fixes import detection_range
 from world.geo.geometry import Vector, to_vector
 from world.geo.positions import Sighting
@@ -31,8 +30,10 @@ class Viewer:
     close: set[ThingKey] = field(default_factory=set)
     signal: int = 0
     # As last sent.
-    state: PlayerState | None = None
-    room: RoomState | None = None
+    state: OwnState | None = None
+    # Its fields as they go over the wire, so that a GM's message need not encode them again.
+    state_json: str = ""
+    messages_json: str = ""
 
     def stand_at(self, game: Game, sighting: Sighting | None) -> None:
         self.sighting = sighting
@@ -55,6 +56,9 @@ class Viewer:
         if self.wanted is None:
             return min(found.values(), default=math.inf)
         return min((found[key] for key in found if self.may_see(board.things[key])), default=math.inf)
+
+    def player_message(self) -> str:
+        return f'{{"type":"player",{self.state_json},"messages":{self.messages_json}}}'
 
     def signal_change(self, old_signal: int) -> list[str]:
         return [] if self.signal == old_signal else [message("detector", signal=self.signal)]

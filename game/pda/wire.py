@@ -1,17 +1,17 @@
 """The shapes that a PDA receives, over HTTP and over its socket."""
 
-from typing import Any, NotRequired
+from types import GenericAlias
+from typing import Any, cast
 
-from typing_extensions import TypedDict
+from typing_extensions import TypedDict, get_type_hints
 
-from artifacts.markers import next_strike
-from collectibles.markers import Door, RoomState, doors
-from world.engine.things import Marker, encode
+from world.engine.systems import declared
+from world.engine.things import Marker, message
 from world.geo.field_map import FieldMap, field_map
 from world.models import Game
 
 
-class GameState(TypedDict):
+class CoreGameState(TypedDict):
     name: str
     practice: bool
     paused: bool
@@ -21,9 +21,6 @@ class GameState(TypedDict):
     inventorySlots: int
     attackCooldownSeconds: int
     map: FieldMap
-    rooms: list[Door]
-    # While its warning runs.
-    emissionAt: str | None
 
 
 class Identity(TypedDict):
@@ -67,14 +64,17 @@ class GmMessage(TypedDict):
     text: str
 
 
-class PlayerState(TypedDict):
+class OwnState(TypedDict):
     player: Identity
     inventory: list[BagSlot]
     quests: list[QuestState]
+
+
+class PlayerState(OwnState):
     messages: list[GmMessage]
 
 
-class MarkerState(TypedDict):
+class CoreMarker(TypedDict):
     id: str
     kind: str
     name: str
@@ -84,22 +84,32 @@ class MarkerState(TypedDict):
     radiusMeters: int
     color: str
     tooltip: str
-    # NPCs only.
-    level: NotRequired[int]
-    hitPoints: NotRequired[int]
-    maxHitPoints: NotRequired[int]
-    playedByActor: NotRequired[bool]
 
 
-class Snapshot(PlayerState):
-    game: GameState
-    markers: list[MarkerState]
-    signal: int
-    room: RoomState | None
+GameState = dict[str, Any]
+
+
+def _joined(name: str, *shapes: Any, **fields: Any) -> Any:
+    """One `TypedDict` with the fields of them all."""
+    merged = {
+        key: hint for shape in shapes for key, hint in get_type_hints(shape, include_extras=True).items()
+    }
+    return cast(Any, TypedDict)(name, merged | fields)
+
+
+def describe_snapshot() -> Any:
+    """The snapshot's shape with what the systems add, for the API's description."""
+    systems = declared()
+    game = _joined("GameState", CoreGameState, *(one.game_fields.shape for one in systems if one.game_fields))
+    marker = _joined("MarkerState", CoreMarker, *(one.marker_fields for one in systems if one.marker_fields))
+    panels = (one.panel.shape for one in systems if one.panel)
+    return _joined(
+        "Snapshot", PlayerState, *panels, game=game, markers=GenericAlias(list, marker), signal=int
+    )
 
 
 def describe_game(game: Game) -> GameState:
-    return {
+    core: CoreGameState = {
         "name": game.name,
         "practice": game.practice,
         "paused": game.paused_at is not None,
@@ -109,13 +119,9 @@ def describe_game(game: Game) -> GameState:
         "inventorySlots": game.inventory_slots,
         "attackCooldownSeconds": game.attack_cooldown_seconds,
         "map": field_map(game, for_players=True),
-        "emissionAt": strike.isoformat() if (strike := next_strike(game)) else None,
-        "rooms": doors(game.pk),
     }
-
-
-def message(kind: str, /, **fields: Any) -> str:
-    return encode({"type": kind, **fields})
+    added = (one.game_fields.read(game) for one in declared() if one.game_fields)
+    return {**core, **{name: value for fields in added for name, value in fields.items()}}
 
 
 def marker_change(old: Marker | None, new: Marker | None) -> list[str]:

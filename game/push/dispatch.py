@@ -38,7 +38,7 @@ def take_events(cursor: Cursor, now: datetime) -> list[Event]:
     if not Cursor.objects.filter(pk=cursor.pk, number=cursor.number).update(number=latest):
         return []
     fresh = cursor.game.events.filter(number__range=(cursor.number + 1, latest), at__gte=now - EVENT_LIFETIME)
-    told = Q(kind__in=notices.MESSAGE_KINDS) | Q(kind__startswith="artifact.", data__has_key="notice")
+    told = Q(kind__in=notices.MESSAGE_KINDS) | Q(data__has_keys=["marker", "notice"])
     return list(fresh.filter(told).order_by("number"))
 
 

@@ -9,14 +9,15 @@ from uuid import UUID
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from artifacts import markers
 from game.pda.feed import NOTICE_METERS
 from game.pda.sheets import read_quests, read_sheets
 from game.pda.viewer import Viewer
+from world.engine.systems import declared
 from world.geo import positions
 from world.models import Event, Game
 
-ARTIFACT, MESSAGE = "artifact", "message"
+# Any other topic is the subject of a system whose thing has appeared.
+MESSAGE = "message"
 MESSAGE_KINDS = ("message.sent", "broadcast.sent")
 # A closed PDA sends no fixes, so this is far longer than a fix counts on the map.
 POSITION_LIFETIME = timedelta(hours=1)
@@ -33,32 +34,28 @@ class Notice(NamedTuple):
 def notices(game: Game, events: list[Event], players: set[UUID], now: datetime) -> Iterator[Notice]:
     for event in events:
         if event.kind in MESSAGE_KINDS:
-            addressees = players & {event.player_id} if event.player_id else players
-            yield from (Notice(MESSAGE, event, player_id) for player_id in addressees)
-    appearances = {
-        event.subject_id: event
-        for event in events
-        if event.subject == markers.SUBJECT and "notice" in event.data
-    }
-    if appearances:
-        things = list(markers.things(game.pk, appearances))
-        for viewer in _viewers(game, players, now):
-            seen = [
-                appearances[thing.key[1]]
-                for thing in things
-                if viewer.meters_to(thing) <= NOTICE_METERS and viewer.may_see(thing)
-            ]
-            if seen:
-                yield Notice(ARTIFACT, max(seen, key=lambda event: event.number), viewer.sheet.player.pk)
+            recipients = event.recipients
+            yield from (Notice(MESSAGE, event, player_id) for player_id in players if player_id in recipients)
+    announced = [event for event in events if "marker" in event.data and "notice" in event.data]
+    viewers = list(_viewers(game, players, now)) if announced else []
+    for system in declared():
+        appearances = {event.subject_id: event for event in announced if event.subject == system.subject}
+        things = list(system.things(game.pk, appearances)) if appearances else []
+        for viewer in viewers:
+            player_id = viewer.sheet.player.pk
+            near = (thing for thing in things if viewer.meters_to(thing) <= NOTICE_METERS)
+            seen = [appearances[thing.key[1]] for thing in near if viewer.may_see(thing)]
+            if seen := [event for event in seen if player_id in event.recipients]:
+                yield Notice(system.subject, max(seen, key=lambda event: event.number), player_id)
 
 
 def payload(game: Game, notice: Notice, language: str) -> bytes:
     text = notice.event.data["notice"]
     with translation.override(language):
-        if notice.topic == ARTIFACT:
-            title, body, tag = _(text), game.name, ARTIFACT
-        else:
+        if notice.topic == MESSAGE:
             title, body, tag = _("Message from the game master"), text, f"{MESSAGE}-{notice.event.subject_id}"
+        else:
+            title, body, tag = _(text), game.name, notice.topic
     if len(body) > BODY_LENGTH:
         body = body[: BODY_LENGTH - 1] + "…"
     fields = {"title": title, "body": body, "tag": tag, "url": f"/pda/?player={notice.player_id}"}

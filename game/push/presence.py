@@ -1,12 +1,11 @@
 """Whose PDA is open, in any process. Sockets are counted in memory and saved in batches."""
 
-import threading
-from collections import Counter
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
 from django.utils import timezone
 
+from game.pda import open_sockets
 from game.push.models import Presence
 from world.db import bulk
 from world.db.transactions import write_transaction
@@ -15,27 +14,14 @@ RENEW_AFTER = timedelta(seconds=15)
 LIFETIME = timedelta(seconds=40)
 
 
-class OpenSockets:
-    def __init__(self) -> None:
+class Register:
+    """Tells the other processes of one process's sockets."""
+
+    def __init__(self, sockets: open_sockets.OpenSockets) -> None:
+        self.players = sockets.players
         self._process = uuid4()
-        self._counts: Counter[UUID] = Counter()
-        self._guard = threading.Lock()
         self._saved: set[UUID] = set()
         self._saved_at = timezone.now()
-
-    def opened(self, player_id: UUID) -> None:
-        with self._guard:
-            self._counts[player_id] += 1
-
-    def closed(self, player_id: UUID) -> None:
-        with self._guard:
-            self._counts[player_id] -= 1
-            if self._counts[player_id] <= 0:
-                del self._counts[player_id]
-
-    def players(self) -> set[UUID]:
-        with self._guard:
-            return set(self._counts)
 
     def save_presence(self) -> None:
         players, now = self.players(), timezone.now()
@@ -56,7 +42,7 @@ class OpenSockets:
         self._saved, self._saved_at = players, now
 
 
-here = OpenSockets()
+here = Register(open_sockets.here)
 
 
 def present_players(now: datetime) -> set[UUID]:

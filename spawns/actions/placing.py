@@ -124,10 +124,9 @@ def reissue_actor_link(*, point: SpawnPoint, by: str = "") -> bool:
 
 
 def clone_points(cloning: Cloning) -> None:
-    for template in NpcTemplate.objects.filter(game=cloning.source):
-        cloning.copy(template)
+    cloning.copy_all(NpcTemplate)
     for original in SpawnPoint.objects.filter(game=cloning.source).order_by("created_at"):
-        point = cloning.draft(original, enabled=original.enabled)
+        point = cloning.draft(original)
         point.issue_token()
         point.save()
         if point.enabled:

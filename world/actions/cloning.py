@@ -6,8 +6,9 @@ from django.utils import timezone
 from world.actions.games import create_game
 from world.engine.cloning import Cloning, copy_of_file
 from world.engine.lock import locked
-from world.engine.systems import installed
-from world.models import Game, Objective, ScheduleRange
+from world.engine.systems import declared
+from world.models import Area, Game, Item, Schedule, ScheduleRange
+from world.models.purposes import set_up_models
 
 NOT_COPIED = {"id", "name", "slug", "starts_at", "ends_at", "map_picture"}
 
@@ -32,17 +33,15 @@ def clone_game(*, source: Game, name: str, slug: str, starts_at: datetime | None
         lock.game.save()
         lock.game.masters.set(source.masters.all())
         cloning = Cloning(lock, source, shift)
-        for item in source.items.all():
-            cloning.copy(item, kind=item.kind, named_by_gm=item.named_by_gm)
-        for plain in [
-            *source.areas.all(),
-            *source.schedules.all(),
-            *ScheduleRange.objects.filter(schedule__game=source),
-        ]:
-            cloning.copy(plain)
-        for system in installed():
-            system.clone(cloning)
-        for row in [*source.quests.all(), *Objective.objects.filter(quest__game=source)]:
-            cloning.copy(row)
+        # Systems' rules read the ground and the schedules as their rows are copied.
+        for model in (Item, Area, Schedule, ScheduleRange):
+            cloning.copy_all(model)
+        for system in declared():
+            if system.model in set_up_models():
+                cloning.copy_all(system.model)
+            else:
+                system.clone(cloning)
+        for table in set_up_models():
+            cloning.copy_all(table)
         lock.emit("game.cloned", source)
     return lock.game

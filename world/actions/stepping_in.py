@@ -10,7 +10,8 @@ from world.actions.inventory import free_slot, put_in_bag, remove_from_bag
 from world.actions.quests import count_toward_quests
 from world.engine.lock import locked
 from world.geo import positions
-from world.models import Attempt, BagEntry, Game, Item, Jump, LastPosition, Message, Player
+from world.models import BagEntry, Game, Item, Message, Player
+from world.models.purposes import rows_in_game, whereabouts_models
 
 
 def grant_item(*, player: Player, item: Item, by: str = "") -> BagEntry:
@@ -44,6 +45,6 @@ def erase_positions(*, game: Game, by: str = "") -> None:
     """Last known positions, and the attempts and jumps from which whereabouts could be worked out."""
     with locked(game.pk, by=by) as lock:
         positions.forget(game.players.values_list("pk", flat=True))
-        for model in (LastPosition, Attempt, Jump):
-            model._default_manager.filter(player__game=game).delete()
+        for model in whereabouts_models():
+            rows_in_game(model, game.pk).delete()
         lock.emit("game.positions_erased", game)

@@ -4,11 +4,14 @@ from pathlib import PurePath
 from typing import Any, TypeVar
 from uuid import UUID
 
+from django.apps import apps
 from django.core.files.base import ContentFile
 from django.db import models
 
 from world.engine.lock import Lock
+from world.engine.systems import installed, no_hook
 from world.models import Game
+from world.models.purposes import SetUp, purpose_of, rows_in_game, set_up_models
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -22,12 +25,41 @@ class Cloning:
     # How much later the new event is.
     shift: timedelta
     copies: dict[tuple[Any, Any], Any] = field(default_factory=dict)
+    _begun: set[Any] = field(default_factory=lambda: {Game})
+
+    def copy_all(self, model: Any) -> None:
+        """The source's rows of a set-up model, unless that has been done. What they point at comes first."""
+        model = model._meta.concrete_model
+        if model in self._begun:
+            return
+        self._begun.add(model)
+        for heir in set_up_models():
+            if model in heir._meta.get_parent_list():
+                self.copy_all(heir)
+        system = next((system for system in installed() if system.model is model), None)
+        if system and system.clone is not no_hook:
+            system.clone(self)
+            return
+        rows = rows_in_game(model, self.source.pk)
+        for row in rows if rows.ordered else rows.order_by("pk"):
+            if (model, row.pk) not in self.copies:
+                copy = self.draft(row, **self._shifted_times(row))
+                if system:
+                    system.settle(self.lock, copy)
+                else:
+                    copy.save()
 
     def draft(self, row: Row, **values: Any) -> Row:
         """An unsaved copy of what a GM can edit, which points at the copies made so far."""
         copy: Any = type(row)()
+        said = purpose_of(type(row))
+        purpose = said if isinstance(said, SetUp) else SetUp()
         for column in row._meta.concrete_fields:
-            if column.primary_key or not column.editable or column.name in values:
+            if (
+                column.primary_key
+                or column.name in values
+                or not (column.editable or column.name in purpose.also)
+            ):
                 continue
             value = getattr(row, column.attname)
             if column.name == "game":
@@ -36,6 +68,8 @@ class Cloning:
                 value = self.copy_of(column.related_model, value)
             elif isinstance(column, models.FileField):
                 value = copy_of_file(value)
+            elif column.name in purpose.weights:
+                value = self.weights(apps.get_model(purpose.weights[column.name]), value)
             setattr(copy, column.name, value)
         for name, value in values.items():
             setattr(copy, name, value)
@@ -49,15 +83,24 @@ class Cloning:
         return copy
 
     def weights(self, model: Any, weights: dict[str, int]) -> dict[str, int]:
+        self.copy_all(model)
         copies = {key: self.copies.get((model, UUID(key))) for key in weights}
         return {str(copy.pk): weights[key] for key, copy in copies.items() if copy}
 
     def copy_of(self, model: Any, pk: Any) -> Any:
         if pk is None:
             return None
+        if (model._meta.concrete_model, pk) not in self.copies:
+            self.copy_all(model)
         copy = self.copies[model._meta.concrete_model, pk]
         # A column that points at a proxy takes only an instance of that proxy.
         return copy if isinstance(copy, model) else model._default_manager.get(pk=copy.pk)
+
+    def _shifted_times(self, row: models.Model) -> dict[str, Any]:
+        times = [
+            one for one in row._meta.concrete_fields if isinstance(one, models.DateTimeField) and one.editable
+        ]
+        return {one.name: moment + self.shift for one in times if (moment := getattr(row, one.name))}
 
 
 def copy_of_file(stored: Any) -> Any:

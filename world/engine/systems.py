@@ -3,6 +3,7 @@
 Every part is optional. Hooks that are given a `Lock` run inside the transaction that caused them.
 """
 
+import logging
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
@@ -13,6 +14,7 @@ from uuid import UUID
 
 from django.apps import AppConfig, apps
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.db.models import Manager, Model, Q
 from django.utils.module_loading import import_string, module_has_submodule
 from django_stubs_ext import StrOrPromise
@@ -30,6 +32,19 @@ if TYPE_CHECKING:
 # Names what only some processes need, and is imported when they do. One leading dot stands for the app.
 Path = str
 Labels = Mapping[str, StrOrPromise]
+
+# The fields that hold paths, each with the class of what they name.
+PARTS = {
+    "gm_routers": "ninja.Router",
+    "player_routers": "ninja.Router",
+    "pages": "world.surfaces.pages.Pages",
+    "console": "world.surfaces.console.Console",
+    "pda": "world.surfaces.pda.Pda",
+    "files": "world.files.roles.Files",
+    "rehearsal": "world.rehearsal.part.Part",
+}
+
+logger = logging.getLogger(__name__)
 
 
 def no_hook(*given: Any) -> None:
@@ -88,8 +103,9 @@ class System:
     # A `world.rehearsal.part.Part`: how it plays in a rehearsal.
     rehearsal: Path = ""
 
-    # What it adds to the snapshot's `game`, and to each marker of its own.
+    # What it adds to the snapshot's `game`.
     game_fields: Fields | None = None
+    # A `TypedDict` of what its markers have besides the usual, for the API's description.
     marker_fields: type | None = None
     # What it adds to one player's snapshot.
     panel: type[Panel] | None = None
@@ -121,8 +137,15 @@ class System:
     def full_name(self, path: Path) -> str:
         return resolve_name(path, self.app.name)
 
-    def load(self, path: Path) -> Any:
-        return import_string(self.full_name(path))
+    def load(self, path: Path, expected: str) -> Any:
+        """Raises `ImproperlyConfigured` unless the path names an instance of the expected class."""
+        try:
+            part = import_string(self.full_name(path))
+        except (ImportError, TypeError) as error:
+            raise ImproperlyConfigured(f"{path!r} cannot be imported: {error}") from error
+        if not isinstance(part, import_string(expected)):
+            raise ImproperlyConfigured(f"{path!r} is not a {expected}.")
+        return part
 
 
 @cache
@@ -140,12 +163,20 @@ def installed() -> tuple[System, ...]:
 @cache
 def parts(name: str) -> tuple[Any, ...]:
     """What the systems name under this field, imported."""
-    return tuple(system.load(path) for system in declared() for path in paths_of(system, name))
+    found = []
+    for system in declared():
+        for path in paths_of(system, name):
+            try:
+                found.append(system.load(path, PARTS[name]))
+            except ImproperlyConfigured as error:
+                # Raising here would keep Django's checks, which read the routes, from listing every fault.
+                logger.error("The %s of %s is left out: %s", name, system.app.name, error)
+    return tuple(found)
 
 
 def paths_of(system: System, name: str) -> tuple[Path, ...]:
     given = getattr(system, name)
-    return ((given,) if given else ()) if isinstance(given, str) else tuple(given)
+    return tuple(given) if isinstance(given, tuple | list) else (given,) if given else ()
 
 
 def app_labels() -> list[str]:
@@ -154,15 +185,19 @@ def app_labels() -> list[str]:
 
 @cache
 def _apps_by_system() -> dict[System, AppConfig]:
-    found = {
-        value: app
-        for app in apps.get_app_configs()
-        if module_has_submodule(app.module, "system")
-        for value in vars(import_module(f"{app.name}.system")).values()
-        if isinstance(value, System)
-    }
+    found = {system: app for app in apps.get_app_configs() for system in _declared_by(app)}
     for path in settings.GAME_SYSTEMS:
         found.setdefault(
             import_string(path), apps.get_containing_app_config(path) or apps.get_app_config("world")
         )
     return found
+
+
+def _declared_by(app: AppConfig) -> list[System]:
+    if not module_has_submodule(app.module, "system"):
+        return []
+    try:
+        module = import_module(f"{app.name}.system")
+    except TypeError as error:
+        raise ImproperlyConfigured(f"{app.name}.system is a wrong declaration: {error}") from error
+    return [value for value in vars(module).values() if isinstance(value, System)]

@@ -13,6 +13,11 @@ encode = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 ThingKey = tuple[str, str]
 
 
+def message(kind: str, /, **fields: Any) -> str:
+    """One message of a socket's frame."""
+    return encode({"type": kind, **fields})
+
+
 @dataclass(frozen=True)
 class Marker:
     """A marker as it goes over the wire, encoded once however many players see it."""

@@ -1,3 +1,7 @@
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -5,6 +9,23 @@ from django.utils.translation import gettext_lazy as _
 from world.engine.event_labels import event_label
 from world.models.games import Game
 from world.models.purposes import Play
+
+
+@dataclass(frozen=True)
+class Recipients:
+    """Who may hear an event: everyone, or these players."""
+
+    everyone: bool = False
+    players: frozenset[UUID] = frozenset()
+
+    def __contains__(self, player_id: UUID) -> bool:
+        return self.everyone or player_id in self.players
+
+    def as_json(self) -> dict[str, Any]:
+        return {"everyone": self.everyone, "players": sorted(map(str, self.players))}
+
+
+EVERYONE = Recipients(everyone=True)
 
 
 class Event(models.Model):
@@ -41,3 +62,10 @@ class Event(models.Model):
     @property
     def summary(self) -> str:
         return event_label(self.kind)
+
+    @property
+    def recipients(self) -> Recipients:
+        """Those whom `emit` named, else its player, else everyone."""
+        if named := self.data.get("recipients"):
+            return Recipients(named["everyone"], frozenset(map(UUID, named["players"])))
+        return Recipients(players=frozenset([self.player_id])) if self.player_id else EVERYONE

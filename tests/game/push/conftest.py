@@ -1,5 +1,6 @@
 import pytest
 
+from game.pda import open_sockets
 from game.push import presence
 from tests.game.live.conftest import live  # noqa: F401
 from tests.game.push.service import PushService
@@ -12,7 +13,8 @@ def service(settings, tmp_path, monkeypatch):
     with PushService(tmp_path) as service:
         settings.PUSH_SERVICES, settings.DATA_DIR = [service.host], tmp_path
         monkeypatch.setenv("SSL_CERT_FILE", str(service.certificate))
-        monkeypatch.setattr(presence, "here", presence.OpenSockets())
+        monkeypatch.setattr(open_sockets, "here", open_sockets.OpenSockets())
+        monkeypatch.setattr(presence, "here", presence.Register(open_sockets.here))
         yield service
         service.shutdown()
 

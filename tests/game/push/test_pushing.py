@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone, translation
 from django.utils.http import http_date
 
+from game.pda import open_sockets
 from game.push import dispatch, notices, presence, sending
 from game.push.models import Cursor, Subscription
 from game.push.tasks import send_pushes
@@ -96,12 +97,13 @@ def test_an_open_pda_gets_no_push(phone, player, live, say):
 
 
 def test_another_process_counts_until_it_falls_silent(phone, player, clock, say):
-    other = presence.OpenSockets()
+    other = open_sockets.OpenSockets()
+    register = presence.Register(other)
     other.opened(player.pk)
     other.opened(player.pk)
     other.closed(player.pk)
     for _ in range(2):
-        other.save_presence()
+        register.save_presence()
         clock.shift(seconds=30)
         say("open")
     clock.shift(seconds=30)

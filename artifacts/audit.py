@@ -1,0 +1,51 @@
+"""What must hold of artifacts and emissions, whatever has crashed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.db.models import Count, F, Q
+
+from artifacts.models import ON_FIELD, Pickup, Pool, State
+from world.engine.history import NothingTwice
+from world.models import Game
+
+WAITING = Q(state__in=[State.SCHEDULED, State.EXTRACTING, State.RESPAWNING]) | Q(
+    state__in=[State.HIDDEN, State.POOLED], expires_at__isnull=False
+)
+_REPLANNED = {"artifact.edited", "artifact.rescheduled"}
+
+nothing_twice = NothingTwice(
+    {
+        "artifact.appeared": {*_REPLANNED, "artifact.pooled", "artifact.scattered"},
+        "artifact.respawned": {*_REPLANNED, "artifact.picked_up"},
+        "artifact.expired": {*_REPLANNED, "artifact.revived"},
+        "artifact.claim_lapsed": {"artifact.claimed"},
+        "emission.warned": (),
+        "emission.struck": (),
+    }
+)
+
+
+def one_winner(game: Game) -> Iterator[str]:
+    winners = dict(Pickup.objects.filter(game=game).values_list("marker_id", "player_id"))
+    wins = defaultdict(list)
+    for event in game.events.filter(kind="artifact.picked_up").order_by("number").iterator():
+        wins[event.data.get("marker")].append(event)
+    for marker, (first, *others) in wins.items():
+        for event in others:
+            yield f"{event.label} has two winners: events {first.number} and {event.number}."
+        # A deleted player leaves a pickup with no winner.
+        if marker not in winners or winners[marker] not in (None, first.player_id):
+            yield f"The pickup of {first.label} in event {first.number} is not on record for its winner."
+    for marker in sorted(winners.keys() - wins.keys()):
+        yield f"The pickup of marker {marker} is not in the history."
+
+
+def pool_caps(game: Game) -> Iterator[str]:
+    pools = Pool.objects.filter(game=game).annotate(
+        live=Count("artifacts", filter=Q(artifacts__state__in=ON_FIELD)),
+        unclaimed=Count("artifacts", filter=Q(artifacts__state=State.HIDDEN)),
+    )
+    # Lowering a cap takes nothing out of a player's hands.
+    for pool in pools.filter(live__gt=F("max_live"), unclaimed__gt=0):
+        yield f"The pool {pool} has {pool.live} artifacts on the field, over its cap of {pool.max_live}."

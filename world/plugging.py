@@ -1,0 +1,19 @@
+"""Takes the systems' declarations in, once every model is loaded."""
+
+from django.core import checks
+
+from world.engine import event_labels, schedule
+from world.engine.checks import check_systems, is_well_formed
+from world.engine.systems import declared
+from world.templatetags import refusals
+
+
+def plug_in() -> None:
+    _ = checks, check_systems
+    # The checks say what is wrong with the others.
+    systems = [system for system in declared() if is_well_formed(system)]
+    schedule.complete(systems)
+    for system in systems:
+        event_labels.LABELS.update(system.event_labels)
+        refusals.LABELS.update(system.refusal_labels)
+        refusals.ATTEMPT_LABELS.update(system.attempt_labels)
