@@ -7,34 +7,40 @@ from typing import TypeVar
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from collectibles.actions import loading
-from collectibles.definitions import Config
-from game.files import ini_configs, toml_config, toml_export
+from game.files.catalogue import catalogue
+from game.files.configs import Config
 from game.files.places import export_text, export_xml, importing, readers
 from game.files.places.found import Found, ReadOptions
 from game.files.places.planning import Plan
-from game.files.places.planning_choices import NO_CHOICES, Choices, Role
+from game.files.places.planning_choices import NO_CHOICES, AreaRole, Choices
 from game.files.places.planning_ground import nearness
 from game.files.progress import SILENT, Progress
-from game.files.text import File, open_file
 from world.files.summaries import Summary
+from world.files.text import File, open_file
 from world.models import Game
 
-READERS = {".toml": toml_config.read, ".default": ini_configs.read_room, ".data": ini_configs.read_rules}
-READABLE = [*READERS, *readers.SUFFIXES]
-WRITERS = {
-    ".toml": toml_export.write,
+PLACE_WRITERS = {
     ".geojson": export_text.write_geojson,
     ".kml": export_xml.write_kml,
     ".gpx": export_xml.write_gpx,
     ".csv": export_text.write_csv,
 }
 
-Handler = TypeVar("Handler", bound=Callable[..., object])
+Handler = TypeVar("Handler")
+
+
+def readable() -> list[str]:
+    return [*catalogue().readers, *readers.SUFFIXES]
+
+
+def export_names() -> list[str]:
+    own = (f"{one.name}{suffix}" for one in catalogue().formats for suffix in one.writers)
+    return [*(f"places{suffix}" for suffix in PLACE_WRITERS), *own]
 
 
 def read(file: File) -> Config:
-    return _by_extension(READERS, file.name, READABLE)(file)
+    its_format = _by_extension(catalogue().readers, file.name, readable())
+    return Config(file.name, its_format, its_format.readers[PurePath(file.name).suffix.lower()](file))
 
 
 def is_place_file(name: str) -> bool:
@@ -52,8 +58,6 @@ def import_files(
 ) -> Summary:
     """All or nothing. Raises one `ValidationError` with the problems of all the files."""
     configs, places = read_files(game, files, choices, progress)
-    if not places:
-        return loading.load(game=game, configs=configs, by=by, dry_run=dry_run)
     plan = Plan(game, places, choices, progress)
     return importing.load(plan=plan, configs=configs, by=by, dry_run=dry_run, progress=progress)
 
@@ -65,7 +69,7 @@ def read_files(
     configs, names, problems = [], set(), []
     places: dict[str, Found] = {}
     unsettled: list[File] = []
-    boundaries = [area.geometry for area in game.areas.filter(kind=Role.BOUNDARY)]
+    boundaries = [area.geometry for area in game.areas.filter(kind=AreaRole.BOUNDARY)]
 
     def read_places(file: File) -> None:
         options = ReadOptions(choices.columns, choices.crs, nearness(boundaries))
@@ -91,7 +95,7 @@ def read_files(
 
     # A boundary in one file can settle the order of the axes in another.
     shapes = (shape for found in places.values() for shape in found.shapes)
-    boundaries += [shape.geometry for shape in shapes if choices.role_of(shape) == Role.BOUNDARY]
+    boundaries += [shape.geometry for shape in shapes if choices.role_of(shape) == AreaRole.BOUNDARY]
     for file in unsettled:
         try:
             read_places(file)
@@ -105,7 +109,11 @@ def read_files(
 
 
 def export(game: Game, file_name: str) -> bytes:
-    return _by_extension(WRITERS, file_name, WRITERS)(game)
+    writers: dict[str, Callable[[Game], bytes]] = {
+        suffix: write for one in catalogue().formats for suffix, write in one.writers.items()
+    }
+    writers |= PLACE_WRITERS
+    return _by_extension(writers, file_name, writers)(game)
 
 
 def _by_extension(handlers: Mapping[str, Handler], file_name: str, known: Iterable[str]) -> Handler:

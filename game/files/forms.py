@@ -2,26 +2,34 @@
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
-from game.files.places import readers
-from game.files.places.planning_choices import PRESETS, Choices, Role
-from game.files.places.planning_spawns import KINDS
+from game.files.catalogue import catalogue
+from game.files.places.planning_choices import Choices, role_choices
+from game.files.places.planning_spawns import type_names_in
+from game.files.places.vocabulary import SKIP, column_roles
 from world.models import Game
 
-SKIP = "-"
-COLUMN_ROLES = list(dict.fromkeys([SKIP, *readers.COLUMN_ROLES]))
 MAX_SUGGESTIONS = 200
 
 
-def _presets() -> list[tuple[str, str]]:
-    label = _("%(delay_minutes)s min, within %(radius_meters)s m")
-    return [("", str(_("No respawn"))), *((name, label % preset) for name, preset in PRESETS.items())]
+def column_choices() -> list[str]:
+    return list(dict.fromkeys([SKIP, *column_roles()]))
+
+
+def _presets() -> list[tuple[str, StrOrPromise]]:
+    return [("", _("No respawn")), *((name, one.label) for name, one in catalogue().presets.items())]
+
+
+def _preset_help() -> str:
+    return " ".join(str(role.preset_help) for role in catalogue().roles.values() if role.preset_help)
 
 
 class ChoicesForm(forms.Form):
     role = forms.ChoiceField(
-        label=_("Import as"), choices=[("", _("What the file says")), *Role.choices], required=False
+        label=_("Import as"), choices=lambda: [("", _("What the file says")), *role_choices()], required=False
     )
     type_name = forms.CharField(
         label=_("Type or NPC"),
@@ -31,7 +39,7 @@ class ChoicesForm(forms.Form):
     )
     preset = forms.ChoiceField(
         label=_("Respawn preset"),
-        help_text=_("For artifacts that give none."),
+        help_text=lazy(_preset_help, str)(),
         choices=_presets,
         required=False,
     )
@@ -39,7 +47,9 @@ class ChoicesForm(forms.Form):
         label=_("Projected system"), help_text=_("For metres, such as EPSG:25832."), required=False
     )
     columns = forms.MultipleChoiceField(
-        choices=[(role, role) for role in COLUMN_ROLES], required=False, widget=forms.MultipleHiddenInput
+        choices=lambda: [(role, role) for role in column_choices()],
+        required=False,
+        widget=forms.MultipleHiddenInput,
     )
     # What the reader made of the headers. Left as it was, it is not the GM's word on the axes.
     detected = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -54,5 +64,5 @@ class ChoicesForm(forms.Form):
 
 
 def type_names(game: Game) -> list[str]:
-    types = (kind.type_model.objects.filter(game=game)[:MAX_SUGGESTIONS] for kind in KINDS.values())
-    return sorted({one.name for some in types for one in some})
+    roles = catalogue().roles.values()
+    return sorted({name for role in roles for name in type_names_in(game, role)[:MAX_SUGGESTIONS]})

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from game.files.text import File
+from world.files.text import File
 from world.models import Game
 
 KEEP_SECONDS = 24 * 60 * 60

@@ -10,16 +10,17 @@ import shapely
 from django.core.exceptions import ValidationError
 from shapely.geometry import shape
 
-from collectibles.actions import loading
 from game.files import formats
-from game.files.forms import SKIP
+from game.files.catalogue import catalogue
+from game.files.configs import load_all
 from game.files.places.found import Found, ReadOptions
 from game.files.places.planning import Plan
-from game.files.places.planning_choices import Choices, Role
+from game.files.places.planning_choices import AreaRole, Choices
 from game.files.places.readers import ColumnsNeeded, read_places
+from game.files.places.vocabulary import SKIP
 from game.files.progress import Progress
-from game.files.text import File
 from world.files.summaries import Summary
+from world.files.text import File
 from world.geo.field_map import field_map
 from world.models import Area, Game
 
@@ -49,7 +50,7 @@ def preview(game: Game, files: Sequence[File], choices: Choices, progress: Progr
             plan.require_valid()
             shown.summary = plan.summary
         if configs:
-            shown.summary.include(loading.load(game=game, configs=configs, dry_run=True))
+            shown.summary.include(load_all(game, configs, dry_run=True))
     except ValidationError as error:
         shown.problems, shown.summary = error.messages, Summary()
         if isinstance(error, ColumnsNeeded):
@@ -83,8 +84,8 @@ def likely_role(game: Game, files: list[File]) -> str:
         with suppress(ValidationError):
             found = read_places(*file, ReadOptions()) if formats.is_place_file(file.name) else Found()
             if any(not point.role for point in found.points):
-                return Role.ARTIFACTS.value
+                return next(iter(catalogue().roles), "")
             if any(not shape.role for shape in found.shapes):
                 has_boundary = game.areas.filter(kind=Area.Kind.BOUNDARY).exists()
-                return (Role.NO_GO if has_boundary else Role.BOUNDARY).value
+                return (AreaRole.NO_GO if has_boundary else AreaRole.BOUNDARY).value
     return ""

@@ -1,20 +1,21 @@
-"""Loads each game's config file from the data folder when the server starts."""
+"""Loads each game's config files from the data folder when the server starts."""
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from game.files import formats
+from game.files.catalogue import catalogue
 from world.models import Game
 
-FILE_NAME = "collectibles.toml"
 ACTOR = "server start"
 
 
 def load_configs() -> list[str]:
     """Returns lines for the operator. A broken file changes nothing, and stops nothing."""
     lines = []
-    for path in sorted((settings.DATA_DIR / "games").glob(f"*/{FILE_NAME}")):
+    file_names = [one.loaded_at_start for one in catalogue().formats if one.loaded_at_start]
+    for path in sorted(path for name in file_names for path in settings.DATA_DIR.glob(f"games/*/{name}")):
         game = Game.objects.filter(slug=path.parent.name).first()
         names = {"path": path, "slug": path.parent.name}
         if game is None:

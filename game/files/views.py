@@ -12,18 +12,18 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from game.files import formats, pending, progress_board
-from game.files.forms import COLUMN_ROLES, ChoicesForm, type_names
+from game.files.catalogue import catalogue
+from game.files.forms import ChoicesForm, column_choices, type_names
 from game.files.places.planning_choices import Choices
 from game.files.preview import likely_role, preview
 from game.files.progress import Progress
-from game.files.text import MAX_BYTES, MAX_MEGABYTES, File
 from world.access.current_game import PARAMETER, current_game
 from world.admin.media import map_module, module
 from world.api.auth import runs_games
+from world.files.text import MAX_BYTES, File
 from world.models import Game
 
 LISTED = 200
-EXPORTS = ("places.geojson", "places.kml", "places.gpx", "places.csv", "collectibles.toml")
 
 
 def import_page(request: HttpRequest) -> HttpResponse:
@@ -33,14 +33,15 @@ def import_page(request: HttpRequest) -> HttpResponse:
         **admin.site.each_context(request),
         "title": _("Import a file"),
         "game": game,
-        "extensions": ",".join(formats.READABLE),
-        "exports": EXPORTS,
+        "extensions": ",".join(formats.readable()),
+        "exports": formats.export_names(),
         "form": form,
         "type_names": type_names(game),
         "media": module("files/import-progress.js", "files/import.css"),
         "map_media": map_module("files/import-preview.js"),
         "progress_ticket": pending.new_ticket(),
-        "max_megabytes": MAX_MEGABYTES,
+        "roles": ", ".join(str(role.label) for role in catalogue().roles.values()),
+        "format_help": [one.help for one in catalogue().formats if one.help],
     }
     try:
         if request.method == "POST":
@@ -109,7 +110,7 @@ def _preview(request: HttpRequest, game: Game, choices: Choices, progress: Progr
         "ticket": ticket if can_confirm else None,
         "upload": ticket if can_choose else None,
         "chosen": choices,
-        "column_roles": COLUMN_ROLES,
+        "column_roles": column_choices(),
     }
 
 

@@ -1,30 +1,3 @@
-from typing import Any
+from world.management.base import ACTOR, GameCommand, add_game_option, find_game
 
-from django.core.management import BaseCommand, CommandError, CommandParser
-
-from game.runtime import database
-from world.models import Game
-
-ACTOR = "command line"
-
-
-class GameCommand(BaseCommand):
-    """A command that needs the database, and nothing of the web server."""
-
-    requires_system_checks: list[str] = []
-
-    def execute(self, *args: Any, **options: Any) -> str | None:
-        database.require_current()
-        return super().execute(*args, **options)
-
-
-def add_game_option(parser: CommandParser) -> None:
-    parser.add_argument("--game", required=True, metavar="SLUG", help="the game's short name")
-
-
-def find_game(slug: str) -> Game:
-    game = Game.objects.filter(slug=slug).first()
-    if game is None:
-        known = ", ".join(Game.objects.order_by("slug").values_list("slug", flat=True)) or "none yet"
-        raise CommandError(f"There is no game {slug!r}. The games are: {known}.")
-    return game
+__all__ = ["ACTOR", "GameCommand", "add_game_option", "find_game"]

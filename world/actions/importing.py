@@ -3,14 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from django.db.models import Model
+
 from world.actions.areas import follow_areas
 from world.engine.lock import Lock
+from world.engine.systems import installed
 from world.geo.geometry import Place
-from world.models import Area
+from world.models import Area, Item
 
 
 class NewSpawn(NamedTuple):
-    # An artifact type or an NPC template.
+    # The row that its role's `type_field` points at, if it has one.
     type: Any
     place: Place
     values: Mapping[str, Any]
@@ -19,3 +22,22 @@ class NewSpawn(NamedTuple):
 def add_areas(lock: Lock, areas: Sequence[Area]) -> None:
     Area.objects.bulk_create(areas, batch_size=500)
     follow_areas(lock)
+
+
+def ensure_types(lock: Lock, model: type[Model], names: set[str]) -> dict[str, Any]:
+    rows: Any = model._default_manager
+    types = {one.name: one for one in rows.filter(game=lock.game).order_by("pk")}
+    # An item of no kind would be on no page of the admin.
+    kind = {"kind": Item.Kind.ARTIFACT} if model is Item else {}
+    for name in sorted(names - types.keys()):
+        types[name] = rows.create(game=lock.game, name=name, **kind)
+    return types
+
+
+def add_rows(lock: Lock, rows: Sequence[Model]) -> None:
+    """Rows with timers are settled, which gives them their first deadlines."""
+    settlers: dict[Any, Any] = {system.model: system.settle for system in installed()}
+    for row in rows:
+        row.save()
+        if settle := settlers.get(type(row)):
+            settle(lock, row)

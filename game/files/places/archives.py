@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from django.utils.translation import gettext as _
 
 from game.files.places.collector import Collector
-from game.files.text import File
+from world.files.text import File
 
 MAX_UNPACKED_MEGABYTES = 100
 MAX_UNPACKED_BYTES = MAX_UNPACKED_MEGABYTES * 1024 * 1024

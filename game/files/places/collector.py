@@ -8,9 +8,9 @@ from typing import Any, NoReturn
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from game.files.checking import MAX_NAME, Checker
 from game.files.places.found import Found, FoundPoint, FoundShape, LeftOut, ReadOptions
 from game.files.places.values import MAX_PLACE_NAME, BadValue, read_name, read_settings
+from world.files.checking import MAX_NAME, Checker
 from world.geo.coordinates import CoordinateError
 from world.geo.geometry import Place
 

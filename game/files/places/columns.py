@@ -7,10 +7,10 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from game.files.checking import shown
 from game.files.places.collector import Collector, label
 from game.files.places.parts import WKT_START
-from game.files.places.vocabulary import COLUMN_ROLES, POSITION_ROLES, SKIP, role_of
+from game.files.places.vocabulary import POSITION_ROLES, SKIP, column_roles, role_of
+from world.files.checking import shown
 from world.geo.coordinates import CoordinateError, parse_coordinate
 from world.geo.geometry import Place
 
@@ -107,10 +107,10 @@ def _as_chosen(head: Sequence[Row], index: int | None, collector: Collector) -> 
     roles = []
     for written in collector.options.columns:
         word = written.strip().lower() or SKIP
-        role = word if word in COLUMN_ROLES else role_of(word)[0]
+        role = word if word in column_roles() else role_of(word)[0]
         if role == SKIP and word != SKIP:
             cause = _("%(word)s is not a kind of column. The kinds are: %(roles)s.")
-            raise _ask(head, collector, cause % {"word": shown(word), "roles": ", ".join(COLUMN_ROLES)})
+            raise _ask(head, collector, cause % {"word": shown(word), "roles": ", ".join(column_roles())})
         if role != SKIP and role in roles:
             raise _ask(head, collector, _("more than one column is chosen as %(role)s.") % {"role": role})
         roles.append(role)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from game.files.places.collector import Collector
 from game.files.places.columns import HEAD_ROWS, Row, find_header
 from game.files.places.table import read_table
-from game.files.text import MAX_BYTES, File, decode
+from world.files.text import MAX_BYTES, File, decode
 
 # A comma may be decimal and a space is in many names, so they come last.
 _DELIMITERS = "\t;|, "

@@ -1,38 +1,22 @@
 """A game's places as records with the names that the readers know, for every format to write."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 import shapely
 from shapely.geometry import shape
 
-from artifacts.models import Artifact, Timing
-from game.files.places.planning_choices import Role
-from spawns.models import SpawnPoint
+from game.files.catalogue import catalogue
+from world.files.roles import PointRole
 from world.geo.geometry import Place
 from world.geo.ground import GeoJson
 from world.models import Game
+from world.models.purposes import rows_in_game
 
-Properties = dict[str, str | int | bool]
+Properties = dict[str, str | float | bool]
 Ring = list[list[float]]
-
-PROPERTIES = (
-    "zonekeeper_role",
-    "name",
-    "type",
-    "delay",
-    "radius",
-    "respawn_enabled",
-    "max_respawns",
-    "starts_at",
-    "expires_at",
-    "respawn_seconds",
-    "respawn_jitter_seconds",
-    "played_by_actor",
-    "enabled",
-)
 
 
 class PointRecord(NamedTuple):
@@ -60,32 +44,17 @@ class AreaRecord(NamedTuple):
         return f"POLYGON {parts[0]}" if len(parts) == 1 else f"MULTIPOLYGON ({', '.join(parts)})"
 
 
+def property_names() -> list[str]:
+    return ["zonekeeper_role", "name", "type", *catalogue().exported]
+
+
 def points(game: Game) -> Iterator[PointRecord]:
-    order = ("created_at", "id")
-    artifacts = Artifact.objects.filter(game=game).select_related("defined_type")
-    for artifact in artifacts.order_by(*order).iterator():
-        properties: Properties = {
-            "zonekeeper_role": Role.ARTIFACTS.value,
-            "name": artifact.name,
-            "type": artifact.defined_type.name,
-            "delay": artifact.respawn_delay_minutes,
-            "radius": artifact.respawn_radius_meters,
-            "respawn_enabled": artifact.respawn_enabled,
-        }
-        if artifact.max_respawns is not None:
-            properties["max_respawns"] = artifact.max_respawns
-        yield PointRecord(artifact.origin, properties | _times(artifact))
-    for point in SpawnPoint.objects.filter(game=game).select_related("template").order_by(*order).iterator():
-        properties = {
-            "zonekeeper_role": Role.NPCS.value,
-            "name": point.name,
-            "type": point.template.name,
-            "respawn_seconds": point.respawn_seconds,
-            "respawn_jitter_seconds": point.respawn_jitter_seconds,
-            "played_by_actor": point.played_by_actor,
-            "enabled": point.enabled,
-        }
-        yield PointRecord(point.place, properties)
+    for role in catalogue().roles.values():
+        rows = rows_in_game(role.model, game.pk).order_by(*role.field_names & {"created_at"}, "pk")
+        for row in (rows.select_related(role.type_field) if role.type_field else rows).iterator():
+            latitude, longitude = (getattr(row, name) for name in role.position_fields)
+            if latitude is not None and longitude is not None:
+                yield PointRecord(Place(float(latitude), float(longitude)), _properties(role, row))
 
 
 def areas(game: Game) -> Iterator[AreaRecord]:
@@ -104,13 +73,12 @@ def as_text(value: Any) -> str:
     return format(Decimal(repr(value)), "f") if isinstance(value, float) else str(value)
 
 
-def _times(artifact: Artifact) -> Properties:
-    if artifact.timing == Timing.EVENT:
-        return {}
-    if artifact.expires_at is None:
-        return {"starts_at": artifact.starts_at.isoformat()}
-    # An artifact can be ended at a time before its start, but a new one cannot be made so.
-    start = artifact.starts_at
-    if start >= artifact.expires_at:
-        start = artifact.expires_at - timedelta(seconds=1)
-    return {"starts_at": start.isoformat(), "expires_at": artifact.expires_at.isoformat()}
+def _properties(role: PointRole, row: Any) -> Properties:
+    name = row.name if "name" in role.field_names else ""
+    properties: Properties = {"zonekeeper_role": role.name, "name": name}
+    if role.type_field and (its_type := getattr(row, role.type_field)):
+        properties["type"] = its_type.name
+    for column, value in role.exported(row).items():
+        if value is not None:
+            properties[column] = value.isoformat() if isinstance(value, datetime) else value
+    return properties

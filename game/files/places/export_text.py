@@ -4,7 +4,7 @@ import csv
 import io
 import json
 
-from game.files.places.export import PROPERTIES, Properties, areas, as_text, points
+from game.files.places.export import Properties, areas, as_text, points, property_names
 from world.files.spreadsheets import guard
 from world.geo.ground import GeoJson
 from world.models import Game
@@ -30,7 +30,7 @@ def write_csv(game: Game) -> bytes:
 
     text = io.StringIO()
     # All quoted, so that a spreadsheet that splits at semicolons finds no cell inside a name.
-    table = csv.DictWriter(text, [*PROPERTIES, "latitude", "longitude", "wkt"], quoting=csv.QUOTE_ALL)
+    table = csv.DictWriter(text, [*property_names(), "latitude", "longitude", "wkt"], quoting=csv.QUOTE_ALL)
     table.writeheader()
     for place, properties in points(game):
         table.writerow(cells(properties) | {axis: as_text(value) for axis, value in place._asdict().items()})

@@ -14,12 +14,9 @@ class FoundPoint:
     place: Place
     name: str = ""
     type_name: str = ""
-    # What our own export says it is: "artifacts" or "npcs".
+    # What our own export says it is: a role's name.
     role: str = ""
-    # Settings that the file gives, checked for form but not for range, by the model's field name:
-    # respawn_enabled, respawn_delay_minutes, respawn_radius_meters, starts_at, expires_at,
-    # respawn_seconds, respawn_jitter_seconds, played_by_actor, enabled.
-    # A Delay column that is empty in this row gives respawn_enabled False.
+    # Settings that the file gives, checked for form but not for range, by column name.
     settings: dict[str, Any] = field(default_factory=dict)
 
 

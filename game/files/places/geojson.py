@@ -5,13 +5,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from game.files.checking import shown
 from game.files.places.collector import MAX_POINTS, Collector
 from game.files.places.parts import Parts
 from game.files.places.projection import Locate, locator
 from game.files.places.values import BadValue
 from game.files.places.vocabulary import fields_of
-from game.files.text import File, decode
+from world.files.checking import shown
+from world.files.text import File, decode
 
 
 def read_geojson(file: File, collector: Collector) -> None:

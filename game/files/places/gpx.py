@@ -10,7 +10,7 @@ from game.files.places.parts import Parts
 from game.files.places.projection import from_degrees
 from game.files.places.vocabulary import fields_of
 from game.files.places.xml_records import read_records
-from game.files.text import File
+from world.files.text import File
 from world.geo.coordinates import parse_coordinate
 from world.geo.geometry import Place
 

@@ -5,7 +5,6 @@ from xml.etree.ElementTree import Element
 
 from django.utils.translation import gettext as _
 
-from game.files.checking import shown
 from game.files.places.archives import open_archive
 from game.files.places.collector import Collector, label
 from game.files.places.parts import Parts
@@ -13,7 +12,8 @@ from game.files.places.projection import from_degrees
 from game.files.places.values import BadValue
 from game.files.places.vocabulary import fields_of
 from game.files.places.xml_records import read_records
-from game.files.text import File
+from world.files.checking import shown
+from world.files.text import File
 from world.geo.geometry import Place
 
 _RECORDS = {"Placemark", "NetworkLink", "GroundOverlay", "PhotoOverlay"}

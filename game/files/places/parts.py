@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from shapely.errors import ShapelyError
 from shapely.geometry import mapping
 
-from game.files.checking import shown
 from game.files.places.collector import MAX_DEPTH, MAX_POINTS, Collector, Fields
 from game.files.places.projection import Locate
 from game.files.places.values import BadValue, read_number
+from world.files.checking import shown
 from world.geo.geometry import Place
 
 WKT_START = re.compile(

@@ -7,24 +7,24 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from artifacts.rules import default_start
+from game.files.catalogue import catalogue
 from game.files.places.found import Found, FoundPoint, FoundShape, LeftOut
-from game.files.places.planning_choices import Choices, Role
+from game.files.places.planning_choices import AreaRole, Choices
 from game.files.places.planning_ground import why_far, why_refused
 from game.files.places.planning_identity import OutlineIndex, PlaceIndex
 from game.files.places.planning_spawns import (
-    KINDS,
     Spawn,
-    ends_before_start,
     faults_of,
+    moves_by_itself,
     spawn_from,
     spawns_in,
     type_key,
+    type_names_in,
     unused_columns,
-    will_be_redrawn,
 )
 from game.files.progress import Progress
 from world.engine.systems import installed
+from world.files.roles import PointRole
 from world.files.summaries import Outcome, Summary
 from world.geo.geometry import Place
 from world.geo.ground import GeoJson, Ground, first_corner
@@ -32,12 +32,9 @@ from world.models import Area, Game
 from world.models.areas import ground_from
 
 MAX_PROBLEMS = 50
-# The events that change what a plan writes or refuses: those of areas, types, spawns' definitions and the
-# event's times. Play changes none of it.
-OUTDATING_EVENTS = (
-    *("area.", "item.", "foe.", "import.", "game.edited"),
-    *("artifact.created", "artifact.edited", "artifact.deleted", "npc.point_"),
-)
+# The events that change what a plan writes or refuses: those of areas, types and the event's times.
+# Each role adds those of its own definitions. Play changes none of it.
+OUTDATING_EVENTS = ("area.", "item.", "foe.", "import.", "game.edited")
 
 
 class Outline(NamedTuple):
@@ -55,12 +52,15 @@ class Plan:
         self.files, self.choices, self._progress = files, choices, progress
         self.summary = Summary()
         self.new_areas: list[Area] = []
-        self.new_spawns: dict[str, list[Spawn]] = {role: [] for role in KINDS}
+        self._roles = catalogue().roles
+        self.new_spawns: dict[PointRole, list[Spawn]] = {role: [] for role in self._roles.values()}
         # For the preview's map.
         self.outlines: list[GeoJson] = []
         self.refused: list[Place] = []
         self._problems: list[str] = []
         self._problem_count = 0
+        self._new_types: set[tuple[type, str]] = set()
+        self._outdated_by: tuple[str, ...] = OUTDATING_EVENTS
 
         outlines: list[Outline] = []
         spawns: list[Spawn] = []
@@ -73,14 +73,19 @@ class Plan:
             for thing in found.left_out:
                 self._leave_out(file, thing, thing.what)
         ground = self._plan_areas(outlines)
-        for role in KINDS:
-            if of_role := [spawn for spawn in spawns if spawn.role == role]:
+        for role in self._roles.values():
+            self._outdated_by += role.outdated_by
+            if of_role := [spawn for spawn in spawns if spawn.role is role]:
+                # Every kind of event begins with "".
+                self._outdated_by += () if role.outdated_by else ("",)
                 self._plan_spawns(role, of_role, ground)
 
     def as_of(self, game: Game) -> "Plan":
         """This plan, or a new one if the set-up has changed since it was made."""
         since = game.events.filter(number__gt=self.game.last_event_number)
-        if any(kind.startswith(OUTDATING_EVENTS) for kind in since.values_list("kind", flat=True).distinct()):
+        if any(
+            kind.startswith(self._outdated_by) for kind in since.values_list("kind", flat=True).distinct()
+        ):
             return Plan(game, self.files, self.choices, self._progress)
         return self
 
@@ -96,10 +101,11 @@ class Plan:
         counts = {"points": len(found.points), "shapes": len(found.shapes), "other": len(found.left_out)}
         holds = _("Points: %(points)s. Outlines: %(shapes)s. Other things: %(other)s.") % counts
         if "" in points | shapes:
-            ask = _("Say what to import it as, on the page or with --as artifacts, npcs, boundary or no-go.")
+            ask = _("Say what to import it as, on the page or with --as %(roles)s, boundary or no-go.")
+            ask %= {"roles": ", ".join(self._roles)}
             self._problem(file, f"{ask} {holds}")
         elif self.choices.role and self.choices.role not in (
-            points if self.choices.role in KINDS else shapes
+            points if self.choices.role in self._roles else shapes
         ):
             nothing = _("Nothing in it can be imported as %(role)s.") % {"role": self.choices.role}
             self._problem(file, f"{nothing} {holds}")
@@ -109,7 +115,7 @@ class Plan:
         role, is_point = self.choices.role_of(thing), isinstance(thing, FoundPoint)
         if role is None:
             self._leave_out(file, thing, _("marked as %(role)s") % {"role": thing.role})
-        elif role and (role in KINDS) != is_point:
+        elif role and (role in self._roles) != is_point:
             self._leave_out(file, thing, _("a point") if is_point else _("a polygon"))
             return None
         return role
@@ -120,7 +126,9 @@ class Plan:
             role = self._role_for(file, shape)
             if role is None:
                 continue
-            area = Area(game=self.game, kind=role or Role.BOUNDARY, name=shape.name, geometry=shape.geometry)
+            area = Area(
+                game=self.game, kind=role or AreaRole.BOUNDARY, name=shape.name, geometry=shape.geometry
+            )
             try:
                 area.clean_fields(exclude=["game"])
             except ValidationError as error:
@@ -135,20 +143,26 @@ class Plan:
         spawns = []
         for point in self._progress.each(_("Checking points"), found.points):
             if role := self._role_for(file, point):
-                spawn = spawn_from(file, point, role, self.choices)
+                spawn = spawn_from(file, point, self._roles[role], self.choices)
                 if faults := " ".join(faults_of(spawn)):
                     self._refuse(spawn, faults)
                 else:
                     spawns.append(spawn)
-        if any(
-            spawn.role == Role.NPCS and "respawn_delay_minutes" in spawn.point.settings for spawn in spawns
-        ):
-            self.summary.note(Outcome.NOTE, _("The delay is read as minutes until an NPC's respawn."), file)
-        for role in KINDS:
-            if unused := unused_columns(role, spawns):
-                names = {"role": role, "names": ", ".join(unused)}
-                self.summary.note(Outcome.NOTE, _("Not used for %(role)s: %(names)s.") % names, file)
+        self._note_columns(file, spawns)
         return spawns
+
+    def _note_columns(self, file: str, spawns: list[Spawn]) -> None:
+        given = {
+            role: {name for spawn in spawns if spawn.role is role for name in spawn.point.settings}
+            for role in self._roles.values()
+            if any(spawn.role is role for spawn in spawns)
+        }
+        for note in (note for one, columns in given.items() for note in one.notes(columns)):
+            self.summary.note(Outcome.NOTE, note, file)
+        for one, columns in given.items():
+            if unused := unused_columns(one, columns):
+                names = {"role": one.name, "names": ", ".join(unused)}
+                self.summary.note(Outcome.NOTE, _("Not used for %(role)s: %(names)s.") % names, file)
 
     def _plan_areas(self, outlines: list[Outline]) -> Ground:
         """Returns the ground as it will be."""
@@ -175,20 +189,19 @@ class Plan:
     def _note_misfits(self, added: list[Outline], before: Ground, ground: Ground) -> None:
         for outline in added:
             # A new boundary is never far from itself.
-            against = before if outline.area.kind == Role.BOUNDARY else ground
+            against = before if outline.area.kind == AreaRole.BOUNDARY else ground
             if reason := why_far(against, first_corner(outline.area.geometry)):
                 self.summary.note(Outcome.NOTE, f"{outline}: {reason}", outline.file)
         files = ", ".join(dict.fromkeys(outline.file for outline in added))
         standing = (pair for system in installed() for pair in system.standing(self.game.pk))
         forbidden = ((spawn, place) for spawn, place in standing if not ground.allows(place))
-        for spawn, place in dict(pair for pair in forbidden if not will_be_redrawn(*pair)).items():
+        for spawn, place in dict(pair for pair in forbidden if not moves_by_itself(*pair)).items():
             self.summary.note(Outcome.STRANDED, f"{spawn}: {why_refused(ground, place)}", files)
 
-    def _plan_spawns(self, role: str, spawns: list[Spawn], ground: Ground) -> None:
+    def _plan_spawns(self, role: PointRole, spawns: list[Spawn], ground: Ground) -> None:
         known = spawns_in(self.game, role)
         seen: PlaceIndex[Spawn] = PlaceIndex()
-        types = set(KINDS[role].type_model.objects.filter(game=self.game).values_list("name", flat=True))
-        start = default_start(timezone.now(), self.game.starts_at)
+        types, now = set(type_names_in(self.game, role)), timezone.now()
         for spawn in self._progress.each(_("Comparing with the game"), spawns):
             place = spawn.point.place
             if present := list(known.near(type_key(spawn.type_name), place)):
@@ -202,15 +215,22 @@ class Plan:
             elif not ground.allows(place):
                 # Measuring the distance is slow, and only the first problems are shown.
                 self._refuse(spawn, why_refused(ground, place) if self._problem_count < MAX_PROBLEMS else "")
-            elif ends_before_start(spawn, self.game, start):
-                self._refuse(spawn, _("The end must come after the start."))
+            elif reason := role.why_not(spawn.values, self.game, now):
+                self._refuse(spawn, reason)
             else:
                 seen.add(spawn.type_name, place, spawn)
                 self.new_spawns[role].append(spawn)
                 self.summary.note(Outcome.ADDED, str(spawn), spawn.file)
-                if spawn.type_name not in types:
+                if role.type_model and spawn.type_name not in types:
                     types.add(spawn.type_name)
-                    self.summary.note(Outcome.NEW_TYPE, spawn.type_name, spawn.file)
+                    self._note_new_type(spawn)
+
+    def _note_new_type(self, spawn: Spawn) -> None:
+        """Once, although two roles may draw their types from one table."""
+        key = (spawn.role.type_model._meta.concrete_model, spawn.type_name)
+        if key not in self._new_types:
+            self._new_types.add(key)
+            self.summary.note(Outcome.NEW_TYPE, spawn.type_name, spawn.file)
 
     def _leave_out(self, file: str, thing: FoundPoint | FoundShape | LeftOut, why: str) -> None:
         named = f" ({thing.name})" if thing.name else ""

@@ -4,20 +4,22 @@ from dataclasses import dataclass
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
-from artifacts.rules import DEFAULTS
+from game.files.catalogue import catalogue
 from game.files.places.found import FoundPoint, FoundShape
 
-PRESETS: dict[str, dict[str, int]] = DEFAULTS["presets"]
 
+class AreaRole(models.TextChoices):
+    """The kinds of `Area`."""
 
-class Role(models.TextChoices):
-    ARTIFACTS = "artifacts", _("Artifacts")
-    NPCS = "npcs", _("NPC points")
-    # These are the kinds of `Area`.
     BOUNDARY = "boundary", _("Boundary")
     NO_GO = "no-go", _("No-go areas")
     ZONE = "zone", _("Respawn zones")
+
+
+def role_choices() -> list[tuple[str, StrOrPromise]]:
+    return [*((role.name, role.label) for role in catalogue().roles.values()), *AreaRole.choices]
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from django.utils.translation import gettext as _
 
-from game.files.checking import shown
 from game.files.places.collector import Collector
 from game.files.places.values import BadValue
+from world.files.checking import shown
 from world.geo.coordinates import in_range
 from world.geo.geometry import Place
 

@@ -13,11 +13,10 @@ from game.files.places.found import Found, ReadOptions
 from game.files.places.geojson import read_geojson
 from game.files.places.gpx import read_gpx
 from game.files.places.kml import read_kml, read_kmz
-from game.files.places.vocabulary import COLUMN_ROLES
 from game.files.places.xlsx import read_xlsx
-from game.files.text import File, check_size
+from world.files.text import File, check_size
 
-__all__ = ["COLUMN_ROLES", "SUFFIXES", "ColumnsNeeded", "read_places"]
+__all__ = ["SUFFIXES", "ColumnsNeeded", "read_places"]
 
 _READERS: dict[str, Callable[[File, Collector], None]] = {
     ".kml": read_kml,

@@ -9,24 +9,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from game.files.checking import MAX_NAME, shown
+from game.files.catalogue import catalogue
+from world.files.checking import MAX_NAME, shown
+from world.files.columns import Holds
 
 # A spawn's note or an area's name, as long as the admin allows.
 MAX_PLACE_NAME = 200
 
-_MINUTES = r"min\.?|mins|minutes?|minuten|хв\.?"
-_METRES = r"m|meters?|metres?|м"
-_SECONDS = r"s|secs?|seconds?"
-# By column role: the model's field, and the unit that may follow the number.
-_NUMBERS = {
-    "delay": ("respawn_delay_minutes", _MINUTES),
-    "radius": ("respawn_radius_meters", _METRES),
-    "respawn_seconds": ("respawn_seconds", _SECONDS),
-    "respawn_jitter_seconds": ("respawn_jitter_seconds", _SECONDS),
-    "max_respawns": ("max_respawns", "x"),
-}
-_FLAGS = ("respawn_enabled", "played_by_actor", "enabled")
-_TIMES = ("starts_at", "expires_at")
 _YES = {"true", "yes", "y", "1", "on", "x", "ja", "wahr", "так", "істина"}
 _NO = {"false", "no", "n", "0", "off", "nein", "falsch", "ні", "хибність"}
 
@@ -71,26 +60,27 @@ def read_number(key: str, text: str, unit: str = "", dots_may_group: bool = Fals
 
 
 def read_settings(fields: Mapping[str, str], dots_may_group: bool) -> tuple[dict[str, Any], list[str]]:
-    """The settings by model field, and the problems."""
+    """The settings by column name, and the problems."""
     settings: dict[str, Any] = {}
     problems = []
+    known = catalogue()
     for key, written in fields.items():
-        if not (text := written.strip()):
+        if key not in known.columns or not (text := written.strip()):
             continue
+        column = known.columns[key]
         try:
-            if key in _NUMBERS:
-                field, unit = _NUMBERS[key]
-                number = read_number(key, text, unit, dots_may_group)
-                settings[field] = int(number) if number.is_integer() else number
-            elif key in _FLAGS:
+            if column.holds is Holds.NUMBER:
+                number = read_number(key, text, column.unit, dots_may_group)
+                settings[key] = int(number) if number.is_integer() else number
+            elif column.holds is Holds.FLAG:
                 settings[key] = _read_flag(key, text)
-            elif key in _TIMES:
+            else:
                 settings[key] = _read_time(key, text)
         except BadValue as error:
             problems.append(str(error))
-    # Our table of everything has a delay column, which says nothing about its NPC rows.
-    if "delay" in fields and fields.get("zonekeeper_role") != "npcs":
-        settings.setdefault("respawn_enabled", "respawn_delay_minutes" in settings)
+    for column in known.implied:
+        if column.implied_by in fields:
+            settings.setdefault(column.name, column.implied_by in settings)
     return settings, problems
 
 

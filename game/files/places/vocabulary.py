@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
+
+from game.files.catalogue import Catalogue, catalogue
 
 SKIP = "-"
 
@@ -21,46 +23,46 @@ _HEADERS = {
     "wkt": "wkt geometry geom thegeom wktgeom geometrie геометрія",
     "x": "easting rechtswert ostwert x xcoord pointx",
     "y": "northing hochwert nordwert y ycoord pointy",
-    "delay": "delay respawndelay respawndelayminutes delayminutes delaymin verzögerung verzoegerung "
-    "wartezeit затримка",
-    "radius": "radius respawnradius respawnradiusmeters radiusmeters radiusm umkreis радіус",
-    "respawn_enabled": "respawnenabled",
-    "starts_at": "startsat",
-    "expires_at": "expiresat",
-    "respawn_seconds": "respawnseconds",
-    "respawn_jitter_seconds": "respawnjitterseconds",
-    "played_by_actor": "playedbyactor",
-    "enabled": "enabled",
-    "max_respawns": "maxrespawns",
-    "zonekeeper_role": "zonekeeperrole",
 }
-COLUMN_ROLES = (*_HEADERS, SKIP)
+_MARK = "zonekeeper_role"
 POSITION_ROLES = ("lat", "lng", "latlng", "lnglat", "wkt", "x", "y")
 
-_ROLES = {word: (role, rank) for role, words in _HEADERS.items() for rank, word in enumerate(words.split())}
 # A header in any other unit, such as "Radius (km)" or "Longitude (W)", does not get the role.
 _DEGREES = {"", "deg", "degrees", "decimal", "decimaldegrees", "dd", "dms", "wgs84", "grad", "град"}
 _UNITS = {
     "lat": _DEGREES | {"n", "y"},
     "lng": _DEGREES | {"e", "o", "x"},
     "latlng": _DEGREES | {"latlng", "latlon", "latlong"},
-    "delay": {"min", "mins", "minutes", "minuten", "хв"},
-    "radius": {"m", "meter", "meters", "metres", "м"},
     "x": {"m"},
     "y": {"m"},
 }
 
 
+def column_roles() -> tuple[str, ...]:
+    columns = sorted(catalogue().columns.values(), key=lambda column: column.rare)
+    return (*_HEADERS, *(column.name for column in columns), _MARK, SKIP)
+
+
 def role_of(header: str) -> tuple[str, int]:
     """The role and its rank; SKIP for a header that means nothing here."""
-    return _role_of(header) if len(header) <= 60 else (SKIP, 0)
+    return _role_of(header, catalogue()) if len(header) <= 60 else (SKIP, 0)
 
 
 @lru_cache(maxsize=1024)
-def _role_of(header: str) -> tuple[str, int]:
+def _role_of(header: str, known: Catalogue) -> tuple[str, int]:
     word, _bracket, unit = unicodedata.normalize("NFKC", header).lower().replace("[", "(").partition("(")
-    role, rank = _ROLES.get(_letters(word), (SKIP, 0))
-    return (role, rank) if not unit or _letters(unit) in _UNITS.get(role, ()) else (SKIP, 0)
+    role, rank = _roles_by_word(known).get(_letters(word), (SKIP, 0))
+    units = known.columns[role].header_units.split() if role in known.columns else _UNITS.get(role, ())
+    return (role, rank) if not unit or _letters(unit) in units else (SKIP, 0)
+
+
+@cache
+def _roles_by_word(known: Catalogue) -> dict[str, tuple[str, int]]:
+    headers = {name: f"{_letters(name)} {column.synonyms}" for name, column in known.columns.items()}
+    headers |= _HEADERS | {_MARK: _letters(_MARK)}
+    roles = {word: (role, rank) for role, words in headers.items() for rank, word in enumerate(words.split())}
+    # A column's own name is never another's synonym, or its export would not be read back.
+    return roles | {_letters(name): (name, 0) for name in known.columns}
 
 
 def _letters(text: str) -> str:

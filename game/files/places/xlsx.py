@@ -15,7 +15,7 @@ from game.files.places.archives import open_archive
 from game.files.places.collector import Collector, label
 from game.files.places.columns import HEAD_ROWS, Row, find_header
 from game.files.places.table import read_table
-from game.files.text import File
+from world.files.text import File
 
 # Empty rows and cells between far-apart ones count too: they cost time, though no space in the file.
 MAX_CELLS = 10_000_000

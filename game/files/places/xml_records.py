@@ -8,9 +8,9 @@ from xml.parsers import expat
 
 from django.utils.translation import gettext as _
 
-from game.files.checking import shown
 from game.files.places.collector import MAX_DEPTH, Collector
-from game.files.text import File, decode_any_size
+from world.files.checking import shown
+from world.files.text import File, decode_any_size
 
 MAX_ELEMENTS = 4_000_000
 MAX_RECORD_ELEMENTS = 1_000_000

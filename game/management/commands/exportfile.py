@@ -6,16 +6,19 @@ from django.core.management import CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 from game.files import formats
-from game.management.base import GameCommand, add_game_option, find_game
+from game.files.catalogue import catalogue
+from world.management.base import GameCommand, add_game_option, find_game
 
 
 class Command(GameCommand):
-    help = (
-        "Writes a game's definitions to a file. Its extension picks the format: .toml for collectibles; "
-        ".geojson, .kml, .gpx or .csv for artifacts, NPC points and areas."
-    )
-
     def add_arguments(self, parser: CommandParser) -> None:
+        known = catalogue()
+        own = "".join(f"{' or '.join(one.writers)} for {one.name}; " for one in known.formats if one.writers)
+        places = ", ".join(role.plural or role.name for role in known.roles.values())
+        parser.description = (
+            f"Writes a game's definitions to a file. Its extension picks the format: {own}"
+            f".geojson, .kml, .gpx or .csv for {places} and areas."
+        )
         add_game_option(parser)
         parser.add_argument("file", metavar="FILE")
 

@@ -4,28 +4,33 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, CommandParser
 from django.utils.translation import gettext as _
+from django.utils.translation import override
 
 from game.files import formats
-from game.files.places.planning_choices import PRESETS, Choices, Role
+from game.files.catalogue import catalogue
+from game.files.places.planning_choices import Choices, role_choices
 from game.files.progress import SILENT, Progress
-from game.management.base import ACTOR, GameCommand, add_game_option, find_game
+from world.management.base import ACTOR, GameCommand, add_game_option, find_game
 
 LISTED = 50
 
 
 class Command(GameCommand):
-    help = (
-        "Loads places (KML, KMZ, GPX, GeoJSON, tables) and collectible configs (.toml, .default, .data) "
-        "into a game: all of the files, or none."
-    )
-
     def add_arguments(self, parser: CommandParser) -> None:
+        known = catalogue()
+        own = "".join(f" and {one.plural} ({', '.join(one.readers)})" for one in known.formats)
+        parser.description = (
+            f"Loads places (KML, KMZ, GPX, GeoJSON, tables){own} into a game: all of the files, or none."
+        )
+        roles = known.roles.values()
+        with override(None):
+            types = " or ".join(str(role.type_model._meta.verbose_name) for role in roles if role.type_model)
+        preset_for = " or ".join(role.plural or role.name for role in roles if role.presets)
+        role_names = [name for name, _label in role_choices()]
         add_game_option(parser)
         parser.add_argument("files", nargs="+", metavar="FILE", help="a later file wins")
-        parser.add_argument("--as", dest="role", choices=Role.values, default="", help="what the places are")
-        parser.add_argument(
-            "--type", default="", metavar="NAME", help="the artifact type or NPC template of rows with none"
-        )
+        parser.add_argument("--as", dest="role", choices=role_names, default="", help="what the places are")
+        parser.add_argument("--type", default="", metavar="NAME", help=f"the {types} of rows with none")
         parser.add_argument(
             "--columns", default="", metavar="ROLES", help="a table's columns in order, such as name,lat,lng"
         )
@@ -33,7 +38,10 @@ class Command(GameCommand):
             "--crs", default="", help="the system of projected coordinates, such as EPSG:25832"
         )
         parser.add_argument(
-            "--preset", choices=list(PRESETS), default="", help="the respawn of artifacts that give none"
+            "--preset",
+            choices=list(known.presets),
+            default="",
+            help=f"the respawn of {preset_for} that give none",
         )
         parser.add_argument("--dry-run", action="store_true", help="only say what would change")
 

@@ -9,13 +9,13 @@ from collectibles.actions import defining, lifecycle
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
 from game.demo.rooms import add_rooms
 from game.files import formats, startup
-from game.files.text import File
 from tests.support.clock import START
 from tests.support.factories import history
 from world.actions.items import save_item
 from world.engine import timers
 from world.engine.lock import locked
 from world.files.summaries import Outcome
+from world.files.text import File
 
 RULE = "[evolving]\n1 = { to = 2, minutes = 5 }\n"
 

@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 
 from collectibles.definitions import RuleDefinition, SpawnDefinition
 from game.files import formats
-from game.files.text import MAX_BYTES, File, decode
+from world.files.text import MAX_BYTES, File, decode
 
 KEYED = """
 [evolving]
@@ -16,7 +16,7 @@ TABLES += "[[room.4]]\nindex=1\nitem_id=1\nx=10\ny=20.5\nrespawn=3\nvariance=9"
 
 
 def read(name, text):
-    return formats.read(File(name, text.encode()))
+    return formats.read(File(name, text.encode())).content
 
 
 def problems(name, text):

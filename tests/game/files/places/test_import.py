@@ -13,13 +13,13 @@ from game.files.places.planning import Plan
 from game.files.places.planning_choices import Choices
 from game.files.places.planning_identity import PlaceIndex
 from game.files.preview import likely_role
-from game.files.text import File
 from spawns.actions.lifecycle import is_in_order
 from spawns.models import SpawnPoint
 from tests.support.admin import Admin
 from tests.support.areas import box, make_area
 from tests.support.factories import HERE, history, make_artifact, make_game, make_player, north, pick_up
 from world.files.summaries import Outcome
+from world.files.text import File
 from world.geo.geometry import Place, travel
 
 PAGE = "/admin/import/"

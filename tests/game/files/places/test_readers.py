@@ -75,7 +75,7 @@ def test_one_point_is_the_same_in_every_format(suffix, content):
 
 def test_radius_zero_is_kept_and_an_empty_delay_means_no_respawn():
     first, second = read("csv", "lat,lng,Delay (min),radius\n47.1,8.5,5 min,0\n47.2,8.5,,").points
-    assert first.settings == {"respawn_enabled": True, "respawn_delay_minutes": 5, "respawn_radius_meters": 0}
+    assert first.settings == {"respawn_enabled": True, "delay": 5, "radius": 0}
     assert second.settings == {"respawn_enabled": False}
 
 
@@ -122,7 +122,7 @@ def test_holes_and_closed_paths_are_areas_and_open_paths_are_named():
 
 def test_a_row_of_totals_is_no_place_and_spaces_group_thousands():
     found = read("csv", "name,lat,lng,delay\nA,7.1,8.5,1\xa0500\nB,7.2,8.5,1\nTotal,14.3,17.0,1501")
-    assert [point.settings["respawn_delay_minutes"] for point in found.points] == [1500, 1]
+    assert [point.settings["delay"] for point in found.points] == [1500, 1]
     assert [(item.where, item.what) for item in found.left_out] == [("row 4", "a row of totals")]
 
 

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from game.management.base import GameCommand, add_game_option, find_game
 from spawns.models import Npc
+from world.management.base import GameCommand, add_game_option, find_game
 
 
 class Command(GameCommand):

@@ -8,10 +8,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from collectibles.definitions import Config
-from game.files import config_builder as fields
-from game.files.checking import shown
-from game.files.config_builder import ConfigBuilder
-from game.files.text import File, decode
+from collectibles.files import config_builder as fields
+from collectibles.files.config_builder import ConfigBuilder
+from world.files.checking import shown
+from world.files.text import File, decode
 
 SPAWN = {
     "id": fields.ID,

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from game.management.base import ACTOR, GameCommand, add_game_option, find_game
 from spawns.actions.placing import respawn_all
+from world.management.base import ACTOR, GameCommand, add_game_option, find_game
 
 
 class Command(GameCommand):

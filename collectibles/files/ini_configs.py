@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 
 from collectibles import rules
 from collectibles.definitions import Config
-from game.files import config_builder as fields
-from game.files import ini
-from game.files.checking import Number, nearest, shown
-from game.files.config_builder import ConfigBuilder
-from game.files.text import File, decode
+from collectibles.files import config_builder as fields
+from collectibles.files import ini
+from collectibles.files.config_builder import ConfigBuilder
+from world.files.checking import Number, nearest, shown
+from world.files.text import File, decode
 from world.models.items import NUMBERS
 
 SECTION = "collectibles"

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from collectibles import rules
 from collectibles.definitions import Config, RuleDefinition, SpawnDefinition, SpawnKey
-from game.files.checking import Checker, Number
+from world.files.checking import Checker, Number
 from world.models.items import NUMBERS
 
 ID = Number("id", NUMBERS, whole=True, required=True)

@@ -1,0 +1,24 @@
+"""Everything that the systems import and export, gathered once."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from world.engine import systems
+from world.files.roles import Files
+
+
+class Catalogue:
+    def __init__(self, declared: Sequence[Files]) -> None:
+        self.roles = {role.name: role for files in declared for role in files.places}
+        self.formats = [one for files in declared for one in files.formats]
+        roles = self.roles.values()
+        self.columns = {column.name: column for role in roles for column in role.all_columns}
+        self.implied = [column for column in self.columns.values() if column.implied_by]
+        self.exported = list(dict.fromkeys(one.name for role in roles for one in role.columns.values()))
+        self.presets = {name: preset for role in roles for name, preset in role.presets.items()}
+        self.readers = {suffix: one for one in self.formats for suffix in one.readers}
+
+
+@cache
+def catalogue() -> Catalogue:
+    return Catalogue(systems.parts("files"))

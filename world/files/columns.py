@@ -1,0 +1,55 @@
+"""The settings that a file of places can give: as a table's column, or as a feature's property."""
+
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum, auto
+
+# Every file of places can have these, whatever the systems.
+BUILT_IN = ("name", "type", "lat", "lng", "latlng", "lnglat", "wkt", "x", "y", "zonekeeper_role")
+
+
+class Holds(Enum):
+    NUMBER = auto()
+    FLAG = auto()
+    TIME = auto()
+
+
+@dataclass(frozen=True)
+class Column:
+    # Its header in an export, and its word in `--columns`.
+    name: str
+    holds: Holds = Holds.NUMBER
+
+    _: KW_ONLY
+
+    # Other headers for it, each in lower case and run together. Of two in one table, the earlier wins.
+    synonyms: str = ""
+    # What a header may add in brackets. With any other unit, it is not this column.
+    header_units: str = ""
+    # A pattern for the unit that may follow a number.
+    unit: str = ""
+    # For a flag that is not given: it is on where that column has a value, and off where its cell is empty.
+    implied_by: str = ""
+    # Offered after the others when a GM chooses columns.
+    rare: bool = False
+
+
+SECONDS = r"s|secs?|seconds?"
+
+# In minutes.
+DELAY = Column(
+    "delay",
+    synonyms="respawndelay respawndelayminutes delayminutes delaymin verzögerung verzoegerung wartezeit "
+    "затримка",
+    header_units="min mins minutes minuten хв",
+    unit=r"min\.?|mins|minutes?|minuten|хв\.?",
+)
+# In metres.
+RADIUS = Column(
+    "radius",
+    synonyms="respawnradius respawnradiusmeters radiusmeters radiusm umkreis радіус",
+    header_units="m meter meters metres м",
+    unit=r"m|meters?|metres?|м",
+)
+STARTS_AT = Column("starts_at", Holds.TIME)
+EXPIRES_AT = Column("expires_at", Holds.TIME)
+ENABLED = Column("enabled", Holds.FLAG)
