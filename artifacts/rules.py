@@ -1,12 +1,15 @@
 """The rules of artifacts as pure functions, given the time and a random source."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime, timedelta
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
 
+from world.engine import weights
 from world.engine.timetables import ALWAYS, Timetable
 from world.geo.geometry import Place, random_place
 from world.geo.ground import Ground
@@ -15,7 +18,28 @@ DEFAULTS: dict[str, Any] = settings.ARTIFACT_RESPAWN_DEFAULTS
 DELAY_MINUTES = (DEFAULTS["min_delay_minutes"], DEFAULTS["max_delay_minutes"])
 RADIUS_METERS = (DEFAULTS["min_radius_meters"], DEFAULTS["max_radius_meters"])
 
+
+class State(models.TextChoices):
+    SCHEDULED = "scheduled", _("Scheduled")
+    HIDDEN = "hidden", _("Hidden")
+    EXTRACTING = "extracting", _("Extracting")
+    RESPAWNING = "respawning", _("Respawning")
+    POOLED = "pooled", _("Waiting in its pool")
+    EXTRACTED = "extracted", _("Extracted")
+    EXPIRED = "expired", _("Expired")
+
+
+ON_FIELD = (State.HIDDEN, State.EXTRACTING)
+HOLDS_A_TURN = (*ON_FIELD, State.RESPAWNING)
+
+
+class HasState(Protocol):
+    @property
+    def state(self) -> str: ...
+
+
 Member = TypeVar("Member")
+PoolMember = TypeVar("PoolMember", bound=HasState)
 
 ANYWHERE = Ground()
 
@@ -60,6 +84,69 @@ def respawn_time(
 def is_within_limit(pickup_count: int, max_respawns: int | None) -> bool:
     """Whether an artifact that has been picked up this often may come back."""
     return max_respawns is None or pickup_count <= max_respawns
+
+
+class AfterPickup(NamedTuple):
+    state: str
+    # When its timer runs out, at a new position. None if it is gone for good.
+    due_at: datetime | None = None
+
+
+def after_pickup(
+    now: datetime,
+    *,
+    pickup_count: int,
+    respawn_enabled: bool,
+    max_respawns: int | None,
+    delay_minutes: float,
+    expires_at: datetime | None,
+    timetable: Timetable,
+) -> AfterPickup:
+    """`pickup_count` includes this one."""
+    due_at = respawn_time(now, delay_minutes, expires_at, timetable)
+    if respawn_enabled and due_at and is_within_limit(pickup_count, max_respawns):
+        return AfterPickup(State.RESPAWNING, due_at)
+    return AfterPickup(State.EXTRACTED)
+
+
+def after_time(state: str, *, is_over: bool, is_due: bool, in_pool: bool) -> str:
+    """`is_over`: its end has come. `is_due`: so has the start or the respawn that it waits for."""
+    # A hold begun before the end may finish.
+    if state in (State.EXTRACTING, State.EXTRACTED, State.EXPIRED):
+        return state
+    if is_over:
+        return State.EXPIRED
+    if state == State.POOLED or (is_due and state in (State.SCHEDULED, State.RESPAWNING)):
+        return _coming_out(in_pool)
+    return state
+
+
+def after_emission(state: str, *, in_pool: bool) -> str | None:
+    """Its state at a new position, or None if the emission leaves it alone."""
+    return _coming_out(in_pool) if state in (State.HIDDEN, State.RESPAWNING, State.POOLED) else None
+
+
+def _coming_out(in_pool: bool) -> str:
+    return State.POOLED if in_pool else State.HIDDEN
+
+
+def draw_from_pool(
+    members: Sequence[PoolMember],
+    cap: int,
+    rng: Random,
+    *,
+    is_over: Callable[[PoolMember], bool],
+    is_just_back: Callable[[PoolMember], bool],
+) -> list[PoolMember]:
+    """Which of all a pool's members appear now."""
+    waiting = [one for one in members if one.state == State.POOLED and not is_over(one)]
+    free = cap - sum(one.state in HOLDS_A_TURN for one in members)
+    return refill_pool(waiting, set(filter(is_just_back, waiting)), free, rng)
+
+
+def type_from_pool(own_type: str, pool_types: Mapping[str, int], rng: Random) -> str:
+    """The id of the type that a drawn member appears as."""
+    return weights.draw(pool_types, rng) if pool_types else own_type
 
 
 def refill_pool(

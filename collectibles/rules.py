@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from datetime import UTC, datetime, timedelta, tzinfo
+from enum import Enum, auto
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple, TypeVar
@@ -52,6 +53,29 @@ def _window_at(quarter: datetime, zone: tzinfo, start_hour: int, end_hour: int) 
     while is_open(until) == state:
         until += _STEP
     return Window(state, since, until)
+
+
+class Change(Enum):
+    NONE = auto()
+    HIDE = auto()
+    # As its original item, whatever it had become.
+    LAY_DOWN = auto()
+
+
+def after_time(window: Window, *, is_lying: bool, is_waiting: bool, is_renewed: bool) -> Change:
+    """`is_waiting`: its respawn timer still runs. `is_renewed`: that ran out, or its window turned."""
+    if is_waiting or not window.is_open:
+        return Change.HIDE if is_lying else Change.NONE
+    return Change.LAY_DOWN if is_renewed or not is_lying else Change.NONE
+
+
+def wait_after_take(respawn_minutes: float, variance: float, rng: Random) -> timedelta:
+    return roll_delay(respawn_minutes, variance, rng)
+
+
+def wait_to_evolve(minutes: float, variance: float, rng: Random) -> timedelta:
+    """Counted from when the item was laid down, or became what it is."""
+    return roll_delay(minutes, variance, rng)
 
 
 def find_loops(becomes: Mapping[Key, Key]) -> list[list[Key]]:

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from artifacts import rules
 from artifacts.actions import appearing, lifecycle, pools
 from artifacts.models import Artifact, Emission, State
 from world.actions.editing import assign, current
@@ -66,11 +67,11 @@ def _scatter(lock: Lock) -> int:
     artifacts, count = list(in_play.select_related("type").prefetch_related(*Artifact.WITH_TIMETABLE)), 0
     for artifact in artifacts:
         lifecycle.advance(lock, artifact)
-        if artifact.state in (State.HIDDEN, State.RESPAWNING, State.POOLED):
+        if state := rules.after_emission(artifact.state, in_pool=bool(artifact.pool_id)):
             count += 1
             appearing.draw_position(lock, artifact)
             appearing.new_appearance(lock, artifact)
-            artifact.state, artifact.spawned_at = State.POOLED if artifact.pool_id else State.HIDDEN, lock.now
+            artifact.state, artifact.spawned_at = state, lock.now
             lock.emit("artifact.scattered", artifact)
             pools.balance_soon(lock, artifact.pool_id)
         appearing.plan(lock, artifact)

@@ -1,4 +1,4 @@
-"""What time does to an artifact."""
+"""What time and a pickup do to an artifact."""
 
 from artifacts import rules
 from artifacts.actions import appearing, pools
@@ -29,22 +29,34 @@ def advance(lock: Lock, artifact: Artifact) -> None:
             return
         artifact.state = State.HIDDEN
         lock.emit("artifact.claim_lapsed", artifact, holder=artifact.claimed_by_id)
-    if artifact.state in (State.EXTRACTED, State.EXPIRED):
-        return
-    if rules.has_ended(artifact.expires_at, lock.now):
-        artifact.state = State.EXPIRED
-        lock.emit("artifact.expired", artifact)
-    elif artifact.state == State.SCHEDULED and artifact.starts_at <= lock.now:
-        _come_out(lock, artifact, "artifact.appeared")
-    elif artifact.state == State.POOLED and not artifact.pool_id:
-        artifact.spawned_at = lock.now
-        _come_out(lock, artifact, "artifact.appeared")
-    elif artifact.state == State.RESPAWNING and artifact.may_return(
-        artifact.spawned_at, lock.now, lock.timer_now
-    ):
-        if artifact.timer_at is None:
-            artifact.spawned_at = lock.now
-        _come_out(lock, artifact, "artifact.respawned")
+    state = rules.after_time(
+        artifact.state,
+        is_over=rules.has_ended(artifact.expires_at, lock.now),
+        is_due=_is_due(lock, artifact),
+        in_pool=bool(artifact.pool_id),
+    )
+    if state != artifact.state:
+        _enter(lock, artifact, state)
+
+
+def picked_up(lock: Lock, artifact: Artifact) -> None:
+    """Count the pickup, and start the respawn if there is one. Saves."""
+    artifact.pickup_count += 1
+    artifact.last_pickup_at = lock.now
+    appearing.drop_claim(artifact)
+    artifact.state, due_at = rules.after_pickup(
+        lock.now,
+        pickup_count=artifact.pickup_count,
+        respawn_enabled=artifact.respawn_enabled,
+        max_respawns=artifact.max_respawns,
+        delay_minutes=artifact.respawn_delay_minutes,
+        expires_at=artifact.expires_at,
+        timetable=artifact.timetable,
+    )
+    if due_at:
+        artifact.spawned_at = due_at
+        appearing.draw_position(lock, artifact)
+    appearing.save(lock, artifact)
 
 
 def release(lock: Lock, artifact: Artifact) -> None:
@@ -53,9 +65,22 @@ def release(lock: Lock, artifact: Artifact) -> None:
     settle(lock, artifact)
 
 
-def _come_out(lock: Lock, artifact: Artifact, event_kind: str) -> None:
-    if artifact.pool_id:
-        artifact.state, artifact.spawned_at = State.POOLED, lock.now
+def _is_due(lock: Lock, artifact: Artifact) -> bool:
+    if artifact.state == State.RESPAWNING:
+        return artifact.may_return(artifact.spawned_at, lock.now, lock.timer_now)
+    return artifact.state == State.SCHEDULED and artifact.starts_at <= lock.now
+
+
+def _enter(lock: Lock, artifact: Artifact, state: str) -> None:
+    if state == State.EXPIRED:
+        artifact.state = state
+        lock.emit("artifact.expired", artifact)
+    elif state == State.POOLED:
+        artifact.state, artifact.spawned_at = state, lock.now
         lock.emit("artifact.pooled", artifact)
     else:
-        appearing.appear(lock, artifact, event_kind)
+        is_back = artifact.state == State.RESPAWNING
+        # It waited for a turn or for a closed range to end, and not for a time of its own.
+        if artifact.state == State.POOLED or (is_back and artifact.timer_at is None):
+            artifact.spawned_at = lock.now
+        appearing.appear(lock, artifact, "artifact.respawned" if is_back else "artifact.appeared")

@@ -6,7 +6,6 @@ from uuid import UUID
 from artifacts import rules
 from artifacts.actions import appearing
 from artifacts.models import ON_FIELD, Artifact, ArtifactType, Pool, State
-from world.engine import weights
 from world.engine.lock import Lock
 
 
@@ -29,12 +28,14 @@ def balance(lock: Lock, pool_id: Any) -> None:
         lock.emit("artifact.pooled", member)
         appearing.save(lock, member)
 
-    waiting = [
-        one for one in members if one.state == State.POOLED and not rules.has_ended(one.expires_at, lock.now)
-    ]
-    taken = sum(member.state in (*ON_FIELD, State.RESPAWNING) for member in members)
-    just_back = [member for member in waiting if member.last_pickup_at and member.spawned_at >= lock.now]
-    for member in rules.refill_pool(waiting, just_back, pool.max_live - taken, lock.rng):
+    drawn = rules.draw_from_pool(
+        members,
+        pool.max_live,
+        lock.rng,
+        is_over=lambda one: rules.has_ended(one.expires_at, lock.now),
+        is_just_back=lambda one: bool(one.last_pickup_at) and one.spawned_at >= lock.now,
+    )
+    for member in drawn:
         _draw_type(lock, pool, member)
         member.spawned_at = lock.now
         appearing.appear(lock, member, "artifact.drawn_from_pool")
@@ -43,7 +44,8 @@ def balance(lock: Lock, pool_id: Any) -> None:
 
 def _draw_type(lock: Lock, pool: Pool, member: Artifact) -> None:
     types = {str(kind.pk): kind for kind in ArtifactType.objects.filter(pk__in=list(pool.types))}
-    if types:
-        member.type = types[weights.draw({key: pool.types[key] for key in types}, lock.rng)]
+    key = rules.type_from_pool(str(member.defined_type_id), {key: pool.types[key] for key in types}, lock.rng)
+    if key in types:
+        member.type = types[key]
     else:
         member.type_id = member.defined_type_id

@@ -37,15 +37,24 @@ def advance(lock: Lock, spawn: Collectible) -> None:
     if window.since and spawn.calendar_at and spawn.calendar_at <= lock.now:
         appeared.append(min(window.since, lock.timer_now))
 
-    if spawn.respawn_at or not window.is_open:
-        if spawn.available:
-            emit(lock, "collectible.hidden", spawn)
-            remove(spawn)
-    elif appeared or not spawn.available:
+    change = rules.after_time(
+        window, is_lying=spawn.available, is_waiting=bool(spawn.respawn_at), is_renewed=bool(appeared)
+    )
+    if change is rules.Change.HIDE:
+        emit(lock, "collectible.hidden", spawn)
+        remove(spawn)
+    elif change is rules.Change.LAY_DOWN:
         lay_down(lock, spawn, spawn.original_item, max(appeared, default=lock.timer_now))
         emit(lock, "collectible.respawned", spawn)
     _evolve(lock, spawn)
     _plan(spawn, window)
+
+
+def taken(lock: Lock, spawn: Collectible) -> None:
+    """Take it away and start its respawn timer. Saves."""
+    spawn.respawn_at = lock.now + rules.wait_after_take(spawn.respawn, spawn.variance, lock.rng)
+    remove(spawn)
+    settle(lock, spawn)
 
 
 def begin(
@@ -54,7 +63,8 @@ def begin(
     """Give a new spawn its first state, with no event and no query. Does not save."""
     window = _window(lock, spawn)
     spawn.item, spawn.respawn_at = spawn.original_item, respawn_at
-    if window.is_open and not respawn_at:
+    change = rules.after_time(window, is_lying=False, is_waiting=bool(respawn_at), is_renewed=True)
+    if change is rules.Change.LAY_DOWN:
         lay_down(lock, spawn, item or spawn.original_item, lock.timer_now)
     _plan(spawn, window)
 
@@ -96,7 +106,7 @@ def follow_time_zone(lock: Lock, changed: set[str]) -> None:
 def lay_down(lock: Lock, spawn: Collectible, item: CollectibleItem, since: datetime) -> None:
     rule = lock.recall(evolution_rules).get(item.pk)
     spawn.available, spawn.item = True, item
-    spawn.evolve_at = since + rules.roll_delay(rule.minutes, rule.variance, lock.rng) if rule else None
+    spawn.evolve_at = since + rules.wait_to_evolve(rule.minutes, rule.variance, lock.rng) if rule else None
 
 
 def remove(spawn: Collectible) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from game.rehearsal.script import Script, Task
-from game.rehearsal.supply import Supply
+from world.rehearsal.script import Script, Task
+from world.rehearsal.supply import Supply
 
 
 def shortages(script: Script, quest: Task, players: int, supply: Mapping[str, Supply]) -> list[str]:
@@ -55,6 +55,4 @@ def _shortage(script: Script, target: str, count: int, demand: int, supply: Supp
         "of the %(demand)d needed.",
         supply.spawns,
     ) % {"goal": goal, "needed": needed, "spawns": supply.spawns, "most": supply.most, "demand": demand}
-    if supply.capped_by_pool:
-        return f"{text} {_('A pool holds them back, so raise its cap in proportion.')}"
-    return text
+    return f"{text} {supply.caveat}" if supply.caveat else text

@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from game.rehearsal import walking
-from game.rehearsal.script import HOUR
-from game.rehearsal.stage import Spot, Stage
 from world.geo.geometry import Place
 from world.geo.ground import Plane
-from world.models import Game
+from world.rehearsal.script import HOUR
+from world.rehearsal.stage import Spot, Stage
 
 
 class Take(NamedTuple):
@@ -83,20 +82,16 @@ class Crowd:
     def _notice(self, spot: Spot) -> None:
         index = self._index[spot]
         self._vacancies[index] = 0
-        if not spot.offers or (spot.kind == "npc" and not self._can_reach(spot)):
+        if not spot.offers or not spot.is_reachable:
             return
         first, last = (self._column.get(spot.offers[end], self._spare) for end in (0, -1))
-        is_shown = spot.kind != "artifact" or self.game.markers == Game.Markers.ALL
         self._offers[:, index] = first, last
-        self._is_extra[index] = is_shown and first == last == self._spare
+        self._is_extra[index] = spot.is_on_every_map and first == last == self._spare
         self._markers[index] = self._locate(spot.marker)
         self._vacancies[index] = walking.RIVALS
         if self._idle.any():
             # After everything else of this instant, so that they choose among all that appears in it.
             self.stage.at(self.stage.now, self._wake, index)
-
-    def _can_reach(self, spot: Spot) -> bool:
-        return spot.place is None or self.stage.script.ground.allows(spot.place)
 
     def _wake(self, index: int) -> None:
         keen = self._wants[:, self._offers[:, index]].any(axis=1) | self._is_extra[index]
@@ -119,9 +114,8 @@ class Crowd:
         spot, stage = self.spots[choices[nearest]], self.stage
         self._vacancies[choices[nearest]] -= 1
         self.sought.add(spot)
-        seconds = walking.approach_seconds(
-            self.game, spot, float(distances[nearest]), walker.speed, stage.rng
-        )
+        walk = float(distances[nearest]) * walking.DETOUR / walker.speed
+        seconds = walk + spot.search_seconds(walker.speed)
         # They make room before they get there.
         discards = (
             max(walker.carried + 1 - self.game.inventory_slots, 0) if self._fills_slot(spot.offers) else 0
@@ -139,7 +133,7 @@ class Crowd:
             self._choose(walker)
             return
         now = self.stage.now
-        done_at = now + walking.work_seconds(self.game, spot)
+        done_at = now + spot.work_seconds()
         take = Take(walker.number, spot, place, spot.offers, now, done_at, discards)
         spot.claim()
         self.stage.at(done_at, self._finish, walker, take)

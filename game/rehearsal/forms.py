@@ -5,8 +5,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from game.rehearsal.script import HOUR, start_of
+from game.rehearsal.script import start_of
 from world.models import Game
+from world.rehearsal.script import HOUR
 
 PLAYERS = (1, 2000)
 HOURS = (0.1, 168)

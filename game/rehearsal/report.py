@@ -9,11 +9,13 @@ from django.utils.translation import gettext as _
 
 from game.rehearsal import advice
 from game.rehearsal.crowd import Crowd
-from game.rehearsal.script import HOUR, Task, read_script
+from game.rehearsal.script import read_script
 from game.rehearsal.simulation import simulate
-from game.rehearsal.stage import Spot
-from game.rehearsal.supply import Supply, supplies
+from game.rehearsal.supply import supplies
 from world.models import Game
+from world.rehearsal.script import HOUR, Task
+from world.rehearsal.stage import Spot
+from world.rehearsal.supply import Supply
 
 Report = dict[str, Any]
 
@@ -81,6 +83,6 @@ def _why(crowd: Crowd, spot: Spot) -> str:
         return _("It never appears in this time.")
     if spot in crowd.sought:
         return _("Players set out for it, but nobody got it in time.")
-    if spot.kind == "npc" and not crowd.stage.script.ground.allows(spot.row.place):
+    if not spot.is_reachable:
         return _("It stands on forbidden ground.")
     return _("Nobody needed it, or something else was always nearer.")

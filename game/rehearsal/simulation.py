@@ -2,12 +2,9 @@
 
 from collections.abc import Callable
 
-from game.rehearsal.artifact_spots import artifact_spots
 from game.rehearsal.crowd import Crowd, Take
-from game.rehearsal.npc_spots import NpcSpot
-from game.rehearsal.room_spots import RoomSpot
-from game.rehearsal.script import Script
-from game.rehearsal.stage import Spot, Stage
+from world.rehearsal.script import Script
+from world.rehearsal.stage import Stage
 
 STEPS = 100
 
@@ -21,11 +18,7 @@ def simulate(
     on_take: Callable[[Take], None] | None = None,
 ) -> Crowd:
     stage = Stage(script, seed)
-    spots: list[Spot] = [*artifact_spots(stage)]
-    spots += [NpcSpot(stage, row, row.place) for row in script.points]
-    spots += [
-        RoomSpot(stage, row, row.room.circle[0] if row.room.circle else None) for row in script.collectibles
-    ]
+    spots = [spot for part, set_up in script.set_ups.items() for spot in part.spots(stage, set_up)]
     crowd = Crowd(stage, spots, players, on_take)
     for spot in spots:
         spot.begin()

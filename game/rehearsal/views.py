@@ -13,13 +13,8 @@ from game.rehearsal import runs
 from game.rehearsal.forms import RehearsalForm, suggestion
 from game.rehearsal.report import Report
 from game.rehearsal.text import LISTED, stretches
+from world.engine import systems
 from world.models import Game
-
-SPAWN_PAGES = {
-    "artifact": "admin:artifacts_artifact_change",
-    "npc": "admin:spawns_spawnpoint_change",
-    "collectible": "admin:collectibles_collectible_change",
-}
 
 
 @game_page
@@ -52,6 +47,11 @@ def _charts(report: Report, start: datetime) -> dict[str, Any]:
             for hour, value in enumerate(values)
         ]
 
+    pages = {
+        kind: f"admin:{model._meta.app_label}_{model._meta.model_name}_change"
+        for part in systems.parts("rehearsal")
+        for kind, model in part.models.items()
+    }
     return {
         "report": report,
         "start": start,
@@ -62,6 +62,6 @@ def _charts(report: Report, start: datetime) -> dict[str, Any]:
         "supply": [{**row, "top": max(row["demand"], row["atMost"], 1)} for row in report["supply"]],
         "activity": bars(report["takenByHour"], max(report["takenByHour"])),
         "dead": [(at(first), at(last)) for first, last in stretches(report["deadHours"])],
-        "unreached": [{**one, "page": SPAWN_PAGES[one["kind"]]} for one in report["unreached"][:LISTED]],
+        "unreached": [{**one, "page": pages.get(one["kind"], "")} for one in report["unreached"][:LISTED]],
         "unlisted": max(len(report["unreached"]) - LISTED, 0),
     }

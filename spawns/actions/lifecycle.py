@@ -83,8 +83,10 @@ def die(lock: Lock, point: SpawnPoint, npc: Npc, killer: Player | None, **detail
     _end_life(lock, npc, killer)
     point.kill_count += killer is not None
     lock.emit("npc.slain", point, player=killer, npc=npc.pk, **details)
-    usual = point.timetable.delay_seconds(lock.now, point.respawn_seconds)
-    wait(lock, point, npc.pk, rules.respawn_delay(usual, point.respawn_jitter_seconds, lock.rng))
+    seconds = rules.wait_after_death(
+        lock.now, point.timetable, point.respawn_seconds, point.respawn_jitter_seconds, lock.rng
+    )
+    wait(lock, point, npc.pk, seconds)
 
 
 def wait(lock: Lock, point: SpawnPoint, last_npc_id: object, seconds: float) -> None:

@@ -4,7 +4,7 @@ import pytest
 from django.template.loader import render_to_string
 
 from game.rehearsal.advice import too_slow
-from game.rehearsal.script import Task
+from world.rehearsal.script import Task
 
 
 @pytest.mark.parametrize(("players", "words"), [(1, "1 player"), (3, "3 players")])

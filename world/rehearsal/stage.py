@@ -9,8 +9,8 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from game.rehearsal.script import Script
 from world.geo.geometry import Place
+from world.rehearsal.script import Script
 
 
 class Stage:
@@ -37,8 +37,9 @@ class Stage:
 
 
 class Spot(ABC):
-    """One spawn of any system."""
+    """One spawn of any system. The simulated players know it only by what is declared here."""
 
+    # What the report calls it.
     kind: str
 
     def __init__(self, stage: Stage, row: Any, place: Place | None) -> None:
@@ -54,8 +55,26 @@ class Spot(ABC):
         """Where the PDA sends a player. None for a room that is not on the map."""
         return self.place
 
+    @property
+    def is_reachable(self) -> bool:
+        return self.place is None or self.stage.script.ground.allows(self.place)
+
+    @property
+    def is_on_every_map(self) -> bool:
+        """Whether players also know of it when no quest of theirs asks for it."""
+        return True
+
+    def search_seconds(self, speed: float) -> float:
+        """From reaching the marker until a player who walks at this speed can claim it."""
+        return 0
+
+    def work_seconds(self) -> float:
+        """From the claim until it is the player's."""
+        return 0
+
     @abstractmethod
-    def begin(self) -> None: ...
+    def begin(self) -> None:
+        """The rehearsal starts: `show` it, or set a timer."""
 
     @abstractmethod
     def taken(self) -> None:
@@ -65,6 +84,7 @@ class Spot(ABC):
         self.hide()
 
     def show(self, *targets: str) -> None:
+        """One target, or a foe and then its loot."""
         self.appearances += 1
         self.stage.appeared.update(targets)
         self._change(targets)

@@ -1,0 +1,39 @@
+"""What a rehearsal copies of a game's artifacts."""
+
+import math
+from typing import NamedTuple
+
+from artifacts.models import Artifact, Emission, Pool, Timing
+from world.rehearsal.script import Script
+
+
+class SetUp(NamedTuple):
+    artifacts: list[Artifact]
+    pools: list[Pool]
+    # When each strikes.
+    emissions: list[float]
+
+
+def read(script: Script) -> SetUp:
+    game = script.game
+    artifacts = Artifact.objects.filter(game=game).select_related("type")
+    strikes = [script.offset(one.at) for one in Emission.objects.filter(game=game, improvised=False)]
+    return SetUp(
+        artifacts=list(artifacts.prefetch_related(*Artifact.WITH_TIMETABLE).order_by("created_at", "pk")),
+        pools=list(Pool.objects.filter(game=game).order_by("name", "pk")),
+        emissions=[at for at in strikes if 0 <= at < script.seconds],
+    )
+
+
+def lifetime(script: Script, artifact: Artifact) -> tuple[float, float]:
+    """Its start and end. Only exact times stay where they are on the calendar."""
+    begins = max(script.offset(artifact.starts_at), 0) if artifact.timing == Timing.EXACT else 0
+    if artifact.expires_at is None:
+        return begins, math.inf
+    if artifact.timing == Timing.DURATION:
+        return begins, (artifact.expires_at - artifact.starts_at).total_seconds()
+    return begins, script.offset(artifact.expires_at)
+
+
+def pool_types(script: Script, pool: Pool) -> dict[str, int]:
+    return {key: weight for key, weight in pool.types.items() if key in script.items}
