@@ -4,7 +4,7 @@ import globals from "globals";
 export default [
   { ignores: [".venv/", "dist/"] },
   {
-    files: ["*/static/**/*.js"],
+    files: ["*/static/**/*.js", "examples/*/static/**/*.js"],
     languageOptions: { globals: { ...globals.browser, L: "readonly", gettext: "readonly", ngettext: "readonly" } },
     rules: {
       ...js.configs.recommended.rules,

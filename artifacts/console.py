@@ -48,6 +48,7 @@ def _presets() -> list[dict[str, Any]]:
 
 CONSOLE = Console(
     layers=(Layer(SUBJECT, Artifact, _rows, noun=_("artifact")),),
+    scripts=("artifacts/console.js",),
     shortcuts=(Link(_("New artifact"), "admin:artifacts_artifact_add"),),
     game_fields=lambda game: {"emissionAt": milliseconds(next_strike(game))},
     page_data=lambda game: {"presets": _presets()},

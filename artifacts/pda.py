@@ -1,3 +1,5 @@
 from world.surfaces.pda import Pda
 
-PDA = Pda(controls=("artifacts/pda_controls.html",))
+PDA = Pda(
+    scripts=("artifacts/pda.js",), styles=("artifacts/pda.css",), controls=("artifacts/pda_controls.html",)
+)

@@ -33,4 +33,7 @@ def _changed(game: Game, events: Sequence[Event]) -> list[Any]:
     )
 
 
-CONSOLE = Console(layers=(Layer("room", Room, _rows, changed=_changed, noun=_("room")),))
+CONSOLE = Console(
+    layers=(Layer("room", Room, _rows, changed=_changed, noun=_("room")),),
+    scripts=("collectibles/console.js",),
+)

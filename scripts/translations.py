@@ -11,7 +11,9 @@ LANGUAGES = ("de", "uk")
 SOURCES = {
     "djangojs": [
         "game/static/pda/*.js",
-        "spawns/static/spawns/actor.js",
+        *(f"artifacts/static/artifacts/{name}.js" for name in ("pda", "controls", "detector", "extraction")),
+        *(f"spawns/static/spawns/{name}.js" for name in ("pda", "combat", "actor")),
+        *(f"collectibles/static/collectibles/{name}.js" for name in ("pda", "rooms")),
         "world/static/world/dialog.js",
     ],
     "django": [

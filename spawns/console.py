@@ -24,4 +24,4 @@ def _rows(chosen: QuerySet[SpawnPoint]) -> Iterator[Row]:
         }
 
 
-CONSOLE = Console(layers=(Layer(SUBJECT, SpawnPoint, _rows, noun=_("NPC")),))
+CONSOLE = Console(layers=(Layer(SUBJECT, SpawnPoint, _rows, noun=_("NPC")),), scripts=("spawns/console.js",))

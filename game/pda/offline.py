@@ -3,6 +3,7 @@
 import hashlib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from django.apps import AppConfig, apps
 from django.conf import settings
@@ -30,6 +31,21 @@ def shell_files() -> list[str]:
     return list(dict.fromkeys([*BORROWED, *own, *modules, *gathered("styles"), *gathered("files")]))
 
 
+def system_urls() -> dict[str, list[str]]:
+    return {field: [static(name) for name in gathered(field)] for field in ("scripts", "styles")}
+
+
+@cache
+def page_parts() -> dict[str, Any]:
+    """What the systems add to the PDA's page."""
+    return {
+        "slots": {slot: gathered(slot) for slot in SLOTS},
+        "systems": system_urls(),
+        # They run one after another, but should be fetched all at once.
+        "modules": with_imports(gathered("scripts")),
+    }
+
+
 def _translated_apps() -> list[AppConfig]:
     return list(dict.fromkeys([apps.get_app_config("game"), *(system.app for system in systems.declared())]))
 
@@ -47,7 +63,7 @@ def _worker_source() -> str:
     for app in _translated_apps():
         files += sorted(Path(app.path).glob("locale/*/*/djangojs.mo"))
     version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
-    shell = {"version": version, "files": [static(name) for name in shell_files()]}
+    shell = {"version": version, "files": [static(name) for name in shell_files()], "systems": system_urls()}
     return f"self.SHELL = {encode(shell)};\n{Path(str(finders.find('pda/worker/worker.js'))).read_text()}"
 
 

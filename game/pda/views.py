@@ -6,11 +6,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_safe
 
+from game.pda.offline import page_parts
 from world.access import player_sessions
 from world.access.guessing import TooManyGuesses
 from world.access.links import client_address
 from world.models import Player
-from world.surfaces.pda import SLOTS, gathered
 
 
 @require_safe
@@ -51,5 +51,4 @@ def pda(request: HttpRequest) -> HttpResponse:
     player = player_sessions.player_in_session(request.session, request.GET.get("player"))
     if player is None:
         return render(request, "pda/signed_out.html", {"signed_out": True}, status=401)
-    slots = {slot: gathered(slot) for slot in SLOTS}
-    return render(request, "pda/pda.html", {"player": player, "slots": slots, "styles": gathered("styles")})
+    return render(request, "pda/pda.html", {"player": player, **page_parts()})

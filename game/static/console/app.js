@@ -1,9 +1,11 @@
 import { byId, fill, h } from "../world/dom.js";
 import { call } from "./api.js";
-import { fastForward, sendMessage, startEmission } from "./commands.js";
-import { button, startDetails } from "./details.js";
+import { fastForward, sendMessage } from "./commands.js";
+import { startDetails } from "./details.js";
 import { startLists } from "./lists.js";
 import { startMap } from "./map.js";
+import { addPlayers } from "./players.js";
+import { button, registered } from "./registry.js";
 import { changes, connect, kindOf, pickOnMap, store } from "./store.js";
 
 // A timer waits for the next sweep, so a few seconds' delay is normal.
@@ -37,7 +39,7 @@ function showStatus() {
     health?.stalled &&
       gettext("The background worker has stopped. Timers fire only while players move. Restart the server."),
     Boolean(game?.pausedAt) && gettext("The game is paused: timers stand still and players cannot act."),
-    Boolean(game?.emissionAt) && gettext("The players have been warned of an emission."),
+    ...registered.warnings.map((text) => text()),
     picking?.hint,
   ].filter((text) => typeof text === "string");
   if (byId("warnings").title === warnings.join()) return;
@@ -52,8 +54,9 @@ byId("pause").addEventListener("click", () =>
 );
 byId("message-all").addEventListener("click", () => sendMessage());
 byId("fast-forward").addEventListener("click", fastForward);
-byId("emission").addEventListener("click", startEmission);
+byId("fast-forward").before(...registered.toolbar);
 changes.on("status", showStatus).on("rows", dropFirstSteps);
+addPlayers();
 startMap();
 startDetails();
 startLists();

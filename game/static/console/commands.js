@@ -1,38 +1,17 @@
 // What the GM can do from the console. Each goes through the API, and comes back over the socket.
 import { ask } from "../world/dialog.js";
-import { fill, h, pageData } from "../world/dom.js";
+import { fill, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { pickOnMap, select, store } from "./store.js";
 
 /** @typedef {import("./store.js").Row} Row */
 
 /** @param {string} text @param {HTMLElement} control */
-const labelled = (text, control) => h("label", {}, text, control);
+export const labelled = (text, control) => h("label", {}, text, control);
 
 /** @param {{id: string, name: string}[]} choices */
-const dropDown = (choices) =>
+export const dropDown = (choices) =>
   h("select", { required: true }, ...choices.map(({ id, name }) => h("option", { value: id }, name)));
-
-/** @param {L.LatLng} place */
-export async function spawnAt(place) {
-  const type = dropDown(store.game?.items.filter((item) => item.kind === "artifact") ?? []);
-  /** @type {{name: string, settings: object}[]} */
-  const presets = [{ name: gettext("No respawn"), settings: {} }, ...pageData("presets")];
-  const preset = dropDown(presets.map(({ name }, index) => ({ id: String(index), name })));
-  const content = [labelled(gettext("Type"), type), labelled(gettext("Respawn"), preset)];
-  if (!(await ask({ title: gettext("Spawn here"), content, agree: gettext("Spawn Artifact") }))) return;
-  const body = { typeId: type.value, latitude: place.lat, longitude: place.wrap().lng };
-  await call("POST", "artifacts/spawn", { ...body, ...presets[preset.selectedIndex].settings });
-}
-
-export function spawnAtOwnPosition() {
-  const title = gettext("Your position is not known");
-  navigator.geolocation.getCurrentPosition(
-    ({ coords }) => spawnAt(L.latLng(coords.latitude, coords.longitude)),
-    (error) => ask({ title, content: [h("p", {}, error.message)] }),
-    { enableHighAccuracy: true, timeout: 20_000 },
-  );
-}
 
 /** @param {Row} row @param {string} route @param {[string, string]} fields of the latitude and the longitude */
 export function move(row, route, [latitude, longitude]) {
@@ -93,16 +72,4 @@ export async function fastForward() {
   if (await ask({ title, content: [warning, labelled(gettext("Minutes"), minutes)], agree: title })) {
     await call("POST", "game/fast-forward", { seconds: minutes.valueAsNumber * 60 });
   }
-}
-
-export async function startEmission() {
-  const seconds = h("input", { type: "number", min: 0, max: 3600, value: 60, required: true });
-  const what = h(
-    "p",
-    {},
-    gettext("After a warning on every PDA, every free or waiting artifact appears at a new place."),
-  );
-  const content = [what, labelled(gettext("Warning, seconds"), seconds)];
-  if (await ask({ title: gettext("Emission"), content, agree: gettext("Start") }))
-    await call("POST", "emissions", { warningSeconds: seconds.valueAsNumber });
 }

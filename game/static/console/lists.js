@@ -1,9 +1,8 @@
 // Search, what needs a look, and the event feed.
-import { byId, fill, h } from "../world/dom.js";
-import { call } from "./api.js";
-import { button } from "./details.js";
+import { byId, h } from "../world/dom.js";
 import { lookOf } from "./looks.js";
 import { goTo } from "./map.js";
+import { kindOfRow } from "./registry.js";
 import { changes, store } from "./store.js";
 
 const MOST_LISTED = 12;
@@ -39,22 +38,15 @@ function search() {
 let listed = "";
 
 function listTrouble() {
-  const trouble = [...store.rows].filter(([, row]) => row.reportedBy || row.jumped);
-  const shown = trouble
-    .sort(([, a], [, b]) => Number(a.jumped ?? 0) - Number(b.jumped ?? 0))
+  const shown = [...store.rows]
+    .flatMap(([key, row]) => {
+      const trouble = kindOfRow(row).trouble?.(row);
+      return trouble ? [{ key, isPlayer: row.kind === "player", ...trouble }] : [];
+    })
+    .sort((a, b) => Number(a.isPlayer) - Number(b.isPlayer))
     .slice(0, MOST_LISTED);
-  if (listed === (listed = shown.map(([key]) => key).join())) return;
-  const items = shown.map(([key, { id, name, reportedBy }]) => {
-    if (!reportedBy)
-      return h("li", {}, entry(key, fill(gettext("%(name)s: an impossible jump in position"), { name })));
-    const text = fill(gettext("%(player)s cannot reach %(name)s"), { player: reportedBy, name });
-    return h(
-      "li",
-      {},
-      entry(key, text),
-      button(gettext("Redraw"), () => call("POST", `artifacts/${id}/redraw`)),
-    );
-  });
+  if (listed === (listed = shown.map(({ key, text }) => key + text).join())) return;
+  const items = shown.map(({ key, text, action }) => h("li", {}, entry(key, text), action));
   byId("attention").hidden = !items.length;
   byId("attention")
     .querySelector("ul")

@@ -1,8 +1,8 @@
 // One canvas for all the dots, which is what keeps thousands of them smooth.
 import { byId, h } from "../world/dom.js";
 import { FieldMap } from "../world/field-map.js";
-import { spawnAt, spawnAtOwnPosition } from "./commands.js";
-import { LAYERS, lookOf, timeText } from "./looks.js";
+import { lookOf, timeText } from "./looks.js";
+import { button, kinds, registered } from "./registry.js";
 import { changes, pickOnMap, select, store } from "./store.js";
 
 // Names and countdowns are written beside the dots while no more than this many need one.
@@ -10,7 +10,8 @@ const MOST_TAGS = 40;
 
 const fieldMap = new FieldMap(byId("map"), { renderer: L.canvas({ tolerance: 8 }) });
 const { map } = fieldMap;
-const groups = Object.fromEntries(Object.keys(LAYERS).map((name) => [name, L.layerGroup()]));
+/** @type {Record<string, L.LayerGroup>} by "kind:layer" */
+const groups = {};
 const highlight = L.layerGroup().addTo(map);
 /** @type {Map<string, {dot: L.CircleMarker, group: L.LayerGroup, look: string}>} */
 const dots = new Map();
@@ -22,22 +23,23 @@ let hasView = false;
 function draw(key) {
   const [row, old] = [store.rows.get(key), dots.get(key)];
   const look = row?.place ? lookOf(row) : null;
-  const signature = JSON.stringify([row?.place, look, row?.reportedBy]);
+  const signature = JSON.stringify([row?.place, look]);
   if (old?.look === signature) return;
   old?.group.removeLayer(old.dot);
   dots.delete(key);
   if (!row?.place || !look) return;
-  const outline = row.reportedBy ? "#fff" : look.hollow ? look.color : "#0d1410";
+  const outline = look.ringed ? "#fff" : look.hollow ? look.color : "#0d1410";
   const dot = L.circleMarker(row.place, {
-    radius: row.state === "room" ? 9 : 6,
+    radius: look.radius ?? 6,
     color: outline,
-    weight: row.reportedBy ? 4 : look.hollow ? 2 : 1,
+    weight: look.ringed ? 4 : look.hollow ? 2 : 1,
     fillColor: look.color,
     fillOpacity: look.hollow ? 0.1 : 1,
     bubblingMouseEvents: false,
   });
   dot.on("click", (event) => (store.picking ? onMapClick(event) : select(key)));
-  dots.set(key, { dot: dot.addTo(groups[look.layer]), group: groups[look.layer], look: signature });
+  const group = groups[`${row.kind}:${look.layer}`];
+  dots.set(key, { dot: dot.addTo(group), group, look: signature });
 }
 
 function drawTags() {
@@ -82,8 +84,10 @@ function onMapClick({ latlng }) {
     return picking.onPick(latlng);
   }
   select(null);
-  const onclick = () => map.closePopup() && spawnAt(latlng);
-  map.openPopup(h("button", { type: "button", onclick }, gettext("Spawn here")), latlng);
+  const buttons = registered.mapActions.map(({ label, run }) =>
+    button(label, () => map.closePopup() && run(latlng)),
+  );
+  if (buttons.length) map.openPopup(h("div", { class: "map-actions" }, ...buttons), latlng);
 }
 
 /** @param {string} key */
@@ -95,17 +99,20 @@ export function goTo(key) {
 
 export function startMap() {
   const control = L.control.layers().addTo(map);
-  for (const [name, { label, color, hollow, off }] of Object.entries(LAYERS)) {
-    // Leaflet takes a layer's name as HTML. These are our own words, and the key's colours.
-    control.addOverlay(
-      groups[name],
-      `<i class="key" style="color: ${color}; background: ${hollow ? "none" : color}"></i>${label}`,
-    );
-    if (!off) groups[name].addTo(map);
+  for (const [kind, { layers }] of kinds) {
+    for (const [name, { label, color, hollow, off }] of Object.entries(layers)) {
+      const group = (groups[`${kind}:${name}`] = L.layerGroup());
+      // Leaflet takes a layer's name as HTML. These are our own words, and the key's colours.
+      control.addOverlay(
+        group,
+        `<i class="key" style="color: ${color}; background: ${hollow ? "none" : color}"></i>${label}`,
+      );
+      if (!off) group.addTo(map);
+    }
   }
   control.addOverlay(fieldMap.areas, gettext("Areas"));
   fieldMap.addLocateButton();
-  fieldMap.addButton("✚", gettext("Spawn at my position"), spawnAtOwnPosition);
+  for (const { symbol, label, run } of registered.mapButtons) fieldMap.addButton(symbol, label, run);
   map.on("click", onMapClick).on("moveend overlayadd overlayremove", drawTags);
   changes.on("rows", (event) => {
     if (store.game) fieldMap.show(store.game.map);

@@ -3,7 +3,10 @@ import { byId } from "../world/dom.js";
 import { LiveSocket } from "../world/live-socket.js";
 
 /**
- * @typedef {object} Row
+ * @typedef {CommonFields & Record<string, any>} Row
+ *
+ * @typedef {object} CommonFields
+ * @property {string} kind
  * @property {string} id
  * @property {string} name
  * @property {string} state
@@ -14,12 +17,6 @@ import { LiveSocket } from "../world/live-socket.js";
  * @property {number | null} [startsAt]
  * @property {number | null} [seenAt]
  * @property {number} [accuracy]
- * @property {number} [count]
- * @property {string | null} [claimedBy]
- * @property {string} [reportedBy]
- * @property {string | null} [health]
- * @property {string} [stock]
- * @property {boolean} [jumped]
  *
  * @typedef {{number: number, at: number, what: string, label: string, by: string, key: string}} Happening
  * @typedef {{hint: string, onPick: (place: L.LatLng) => void}} Question
@@ -38,7 +35,7 @@ export const store = {
   rows: new Map(),
   /** @type {Happening[]} */
   feed: [],
-  /** @type {{pausedAt: number | null, emissionAt: number | null, timeZone: string, map: import("../world/field-map.js").Field, items: Item[]} | null} */
+  /** @type {{pausedAt: number | null, timeZone: string, map: import("../world/field-map.js").Field, items: Item[], [field: string]: any} | null} */
   game: null,
   /** @type {{stalled: boolean, overdueSeconds: number} | null} */
   health: null,
@@ -77,7 +74,7 @@ function apply({ type, now, rows, events, game, health }) {
     Object.assign(store, { game, feed: [] });
   }
   for (const key of keys) {
-    if (rows[key]) store.rows.set(key, rows[key]);
+    if (rows[key]) store.rows.set(key, { ...rows[key], kind: kindOf(key) });
     else store.rows.delete(key);
   }
   clockOffset = now - Date.now();

@@ -3,15 +3,12 @@ document.documentElement.classList.toggle("night", localStorage.getItem("night")
 
 if (document.documentElement.dataset.page === "pda" && "serviceWorker" in navigator) {
   let hadWorker = Boolean(navigator.serviceWorker.controller);
-  const reloadBetweenHolds = () => {
-    const busy = document.querySelector(
-      '#hold:is([data-phase="starting"], [data-phase="holding"], [data-phase="sending"])',
-    );
-    if (busy) setTimeout(reloadBetweenHolds, 1000);
+  const reloadWhenIdle = () => {
+    if (document.querySelector("[data-busy]")) setTimeout(reloadWhenIdle, 1000);
     else location.reload();
   };
   navigator.serviceWorker.addEventListener("controllerchange", () => {
-    if (hadWorker) reloadBetweenHolds();
+    if (hadWorker) reloadWhenIdle();
     hadWorker = true;
   });
   navigator.serviceWorker.register("/pda/worker.js").catch(() => "The self-test tells the player.");

@@ -1,9 +1,9 @@
 import { byId } from "../world/dom.js";
 import { FieldMap } from "../world/field-map.js";
 import { drawMarkers } from "./markers.js";
-import { drawDoors } from "./rooms.js";
 import { pretendToBeAt } from "./position.js";
 import { latLng, reach } from "./ranges.js";
+import { registered } from "./registry.js";
 import { state, watch } from "./state.js";
 
 const WALKING_ZOOM = 17;
@@ -55,6 +55,6 @@ export function startMap() {
   });
   map.on("dragstart", () => (following = false));
   map.on("click", (event) => state.game?.practice && pretendToBeAt(event.latlng));
-  drawDoors(map);
+  for (const draw of registered.drawers) draw(map);
   drawMarkers(map);
 }

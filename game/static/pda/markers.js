@@ -1,7 +1,8 @@
 // Draws the state's markers.
-import { fill, h } from "../world/dom.js";
+import { h } from "../world/dom.js";
 import { serverText } from "./messages.js";
 import { latLng } from "./ranges.js";
+import { registered } from "./registry.js";
 import { state, watch } from "./state.js";
 
 /** @typedef {import("./types").Marker} Marker */
@@ -12,41 +13,36 @@ const MOST_DRAWN = 400;
 const COLORS = { green: "#5be38a", yellow: "#ffd23f" };
 
 /** @param {Marker} marker */
-function describe(marker) {
-  if (marker.kind === "artifact") return serverText(marker.tooltip);
-  return fill(gettext("Level %(level)s"), { level: marker.level ?? 1 });
-}
+const colorOf = ({ color }) => COLORS[color] ?? (color || COLORS.green);
 
-/** @param {Marker} marker */
-function layerFor(marker) {
-  if (marker.kind === "npc") {
-    const health = h("progress", {
-      max: marker.maxHitPoints,
-      value: marker.hitPoints,
-      "aria-hidden": "true",
-    });
-    const label = h("span", {}, `${marker.name} · ${marker.level}`, health);
-    const icon = L.divIcon({ className: "npc", iconSize: [44, 44], html: label });
-    return L.marker(latLng(marker), { icon, bubblingMouseEvents: true });
-  }
-  if (marker.radiusMeters === 0) {
-    const icon = L.divIcon({ className: "spot", iconSize: [44, 44] });
-    return L.marker(latLng(marker), { icon, bubblingMouseEvents: true, title: marker.name });
-  }
-  return L.circle(latLng(marker), {
+/** @param {Marker} marker @param {L.PathOptions} [style] */
+export const circleOf = (marker, style) =>
+  L.circle(latLng(marker), {
     radius: marker.radiusMeters,
-    color: COLORS[marker.color],
+    color: colorOf(marker),
     weight: 3,
     fillOpacity: 0.2,
-    dashArray: marker.state === "extracting" ? "10 8" : undefined,
+    ...style,
   });
+
+/** @param {Marker} marker */
+function plainLayer(marker) {
+  if (!marker.radiusMeters) {
+    const html = h("div", {}, h("i"), h("span", {}, marker.name));
+    html.style.setProperty("--pin", colorOf(marker));
+    const icon = L.divIcon({ className: "pin", iconSize: [44, 44], html });
+    return L.marker(latLng(marker), { icon, bubblingMouseEvents: true });
+  }
+  return circleOf(marker);
 }
 
 /** @param {L.Map} map @param {Marker} marker */
 function draw(map, marker) {
-  const layer = layerFor(marker).addTo(map);
+  const look = registered.looks.get(marker.kind);
+  const layer = (look?.layer?.(marker) ?? plainLayer(marker)).addTo(map);
   // Leaflet would read a string as HTML.
-  const tooltip = () => h("div", {}, h("b", {}, marker.name), describe(marker));
+  const tooltip = () =>
+    h("div", {}, h("b", {}, marker.name), look?.describe?.(marker) ?? serverText(marker.tooltip));
   layer.bindTooltip(tooltip, { direction: "top", offset: [0, -14] });
   const element = layer.getElement();
   element?.setAttribute("data-marker-id", marker.id);

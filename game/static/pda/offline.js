@@ -1,6 +1,7 @@
 // Keeps enough on the phone for the PDA to open with no network.
 import { recall, remember } from "./memory.js";
 import { applySnapshot } from "./messages.js";
+import { registered } from "./registry.js";
 import { state, update, watch } from "./state.js";
 
 const SAVE_MS = 3000;
@@ -9,15 +10,15 @@ const PAGE = ["/pda/", location.pathname + location.search];
 let [unsaved, pageStored] = [false, false];
 
 function save() {
-  const { game, player, inventory, quests, room, messages } = state;
+  const { game, player, inventory, quests, messages } = state;
   if (!game) return;
   if (unsaved)
     remember("state", {
+      ...Object.fromEntries(registered.fields.map((name) => [name, state[name]])),
       game,
       player,
       inventory,
       quests,
-      room,
       messages,
       signal: 0,
       markers: [...state.markers.values()],
@@ -29,7 +30,7 @@ function save() {
 function pictures() {
   const urls = [
     state.game?.map.picture?.url,
-    state.room?.plan.picture,
+    ...registered.pictures.map((url) => url()),
     ...state.inventory.map((entry) => entry.picture),
   ];
   return [...new Set(urls)].filter((url) => typeof url === "string");
@@ -62,7 +63,10 @@ export function startOffline() {
     applySnapshot(saved);
     update({ heardAt: recall("heard at") });
   }
-  watch(["game", "player", "inventory", "quests", "room", "messages", "markers"], () => (unsaved = true));
+  watch(
+    ["game", "player", "inventory", "quests", "messages", "markers", ...registered.fields],
+    () => (unsaved = true),
+  );
   watch(["game", "inventory", "link"], () => {
     save();
     storeFiles().catch(() => "The next change tries again.");

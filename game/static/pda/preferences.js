@@ -2,7 +2,6 @@
 import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
 import { act } from "./api.js";
-import { enterKillCode } from "./combat.js";
 import { isPushOn, renewPush, turnPushOff, turnPushOn } from "./push.js";
 import { state, update, watch } from "./state.js";
 
@@ -38,6 +37,5 @@ export function startPreferences() {
   const showPush = async () => (push.checked = await isPushOn());
   push.addEventListener("change", () => (push.checked ? turnPushOn() : turnPushOff()).finally(showPush));
   showPush().then(renewPush);
-  byId("kill-code").addEventListener("click", enterKillCode);
   byId("sign-out").addEventListener("click", signOut);
 }

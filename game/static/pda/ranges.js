@@ -1,4 +1,5 @@
 // Distances as the PDA shows them. The server has the last word.
+import { registered } from "./registry.js";
 import { state } from "./state.js";
 
 const HUNTING_METERS = 30;
@@ -40,5 +41,7 @@ export function bearingTo(place) {
 export function isHunting() {
   const isClose = (/** @type {import("./types").Marker} */ one) =>
     metersTo(one) <= HUNTING_METERS + one.radiusMeters;
-  return Boolean(state.fix && (state.signal > 0 || state.room || nearestMarker(isClose)));
+  return Boolean(
+    state.fix && (state.signal > 0 || registered.hunts.some((holds) => holds()) || nearestMarker(isClose)),
+  );
 }

@@ -1,17 +1,14 @@
-// A QR code on a door or an actor's phone opens the PDA with its meaning after the #.
-import { sendKillCode } from "./combat.js";
-import { enterRoom } from "./rooms.js";
+// A QR code in the field opens the PDA with its meaning after the #.
+import { registered } from "./registry.js";
 import { showView } from "./tabs.js";
 
 function useScan() {
   const scanned = new URLSearchParams(location.hash.slice(1));
-  const [kill, room] = [scanned.get("kill"), scanned.get("room")];
   history.replaceState(null, "", location.pathname + location.search);
   if (scanned.has("self-test")) showView("more");
-  if (kill) sendKillCode(kill);
-  if (room) {
-    showView("rooms");
-    enterRoom(Number(room), scanned.get("code") ?? "");
+  for (const [name, handle] of registered.scans) {
+    const value = scanned.get(name);
+    if (value) handle(value, scanned);
   }
 }
 

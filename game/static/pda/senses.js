@@ -1,6 +1,6 @@
 // Sound, vibration and the screen. Night mode silences the first two: a buzz carries in a quiet forest.
-import { heat } from "./detector.js";
 import { isHunting } from "./ranges.js";
+import { registered } from "./registry.js";
 import { state, watch } from "./state.js";
 
 const BEEP_EVERY_MS = [Infinity, 2400, 1400, 800, 450, 220];
@@ -10,6 +10,8 @@ let audio = null;
 /** @type {Promise<WakeLockSentinel | null> | null} */
 let wakeLock = null;
 let [lastBeep, lastHeat] = [0, 0];
+
+const heat = () => Math.max(0, ...registered.heats.map((level) => level()));
 
 function beep() {
   const level = heat();

@@ -11,7 +11,6 @@ export const state = {
   markers: new Map(),
   messages: [],
   signal: 0,
-  room: null,
   link: "connecting",
   gps: "searching",
   fix: null,
@@ -21,14 +20,14 @@ export const state = {
   vibration: true,
 };
 
-/** @type {{parts: (keyof State)[], listener: () => void}[]} */
+/** @type {{parts: string[], listener: () => void}[]} */
 const subscriptions = [];
 /** @type {Set<string>} */
 let changed = new Set();
 
 /**
  * Calls the listener now, and after any of the parts changes.
- * @param {(keyof State)[]} parts
+ * @param {string[]} parts
  * @param {() => void} listener
  */
 export function watch(parts, listener) {

@@ -1,9 +1,8 @@
 // The top bar and the banners under it.
-import { clockText } from "../world/clock.js";
 import { byId, fill, h } from "../world/dom.js";
 import { groundWarning } from "./ground.js";
 import { WORST_USABLE_ACCURACY, gpsProblem } from "./position.js";
-import { askServerTime, secondsUntil } from "./server-clock.js";
+import { registered } from "./registry.js";
 import { state, watch } from "./state.js";
 
 /** @param {string} id @param {string[]} reading its level and its text */
@@ -36,21 +35,19 @@ function staleness() {
   return fill(gettext("No connection. What you see is %(minutes)s min old."), { minutes });
 }
 
-function emissionWarning() {
-  if (!state.game?.emissionAt) return null;
-  const seconds = state.game.paused ? null : secondsUntil(state.game.emissionAt);
-  return `${gettext("An emission is coming!")} ${seconds === null ? "" : clockText(seconds)}`;
-}
-
 function render() {
   setLamp("link-state", linkLamp());
   setLamp("gps-state", gpsLamp());
   // Practice mode needs no GPS on the laptop itself, but a phone with none is still told why.
   const gps = state.game?.practice && state.gps === "denied" ? null : gpsProblem();
   const paused = state.game?.paused && gettext("The game is paused.");
-  const texts = [groundWarning(), paused, emissionWarning(), staleness(), gps].filter(
-    (text) => typeof text === "string",
-  );
+  const texts = [
+    groundWarning(),
+    paused,
+    ...registered.banners.map((text) => text()),
+    staleness(),
+    gps,
+  ].filter((text) => typeof text === "string");
   if (byId("banners").textContent !== texts.join(""))
     byId("banners").replaceChildren(...texts.map((text) => h("p", {}, text)));
 }
@@ -62,6 +59,5 @@ export function startStatus() {
     byId("player-xp").textContent = fill(gettext("%(xp)s XP"), state.player);
   });
   watch(["link", "gps", "fix", "game"], render);
-  watch(["game"], () => state.game?.emissionAt && askServerTime().catch(() => "The next ping tells it."));
   setInterval(render, 1000);
 }

@@ -1,4 +1,3 @@
-import type { Plan } from "../collectibles/plan.js";
 import type { Field } from "../world/field-map.js";
 
 export interface Fix {
@@ -9,7 +8,7 @@ export interface Fix {
 
 export interface Marker {
   id: string;
-  kind: "artifact" | "npc";
+  kind: string;
   name: string;
   state: string;
   latitude: number;
@@ -17,10 +16,8 @@ export interface Marker {
   radiusMeters: number;
   color: string;
   tooltip: string;
-  level?: number;
-  hitPoints?: number;
-  maxHitPoints?: number;
-  playedByActor?: boolean;
+  /** What a system adds. */
+  [field: string]: any;
 }
 
 export interface BagSlot {
@@ -45,30 +42,6 @@ export interface Quest {
   rewardWaiting: boolean;
 }
 
-export interface Door {
-  number: number;
-  name: string;
-  entry: "open" | "code" | "circle";
-  circle: { latitude: number; longitude: number; radiusMeters: number } | null;
-}
-
-export interface Lying {
-  id: number;
-  item: number;
-  name: string;
-  x: number;
-  y: number;
-  rarity: string;
-  picture: string | null;
-}
-
-export interface Room {
-  number: number;
-  name: string;
-  plan: Plan;
-  collectibles: Lying[];
-}
-
 export interface Game {
   name: string;
   practice: boolean;
@@ -79,8 +52,8 @@ export interface Game {
   inventorySlots: number;
   attackCooldownSeconds: number;
   map: Field;
-  rooms: Door[];
-  emissionAt: string | null;
+  /** What a system adds. */
+  [field: string]: any;
 }
 
 export interface State {
@@ -91,7 +64,6 @@ export interface State {
   markers: Map<string, Marker>;
   messages: { id: number; text: string }[];
   signal: number;
-  room: Room | null;
   link: "connecting" | "live" | "polling" | "offline";
   gps: "searching" | "on" | "practice" | "denied" | "unavailable";
   fix: Fix | null;
@@ -100,6 +72,8 @@ export interface State {
   night: boolean;
   sound: boolean;
   vibration: boolean;
+  /** What a system adds. */
+  [field: string]: any;
 }
 
 export type Answer =

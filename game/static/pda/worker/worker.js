@@ -1,9 +1,10 @@
 // The service worker. The server puts `self.SHELL` in front of this file.
 // Map tiles and the API are never touched: tile servers forbid storing ahead, and the API must be live.
 
-const worker = /** @type {ServiceWorkerGlobalScope & {SHELL: {version: string, files: string[]}}} */ (
-  /** @type {unknown} */ (self)
-);
+const worker =
+  /** @type {ServiceWorkerGlobalScope & {SHELL: {version: string, files: string[], systems: object}}} */ (
+    /** @type {unknown} */ (self)
+  );
 const SHELL_CACHE = `shell-${worker.SHELL.version}`;
 // What belongs to the player who is signed in: their page, its language, and the game's pictures.
 const PLAYER_CACHE = "player";
@@ -12,10 +13,11 @@ const PATIENCE_MS = 4000;
 
 worker.addEventListener("install", (event) => {
   const requests = worker.SHELL.files.map((url) => new Request(url, { cache: "no-cache" }));
+  const systems = new Response(JSON.stringify(worker.SHELL.systems));
   event.waitUntil(
     caches
       .open(SHELL_CACHE)
-      .then((cache) => cache.addAll(requests))
+      .then((cache) => Promise.all([cache.addAll(requests), cache.put("/pda/systems.json", systems)]))
       .then(() => worker.skipWaiting()),
   );
 });

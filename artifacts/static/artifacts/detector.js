@@ -1,9 +1,9 @@
 // What the detector says, shows and sounds like.
 import { byId, fill } from "../world/dom.js";
-import { bearingTo, metersTo, nearestMarker, reach } from "./ranges.js";
-import { state } from "./state.js";
+import { bearingTo, metersTo, nearestMarker, reach } from "../pda/ranges.js";
+import { state } from "../pda/state.js";
 
-/** @typedef {import("./types").Marker} Marker */
+/** @typedef {import("../pda/types").Marker} Marker */
 
 const BARS = 5;
 

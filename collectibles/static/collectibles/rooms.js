@@ -1,14 +1,14 @@
 // The list of rooms, and the inside of the one that the player is in.
-import { placeAt, planElement, spreadOut } from "../collectibles/plan.js";
+import { placeAt, planElement, spreadOut } from "./plan.js";
 import { byId, fill, h } from "../world/dom.js";
-import { act, request } from "./api.js";
-import { itemPicture } from "./bag.js";
+import { act, request } from "../pda/api.js";
+import { itemPicture } from "../pda/bag.js";
 import { askForCode } from "../world/dialog.js";
-import { poll } from "./link.js";
-import { showNotice, showRefusal } from "./notices.js";
-import { currentFix, gpsProblem, waitForFix } from "./position.js";
-import { latLng } from "./ranges.js";
-import { state, watch } from "./state.js";
+import { poll } from "../pda/link.js";
+import { showNotice, showRefusal } from "../pda/notices.js";
+import { currentFix, gpsProblem, waitForFix } from "../pda/position.js";
+import { latLng } from "../pda/ranges.js";
+import { state, watch } from "../pda/state.js";
 
 // Of the plan's width: about a thumb on a phone.
 const TOUCH_GAP = 0.27;

@@ -1,12 +1,12 @@
 // One hold, from the press to its one clear result.
 import { fill } from "../world/dom.js";
-import { NO_ANSWER, act, request } from "./api.js";
-import { poll } from "./link.js";
-import { remember } from "./memory.js";
-import { showNotice, showRefusal } from "./notices.js";
-import { currentFix } from "./position.js";
-import { buzz } from "./senses.js";
-import { state } from "./state.js";
+import { NO_ANSWER, act, request } from "../pda/api.js";
+import { poll } from "../pda/link.js";
+import { remember } from "../pda/memory.js";
+import { showNotice, showRefusal } from "../pda/notices.js";
+import { currentFix } from "../pda/position.js";
+import { buzz } from "../pda/senses.js";
+import { state } from "../pda/state.js";
 
 const RETRY_MS = 2000;
 
@@ -20,13 +20,13 @@ export class Extraction {
   secondsLeft = 0;
   progress = 0;
 
-  /** @param {import("./types").Marker} marker @param {() => void} onChange */
+  /** @param {import("../pda/types").Marker} marker @param {() => void} onChange */
   constructor(marker, onChange) {
     this.marker = marker;
     this.onChange = onChange;
   }
 
-  /** @param {import("./types").Fix} fix */
+  /** @param {import("../pda/types").Fix} fix */
   async run(fix) {
     const markerId = this.marker.id;
     const started = await act("artifacts/extract/start", { markerId, ...fix });

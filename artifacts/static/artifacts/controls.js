@@ -1,14 +1,14 @@
 // The panel under the player's thumb: the read-out, the hold button and reporting.
 import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
-import { act } from "./api.js";
+import { act } from "../pda/api.js";
 import { drawMeter, readOut, target } from "./detector.js";
 import { Extraction } from "./extraction.js";
-import { recall } from "./memory.js";
-import { showNotice, showRefusal } from "./notices.js";
-import { currentFix } from "./position.js";
-import { metersTo, nearestMarker } from "./ranges.js";
-import { watch } from "./state.js";
+import { recall } from "../pda/memory.js";
+import { showNotice, showRefusal } from "../pda/notices.js";
+import { currentFix } from "../pda/position.js";
+import { metersTo, nearestMarker } from "../pda/ranges.js";
+import { watch } from "../pda/state.js";
 
 const button = byId("hold");
 
@@ -32,6 +32,7 @@ function render() {
   drawMeter();
   byId("hold-ring").style.strokeDashoffset = String(1 - (extraction?.progress ?? 0));
   button.dataset.phase = extraction?.phase ?? (ready ? "ready" : "idle");
+  button.toggleAttribute("data-busy", Boolean(extraction));
   const labels = {
     starting: "…",
     holding: String(Math.ceil(extraction?.secondsLeft ?? 0)),

@@ -1,19 +1,19 @@
 // The nearest NPC, and the two ways to kill one: attacking, or entering its actor's code.
 import { byId, fill } from "../world/dom.js";
-import { act } from "./api.js";
+import { act } from "../pda/api.js";
 import { askForCode } from "../world/dialog.js";
-import { poll } from "./link.js";
-import { showNotice, showRefusal } from "./notices.js";
-import { currentFix } from "./position.js";
-import { metersTo, nearestMarker, reach } from "./ranges.js";
-import { state, watch } from "./state.js";
+import { poll } from "../pda/link.js";
+import { showNotice, showRefusal } from "../pda/notices.js";
+import { currentFix } from "../pda/position.js";
+import { metersTo, nearestMarker, reach } from "../pda/ranges.js";
+import { state, watch } from "../pda/state.js";
 
 const ENCOUNTER_METERS = 50;
 
 let readyAt = 0;
 
 function target() {
-  const isNear = (/** @type {import("./types").Marker} */ one) =>
+  const isNear = (/** @type {import("../pda/types").Marker} */ one) =>
     one.kind === "npc" && metersTo(one) <= Math.max(ENCOUNTER_METERS, reach());
   return (
     nearestMarker((one) => isNear(one) && !one.playedByActor && metersTo(one) <= reach()) ??
@@ -36,7 +36,7 @@ function render() {
     npc.playedByActor || (wait <= 0 && metersTo(npc) <= reach()) ? "ready" : "idle";
 }
 
-/** @param {import("./types").Answer} answer */
+/** @param {import("../pda/types").Answer} answer */
 function report(answer) {
   poll();
   if (!answer.ok || !answer.body.killed) return;

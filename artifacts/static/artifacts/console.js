@@ -1,0 +1,100 @@
+// Artifacts and emissions on the GM's console.
+import { call } from "../console/api.js";
+import { dropDown, labelled, move, remove } from "../console/commands.js";
+import { lookOf } from "../console/looks.js";
+import {
+  addKind,
+  addMapAction,
+  addMapButton,
+  addToolbarButton,
+  addWarning,
+  button,
+  editLink,
+} from "../console/registry.js";
+import { store } from "../console/store.js";
+import { ask } from "../world/dialog.js";
+import { fill, h, pageData } from "../world/dom.js";
+
+/** @param {L.LatLng} place */
+async function spawnAt(place) {
+  const type = dropDown(store.game?.items.filter((item) => item.kind === "artifact") ?? []);
+  /** @type {{name: string, settings: object}[]} */
+  const presets = [{ name: gettext("No respawn"), settings: {} }, ...pageData("presets")];
+  const preset = dropDown(presets.map(({ name }, index) => ({ id: String(index), name })));
+  const content = [labelled(gettext("Type"), type), labelled(gettext("Respawn"), preset)];
+  if (!(await ask({ title: gettext("Spawn here"), content, agree: gettext("Spawn Artifact") }))) return;
+  const body = { typeId: type.value, latitude: place.lat, longitude: place.wrap().lng };
+  await call("POST", "artifacts/spawn", { ...body, ...presets[preset.selectedIndex].settings });
+}
+
+function spawnAtOwnPosition() {
+  const title = gettext("Your position is not known");
+  navigator.geolocation.getCurrentPosition(
+    ({ coords }) => spawnAt(L.latLng(coords.latitude, coords.longitude)),
+    (error) => ask({ title, content: [h("p", {}, error.message)] }),
+    { enableHighAccuracy: true, timeout: 20_000 },
+  );
+}
+
+async function startEmission() {
+  const seconds = h("input", { type: "number", min: 0, max: 3600, value: 60, required: true });
+  const what = h(
+    "p",
+    {},
+    gettext("After a warning on every PDA, every free or waiting artifact appears at a new place."),
+  );
+  const content = [what, labelled(gettext("Warning, seconds"), seconds)];
+  if (await ask({ title: gettext("Emission"), content, agree: gettext("Start") }))
+    await call("POST", "emissions", { warningSeconds: seconds.valueAsNumber });
+}
+
+addKind("artifact", {
+  layers: {
+    lying: { label: gettext("Artifacts"), color: "#5be38a" },
+    upcoming: { label: gettext("Upcoming positions"), color: "#5be38a", hollow: true },
+    finished: { label: gettext("Extracted and expired"), color: "#9aa59c", hollow: true, off: true },
+  },
+  states: {
+    hidden: { layer: "lying", label: gettext("On the field") },
+    extracting: { layer: "lying", label: gettext("Extracting"), color: "#ffd23f" },
+    respawning: { layer: "upcoming", label: gettext("Respawning") },
+    scheduled: { layer: "upcoming", label: gettext("Scheduled") },
+    pooled: { layer: "upcoming", label: gettext("Waiting in its pool"), color: "#9aa59c" },
+    extracted: { layer: "finished", label: gettext("Extracted") },
+    expired: { layer: "finished", label: gettext("Expired") },
+  },
+  isRinged: (row) => Boolean(row.reportedBy),
+  trouble({ id, name, reportedBy }) {
+    if (!reportedBy) return null;
+    return {
+      text: fill(gettext("%(player)s cannot reach %(name)s"), { player: reportedBy, name }),
+      action: button(gettext("Redraw"), () => call("POST", `artifacts/${id}/redraw`)),
+    };
+  },
+  card(row) {
+    const route = `artifacts/${row.id}`;
+    const layer = lookOf(row).layer;
+    return {
+      facts: [
+        row.claimedBy && fill(gettext("Held by %(name)s"), { name: row.claimedBy }),
+        row.reportedBy && fill(gettext("%(name)s cannot reach it"), { name: row.reportedBy }),
+        fill(gettext("Pickups: %(count)s"), { count: row.count ?? 0 }),
+      ],
+      actions: [
+        layer !== "lying" && button(gettext("Respawn now"), () => call("POST", `${route}/respawn`)),
+        row.state === "extracting" &&
+          button(gettext("Release the claim"), () => call("POST", `${route}/release`)),
+        layer !== "finished" && button(gettext("Draw a new position"), () => call("POST", `${route}/redraw`)),
+        Boolean(row.reportedBy) &&
+          button(gettext("Dismiss the report"), () => call("DELETE", `${route}/report`)),
+        button(gettext("Move"), () => move(row, route, ["originalLatitude", "originalLongitude"])),
+        editLink(row),
+        button(gettext("Remove"), () => remove(row, route), "danger"),
+      ],
+    };
+  },
+});
+addMapAction(gettext("Spawn here"), spawnAt);
+addMapButton("✚", gettext("Spawn at my position"), spawnAtOwnPosition);
+addToolbarButton("emission", gettext("Emission"), startEmission);
+addWarning(() => Boolean(store.game?.emissionAt) && gettext("The players have been warned of an emission."));

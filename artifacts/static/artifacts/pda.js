@@ -1,0 +1,38 @@
+// Artifacts and emissions on the PDA.
+import { circleOf } from "../pda/markers.js";
+import { latLng } from "../pda/ranges.js";
+import { addBanner, addHeat, addLook, addTexts } from "../pda/registry.js";
+import { askServerTime, secondsUntil } from "../pda/server-clock.js";
+import { state, watch } from "../pda/state.js";
+import { clockText } from "../world/clock.js";
+import { startControls } from "./controls.js";
+import { heat } from "./detector.js";
+
+/** @param {import("../pda/types").Marker} marker */
+function layer(marker) {
+  if (marker.radiusMeters)
+    return circleOf(marker, { dashArray: marker.state === "extracting" ? "10 8" : undefined });
+  const icon = L.divIcon({ className: "spot", iconSize: [44, 44] });
+  return L.marker(latLng(marker), { icon, bubblingMouseEvents: true, title: marker.name });
+}
+
+function emissionWarning() {
+  if (!state.game?.emissionAt) return null;
+  const seconds = state.game.paused ? null : secondsUntil(state.game.emissionAt);
+  return `${gettext("An emission is coming!")} ${seconds === null ? "" : clockText(seconds)}`;
+}
+
+addLook("artifact", { layer });
+addHeat(heat);
+addBanner(emissionWarning);
+addTexts({
+  "Artifact nearby (50m)": gettext("Artifact nearby (50m)"),
+  "Artifact detected": gettext("Artifact detected"),
+  "Someone extracting...": gettext("Someone extracting..."),
+  "New artifact detected!": gettext("New artifact detected!"),
+  "Artifact respawning, check back later": gettext("Artifact respawning, check back later"),
+  "An emission is coming!": gettext("An emission is coming!"),
+  "The emission has moved the artifacts.": gettext("The emission has moved the artifacts."),
+});
+watch(["game"], () => state.game?.emissionAt && askServerTime().catch(() => "The next ping tells it."));
+startControls();

@@ -1,0 +1,28 @@
+// Players on the console's map.
+import { fill } from "../world/dom.js";
+import { grantItem, sendMessage, takeItem } from "./commands.js";
+import { addKind, button, editLink } from "./registry.js";
+
+export function addPlayers() {
+  addKind("player", {
+    label: gettext("Players"),
+    color: "#6cc7ff",
+    adminUrl: "/admin/world/player/",
+    stateLabels: { player: gettext("Player") },
+    trouble: ({ jumped, name }) =>
+      jumped ? { text: fill(gettext("%(name)s: an impossible jump in position"), { name }) } : null,
+    card: (row) => ({
+      facts: [
+        row.place ? `${row.place.join(", ")} (±${row.accuracy} m)` : gettext("No position yet"),
+        fill(gettext("%(xp)s XP"), { xp: row.count ?? 0 }),
+        row.jumped && gettext("Their position made an impossible jump. Bad GPS can do that."),
+      ],
+      actions: [
+        button(gettext("Message"), () => sendMessage(row)),
+        button(gettext("Grant an item"), () => grantItem(row)),
+        button(gettext("Take an item"), () => takeItem(row)),
+        editLink(row, gettext("Recent attempts")),
+      ],
+    }),
+  });
+}

@@ -1,0 +1,75 @@
+// What a system's script adds to the console. It registers as it loads, before the console starts.
+import { h, pageData } from "../world/dom.js";
+
+/**
+ * @typedef {import("./store.js").Row} Row
+ * @typedef {{label: string, color: string, hollow?: boolean, off?: boolean, radius?: number}} Layer
+ * @typedef {{layer?: string, label?: string, color?: string, hollow?: boolean}} State
+ * @typedef {{facts?: (string | false | null | undefined)[], actions?: (HTMLElement | false)[]}} Card
+ * @typedef {{text: string, action?: HTMLElement}} Trouble
+ *
+ * @typedef {object} Kind
+ * @property {string} [color] of its one layer
+ * @property {Record<string, Layer>} [layers] in place of that one
+ * @property {Record<string, State>} [states] how a row differs from its layer, which is the first by default
+ * @property {(row: Row) => Card} [card]
+ * @property {(row: Row) => Trouble | null} [trouble] lists the row under "Needs a look"
+ * @property {(row: Row) => boolean} [isRinged] draws a white ring round its dot
+ *
+ * @typedef {{label: string, noun: string, stateLabels: Record<string, string>, adminUrl: string | null}} Model
+ */
+
+const PLAIN_COLOR = "#ffa94d";
+
+/** @type {Map<string, Model & Kind & {layers: Record<string, Layer>}>} in the order of the map's key */
+export const kinds = new Map();
+
+export const registered = {
+  /** @type {(() => string | false | null | undefined)[]} */
+  warnings: [],
+  /** @type {{label: string, run: (place: L.LatLng) => unknown}[]} */
+  mapActions: [],
+  /** @type {{symbol: string, label: string, run: () => void}[]} */
+  mapButtons: [],
+  /** @type {HTMLElement[]} */
+  toolbar: [],
+};
+
+/** @param {string} name as in the system's `Layer` @param {Kind & Partial<Model>} kind */
+export function addKind(name, kind) {
+  const whole = { label: name, noun: name, stateLabels: {}, adminUrl: null, ...kinds.get(name), ...kind };
+  const layers = kind.layers ?? { [name]: { label: whole.label, color: kind.color ?? PLAIN_COLOR } };
+  kinds.set(name, { ...whole, layers });
+}
+
+for (const [name, model] of Object.entries(pageData("kinds"))) addKind(name, model);
+
+/** @param {Row} row */
+export function kindOfRow(row) {
+  const kind = kinds.get(row.kind);
+  if (!kind) throw new Error(`No system declares the kind ${row.kind}`);
+  return kind;
+}
+
+/** @param {string} label @param {() => unknown} onclick @param {string} [style] */
+export const button = (label, onclick, style = "") =>
+  h("button", { type: "button", class: style, onclick }, label);
+
+/** To the row's admin page, if it has one. @param {Row} row @param {string} [label] */
+export function editLink(row, label = gettext("Edit")) {
+  const { adminUrl } = kindOfRow(row);
+  return adminUrl !== null && h("a", { href: `${adminUrl}${row.id}/change/` }, label);
+}
+
+/** @param {string} id @param {string} label @param {() => unknown} onclick */
+export const addToolbarButton = (id, label, onclick) =>
+  registered.toolbar.push(h("button", { type: "button", id, onclick }, label));
+
+/** A line above the map, for as long as this gives one. @param {() => string | false | null | undefined} text */
+export const addWarning = (text) => registered.warnings.push(text);
+
+/** Offered on a click on the empty map. @param {string} label @param {(place: L.LatLng) => unknown} run */
+export const addMapAction = (label, run) => registered.mapActions.push({ label, run });
+
+/** @param {string} symbol @param {string} label @param {() => void} run */
+export const addMapButton = (symbol, label, run) => registered.mapButtons.push({ symbol, label, run });

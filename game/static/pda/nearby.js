@@ -1,0 +1,41 @@
+// A row under the map, with a button for the nearest marker of a kind that is in reach.
+import { h } from "../world/dom.js";
+import { act } from "./api.js";
+import { poll } from "./link.js";
+import { showNotice, showRefusal } from "./notices.js";
+import { currentFix } from "./position.js";
+import { metersTo, nearestMarker, reach } from "./ranges.js";
+import { watch } from "./state.js";
+
+/**
+ * @param {object} offer
+ * @param {string} offer.kind
+ * @param {string} offer.label on the button
+ * @param {string} offer.route under /api/. It is sent `markerId` and the player's fix.
+ * @param {(marker: import("./types").Marker) => boolean} [offer.when] leaves out the markers that it refuses
+ * @param {(answer: any) => string} [offer.success] what the player is told
+ */
+export function offerNearest({ kind, label, route, when = () => true, success }) {
+  const target = () => nearestMarker((one) => one.kind === kind && when(one) && metersTo(one) <= reach());
+  const name = h("strong");
+  const button = h("button", { class: "button primary", type: "button", onclick: press }, label);
+  const row = h("div", { class: "nearby row", "data-kind": kind }, name, button);
+
+  async function press() {
+    const [marker, fix] = [target(), currentFix()];
+    if (!marker) return;
+    if (!fix) return showRefusal(gettext("Your position is not known yet."));
+    button.disabled = row.toggleAttribute("data-busy", true);
+    const answer = await act(route, { markerId: marker.id, ...fix });
+    button.disabled = row.toggleAttribute("data-busy", false);
+    if (answer.ok && success) showNotice(success(answer.body));
+    poll();
+  }
+
+  document.querySelector(".controls")?.prepend(row);
+  watch(["markers", "fix", "game"], () => {
+    const marker = target();
+    row.hidden = !marker;
+    name.textContent = marker?.name ?? "";
+  });
+}

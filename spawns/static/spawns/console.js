@@ -1,0 +1,32 @@
+// Spawn points on the GM's console.
+import { call } from "../console/api.js";
+import { move, remove } from "../console/commands.js";
+import { addKind, button, editLink } from "../console/registry.js";
+import { fill } from "../world/dom.js";
+
+addKind("npc", {
+  label: gettext("NPCs"),
+  color: "#ff6b5e",
+  states: {
+    Alive: { label: gettext("Alive") },
+    WaitingToSpawn: { label: gettext("Waiting"), hollow: true },
+    disabled: { label: gettext("Disabled"), color: "#9aa59c", hollow: true },
+  },
+  card(row) {
+    const route = `spawn-points/${row.id}`;
+    return {
+      facts: [
+        row.health && fill(gettext("Hit points: %(health)s"), { health: row.health }),
+        fill(gettext("Kills: %(count)s"), { count: row.count ?? 0 }),
+      ],
+      actions: [
+        row.state === "Alive" && button(gettext("Kill"), () => call("POST", `${route}/kill`)),
+        row.state === "WaitingToSpawn" &&
+          button(gettext("Respawn now"), () => call("POST", `${route}/respawn`)),
+        button(gettext("Move"), () => move(row, route, ["latitude", "longitude"])),
+        editLink(row),
+        button(gettext("Remove"), () => remove(row, route), "danger"),
+      ],
+    };
+  },
+});
