@@ -12,6 +12,7 @@ from game.openapi import DocumentedApi
 from world.api import areas, games, players, quests, schedules, stepping_in
 from world.api.auth import GameMasterAuth, PlayerAuth
 from world.api.errors import failure, handle_errors
+from world.api.repeats import answer_posts_once
 from world.engine import systems
 
 GM_ROUTERS = [
@@ -41,6 +42,8 @@ api = DocumentedApi(
 )
 handle_errors(api)
 api.add_exception_handler(Throttled, slow_down)
+# A fix is no transaction, and its snapshot comes from a shared copy that must see only commits.
+answer_posts_once(api, outside_lock={"/api/location"})
 player_throttle = PlayerThrottle()
 for router in GM_ROUTERS:
     api.add_router("admin/", router, auth=GameMasterAuth())

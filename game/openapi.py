@@ -1,4 +1,4 @@
-"""Adds the failures, which no route declares for itself, to the OpenAPI document."""
+"""Adds what no route declares for itself, the failures and the idempotency key, to the OpenAPI document."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from ninja import NinjaAPI
 from pydantic import TypeAdapter
 
 from world.api.errors import Failure
+from world.api.repeats import HEADER, KEY_PATTERN
 
 FAILURES = {
     401: "No valid token or session",
@@ -17,6 +18,14 @@ FAILURES = {
     503: "The database cannot be used; try again",
 }
 PLAYER_FAILURES = FAILURES | {429: "Too many requests or wrong codes; see `Retry-After`"}
+KEY_PARAMETER = {
+    "in": "header",
+    "name": HEADER,
+    "required": False,
+    "description": "Makes the request safe to repeat: for 7 days, the same key and request get the first "
+    "answer again and change nothing. The same key with another request is 422.",
+    "schema": {"type": "string", "pattern": f"^{KEY_PATTERN}$"},
+}
 
 
 class DocumentedApi(NinjaAPI):
@@ -27,6 +36,8 @@ class DocumentedApi(NinjaAPI):
         content = {"application/json": {"schema": {"$ref": "#/components/schemas/Failure"}}}
         for path, operations in document["paths"].items():
             failures = FAILURES if path.startswith("/api/admin/") else PLAYER_FAILURES
+            if post := operations.get("post"):
+                post["parameters"] = [*post.get("parameters", ()), KEY_PARAMETER]
             for operation in operations.values():
                 for status, description in failures.items():
                     operation["responses"].setdefault(

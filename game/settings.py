@@ -45,6 +45,7 @@ ARTIFACT_RESPAWN_DEFAULTS = {
 # starts, and an entry here stands. Again, a new system needs none.
 TASK_SCHEDULE: dict[str, float] = {
     "world.tasks.record_tick": 2,
+    "world.tasks.purge_receipts": 60,
     "artifacts.tasks.respawn_artifacts": 1,
     "spawns.tasks.respawn_npcs": 1,
     "spawns.tasks.check_integrity": 30,
@@ -159,6 +160,7 @@ MIDDLEWARE = [
     "game.guards.middleware.keep_uploads_for_staff",
     "game.guards.logins.limit_logins",
     "world.access.current_game.CurrentGameMiddleware",
+    "world.admin.repeats.answer_forms_once",
 ]
 
 TEMPLATES = [

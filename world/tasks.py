@@ -3,7 +3,7 @@ import logging
 from celery import shared_task
 
 from world.db import outages
-from world.engine import health
+from world.engine import health, receipts
 
 # Every worker loads this module, and its tasks fail several times a second in an outage.
 logging.getLogger("celery.app.trace").addFilter(outages.in_one_line)
@@ -12,3 +12,8 @@ logging.getLogger("celery.app.trace").addFilter(outages.in_one_line)
 @shared_task
 def record_tick() -> None:
     health.record_tick()
+
+
+@shared_task
+def purge_receipts() -> None:
+    receipts.purge()

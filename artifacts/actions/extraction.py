@@ -2,6 +2,7 @@
 
 import math
 from datetime import timedelta
+from functools import partial
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -58,16 +59,20 @@ def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
             require_in_reach(lock.game, fix, artifact.place)
             slot = require_free_slot(lock, player)
         except Refusal:
-            lifecycle.release(lock, artifact)
+            lock.if_refused(partial(_let_go, lock, player, marker_id))
             raise
         return _pick_up(lock, artifact, player, slot)
 
 
 def cancel_extraction(*, player: Player, marker_id: str) -> None:
-    with turn_of(player) as (lock, player):
-        artifact = _find(lock, marker_id)
-        if artifact and artifact.claimed_by_id == player.pk:
-            lifecycle.release(lock, artifact)
+    with turn_of(player, despite=[Code.PAUSED]) as (lock, player):
+        _let_go(lock, player, marker_id)
+
+
+def _let_go(lock: Lock, player: Player, marker_id: str) -> None:
+    artifact = _find(lock, marker_id)
+    if artifact and artifact.claimed_by_id == player.pk:
+        lifecycle.release(lock, artifact)
 
 
 @compiled

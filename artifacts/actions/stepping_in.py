@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from artifacts.actions import appearing, lifecycle
 from artifacts.models import ON_FIELD, Artifact, State
 from world.actions.editing import current
-from world.actions.playing import require_running, turn_of
+from world.actions.playing import turn_of
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
 from world.models import Player
@@ -14,7 +14,6 @@ from world.models import Player
 
 def report_unreachable(*, player: Player, marker_id: str) -> None:
     with turn_of(player) as (lock, player):
-        require_running(lock)
         artifact = Artifact.objects.filter(game=lock.game, marker_id=marker_id, state__in=ON_FIELD).first()
         if artifact is None:
             raise Refusal(Code.NOT_AVAILABLE, _("This artifact is no longer there."))

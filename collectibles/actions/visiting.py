@@ -1,5 +1,6 @@
 """A player enters a room, takes things, and leaves."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
@@ -16,7 +17,7 @@ from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import attempt_by, turn_of
 from world.actions.quests import count_toward_quests
 from world.engine.lock import Lock
-from world.engine.refusals import Code, Refusal
+from world.engine.refusals import AccessEnded, Code, Refusal
 from world.geo.fixes import Fix, require_usable
 from world.models import Attempt, BagEntry, Player
 
@@ -36,7 +37,7 @@ def enter_room(*, player: Player, number: int, code: str = "", fix: Fix | None =
 
 
 def leave_room(*, player: Player) -> None:
-    with turn_of(player) as (lock, player):
+    with turn_of(player, despite=[Code.PAUSED]) as (lock, player):
         if presence := Presence.objects.filter(player=player).first():
             show_out(lock, presence)
 
@@ -44,7 +45,7 @@ def leave_room(*, player: Player) -> None:
 def leave_if_outside(*, player: Player, fix: Fix) -> None:
     """Takes the lock only for a player who has walked out of their room's circle."""
     if _presence_outside(player, fix):
-        with turn_of(player) as (lock, player):
+        with suppress(AccessEnded), turn_of(player, despite=[Code.PAUSED]) as (lock, player):
             if presence := _presence_outside(player, fix):
                 show_out(lock, presence, notice=gettext_noop("You have left the room."))
 

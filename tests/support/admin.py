@@ -36,6 +36,12 @@ class _FormReader(HTMLParser):
             self.values[self._textarea], self._textarea = data.strip(), None
 
 
+def form_values(html):
+    reader = _FormReader()
+    reader.feed(html)
+    return reader.values
+
+
 def page_of(row):
     return f"{list_of(row)}{row.pk}/change/"
 
@@ -66,9 +72,7 @@ class Admin(Client):
         return response.content.decode()
 
     def open_form(self, url):
-        reader = _FormReader()
-        reader.feed(self.text(url))
-        return reader.values
+        return form_values(self.text(url))
 
     def submit(self, url, opened=None, /, **typed):
         """A value of None unticks a box."""

@@ -1,6 +1,7 @@
 """In-process clients of the HTTP API. Artifacts are passed around as the GM's API shows them."""
 
 import json
+from copy import copy
 
 from django.test import Client
 
@@ -35,13 +36,23 @@ def fix_at(place, accuracy=5):
 
 
 class Api:
+    headers = None
+
     def __init__(self, token, prefix="/api/"):
         self.token, self.prefix = token, prefix
         self.client = Client(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {token}"})
 
     def request(self, method, path, body=None):
         content = "" if body is None else json.dumps(body)
-        return self.client.generic(method, self.prefix + path, content, "application/json")
+        return self.client.generic(
+            method, self.prefix + path, content, "application/json", headers=self.headers
+        )
+
+    def keyed(self, key="a key"):
+        """The same caller, sending this `Idempotency-Key`."""
+        keyed = copy(self)
+        keyed.headers = {"Idempotency-Key": key}
+        return keyed
 
     def get(self, path):
         return self.request("GET", path)

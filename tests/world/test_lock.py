@@ -81,3 +81,28 @@ def test_an_event_outlives_what_it_names(game, player, clock):
     event = game.events.get(kind="test.named")
     assert (event.label, event.player_id, event.actor) == ("Strelok", player_id, "gm")
     assert (event.at, event.data) == (clock.now, {"size": 3})
+
+
+def emit(lock, kind):
+    lock.emit(kind)
+
+
+def test_a_last_step_may_ask_for_others_and_for_one_that_has_run(game):
+    def ask(lock, _nothing):
+        lock.before_commit(emit, "test.first")
+        lock.before_commit(emit, "test.added")
+        lock.before_commit(ask, None)
+
+    with locked(game.pk) as lock:
+        lock.before_commit(emit, "test.first")
+        lock.before_commit(emit, "test.first")
+        lock.before_commit(ask, None)
+    assert history(game, "test") == ["test.first", "test.first", "test.added"]
+
+
+def test_last_steps_in_a_circle_fail_instead_of_holding_the_lock(game):
+    def flip(lock, side):
+        lock.before_commit(flip, not side)
+
+    with pytest.raises(RuntimeError, match="circle"), locked(game.pk) as lock:
+        lock.before_commit(flip, True)

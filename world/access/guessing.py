@@ -3,10 +3,12 @@
 import math
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from world.engine.lock import held
 from world.models import Strike
 
 
@@ -29,6 +31,12 @@ class GuessLimit:
             raise TooManyGuesses(math.ceil((last_allowed.expires_at - now).total_seconds()))
 
     def count_miss(self, guesser: object) -> None:
+        """It outlives the refusal that follows."""
+        self._strike(guesser)
+        if lock := held():
+            lock.if_refused(partial(self._strike, guesser))
+
+    def _strike(self, guesser: object) -> None:
         now = timezone.now()
         Strike.objects.filter(expires_at__lte=now).delete()
         Strike.objects.create(guesser=f"{self.name} {guesser}", expires_at=now + self.window)

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -10,7 +11,7 @@ from world.actions.editing import assign
 from world.actions.inventory import deliver_waiting_rewards
 from world.actions.schedules import recheck_openings
 from world.engine import timers
-from world.engine.lock import locked
+from world.engine.lock import locked, once_released
 from world.engine.systems import declared
 from world.models import ApiToken, Game
 
@@ -55,7 +56,7 @@ def fast_forward(*, game: Game, seconds: float, by: str = "") -> None:
     with locked(game.pk, by=by) as lock:
         timers.move_timers(lock, -timedelta(seconds=seconds))
         lock.emit("clock.fast_forwarded", seconds=seconds)
-    timers.sweep_game(game.pk)
+    once_released(partial(timers.sweep_game, game.pk))
 
 
 def pause_game(*, game: Game, by: str = "") -> Game:
@@ -66,7 +67,7 @@ def pause_game(*, game: Game, by: str = "") -> Game:
             lock.emit("game.paused")
             for system in declared():
                 system.paused(lock)
-    timers.sweep_game(game.pk)
+    once_released(partial(timers.sweep_game, game.pk))
     return lock.game
 
 
@@ -77,7 +78,7 @@ def resume_game(*, game: Game, by: str = "") -> Game:
             lock.game.paused_at = None
             lock.game.save(update_fields=["paused_at"])
             lock.emit("game.resumed", seconds=round((lock.now - paused_at).total_seconds()))
-    timers.sweep_game(game.pk)
+    once_released(partial(timers.sweep_game, game.pk))
     return lock.game
 
 

@@ -3,7 +3,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from world.actions.playing import require_running, turn_of
+from world.actions.playing import turn_of
 from world.db import bulk
 from world.db.compiled import compiled
 from world.engine.lock import Lock
@@ -50,7 +50,6 @@ def deliver_waiting_rewards(lock: Lock, player: Player) -> None:
 def discard(*, player: Player, slot: int, entry_id: UUID | None = None) -> None:
     """With `entry_id`, a repeated request cannot hit whatever has moved into the slot since."""
     with turn_of(player) as (lock, player):
-        require_running(lock)
         entry = player.bag.filter(slot=slot).select_related("item").first()
         if entry is None or entry_id not in (None, entry.pk):
             raise Refusal(Code.NOT_AVAILABLE, _("That is no longer in your bag."))

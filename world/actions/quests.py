@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 
 from world.actions.editing import assign, current
 from world.actions.inventory import deliver_waiting_rewards
-from world.actions.playing import require_running, turn_of
+from world.actions.playing import turn_of
 from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
@@ -57,7 +57,6 @@ def delete_quest(*, quest: Quest, by: str = "") -> None:
 
 def accept_quest(*, player: Player, quest: Quest) -> None:
     with turn_of(player) as (lock, player):
-        require_running(lock)
         quest = current(lock, quest)
         run, is_new = QuestRun.objects.get_or_create(player=player, quest=quest)
         if not is_new:

@@ -20,6 +20,8 @@ from world.models import ApiToken, Game, Player
 class GameMaster:
     game: Game
     name: str
+    # Which token or account it is. Names need not differ.
+    credential: str = ""
 
 
 class GmRequest(HttpRequest):
@@ -32,7 +34,7 @@ class PlayerRequest(HttpRequest):
 
 def game_master_by_token(token: str) -> GameMaster | None:
     row = ApiToken.objects.select_related("game").filter(fingerprint=tokens.fingerprint(token)).first()
-    return GameMaster(row.game, str(row)) if row else None
+    return GameMaster(row.game, str(row), f"token {row.fingerprint}") if row else None
 
 
 def runs_games(user: Any) -> bool:
@@ -65,7 +67,7 @@ class GameMasterAuth(BearerOrSession):
         if request.user.is_authenticated:
             game = choose_game(request, list(games_of(request.user)), request.headers.get("X-Game"))
             if game and runs_games(request.user):
-                return GameMaster(game, request.user.get_username())
+                return GameMaster(game, request.user.get_username(), f"user {request.user.pk}")
             raise PermissionDenied(_("You are not a game master of this game."))
         if player_sessions.player_in_session(request.session, None):
             raise PermissionDenied(_("This is for game masters."))

@@ -15,7 +15,7 @@ from typing_extensions import TypedDict
 
 from world.access.guessing import TooManyGuesses
 from world.db import outages
-from world.engine.refusals import Refusal
+from world.engine.refusals import AccessEnded, Refusal
 from world.models import Game
 
 logger = logging.getLogger(__name__)
@@ -82,7 +82,7 @@ def _answer(request: HttpRequest, error: Any) -> JsonResponse:
         case exceptions.ValidationError():
             problems = error.message_dict if hasattr(error, "error_dict") else {"body": error.messages}
             return _invalid({to_camel(name): messages for name, messages in problems.items()})
-        case errors.AuthenticationError():
+        case errors.AuthenticationError() | AccessEnded():
             answer = failure(401, "UNAUTHORIZED", _("Sign in, or send a valid token."))
             answer["WWW-Authenticate"] = "Bearer"
             return answer

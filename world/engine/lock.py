@@ -8,6 +8,7 @@ The game's row lock gives one winner. It also makes event numbers gapless and in
 which a database sequence does not: a reader asking for `id > cursor` would skip a slow commit.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -24,12 +25,15 @@ from world.db import bulk
 from world.db.compiled import compiled, only
 from world.db.transactions import write_transaction
 from world.engine import nudges
+from world.engine.refusals import Refusal
 from world.models import Event, Game, Player
 
 Loaded = TypeVar("Loaded")
 
 # Players see what is rolled, so they must not be able to work out what comes next.
 dice: Random = SystemRandom()
+# Last steps that keep asking for each other would hold the lock for ever.
+MOST_RUNS_OF_A_STEP = 100
 
 
 @dataclass
@@ -40,6 +44,9 @@ class Lock:
     events: list[Event] = field(default_factory=list)
     _last_steps: dict[tuple[Callable[..., None], Any], None] = field(default_factory=dict)
     _remembered: dict[Callable[..., Any], Any] = field(default_factory=dict)
+    _if_refused: list[Callable[[], object]] = field(default_factory=list)
+    _once_released: list[Callable[[], object]] = field(default_factory=list)
+    _between_actions: bool = False
 
     @property
     def timer_now(self) -> datetime:
@@ -56,8 +63,15 @@ class Lock:
         return self._remembered[load]
 
     def before_commit(self, step: Callable[["Lock", Any], None], argument: Any) -> None:
-        """Run `step(lock, argument)` once, however often it is asked for, as the transaction's last part."""
+        """Run `step(lock, argument)` once, however often it is asked for, as the transaction's last part.
+
+        A step may ask for others, also for one that has already run.
+        """
         self._last_steps[step, argument] = None
+
+    def if_refused(self, step: Callable[[], object]) -> None:
+        """Name what outlives a refusal: `step` runs after the turn is undone, so it must read rows afresh."""
+        self._if_refused.append(step)
 
     def forget(self) -> None:
         self._remembered.clear()
@@ -84,13 +98,19 @@ class Lock:
     @contextmanager
     def savepoint(self, *, by: str | None = None) -> Iterator[None]:
         """If the block raises, its writes and its events are undone, and the lock goes on."""
-        kept, outer_actor = len(self.events), self.by
+        events, steps, released = len(self.events), len(self._last_steps), len(self._once_released)
+        outliving, game, outer_actor = len(self._if_refused), vars(self.game).copy(), self.by
         self.by = outer_actor if by is None else by
         try:
             with transaction.atomic():
                 yield
-        except BaseException:
-            del self.events[kept:]
+        except BaseException as error:
+            del self.events[events:], self._once_released[released:]
+            while len(self._last_steps) > steps:
+                self._last_steps.popitem()
+            if not isinstance(error, Refusal):
+                del self._if_refused[outliving:]
+            vars(self.game).update(game)
             self.forget()
             raise
         finally:
@@ -106,8 +126,14 @@ def locked(game_id: int, *, by: str = "") -> Iterator[Lock]:
     if outer := _held.get():
         if outer.game.pk != game_id:
             raise RuntimeError("One transaction changes one game; a second lock could deadlock.")
-        with outer.savepoint(by=by or None):
-            yield outer
+        is_whole_action, outer._between_actions = outer._between_actions, False
+        try:
+            with outer.savepoint(by=by or None):
+                yield outer
+                if is_whole_action:
+                    _run_last_steps(outer)
+        finally:
+            outer._between_actions = is_whole_action
         return
 
     with write_transaction():
@@ -117,11 +143,63 @@ def locked(game_id: int, *, by: str = "") -> Iterator[Lock]:
         token = _held.set(lock)
         try:
             yield lock
-            for step, argument in list(lock._last_steps):
-                step(lock, argument)
+            lock._between_actions = False
+            _run_last_steps(lock)
             _write_events(lock)
         finally:
             _held.reset(token)
+    for step in lock._once_released:
+        step()
+
+
+@contextmanager
+def refusable(game_id: int, *, by: str = "") -> Iterator[Lock]:
+    """As `locked`, but after a `Refusal` has undone the block, the `if_refused` steps run and commit."""
+    refusal = None
+    with locked(game_id, by=by) as lock:
+        earlier = len(lock._if_refused)
+        try:
+            with lock.savepoint():
+                yield lock
+        except Refusal as raised:
+            refusal, steps = raised, lock._if_refused[earlier:]
+            for step in steps:
+                step()
+            # They stay listed, once, for a turn around this one that is undone as well.
+            lock._if_refused[earlier:] = steps
+    if refusal:
+        raise refusal
+
+
+@contextmanager
+def around_actions(game_id: int) -> Iterator[Lock]:
+    """As `locked`, but each action inside ends with its last steps, as it would by itself."""
+    with locked(game_id) as lock:
+        lock._between_actions = True
+        yield lock
+
+
+def held() -> Lock | None:
+    return _held.get()
+
+
+def once_released(step: Callable[[], object]) -> None:
+    """For long work that follows an action. It waits for the commit if a caller still holds the lock."""
+    if lock := _held.get():
+        lock._once_released.append(step)
+    else:
+        step()
+
+
+def _run_last_steps(lock: Lock) -> None:
+    runs: Counter[Any] = Counter()
+    while lock._last_steps:
+        step, argument = first = next(iter(lock._last_steps))
+        runs[first] += 1
+        if runs[first] > MOST_RUNS_OF_A_STEP:
+            raise RuntimeError(f"{step!r} is in a circle of steps that ask for each other.")
+        step(lock, argument)
+        del lock._last_steps[first]
 
 
 def _lock_row(game_id: int) -> Game:

@@ -17,9 +17,13 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    """The rules say no. The message is for the player, in plain words."""
+    """The rules say no, and the action is undone. The message is for the player, in plain words."""
 
     def __init__(self, code: Code, message: str) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+
+
+class AccessEnded(Exception):
+    """The player's link was revoked or replaced after they had shown it."""

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -102,10 +103,18 @@ def _has_overdue(system: System, among: Q, now: datetime) -> bool:
 
 
 def only_if_due(settle: Callable[[Lock, Row], None]) -> Callable[[Lock, Row], None]:
-    """For actions to call first, so that a late tick never allows or refuses anything wrongly."""
+    """For actions to call first, so that a late tick never allows or refuses anything wrongly.
+
+    What it settles outlives a refusal.
+    """
+
+    def settle_again(lock: Lock, model: type[Row], pk: Any) -> None:
+        for row in model._default_manager.filter(pk=pk):
+            settle_if_due(lock, row)
 
     def settle_if_due(lock: Lock, row: Row) -> None:
         if row.due_at and row.due_at <= lock.now:
+            lock.if_refused(partial(settle_again, lock, type(row), row.pk))
             with lock.savepoint(by=""):
                 settle(lock, row)
 

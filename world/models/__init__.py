@@ -7,6 +7,7 @@ from world.models.items import BagEntry, Item
 from world.models.messages import Message
 from world.models.players import LastPosition, Player
 from world.models.quests import Foe, Objective, Quest, QuestRun
+from world.models.receipts import Receipt
 from world.models.schedules import Schedule, Scheduled, ScheduleRange
 from world.models.strikes import Strike
 from world.models.timed import Timed
@@ -28,6 +29,7 @@ __all__ = [
     "Player",
     "Quest",
     "QuestRun",
+    "Receipt",
     "Schedule",
     "ScheduleRange",
     "Scheduled",

@@ -1,6 +1,52 @@
-import { csrfToken, h } from "../world/dom.js";
+import { csrfToken, h, newKey, withRetries } from "../world/dom.js";
 import { ask } from "../world/dialog.js";
 import { slug } from "./store.js";
+
+// For so long, doing the same again means "did it work?". Later it is a new action.
+const UNANSWERED_MS = 10 * 60_000;
+
+/** @type {{request: string, key: string, at: number} | null} The last write, until it is answered. */
+let unanswered = null;
+
+/**
+ * @param {string} method
+ * @param {string} route
+ * @param {object} [body]
+ * @param {string} [key]
+ * @returns {Promise<{status: number, body: any} | null>}
+ */
+async function send(method, route, body, key) {
+  try {
+    const response = await fetch(`/api/admin/${route}`, {
+      method,
+      body: body && JSON.stringify(body),
+      headers: {
+        "Content-Type": "application/json",
+        "X-CSRFToken": csrfToken(),
+        "X-Game": slug,
+        ...(key && { "Idempotency-Key": key }),
+      },
+    });
+    return { status: response.status, body: response.status === 204 ? {} : await response.json() };
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * A repeat of the last POST, while that has no answer, goes with the same key.
+ * @param {string} route
+ * @param {object} [body]
+ */
+async function post(route, body) {
+  const request = JSON.stringify([route, body]);
+  if (unanswered?.request !== request || Date.now() - unanswered.at > UNANSWERED_MS)
+    unanswered = { request, key: newKey(), at: Date.now() };
+  const action = unanswered;
+  const answer = await withRetries(() => send("POST", route, body, action.key));
+  if (answer && answer.status < 500 && unanswered === action) unanswered = null;
+  return answer;
+}
 
 /**
  * Calls the GM's API. If that fails, the GM is told why and the answer is null.
@@ -10,21 +56,15 @@ import { slug } from "./store.js";
  * @returns {Promise<any>}
  */
 export async function call(method, route, body) {
-  let problem = gettext("The server does not answer. It may or may not have been done.");
-  try {
-    const response = await fetch(`/api/admin/${route}`, {
-      method,
-      body: body && JSON.stringify(body),
-      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), "X-Game": slug },
-    });
-    const answer = response.status === 204 ? {} : await response.json();
-    if (response.ok) return answer;
-    problem = Object.values(answer.error.fields ?? [answer.error.message])
-      .flat()
-      .join(" ");
-  } catch {
-    // The problem stands as first worded.
-  }
+  if (method !== "GET" && method !== "POST") unanswered = null;
+  const answer = await (method === "POST" ? post(route, body) : send(method, route, body));
+  if (answer && answer.status < 300) return answer.body;
+  const error = answer?.body?.error;
+  const problem = error
+    ? Object.values(error.fields ?? [error.message])
+        .flat()
+        .join(" ")
+    : gettext("The server does not answer. It may or may not have been done.");
   await ask({ title: gettext("That did not work"), content: [h("p", {}, problem)] });
   return null;
 }
