@@ -3,6 +3,10 @@ import pytest
 from tests.support.api import ok
 from tests.support.factories import HERE, make_player, make_quest, north
 from tests.support.feed_rig import FeedRig
+from tests.support.pda_model import comparable
+from world.actions.stepping_in import send_message
+from world.engine.lock import locked
+from world.models.events import EVERYONE, Recipients
 
 pytestmark = pytest.mark.usefixtures("clock", "no_hold")
 
@@ -32,3 +36,31 @@ def test_only_the_finisher_hears_of_a_quest(game, gm_api, player, player_api, ri
     player_api.pick_up(artifact)
     rig.catch_up()
     assert (finisher.notices, rival.notices) == (["Quest complete!"], [])
+
+
+def test_an_event_reaches_the_players_that_it_names(game):
+    rig, players = FeedRig(game), [make_player(game, name) for name in "ABC"]
+    pdas = [rig.join(player) for player in players]
+    with locked(game.pk) as lock:
+        two = Recipients(players=frozenset(player.pk for player in players[:2]))
+        lock.emit("test.whispered", recipients=two, notice="Psst")
+        lock.emit("test.shouted", player=players[0], recipients=EVERYONE, notice="Hey")
+    rig.catch_up()
+    assert [pda.notices for pda in pdas] == [["Psst", "Hey"], ["Psst", "Hey"], ["Hey"]]
+
+
+def test_a_message_to_all_reads_no_sheet_and_keeps_its_place_among_a_players_own(game, player, player_api):
+    rig = FeedRig(game)
+    own, other = rig.join(player), rig.join(make_player(game, "Other"))
+    for text in "12345":
+        send_message(game=game, text=text, player=player if text == "4" else None)
+    rig.catch_up()
+    send_message(game=game, text="6")
+    reading = rig.read()
+    assert (reading.sheets, reading.changes.everything) == ({}, False)
+    rig.apply(reading)
+    assert ["".join(one["text"] for one in pda.state["messages"]) for pda in (own, other)] == [
+        "23456",
+        "12356",
+    ]
+    assert own.state == comparable(player_api.me())
