@@ -6,25 +6,13 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.rules import DEFAULTS, DELAY_MINUTES, RADIUS_METERS
+from artifacts.rules import DEFAULTS, DELAY_MINUTES, RADIUS_METERS, State
+from artifacts.rules import ON_FIELD as ON_FIELD
 from world.geo.geometry import Place
 from world.models import Game, Item, Player, Scheduled, Timed
 from world.models.fields import range_constraint, within
 from world.models.items import OneKindManager
 from world.models.purposes import Play, SetUp
-
-
-class State(models.TextChoices):
-    SCHEDULED = "scheduled", _("Scheduled")
-    HIDDEN = "hidden", _("Hidden")
-    EXTRACTING = "extracting", _("Extracting")
-    RESPAWNING = "respawning", _("Respawning")
-    POOLED = "pooled", _("Waiting in its pool")
-    EXTRACTED = "extracted", _("Extracted")
-    EXPIRED = "expired", _("Expired")
-
-
-ON_FIELD = (State.HIDDEN, State.EXTRACTING)
 
 
 class Timing(models.TextChoices):

@@ -148,22 +148,7 @@ def _pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int) -> Picku
         at=lock.now,
     )
     bulk.insert_all([pickup])
-    artifact.pickup_count += 1
-    artifact.last_pickup_at = lock.now
-    appearing.drop_claim(artifact)
-    back_at = rules.respawn_time(
-        lock.now, artifact.respawn_delay_minutes, artifact.expires_at, artifact.timetable
-    )
-    if (
-        artifact.respawn_enabled
-        and back_at
-        and rules.is_within_limit(artifact.pickup_count, artifact.max_respawns)
-    ):
-        artifact.state, artifact.spawned_at = State.RESPAWNING, back_at
-        appearing.draw_position(lock, artifact)
-    else:
-        artifact.state = State.EXTRACTED
-    appearing.save(lock, artifact)
+    lifecycle.picked_up(lock, artifact)
     lock.emit(
         "artifact.picked_up",
         artifact,

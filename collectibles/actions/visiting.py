@@ -73,10 +73,8 @@ def take(*, player: Player, room_number: int, number: int) -> BagEntry:
         entry = put_in_bag(lock, player, spawn.item, require_free_slot(lock, player))
 
         spawn.taken_by = player
-        spawn.respawn_at = lock.now + rules.roll_delay(spawn.respawn, spawn.variance, lock.rng)
         lifecycle.emit(lock, "collectible.taken", spawn, player=player, slot=entry.slot, entry=entry.pk)
-        lifecycle.remove(spawn)
-        lifecycle.settle(lock, spawn)
+        lifecycle.taken(lock, spawn)
         count_toward_quests(lock, player, entry.item_id)
         return entry
 
