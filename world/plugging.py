@@ -9,7 +9,7 @@ from world.templatetags import refusals
 
 
 def plug_in() -> None:
-    _ = checks, check_systems
+    checks.register(check_systems, "systems")
     # The checks say what is wrong with the others.
     systems = [system for system in declared() if is_well_formed(system)]
     schedule.complete(systems)

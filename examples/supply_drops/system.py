@@ -18,6 +18,8 @@ SUPPLY_DROPS = System(
     pages=".surfaces.PAGES",
     console=".surfaces.CONSOLE",
     pda=".surfaces.PDA",
+    files=".surfaces.FILES",
+    rehearsal=".surfaces.REHEARSAL",
     event_labels={
         "crate.saved": _("Crate saved"),
         "crate.deleted": _("Crate deleted"),

@@ -10,10 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from game.files.text import MAX_BYTES, File, decode
 from world.actions.players import check_in
 from world.admin.base import actor
 from world.admin.players import cards_page
+from world.files.text import MAX_BYTES, File, decode
 from world.models import Game
 from world.surfaces.pages import links
 from world.surfaces.views import game_page, show

@@ -5,7 +5,6 @@ import pytest
 from artifacts.models import Artifact, Emission, Pool
 from game.files import formats
 from game.files.places.planning_choices import Choices
-from game.files.text import File
 from tests.support.admin import Admin, errors, list_of, page_of
 from tests.support.api import invalid_fields, ok, place_of
 from tests.support.areas import make_area
@@ -14,6 +13,7 @@ from tests.support.factories import HERE, make_artifact, make_type, north
 from tests.support.feed_rig import FeedRig
 from tests.support.npcs import make_point, reread, strike
 from world.actions.cloning import clone_game
+from world.files.text import File
 from world.geo.ground import Plane
 from world.models import Schedule
 

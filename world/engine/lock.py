@@ -27,6 +27,7 @@ from world.db.transactions import write_transaction
 from world.engine import nudges
 from world.engine.refusals import Refusal
 from world.models import Event, Game, Player
+from world.models.events import Recipients
 
 Loaded = TypeVar("Loaded")
 
@@ -77,9 +78,19 @@ class Lock:
         self._remembered.clear()
 
     def emit(
-        self, kind: str, subject: models.Model | None = None, /, *, player: Player | None = None, **data: Any
+        self,
+        kind: str,
+        subject: models.Model | None = None,
+        /,
+        *,
+        player: Player | None = None,
+        recipients: Recipients | None = None,
+        **data: Any,
     ) -> None:
-        """Record a change. A `notice` among the data is also shown on the PDAs that it concerns."""
+        """Record a change. Its recipients are, unless named, its player or else everyone.
+
+        They are shown the `notice` among the data, and an `entry` there is a gain or a loss of a bag.
+        """
         if _held.get() is not self:
             raise RuntimeError("An event can be emitted only while its game's lock is held.")
         self.events.append(
@@ -91,7 +102,7 @@ class Lock:
                 label="" if subject is None else str(subject)[:200],
                 player_id=player.pk if player else None,
                 actor=self.by,
-                data=data,
+                data=data | {"recipients": recipients.as_json()} if recipients else data,
             )
         )
 

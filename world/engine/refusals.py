@@ -17,9 +17,12 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    """The rules say no, and the action is undone. The message is for the player, in plain words."""
+    """The rules say no, and the action is undone. The message is for the player, in plain words.
 
-    def __init__(self, code: Code, message: str) -> None:
+    A system may use a code of its own, which it names in its `refusal_labels`.
+    """
+
+    def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
         self.message = message

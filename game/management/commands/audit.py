@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from game.audit import audit
-from game.management.base import GameCommand, find_game
+from world.management.base import GameCommand, find_game
 from world.models import Game
 
 

@@ -3,8 +3,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandParser
 
-from game.management.base import ACTOR, GameCommand
 from world.actions.games import create_game
+from world.management.base import ACTOR, GameCommand
 
 
 class Command(GameCommand):

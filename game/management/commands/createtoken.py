@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from game.management.base import ACTOR, GameCommand, find_game
 from world.actions.games import create_api_token
+from world.management.base import ACTOR, GameCommand, find_game
 
 
 class Command(GameCommand):

@@ -3,11 +3,11 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from game.management.base import GameCommand, add_game_option, find_game
 from game.rehearsal import text
 from game.rehearsal.forms import DEFAULT_SEED, RehearsalForm
 from game.rehearsal.priority import give_way
 from game.rehearsal.report import rehearse
+from world.management.base import GameCommand, add_game_option, find_game
 
 
 class Command(GameCommand):

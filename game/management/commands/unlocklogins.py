@@ -1,7 +1,7 @@
 from typing import Any
 
 from game.guards import logins
-from game.management.base import GameCommand
+from world.management.base import GameCommand
 
 
 class Command(GameCommand):

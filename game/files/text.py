@@ -1,3 +1,0 @@
-from world.files.text import MAX_BYTES, File, decode
-
-__all__ = ["MAX_BYTES", "File", "decode"]

@@ -1,3 +1,0 @@
-from world.management.base import ACTOR, GameCommand, add_game_option, find_game
-
-__all__ = ["ACTOR", "GameCommand", "add_game_option", "find_game"]
