@@ -11,10 +11,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from game.console.access import game_page, show
 from world.engine.systems import ScoreColumn, declared
 from world.files.spreadsheets import guard
 from world.models import BagEntry, Game, QuestRun
+from world.surfaces.views import game_page, show
 
 
 def _bag_values(game: Game) -> dict[UUID, int]:
@@ -51,7 +51,7 @@ def score_rows(game: Game) -> list[list[Any]]:
 
 @game_page
 def scoreboard(request: HttpRequest, game: Game) -> HttpResponse:
-    return show(request, "scoreboard.html", _("Scoreboard"), headings=HEADINGS, rows=score_rows(game))
+    return show(request, "console/scoreboard.html", _("Scoreboard"), headings=HEADINGS, rows=score_rows(game))
 
 
 @game_page

@@ -8,13 +8,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
-from game.console.access import game_page
 from game.rehearsal import runs
 from game.rehearsal.forms import RehearsalForm, suggestion
 from game.rehearsal.report import Report
 from game.rehearsal.text import LISTED, stretches
 from world.engine import systems
 from world.models import Game
+from world.surfaces.views import game_page
 
 
 @game_page

@@ -1,0 +1,9 @@
+import { offerNearest } from "../pda/nearby.js";
+import { fill } from "../world/dom.js";
+
+offerNearest({
+  kind: "crate",
+  label: gettext("Open the crate"),
+  route: "crates/open",
+  success: (answer) => fill(gettext("%(name)s is in your bag."), answer),
+});

@@ -1,0 +1,61 @@
+"""The example system, listed by its name and with no other file changed."""
+
+import json
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.support.server import SPOT, Server
+from tests.support.services import Redis, wait_until
+
+
+def test_a_listed_system_is_found_everywhere(tmp_path, chromium):
+    listed = {"ZONEKEEPER_SYSTEMS": "examples.supply_drops"}
+    with Redis() as redis, Server(tmp_path / "data", listed | {"REDIS_URL": redis.url}).start() as server:
+        gm = server.new_game("raid")
+        medkit, console = gm.artifact_type("Medkit"), chromium.admin(server, "raid")
+        console.get_by_role("link", name="Crates").click()
+        console.get_by_role("link", name="Add crate").click()
+        console.select_option("[name=item]", medkit["id"])
+        console.fill("[name=latitude]", "{latitude}, {longitude}".format(**SPOT))
+        console.click("[name=_save]")
+        (tmp_path / "far.csv").write_text("latitude,longitude,type\n51.4,30.2,Medkit\n")
+        server.command("importfile", "--game", "raid", "--as", "crates", str(tmp_path / "far.csv"))
+
+        # No player is connected, so only beat can fire the timers.
+        console.goto("/admin/")
+        gm.let_time_pass(300)
+        expect(console.locator("#feed").get_by_text("A crate has landed")).to_have_count(2)
+        console.fill("#search", "crate")
+        console.locator("#matches a").first.click()
+        expect(console.locator("#details")).to_contain_text("Landed")
+
+        winner, loser = gm.new_player("A"), gm.new_player("B")
+        phone = chromium.phone(winner.join_url, SPOT)
+        crate = min(winner.get("me")["markers"], key=lambda marker: marker["latitude"])
+        phone.page.get_by_role("button", name="Open the crate").dblclick()
+        expect(phone.notices).to_contain_text("Medkit is in your bag")
+        expect(phone.marker({"markerId": crate["id"]})).to_have_count(0)
+        late = loser.request("POST", "crates/open", {"markerId": crate["id"], **SPOT, "accuracy": 5})
+        assert (late.json()["error"]["code"], winner.bag(), loser.bag()) == ("NO_CRATE", ["Medkit"], [])
+        console.goto(f"/admin/world/player/{loser.id}/change/")
+        expect(console.locator(".attempts")).to_contain_text("Open a crate")
+        expect(console.locator(".attempts")).to_contain_text("No crate there")
+        assert "Crates" in console.request.get("/admin/scores.csv").text()
+
+        console.goto("/admin/afterwards/")
+        console.fill("[name=name]", "Again")
+        console.click("[name=clone]")
+        wait_until(lambda: "Again" in console.inner_text("#header"), "the clone")
+        cloned = "print(*Crate.objects.filter(game__slug='again').exclude(due_at=None).values_list('state'))"
+        assert server.python(cloned) == "('falling',) ('falling',)"
+
+        server.command("backup", str(tmp_path / "all.zip"))
+        with zipfile.ZipFile(tmp_path / "all.zip") as backup:
+            assert json.loads(backup.read("manifest.json"))["tables"]["supply_drops_crate"] == 4
+
+        assert server.command("audit").stdout.count("in order") == 2
+        server.python("Crate.objects.filter(game__slug='again').update(due_at=None)")
+        assert (
+            "Crate of Medkit is waiting, but has no deadline" in server.command("audit", check=False).stdout
+        )
