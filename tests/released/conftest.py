@@ -1,0 +1,1 @@
+from tests.stack.conftest import postgres  # noqa: F401
