@@ -1,0 +1,147 @@
+"""Every use of `compiled` in the source answers as the ORM does.
+
+Uses are found by reading the source, and arguments by their annotations. A new use needs nothing here,
+unless its table is empty in `populated`.
+"""
+
+import ast
+import inspect
+import re
+from datetime import datetime, timedelta
+from importlib import import_module
+from itertools import islice, product
+from random import Random
+from types import NoneType, UnionType
+from typing import get_args, get_origin, get_type_hints
+
+import pytest
+from django.apps import apps
+from django.db.models import Model
+from django.utils import timezone
+
+from tests.support.api import GmApi, PlayerApi, fix_at, ok
+from tests.support.areas import make_area
+from tests.support.factories import HERE, give, make_artifact, make_game, make_player, make_quest, pick_up
+from tests.support.npcs import make_point, make_template, strike
+from tests.support.rooms import make_collectible, make_rule, take
+from tests.support.server import ROOT
+from world.db.compiled import LONGEST_LIST
+
+PACKAGES = [
+    path.parent for path in ROOT.glob("*/__init__.py") if path.parent.name not in ("tests", "benchmarks")
+]
+CALLS = 200
+
+
+def find_uses():
+    for path in sorted(path for package in PACKAGES for path in package.rglob("*.py")):
+        if "compiled" not in (source := path.read_text()):
+            continue
+        tree = ast.parse(source)
+        module = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        named = {mark: node.name for node in tree.body for mark in getattr(node, "decorator_list", [])}
+        for node in ast.walk(tree):
+            applied = [node.func] if isinstance(node, ast.Call) else getattr(node, "decorator_list", [])
+            for mark in applied:
+                if ast.unparse(mark).rpartition(".")[2] == "compiled":
+                    assert mark in named, f"{path}:{mark.lineno}: use it as a decorator, at the top level"
+                    yield f"{module}.{named[mark]}"
+
+
+USES = list(find_uses())
+
+
+@pytest.fixture
+def populated(db, clock):
+    """Two games, so that a query which forgot its game would show."""
+    for slug in ("zone", "elsewhere"):
+        game = make_game(slug, hold_seconds=0)
+        gm, quest = GmApi(game), make_quest(game)
+        make_area(game, "zone", -200, -200, 200, 200)
+        make_rule(game, 20, 21, minutes=5)
+        ok(gm.post("messages", text="To all"))
+        for number, name in enumerate(["Strelok", "Fang"], 1):
+            player = make_player(game, name)
+            api = PlayerApi(player)
+            ok(api.post(f"quests/{quest.pk}/accept"))
+            pick_up(player, make_artifact(game, respawn_enabled=True))
+            make_artifact(game)
+            give(player)
+            ok(strike(api, make_point(game, template=make_template(game, hit_points=20))))
+            make_collectible(game, number=number)
+            ok(api.post("rooms/1/enter"))
+            ok(take(api, number=number))
+            ok(api.post("location", **fix_at(HERE)))
+            ok(
+                api.client.post(
+                    "/api/rooms/1/enter", {}, "application/json", headers={"Idempotency-Key": name}
+                )
+            )
+            ok(gm.post("messages", text="To one", playerId=str(player.pk)))
+
+
+def choices(name, kind, model):
+    """Values from the game that suit a parameter: of the columns named like it, or else of any of `model`."""
+    if get_origin(kind) is UnionType:
+        return [value for member in get_args(kind) for value in choices(name, member, model)]
+    if get_origin(kind) is list:
+        values = choices(name.removesuffix("s"), get_args(kind)[0], model)
+        return [[], values[:2], values[-LONGEST_LIST:], *([one] for one in values)]
+    if kind is NoneType:
+        return [None]
+    if kind is bool:
+        return [False, True]
+    own = [(model, field.attname) for field in model._meta.concrete_fields]
+    others = [(other, field.attname) for other in apps.get_models() for field in other._meta.concrete_fields]
+    for columns in (
+        [pair for pair in own if pair[1] == name],
+        [pair for pair in others if pair[1] == name and name.endswith("_id")],
+        own,
+    ):
+        values = [
+            value for table, column in columns for value in table._base_manager.values_list(column, flat=True)
+        ]
+        if values := sorted({value for value in values if type(value) is kind}):
+            break
+    if kind is datetime:
+        values += [timezone.now() + timedelta(days=days) for days in (-400, 400)]
+    return values
+
+
+def in_full(row, within=()):
+    """Models are equal by their keys alone, so this spells out all that was loaded, and as which type."""
+    if not isinstance(row, Model) or row in within:
+        return repr(getattr(row, "pk", row))
+    related = {name: [other] for name, other in row._state.fields_cache.items()}
+    related |= getattr(row, "_prefetched_objects_cache", {})
+    return (
+        type(row),
+        {name: repr(value) for name, value in vars(row).items() if not name.startswith("_")},
+        {name: [in_full(other, (*within, row)) for other in rows] for name, rows in related.items()},
+    )
+
+
+@pytest.mark.parametrize("use", USES)
+def test_it_answers_as_the_orm_does(use, populated):
+    module, _dot, name = use.rpartition(".")
+    query = getattr(import_module(module), name)
+    hints = get_type_hints(query.__wrapped__)
+    del hints["return"]
+    # At run time `QuerySet[Player]` forgets its model.
+    model_name = re.search(r"-> [\w.]*QuerySet\[(\w+)", inspect.getsource(query.__wrapped__))[1]
+    model = query.__wrapped__.__globals__[model_name]
+    options = [choices(parameter, kind, model) for parameter, kind in hints.items()]
+    calls = list(islice(product(*options), 100_000))
+    Random(1).shuffle(calls)
+    answered = 0
+    for count, arguments in enumerate(calls):
+        if count >= CALLS and answered:
+            break
+        expected = list(query.__wrapped__(*arguments))
+        assert [in_full(row) for row in query(*arguments)] == [in_full(row) for row in expected], arguments
+        answered += bool(expected)
+    assert answered, f"{use} found no rows: give it some in `populated`"
+
+
+def test_the_search_finds_uses():
+    assert len(USES) > 10
