@@ -1,6 +1,7 @@
 """Autouse fixtures stay off the database: tests of real processes have none in this one."""
 
 import signal
+from itertools import count
 from random import Random
 
 import pytest
@@ -10,6 +11,7 @@ import time_machine
 signal.signal(signal.SIGINT, signal.default_int_handler)
 pytest.register_assert_rewrite("tests.support")
 
+from game.guards import rates  # noqa: E402
 from game.pda import snapshots  # noqa: E402
 from tests.support.api import GmApi, PlayerApi  # noqa: E402
 from tests.support.clock import START, Clock  # noqa: E402
@@ -21,6 +23,8 @@ from world.geo import positions  # noqa: E402
 @pytest.fixture(autouse=True)
 def _fresh_process_state(monkeypatch):
     monkeypatch.setattr(lock, "dice", Random(1))
+    # A second passes between any two requests, or a quick machine would run into the rate limits.
+    monkeypatch.setattr(rates, "monotonic", count().__next__)
     for memory in ("_unsaved", "_saved", "_jumps"):
         monkeypatch.setattr(positions, memory, {})
     monkeypatch.setattr(timers, "_last_player_sweep", {})

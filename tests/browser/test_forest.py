@@ -6,6 +6,7 @@ from random import Random
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, Phone
+from tests.support.holds import hold_kept_open
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
 from world.geo.geometry import Place, random_place, travel
@@ -45,9 +46,10 @@ def test_a_hold_that_ends_in_a_gap_counts_once_even_after_a_reload(server, chrom
     artifact, player = gm.spawn(), gm.new_player()
     phone = chromium.phone(player.join_url, SPOT)
     wait_until_ready_for_offline(phone)
-    phone.press_when_ready()
-    expect(phone.page.locator("#hold")).to_have_attribute("data-phase", "holding")
-    phone.page.context.set_offline(True)
+    with hold_kept_open(phone.page):
+        phone.press_when_ready()
+        expect(phone.page.locator("#hold")).to_have_attribute("data-phase", "holding")
+        phone.page.context.set_offline(True)
     expect(phone.page.locator("#hold")).to_have_attribute("data-phase", "sending")
     phone.let_go()
     phone.page.reload()

@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.holds import hold_kept_open
 from tests.support.server import Server
 from tests.support.services import wait_until
 from world.geo.geometry import Place, distance, travel
@@ -30,9 +31,10 @@ def test_from_the_spawn_form_to_a_finished_quest(chromium, tmp_path):
             for phone in (hunter, watcher):
                 expect(phone.marker(artifact)).to_have_attribute("data-color", "green")
             hunter.walk_to(artifact)
-            hunter.press_when_ready()
-            for phone in (watcher, hunter):
-                expect(phone.marker(artifact)).to_have_attribute("data-color", "yellow")
+            with hold_kept_open(hunter.page):
+                hunter.press_when_ready()
+                for phone in (watcher, hunter):
+                    expect(phone.marker(artifact)).to_have_attribute("data-color", "yellow")
             for phone in (hunter, watcher):
                 expect(phone.marker(artifact)).to_have_count(0)
             hunter.let_go()

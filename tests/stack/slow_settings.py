@@ -13,13 +13,16 @@ PAUSE_SECONDS = 0.5
 class SlowPickups(AppConfig):
     name = "tests.stack"
 
+    def pause(self):
+        time.sleep(PAUSE_SECONDS)
+
     def ready(self):
         extraction = import_module("artifacts.actions.extraction")
         last_check = extraction.require_free_slot
 
         def check_and_pause(lock, player):
             slot = last_check(lock, player)
-            time.sleep(PAUSE_SECONDS)
+            self.pause()
             return slot
 
         extraction.require_free_slot = check_and_pause

@@ -9,8 +9,7 @@ import time
 
 from game.asgi import SOCKETS
 from tests.support.pda_model import PdaModel
-
-PATIENCE_SECONDS = 20
+from tests.support.services import PATIENCE_SECONDS
 
 
 class SocketRig:
