@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.crypto import constant_time_compare
@@ -50,7 +51,7 @@ def leave_if_outside(*, player: Player, fix: Fix) -> None:
                 show_out(lock, presence, notice=gettext_noop("You have left the room."))
 
 
-def show_out(lock: Lock, presence: Presence, **data: str) -> None:
+def show_out(lock: Lock, presence: Presence, **data: Any) -> None:
     lock.emit("visitor.left", presence.room, player=presence.player, **data)
     presence.delete()
 

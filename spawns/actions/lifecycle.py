@@ -73,7 +73,7 @@ def give_code(npc: Npc) -> None:
     npc.save(update_fields=["code"])
 
 
-def die(lock: Lock, point: SpawnPoint, npc: Npc, killer: Player | None, **details: object) -> None:
+def die(lock: Lock, point: SpawnPoint, npc: Npc, killer: Player | None, **details: Any) -> None:
     logger.info("[COMBAT] NPC slain npc=%s point=%s killer=%s", npc.pk, point.pk, killer and killer.pk)
     if not is_in_order(point, npc):
         logger.warning(
