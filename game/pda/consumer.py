@@ -27,6 +27,7 @@ WORKERS_HEAD_START = timedelta(seconds=1 if settings.REDIS_URL else 0)
 class PdaConsumer(LiveSocket):
     player: Player
     audience: PdaAudience | None = None
+    page: open_sockets.Page
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -36,7 +37,7 @@ class PdaConsumer(LiveSocket):
             self.closed = True
             if self.audience:
                 self.audience.remove(self, self.player)
-                open_sockets.here.closed(self.player.pk)
+                self.page.set_hidden(True)
 
     async def connect(self) -> None:
         player = await threads.in_thread(threads.SIGN_INS, self._identify)
@@ -46,10 +47,13 @@ class PdaConsumer(LiveSocket):
         await self.accept()
         self.player = player
         self.audience = Hub.of(player.game_id).audience(PdaAudience)
-        open_sockets.here.opened(player.pk)
+        self.page = open_sockets.Page(player.pk)
         self.audience.add(self, player)
 
     def on_message(self, message: dict[str, Any]) -> None:
+        if message.get("type") == "visibility":
+            self.page.set_hidden(message.get("hidden"))
+            return
         if message.get("type") != "location":
             super().on_message(message)
             return

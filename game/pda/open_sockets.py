@@ -1,4 +1,4 @@
-"""Whose PDA is open in this process."""
+"""Whose PDA is open in this process, and on the screen."""
 
 import threading
 from collections import Counter
@@ -26,3 +26,19 @@ class OpenSockets:
 
 
 here = OpenSockets()
+
+
+class Page:
+    """The page behind one socket. It counts as open until it says that it is hidden."""
+
+    def __init__(self, player_id: UUID) -> None:
+        self._player_id = player_id
+        self._hidden = True
+        self.set_hidden(False)
+
+    def set_hidden(self, hidden: object) -> None:
+        if not isinstance(hidden, bool):
+            raise ValueError("hidden: must be true or false")
+        if hidden != self._hidden:
+            self._hidden = hidden
+            (here.closed if hidden else here.opened)(self._player_id)

@@ -13,7 +13,10 @@ let polling = false;
 const isLive = () => state.link === "live";
 
 const socket = new LiveSocket(`/ws/pda/?player=${playerId}`, {
-  onOpen: sendFix,
+  onOpen() {
+    sayIfHidden();
+    sendFix();
+  },
   onMessage(message) {
     update({ link: "live", heardAt: Date.now() });
     applyMessage(message);
@@ -44,7 +47,14 @@ export function sendFix() {
   if (fix) socket.send({ type: "location", ...fix });
 }
 
+/** So that the server pushes instead. Showing the page opens a new socket, which counts as seen. */
+function sayIfHidden() {
+  if (document.hidden) socket.send({ type: "visibility", hidden: true });
+}
+
 export function startLink() {
+  // At once: a phone may freeze the page as soon as this event is over.
+  document.addEventListener("visibilitychange", sayIfHidden);
   socket.connect();
   setInterval(poll, POLL_MS);
 }
