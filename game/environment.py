@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import sys
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
@@ -33,7 +34,7 @@ def secret_key(folder: Path) -> str:
     path = folder / "secret-key"
     if not path.exists():
         write_once(path, secrets.token_urlsafe(50).encode())
-    return path.read_text().strip()
+    return path.read_text(encoding="utf-8").strip()
 
 
 def write_once(path: Path, content: bytes) -> None:
@@ -45,7 +46,10 @@ def write_once(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(descriptor)
-        path.hardlink_to(draft)
+        if sys.platform == "win32":
+            draft.rename(path)  # There it refuses to overwrite.
+        else:
+            path.hardlink_to(draft)
     except FileExistsError:
         pass
     except OSError:  # A memory stick's file system has no hard links.

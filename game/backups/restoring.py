@@ -24,7 +24,9 @@ def restore(backup: Backup, *, replace: bool) -> None:
     if Heartbeat._meta.db_table in tables and _is_ticking():
         raise CommandError("A server is running on this database. Stop it first.")
     entries = {name.partition("/")[0] for name in backup.files} | ({"uploads", "games"} if replace else set())
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restore-") as scratch:
+    with tempfile.TemporaryDirectory(
+        dir=settings.DATA_DIR, prefix=".restore-", ignore_cleanup_errors=True
+    ) as scratch:
         new, old = Path(scratch, "new"), Path(scratch, "old")
         old.mkdir()
         backup.unpack_files(new)

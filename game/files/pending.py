@@ -47,7 +47,8 @@ def take(game: Game, ticket: str) -> list[File]:
     except OSError:
         return []
     files = _read(folder)
-    shutil.rmtree(folder)
+    # Windows cannot delete what a virus scanner has open. It is then discarded later.
+    shutil.rmtree(folder, ignore_errors=True)
     return files
 
 
@@ -74,6 +75,6 @@ def _folder(game: Game, ticket: str) -> Path:
 
 def _discard_abandoned() -> None:
     for folder in _root().glob("*"):
-        with contextlib.suppress(FileNotFoundError):
+        with contextlib.suppress(OSError):
             if folder.stat().st_mtime < time.time() - KEEP_SECONDS:
                 shutil.rmtree(folder)

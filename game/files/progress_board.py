@@ -26,18 +26,20 @@ def posting(ticket: str) -> Iterator[Progress]:
         # Losing a line of progress is no reason to lose the import.
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps({"text": str(step), "done": step.done, "total": step.total}))
+            path.write_bytes(json.dumps({"text": str(step), "done": step.done, "total": step.total}).encode())
 
     try:
         yield Progress(post)
     finally:
-        path.unlink(missing_ok=True)
+        # Windows cannot delete it while its page is reading it.
+        with suppress(OSError):
+            path.unlink()
 
 
 def latest(ticket: str) -> dict[str, Any]:
     """Empty if nothing is posted, or it is just being written."""
     try:
-        return json.loads(_path(ticket).read_text()) if is_ticket(ticket) else {}
+        return json.loads(_path(ticket).read_bytes()) if is_ticket(ticket) else {}
     except (OSError, ValueError):
         return {}
 

@@ -1,7 +1,9 @@
-"""The process behind the admin's page: python -m game.rehearsal.child GAME_ID"""
+"""The process behind the admin's page: python -m game.rehearsal.child GAME_ID LOCK_FILE"""
 
 import os
 import sys
+
+from filelock import FileLock
 
 from game.rehearsal.priority import give_way
 
@@ -28,4 +30,5 @@ def main(game_id: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    with FileLock(sys.argv[2]):
+        main(int(sys.argv[1]))

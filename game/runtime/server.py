@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import mimetypes
 import socket
 import sys
 from collections.abc import Callable
@@ -63,6 +64,18 @@ def require_redis() -> None:
         ) from error
 
 
+def _name_picture_types() -> None:
+    """Windows takes them from its registry, where any program may write. WhiteNoise has its own table."""
+    for extension, kind in {
+        "png": "png",
+        "jpg": "jpeg",
+        "jpeg": "jpeg",
+        "gif": "gif",
+        "webp": "webp",
+    }.items():
+        mimetypes.add_type(f"image/{kind}", f".{extension}")
+
+
 def _share_the_interpreter() -> None:
     # Each query gives up the interpreter lock, and by default waits 5 ms for a busy loop to hand it back.
     sys.setswitchinterval(0.0005)
@@ -105,6 +118,7 @@ def run(
     server.certificate = certificate
     _share_the_interpreter()
     allow_many_sockets()
+    _name_picture_types()
     try:
         server.run()
     finally:

@@ -5,6 +5,7 @@ import logging
 import os
 import subprocess
 import sys
+from typing import Any
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +19,12 @@ ARGUMENTS = {
 }
 CHECK_SECONDS = 5
 STOP_SECONDS = 10
+# Out of Ctrl-C's reach, which would end a child that is still starting with a traceback.
+APART: dict[str, Any]
+if sys.platform == "win32":
+    APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    APART = {"start_new_session": True}
 
 
 def _start(arguments: list[str]) -> subprocess.Popen[bytes]:
@@ -26,8 +33,7 @@ def _start(arguments: list[str]) -> subprocess.Popen[bytes]:
         stdin=subprocess.PIPE,
         # The child must find the code that we found, whatever the working folder holds.
         env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-        # Out of Ctrl-C's reach, which would end a child that is still starting with a traceback.
-        start_new_session=True,
+        **APART,
     )
 
 

@@ -22,7 +22,7 @@ class Command(BaseCommand):
             restoring.restore(backup, replace=replace)
         games = ", ".join(Game.objects.order_by("slug").values_list("slug", flat=True)) or "none"
         self.stdout.write(f"Restored the backup of {backup.made_at}. Games: {games}.")
-        restored_key = (settings.DATA_DIR / folder.SECRET_KEY).read_text().strip()
+        restored_key = (settings.DATA_DIR / folder.SECRET_KEY).read_text(encoding="utf-8").strip()
         if environment.secret_key(settings.DATA_DIR) != restored_key:
             self.stderr.write(
                 "ZONEKEEPER_SECRET_KEY is not the backup's key. Unset it, or cards cannot be shown again "

@@ -4,6 +4,7 @@ import os
 import secrets
 import shlex
 import signal
+import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -32,7 +33,8 @@ FIRST_GM = "gm"
 def _own_command() -> str:
     """As it can be typed: in a checkout, `zonekeeper` is not on the path."""
     program = Path(sys.argv[0]).resolve()
-    return shlex.join([sys.executable, str(program)] if program.suffix == ".py" else [str(program)])
+    words = [sys.executable, str(program)] if program.suffix == ".py" else [str(program)]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 class Command(BaseCommand):
@@ -57,6 +59,7 @@ class Command(BaseCommand):
             settings.SERVES_HTTPS = settings.SESSION_COOKIE_SECURE = settings.CSRF_COOKIE_SECURE = True
             settings.LOCAL_AUTHORITY = isinstance(certificate, LocalCertificate)
         # Importing Daphne installs its event loop, which `--help` and other commands should not pay for.
+        import_module("game.runtime.event_loop").install()
         server = import_module("game.runtime.server")
         application = import_module("game.asgi").application
         server.require_free_port(host, port)
