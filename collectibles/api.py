@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from datetime import datetime
 
 from ninja import Body, Query, Router
@@ -7,7 +8,19 @@ from collectibles.actions import visiting
 from collectibles.markers import RoomState, room_states
 from collectibles.models import Collectible
 from world.api.auth import GmRequest, PlayerRequest
-from world.api.schemas import DONE, Accuracy, Done, Latitude, Longitude, Page, Paging, PlayerBody, Text
+from world.api.schemas import (
+    DONE,
+    Accuracy,
+    Done,
+    FixAge,
+    Latitude,
+    Longitude,
+    Page,
+    Paging,
+    PlayerBody,
+    Text,
+)
+from world.geo import positions
 from world.geo.fixes import Fix
 
 gm_router = Router(tags=["Collectibles"])
@@ -19,12 +32,13 @@ class Knock(PlayerBody):
     latitude: Latitude | None = None
     longitude: Longitude | None = None
     accuracy: Accuracy | None = None
+    fix_age_seconds: FixAge | None = None
 
     @property
     def fix(self) -> Fix | None:
         if self.latitude is None or self.longitude is None or self.accuracy is None:
             return None
-        return Fix(self.latitude, self.longitude, self.accuracy)
+        return Fix(self.latitude, self.longitude, self.accuracy, self.fix_age_seconds or 0)
 
 
 # An open room needs no body at all.
@@ -79,7 +93,8 @@ def leave_room(request: PlayerRequest) -> Done:
 
 @player_router.post("rooms/{number}/enter", response=RoomState)
 def enter_room(request: PlayerRequest, number: int, body: Knock = OPTIONAL_KNOCK) -> RoomState:
-    visiting.enter_room(player=request.auth, number=number, code=body.code or "", fix=body.fix)
+    with positions.acting_at(request.auth, body.fix) if body.fix else nullcontext():
+        visiting.enter_room(player=request.auth, number=number, code=body.code or "", fix=body.fix)
     return room_states(request.auth.game_id, [number])[number]
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple, TypeVar
 
+from world.geo import belief
 from world.geo.fixes import MAX_REACH_ALLOWANCE, Fix
 from world.geo.geometry import Place, distance
 
@@ -97,5 +98,9 @@ def is_inside(center: Place, radius: float, fix: Fix) -> bool:
 
 
 def has_left(center: Place, radius: float, fix: Fix) -> bool:
-    """Only when the fix leaves no doubt: indoors it wanders."""
-    return distance(center, fix.place) > radius + max(fix.accuracy, MAX_REACH_ALLOWANCE)
+    """Whether this one fix is outside by the margin. It takes more than one to be shown out."""
+    return belief.is_outside(distance(center, fix.place) - radius, fix)
+
+
+def has_walked_out(center: Place, radius: float, track: belief.Track) -> bool:
+    return belief.has_left(track, lambda place: distance(center, place) - radius)

@@ -223,8 +223,8 @@ def kill_npc(request: GmRequest, point_id: UUID) -> PointOut:
 
 @player_router.post("npcs/attack", response=BlowOut)
 def attack(request: PlayerRequest, body: MarkerFixBody) -> BlowOut:
-    positions.report(request.auth.game_id, request.auth.pk, body.fix)
-    return show_blow(combat.attack(player=request.auth, marker_id=body.marker_id, fix=body.fix))
+    with positions.acting_at(request.auth, body.fix):
+        return show_blow(combat.attack(player=request.auth, marker_id=body.marker_id, fix=body.fix))
 
 
 @player_router.post("npcs/kill-code", response=BlowOut)

@@ -17,7 +17,8 @@ from world.db import bulk
 from world.db.compiled import compiled
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
-from world.geo.fixes import Fix, require_in_reach
+from world.geo import positions
+from world.geo.fixes import Fix, is_in_reach, require_in_reach
 from world.geo.geometry import Place
 from world.models import Attempt, Player
 
@@ -56,7 +57,7 @@ def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
             raise _gone()
         _require_finished_hold(lock, artifact, player)
         try:
-            require_in_reach(lock.game, fix, artifact.place)
+            _require_still_there(lock, artifact, player, fix)
             slot = require_free_slot(lock, player)
         except Refusal:
             lock.if_refused(partial(_let_go, lock, player, marker_id))
@@ -131,6 +132,16 @@ def _require_finished_hold(lock: Lock, artifact: Artifact, player: Player) -> No
     if lock.now < ends_at:
         seconds = math.ceil((ends_at - lock.now).total_seconds())
         raise Refusal(Code.TOO_EARLY, _("Keep holding for %(seconds)d s more.") % {"seconds": seconds})
+
+
+def _require_still_there(lock: Lock, artifact: Artifact, player: Player, fix: Fix) -> None:
+    """One stray fix at the end does not undo a hold whose other fixes were in reach."""
+    if is_in_reach(lock.game, fix, artifact.place):
+        return
+    began = (artifact.hold_ends_at or lock.now) - timedelta(seconds=lock.game.hold_seconds)
+    believed = positions.stand_in_for(player.pk, fix, since=began)
+    if not (believed and is_in_reach(lock.game, believed, artifact.place)):
+        require_in_reach(lock.game, fix, artifact.place)
 
 
 def _pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int) -> Pickup:

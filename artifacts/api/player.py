@@ -22,8 +22,8 @@ class Extracted(TypedDict):
 
 @router.post("artifacts/extract/start", response=Hold)
 def start_extraction(request: PlayerRequest, body: MarkerFixBody) -> Hold:
-    positions.report(request.auth.game_id, request.auth.pk, body.fix)
-    left = extraction.start_extraction(player=request.auth, marker_id=body.marker_id, fix=body.fix)
+    with positions.acting_at(request.auth, body.fix):
+        left = extraction.start_extraction(player=request.auth, marker_id=body.marker_id, fix=body.fix)
     return {"markerId": body.marker_id, "secondsLeft": left.total_seconds()}
 
 

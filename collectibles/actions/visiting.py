@@ -19,6 +19,7 @@ from world.actions.playing import attempt_by, turn_of
 from world.actions.quests import count_toward_quests
 from world.engine.lock import Lock
 from world.engine.refusals import AccessEnded, Code, Refusal
+from world.geo import positions
 from world.geo.fixes import Fix, require_usable
 from world.models import Attempt, BagEntry, Player
 
@@ -45,9 +46,14 @@ def leave_room(*, player: Player) -> None:
 
 def leave_if_outside(*, player: Player, fix: Fix) -> None:
     """Takes the lock only for a player who has walked out of their room's circle."""
-    if _presence_outside(player, fix):
+    presence = _presence_outside(player, fix)
+    if presence is None:
+        return
+    # Their next take, or their next fix, may reach another process.
+    positions.save_batch(only=[player.pk])
+    if _has_walked_out(presence):
         with suppress(AccessEnded), turn_of(player, despite=[Code.PAUSED]) as (lock, player):
-            if presence := _presence_outside(player, fix):
+            if (presence := _presence_outside(player, fix)) and _has_walked_out(presence):
                 show_out(lock, presence, notice=gettext_noop("You have left the room."))
 
 
@@ -61,8 +67,7 @@ def take(*, player: Player, room_number: int, number: int) -> BagEntry:
         spawns = Collectible.objects.filter(room__game=lock.game, room__number=room_number)
         if not spawns.exists():
             raise Refusal(Code.NO_COLLECTIBLES, _("There is nothing to collect in this room."))
-        if not Presence.objects.filter(player=player, room__number=room_number).exists():
-            raise Refusal(Code.NOT_IN_ROOM, _("You are not in that room."))
+        _require_in_room(player, room_number)
         spawn = spawns.select_related("room", "item", "original_item").filter(number=number).first()
         if spawn is None:
             raise Refusal(Code.NO_SUCH_COLLECTIBLE, _("There is no such thing in this room."))
@@ -84,6 +89,23 @@ def _presence_outside(player: Player, fix: Fix) -> Presence | None:
     presence = Presence.objects.filter(player=player).select_related("room").first()
     circle = presence.room.circle if presence else None
     return presence if circle and rules.has_left(*circle, fix) else None
+
+
+def _has_walked_out(presence: Presence) -> bool:
+    circle, track = presence.room.circle, positions.track_of(presence.player_id)
+    if circle is None or track is None:
+        return False
+    # A tap on the map is never a stray fix.
+    return rules.has_walked_out(*circle, track) or presence.room.game.practice
+
+
+def _require_in_room(player: Player, number: int) -> None:
+    presence = Presence.objects.filter(player=player, room__number=number).select_related("room").first()
+    if presence is None:
+        raise Refusal(Code.NOT_IN_ROOM, _("You are not in that room."))
+    circle = presence.room.circle
+    if circle and (track := positions.track_of(player.pk)) and rules.has_left(*circle, track.latest.fix):
+        raise Refusal(Code.NOT_IN_ROOM, _("Your GPS puts you outside the room. Walk back into its circle."))
 
 
 def _require_way_in(room: Room, player: Player, code: str, fix: Fix | None) -> None:

@@ -24,9 +24,9 @@ def get_snapshot(request: PlayerRequest) -> HttpResponse:
 def report_location(request: PlayerRequest, body: FixBody) -> HttpResponse:
     """The snapshot from this fix. Also the fallback when no socket opens."""
     player = request.auth
-    positions.report(player.game_id, player.pk, body.fix)
-    for system in declared():
-        system.follow_fix(player, body.fix)
+    if positions.report_request(player, body.fix):
+        for system in declared():
+            system.follow_fix(player, body.fix)
     if timers.claim_player_sweep(player.game_id):
         timers.sweep_for_player(player.game_id)
     return HttpResponse(polled_snapshot(player), content_type="application/json")

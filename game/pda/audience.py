@@ -36,6 +36,10 @@ class PdaAudience:
         self._oldest_first: dict[UUID, list[LiveSocket]] = {}
         self._early_fixes: dict[UUID, Sighting] = {}
 
+    @property
+    def is_practice(self) -> bool:
+        return self._started and self.feed.game.practice
+
     def add(self, socket: LiveSocket, player: Player) -> None:
         self._joining[socket] = player
         sockets = self._oldest_first.setdefault(player.pk, [])

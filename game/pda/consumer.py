@@ -61,11 +61,12 @@ class PdaConsumer(LiveSocket):
             fix = FixBody.model_validate(message).fix
         except pydantic.ValidationError as error:
             raise ValueError("; ".join(f"{one['loc'][0]}: {one['msg']}" for one in error.errors())) from None
-        positions.report(self.player.game_id, self.player.pk, fix)
+        practice = self.audience is not None and self.audience.is_practice
+        moved = positions.report(self.player.game_id, self.player.pk, fix, practice=practice)
         if timers.claim_player_sweep(self.player.game_id):
             sweep = partial(timers.sweep_for_player, self.player.game_id, WORKERS_HEAD_START)
             threads.start_task(_aside(sweep))
-        for system in self.audience.feed.changed_by(self.player.pk, fix) if self.audience else ():
+        for system in self.audience.feed.changed_by(self.player.pk, fix) if self.audience and moved else ():
             threads.start_task(_aside(partial(system.follow_fix, self.player, fix)))
 
     def _identify(self) -> Player | None:

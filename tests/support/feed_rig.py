@@ -43,9 +43,9 @@ class FeedRig:
 
     def move(self, player, place, accuracy=5):
         fix = Fix(*place, accuracy)
-        positions.report(self.game.pk, player.pk, fix)
-        if viewer := self.feed.viewers.get(player.pk):
-            self._send(viewer, self.feed.move(viewer, positions.Sighting(fix, timezone.now())))
+        seen = positions.report(self.game.pk, player.pk, fix)
+        if seen and (viewer := self.feed.viewers.get(player.pk)):
+            self._send(viewer, self.feed.move(viewer, seen))
 
     def _deliver(self, outbox):
         for viewer in self.feed.viewers.values():

@@ -10,7 +10,7 @@ def test_a_fix_costs_no_query(player, django_assert_num_queries):
 
 
 def test_the_latest_fix_is_known_before_and_after_it_is_saved(clock, player):
-    for fix in (Fix(1, 2, 3), Fix(4, 5, 6)):
+    for fix in (Fix(1, 2, 3), Fix(4, 5, 6), Fix(4, 5, 7)):
         clock.shift(seconds=1)
         positions.report(player.game_id, player.pk, fix)
         assert positions.last_sightings([player.pk]) == {player.pk: (fix, clock.now)}

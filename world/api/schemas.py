@@ -31,6 +31,7 @@ def _plausible(moment: datetime) -> datetime:
 Latitude = Annotated[float, Field(strict=True, ge=-90, le=90)]
 Longitude = Annotated[float, Field(strict=True, ge=-180, le=180)]
 Accuracy = Annotated[float, Field(strict=True, ge=0)]
+FixAge = Annotated[float, Field(strict=True, ge=0)]
 Whole = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31)]
 Flag = Annotated[bool, Field(strict=True)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000), AfterValidator(_storable)]
@@ -67,10 +68,11 @@ class FixBody(PlayerBody):
     latitude: Latitude
     longitude: Longitude
     accuracy: Accuracy
+    fix_age_seconds: FixAge | None = None
 
     @property
     def fix(self) -> Fix:
-        return Fix(self.latitude, self.longitude, self.accuracy)
+        return Fix(self.latitude, self.longitude, self.accuracy, self.fix_age_seconds or 0)
 
 
 class MarkerBody(PlayerBody):

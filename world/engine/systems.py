@@ -109,7 +109,8 @@ class System:
     marker_fields: type | None = None
     # What it adds to one player's snapshot.
     panel: type[Panel] | None = None
-    # Told of a fix that a panel asked for, and of every polled one. It runs outside the lock.
+    # Told of a fix that a panel asked for, and of every polled one that moves the player's view.
+    # It may be a stray one: `world.geo.positions.track_of` says what to believe. It runs outside the lock.
     follow_fix: Callable[[Player, Fix], None] = no_hook
     # After an event about one of these, maps read the whole game again.
     sweeping_subjects: tuple[str, ...] = ()

@@ -10,6 +10,8 @@ from world.engine.refusals import Code, Refusal
 from world.geo.geometry import Place, distance
 
 WORST_USABLE_ACCURACY = 50
+# The PDA stops at 15 s; the rest is for the way here.
+OLDEST_USABLE_SECONDS = 30
 # Under trees a phone is 5 to 12 m off, so a poorer fix widens both ranges, up to these caps.
 MAX_REACH_ALLOWANCE = 10
 MAX_DETECTION_ALLOWANCE = 15
@@ -27,10 +29,19 @@ class Fix:
     latitude: float
     longitude: float
     accuracy: float
+    age_seconds: float = 0
 
     @property
     def place(self) -> Place:
         return Place(self.latitude, self.longitude)
+
+    @property
+    def is_old(self) -> bool:
+        return self.age_seconds > OLDEST_USABLE_SECONDS
+
+    @property
+    def is_usable(self) -> bool:
+        return self.accuracy <= WORST_USABLE_ACCURACY and not self.is_old
 
 
 def reach(game: Ranges, fix: Fix) -> float:
@@ -41,8 +52,14 @@ def detection_range(game: Ranges, fix: Fix) -> float:
     return game.detection_radius_meters + min(fix.accuracy, MAX_DETECTION_ALLOWANCE)
 
 
+def is_in_reach(game: Ranges, fix: Fix, target: Place) -> bool:
+    return fix.is_usable and distance(fix.place, target) <= reach(game, fix)
+
+
 def require_usable(fix: Fix) -> None:
-    if fix.accuracy > WORST_USABLE_ACCURACY:
+    if fix.is_old:
+        raise Refusal(Code.POOR_FIX, _("Your GPS position is out of date. Find open sky and wait a moment."))
+    if not fix.is_usable:
         raise Refusal(
             Code.POOR_FIX,
             _("Your GPS is too unsure (±%(accuracy)d m). Find open sky and wait a moment.")

@@ -1,7 +1,12 @@
-"""Where players were last seen. Fixes stay in memory, outside the lock, and are saved in batches."""
+"""Where players were last seen. Fixes stay in memory, outside the lock, and are saved in batches.
+
+A player's own view follows their latest usable fix. What costs them something, or informs a GM,
+follows the believed one: see `world.geo.belief`.
+"""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -10,68 +15,136 @@ from django.utils import timezone
 
 from world.db import bulk
 from world.db.transactions import write_transaction
+from world.geo.belief import FIX_LIFETIME as FIX_LIFETIME
+from world.geo.belief import TOP_SPEED as TOP_SPEED
+from world.geo.belief import Sighting as Sighting
+from world.geo.belief import Track, agree, weigh
 from world.geo.fixes import Fix
 from world.geo.geometry import distance
 from world.models import Jump, LastPosition, Player
 
-# A player who has been silent for longer could be anywhere, and detects nothing.
-FIX_LIFETIME = timedelta(minutes=5)
-# Metres a second, as of a car on a forest road, and what GPS may be off by without saying so.
-TOP_SPEED = 20
+# What GPS may be off by, for several fixes in a row, without saying so.
 JUMP_ALLOWANCE_METERS = 100
 # In degrees, and anywhere less than the allowance: such a move needs no measuring.
 STEP = JUMP_ALLOWANCE_METERS / 112_000
+# For so long, a believed fix can stand in for a stray one.
+STANDS_IN_FOR = timedelta(seconds=10)
+
+Listener = Callable[[int, UUID, Sighting], None]
+# Both are called in the reporter's thread, which may be the event loop, with the game's id, the player's
+# id and the sighting. The first hear of each fix that moves the player's view, the second of believed ones.
+listeners: list[Listener] = []
+belief_listeners: list[Listener] = []
 
 
-class Sighting(NamedTuple):
-    fix: Fix
-    at: datetime
+class _Known(NamedTuple):
+    track: Track
+    # The last fix that was more than a lone one. Jumps are measured from here.
+    anchor: Sighting
+    # The last fix with which they did something.
+    acted: Sighting | None = None
 
-    def is_fresh(self, now: datetime) -> bool:
-        return now - self.at <= FIX_LIFETIME
 
-
-# Called, in the reporter's thread, with the game's id, the player's id and the sighting.
-listeners: list[Callable[[int, UUID, Sighting], None]] = []
-
-_unsaved: dict[UUID, Sighting] = {}
-_saved: dict[UUID, Sighting] = {}
+_unsaved: dict[UUID, _Known] = {}
+_saved: dict[UUID, _Known] = {}
 _jumps: dict[UUID, Jump] = {}
 _game_ids: set[int] = set()
 _guard = threading.Lock()
 
 
-def report(game_id: int, player_id: UUID, fix: Fix) -> None:
-    sighting = Sighting(fix, timezone.now())
+def report(game_id: int, player_id: UUID, fix: Fix, *, practice: bool = False) -> Sighting | None:
+    """Costs no query. None if the fix moves nothing: it is old, or unusable amid good ones."""
+    if fix.is_old:
+        return None
+    new = Sighting(fix, timezone.now())
     with _guard:
-        before = _unsaved.get(player_id) or _saved.get(player_id)
-        _unsaved[player_id] = sighting
+        known = _in_memory(player_id)
+        track = weigh(known.track if known else None, new, trusted=practice)
+        assert track
+        if known is None:
+            known = _Known(track, new)
+        elif track.believed is new and agree(before := known.track.latest, new):
+            _note_jump(player_id, known.anchor, before)
+            known = _Known(track, new, known.acted)
+        _unsaved[player_id] = known._replace(track=track)
         _game_ids.add(game_id)
-        if before and (jump := _jump(player_id, before, sighting)):
-            _jumps[player_id] = jump
-    for listener in listeners:
-        listener(game_id, player_id, sighting)
+    if track.latest is not new:
+        return None
+    for listener in (*listeners, *belief_listeners) if track.believed is new else listeners:
+        listener(game_id, player_id, new)
+    return new
+
+
+def report_request(player: Player, fix: Fix) -> Sighting | None:
+    """For a request, which may reach another process each time. It queries only when in doubt."""
+    known = _in_memory(player.pk)
+    in_doubt = known is None or not _would_believe(known.track, fix)
+    if in_doubt and (known := _caught_up(player.pk)):
+        in_doubt = not _would_believe(known.track, fix)
+    return report(player.game_id, player.pk, fix, practice=bool(known) and in_doubt and player.game.practice)
+
+
+@contextmanager
+def acting_at(player: Player, fix: Fix) -> Iterator[None]:
+    """Reports the fix of an action. If that succeeds the fix is believed, so hopping about is flagged."""
+    seen = report_request(player, fix)
+    yield
+    with _guard:
+        known = _in_memory(player.pk)
+        if seen is None or known is None or not fix.is_usable or known.track.latest is not seen:
+            return
+        _note_jump(player.pk, known.anchor, seen)
+        _unsaved[player.pk] = _Known(Track(seen, None, known.track.trail), seen, seen)
+    if known.track.believed is not seen:
+        for listener in belief_listeners:
+            listener(player.game_id, player.pk, seen)
+
+
+def track_of(player_id: UUID) -> Track | None:
+    """With what other processes have saved, at one query."""
+    known = _caught_up(player_id)
+    return known.track if known else None
+
+
+def stand_in_for(player_id: UUID, fix: Fix, *, since: datetime) -> Fix | None:
+    """If this fix is not believed: the one that was, just before, unless that came with an action."""
+    known = _caught_up(player_id)
+    if known is None or _would_believe(known.track, fix):
+        return None
+    believed = known.track.believed
+    is_recent = believed.at >= max(since, timezone.now() - STANDS_IN_FOR)
+    return believed.fix if is_recent and believed is not known.acted else None
 
 
 def last_sightings(player_ids: list[UUID]) -> dict[UUID, Sighting]:
+    """Where each player's own view is from."""
     # Memory first: a fix that leaves it meanwhile is then found in the table.
-    found = {player_id: seen for player_id in player_ids if (seen := _unsaved.get(player_id))}
+    found = {player_id: known.track.latest for player_id in player_ids if (known := _unsaved.get(player_id))}
     for row in LastPosition.objects.filter(player_id__in=player_ids):
-        if row.player_id not in found or found[row.player_id].at < row.at:
-            found[row.player_id] = Sighting(Fix(row.latitude, row.longitude, row.accuracy), row.at)
+        latest = _track_in(row).latest
+        if row.player_id not in found or found[row.player_id].at < latest.at:
+            found[row.player_id] = latest
     return found
 
 
-def save_batch() -> None:
+def save_batch(only: Collection[UUID] | None = None) -> None:
     with _guard:
-        batch, jumps, game_ids = dict(_unsaved), dict(_jumps), list(_game_ids)
-        _jumps.clear()
+        batch = dict(_unsaved) if only is None else {one: _unsaved[one] for one in only if one in _unsaved}
+        jumps = {one: _jumps.pop(one) for one in list(_jumps) if one in batch}
+        game_ids = list(_game_ids)
     if not batch:
         return
     with write_transaction():
+        players = (
+            Player.objects.filter(game_id__in=game_ids)
+            if only is None
+            else Player.objects.filter(pk__in=only)
+        )
         # In order, so that two processes cannot deadlock.
-        still_here = Player.objects.filter(game_id__in=game_ids).order_by("pk").values_list("pk", flat=True)
-        bulk.replace_all(LastPosition, _columns({one: batch[one] for one in still_here if one in batch}))
+        still_here = players.order_by("pk").values_list("pk", flat=True)
+        bulk.replace_all(
+            LastPosition, _columns({one: batch[one].track for one in still_here if one in batch})
+        )
         # In practice mode, jumping is how players move.
         serious = Player.objects.filter(pk__in=jumps, game__practice=False).values_list("pk", flat=True)
         bulk.insert_all([jumps[player_id] for player_id in serious])
@@ -88,22 +161,49 @@ def forget(player_ids: Iterable[UUID]) -> None:
                 memory.pop(player_id, None)
 
 
-def _jump(player_id: UUID, before: Sighting, after: Sighting) -> Jump | None:
+def _in_memory(player_id: UUID) -> _Known | None:
+    return _unsaved.get(player_id) or _saved.get(player_id)
+
+
+def _would_believe(track: Track, fix: Fix) -> bool:
+    new = Sighting(fix, timezone.now())
+    return (weigh(track, new) or track).believed is new
+
+
+def _caught_up(player_id: UUID) -> _Known | None:
+    row = LastPosition.objects.filter(player_id=player_id).first()
+    with _guard:
+        known = _in_memory(player_id)
+        if row and (track := _track_in(row)) and (known is None or known.track.latest.at < track.latest.at):
+            _unsaved.pop(player_id, None)
+            known = _saved[player_id] = _Known(track, track.believed)
+        return known
+
+
+def _note_jump(player_id: UUID, before: Sighting, after: Sighting) -> None:
     if abs(before.fix.latitude - after.fix.latitude) + abs(before.fix.longitude - after.fix.longitude) < STEP:
-        return None
+        return
     seconds, meters = (after.at - before.at).total_seconds(), distance(before.fix.place, after.fix.place)
     possible = JUMP_ALLOWANCE_METERS + before.fix.accuracy + after.fix.accuracy + TOP_SPEED * max(seconds, 0)
-    return (
-        Jump(player_id=player_id, at=after.at, meters=meters, seconds=seconds) if meters > possible else None
-    )
+    if meters > possible:
+        _jumps[player_id] = Jump(player_id=player_id, at=after.at, meters=meters, seconds=seconds)
 
 
-def _columns(sightings: dict[UUID, Sighting]) -> dict[str, list[Any]]:
-    fixes = [seen.fix for seen in sightings.values()]
-    return {
-        "player_id": list(sightings),
-        "latitude": [fix.latitude for fix in fixes],
-        "longitude": [fix.longitude for fix in fixes],
-        "accuracy": [fix.accuracy for fix in fixes],
-        "at": [seen.at for seen in sightings.values()],
-    }
+def _track_in(row: LastPosition) -> Track:
+    believed = Sighting(Fix(row.latitude, row.longitude, row.accuracy), row.at)
+    latitude, longitude, accuracy = row.doubted_latitude, row.doubted_longitude, row.doubted_accuracy
+    if row.doubted_at is None or latitude is None or longitude is None or accuracy is None:
+        return Track(believed, None, (believed,))
+    doubted = Sighting(Fix(latitude, longitude, accuracy), row.doubted_at)
+    return Track(believed, doubted, (believed, doubted))
+
+
+def _columns(tracks: dict[UUID, Track]) -> dict[str, list[Any]]:
+    believed: list[Sighting | None] = [track.believed for track in tracks.values()]
+    doubted = [None if track.latest is track.believed else track.latest for track in tracks.values()]
+    columns: dict[str, list[Any]] = {"player_id": list(tracks)}
+    for prefix, sightings in (("", believed), ("doubted_", doubted)):
+        columns[f"{prefix}at"] = [seen and seen.at for seen in sightings]
+        for name in ("latitude", "longitude", "accuracy"):
+            columns[prefix + name] = [seen and getattr(seen.fix, name) for seen in sightings]
+    return columns

@@ -68,7 +68,7 @@ class Player(LinkHolder):
 
 
 class LastPosition(models.Model):
-    """Apart from `Player`, because it is written outside the game's lock."""
+    """The believed one. Apart from `Player`, because it is written outside the game's lock."""
 
     purpose = Secret(whereabouts=True)
 
@@ -77,6 +77,11 @@ class LastPosition(models.Model):
     longitude = models.FloatField()
     accuracy = models.FloatField()
     at = models.DateTimeField()
+    # A later fix that is not believed yet. The player's own view is from there.
+    doubted_latitude = models.FloatField(null=True)
+    doubted_longitude = models.FloatField(null=True)
+    doubted_accuracy = models.FloatField(null=True)
+    doubted_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"{self.latitude}, {self.longitude}"

@@ -1,35 +1,57 @@
 // Whether the player stands where they should not.
 import { fill } from "../world/dom.js";
+import { hasLeft, isUsable, offset } from "./belief.js";
+import { currentTrack } from "./position.js";
 import { state } from "./state.js";
 
+/** @typedef {import("../world/field-map.js").Area} Area */
+
+/** @type {Map<string, boolean>} whether the player counts as inside, by fence */
+const isWithin = new Map();
+
 /**
- * By the even-odd rule over all rings, which takes care of holes.
- * @param {import("../world/field-map.js").Area} area
- * @param {import("./types").Fix} fix
+ * 0 inside, by the even-odd rule over all rings, which takes care of holes.
+ * @param {Area} area
+ * @param {import("./belief.js").Place} place
  */
-function contains({ geometry }, { latitude, longitude }) {
+function metersOutside({ geometry }, place) {
   const rings = geometry.type === "Polygon" ? geometry.coordinates : geometry.coordinates.flat();
-  const east = (/** @type {number[]} */ corner) => ((corner[0] - longitude + 540) % 360) - 180;
-  let inside = false;
+  let [inside, nearest] = [false, Infinity];
   for (const ring of rings) {
-    ring.forEach((to, index) => {
-      const from = ring.at(index - 1) ?? to;
-      if (from[1] > latitude === to[1] > latitude) return;
-      if (east(from) + ((latitude - from[1]) / (to[1] - from[1])) * (east(to) - east(from)) > 0)
-        inside = !inside;
+    const corners = ring.map(([longitude, latitude]) => offset(place, { latitude, longitude }));
+    corners.forEach(([x, y], index) => {
+      const [toX, toY] = corners[(index + 1) % corners.length];
+      const [east, north] = [toX - x, toY - y];
+      if (y > 0 !== toY > 0 && x - (y / north) * east > 0) inside = !inside;
+      const along = Math.min(Math.max(-(x * east + y * north) / (east ** 2 + north ** 2 || 1), 0), 1);
+      nearest = Math.min(nearest, Math.hypot(x + along * east, y + along * north));
     });
   }
+  return inside ? 0 : nearest;
+}
+
+/**
+ * Entering counts at once. Leaving takes a margin and a moment, so a warning does not flicker on an edge.
+ * @param {Area[]} areas that make one fence
+ * @param {import("./types").Fix} fix
+ */
+function isInside(areas, fix) {
+  const outside = (/** @type {import("./belief.js").Place} */ place) =>
+    Math.min(...areas.map((area) => metersOutside(area, place)));
+  const [key, track] = [areas.map((area) => area.id).join(), currentTrack()];
+  const inside = outside(fix) === 0 || Boolean(isWithin.get(key) && track && !hasLeft(track, outside));
+  isWithin.set(key, inside);
   return inside;
 }
 
 export function groundWarning() {
   const { fix, game } = state;
-  if (!fix || !game) return null;
-  const noGo = game.map.areas.find((area) => area.kind === "no-go" && contains(area, fix));
+  if (!fix || !game || !isUsable(fix)) return null;
+  const boundaries = game.map.areas.filter((area) => area.kind === "boundary");
+  const outside = boundaries.length && !isInside(boundaries, fix);
+  const [noGo] = game.map.areas.filter((area) => area.kind === "no-go" && isInside([area], fix));
   if (noGo?.name)
     return fill(gettext("You are in a no-go area: %(name)s. Leave it now."), { name: noGo.name });
   if (noGo) return gettext("You are in a no-go area. Leave it now.");
-  const boundaries = game.map.areas.filter((area) => area.kind === "boundary");
-  const outside = boundaries.length && !boundaries.some((area) => contains(area, fix));
   return outside ? gettext("You are outside the field. Go back.") : null;
 }

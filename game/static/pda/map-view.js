@@ -1,7 +1,7 @@
-import { byId } from "../world/dom.js";
+import { byId, h } from "../world/dom.js";
 import { FieldMap } from "../world/field-map.js";
 import { drawMarkers } from "./markers.js";
-import { pretendToBeAt } from "./position.js";
+import { hasGps, pretendToBeAt, useGps } from "./position.js";
 import { latLng, reach } from "./ranges.js";
 import { registered } from "./registry.js";
 import { state, watch } from "./state.js";
@@ -9,6 +9,16 @@ import { state, watch } from "./state.js";
 const WALKING_ZOOM = 17;
 // Someone who tries the PDA at home wants to see the field, not their street.
 const NEAR_FIELD_METERS = 3000;
+
+/** @param {L.Map} map */
+function offerGps(map) {
+  const button = h("button", { class: "button", type: "button", onclick: useGps }, gettext("Back to GPS"));
+  const holder = h("div", {}, button);
+  L.DomEvent.disableClickPropagation(holder);
+  const control = new L.Control({ position: "topright" });
+  control.onAdd = () => holder;
+  watch(["gps"], () => void (hasGps && state.gps === "practice" ? control.addTo(map) : control.remove()));
+}
 
 export function startMap() {
   const fieldMap = new FieldMap(byId("map"), { doubleClickZoom: false, zoomControl: false });
@@ -55,6 +65,7 @@ export function startMap() {
   });
   map.on("dragstart", () => (following = false));
   map.on("click", (event) => state.game?.practice && pretendToBeAt(event.latlng));
+  offerGps(map);
   for (const draw of registered.drawers) draw(map);
   drawMarkers(map);
 }

@@ -1,5 +1,7 @@
 // Decides when the server is told where the player is: often only while that can change what they see.
+import { isDoubtful, isUsable } from "./belief.js";
 import { poll, sendFix } from "./link.js";
+import { leapCount } from "./position.js";
 import { isHunting, metersTo } from "./ranges.js";
 import { state, watch } from "./state.js";
 
@@ -11,10 +13,15 @@ const LONG_STEP_METERS = 40;
 let sentAt = 0;
 /** @type {import("./types").Fix | null} */
 let sent = null;
+let leapsSent = 0;
+// The server, too, believes a leap only on hearing of it twice.
+let owesSecond = false;
 
 /** @param {import("./types").Fix} fix */
 function pause(fix) {
   if (!sent || (state.gps === "practice" && fix !== sent)) return 0;
+  if (leapsSent !== leapCount() || isUsable(fix) !== isUsable(sent)) return 0;
+  if (owesSecond) return HUNTING_MS;
   const step = metersTo(sent);
   if (step > LONG_STEP_METERS + fix.accuracy) return HUNTING_MS;
   if (isHunting()) return step < LEAST_STEP_METERS ? STILL_MS : HUNTING_MS;
@@ -23,7 +30,9 @@ function pause(fix) {
 
 function report() {
   if (!state.fix || Math.abs(Date.now() - sentAt) < pause(state.fix)) return;
-  [sent, sentAt] = [state.fix, Date.now()];
+  const isFar = sent && isDoubtful({ fix: sent, at: sentAt }, { fix: state.fix, at: Date.now() });
+  owesSecond = state.gps !== "practice" && (leapsSent !== leapCount() || Boolean(isFar));
+  [sent, sentAt, leapsSent] = [state.fix, Date.now(), leapCount()];
   sendFix();
   poll();
 }

@@ -1,7 +1,7 @@
 // The top bar and the banners under it.
 import { byId, fill, h } from "../world/dom.js";
 import { groundWarning } from "./ground.js";
-import { WORST_USABLE_ACCURACY, gpsProblem } from "./position.js";
+import { WORST_USABLE_ACCURACY, gpsProblem, isCoarse, secondsSinceFix } from "./position.js";
 import { registered } from "./registry.js";
 import { state, watch } from "./state.js";
 
@@ -35,11 +35,25 @@ function staleness() {
   return fill(gettext("No connection. What you see is %(minutes)s min old."), { minutes });
 }
 
+function gpsAdvice() {
+  if (isCoarse())
+    return gettext(
+      "Precise location seems to be off. iPhone: Settings › Privacy & Security › Location Services › Safari Websites › Precise Location. Android: Settings › Apps › your browser › Permissions › Location › Use precise location.",
+    );
+  if (state.gps !== "lost") return null;
+  const seconds = secondsSinceFix();
+  if (seconds === null)
+    return state.game?.practice ? null : gettext("No GPS. Check that location is on, and find open sky.");
+  return seconds < 60
+    ? fill(gettext("No GPS. The last fix is %(seconds)s s old."), { seconds })
+    : fill(gettext("No GPS. The last fix is %(minutes)s min old."), { minutes: Math.floor(seconds / 60) });
+}
+
 function render() {
   setLamp("link-state", linkLamp());
   setLamp("gps-state", gpsLamp());
   // Practice mode needs no GPS on the laptop itself, but a phone with none is still told why.
-  const gps = state.game?.practice && state.gps === "denied" ? null : gpsProblem();
+  const gps = state.game?.practice && state.gps === "denied" ? null : (gpsProblem() ?? gpsAdvice());
   const paused = state.game?.paused && gettext("The game is paused.");
   const texts = [
     groundWarning(),

@@ -65,7 +65,7 @@ export interface State {
   messages: { id: number; text: string }[];
   signal: number;
   link: "connecting" | "live" | "polling" | "offline";
-  gps: "searching" | "on" | "practice" | "denied" | "unavailable";
+  gps: "searching" | "on" | "lost" | "practice" | "denied" | "unavailable";
   fix: Fix | null;
   /** When the server was last heard, by this phone's clock. */
   heardAt: number | null;

@@ -30,7 +30,7 @@ def test_a_players_page_says_why_and_who_won(game, gm_api, player, player_api, r
 
 def test_a_jump_is_flagged_and_not_punished_and_can_be_erased(game, gm_api, player_api, clock, no_hold):
     artifact = gm_api.spawn(north(5000))
-    for place in (HERE, north(90), north(5000)):
+    for place in (HERE, north(90), north(90), north(5000), north(5000)):
         player_api.locate(place)
         positions.save_batch()
         clock.shift(seconds=5)
