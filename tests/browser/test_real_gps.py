@@ -19,8 +19,8 @@ navigator.geolocation.watchPosition = (onFix, onError) => {
   return 1;
 };
 """
-TWIN = """async ([folder, cases]) => {
-  const { weigh, hasLeft } = await import(folder + "belief.js");
+TWIN = """async (cases) => {
+  const { weigh, hasLeft } = await import("/static/pda/belief.js");
   return cases.map((steps) => {
     let track = null;
     return steps.map(([second, north, accuracy]) => {
@@ -43,10 +43,7 @@ def test_the_pda_shows_only_what_it_believes(server, chromium):
     lamp, banners, detector = (page.locator(one) for one in ("#gps-state", "#banners", ".detector"))
     expect(page.locator("#link-state")).to_have_attribute("data-level", "good")
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 2)
-    folder = page.evaluate(
-        "performance.getEntriesByType('resource').find((one) => one.name.includes('/belief.js')).name"
-    ).split("belief.js")[0]
-    assert page.evaluate(TWIN, [folder, list(CASES.values())]) == list(CASES.values())
+    assert page.evaluate(TWIN, list(CASES.values())) == list(CASES.values())
 
     def gps(*calls, then=1):
         for call in calls:
@@ -70,7 +67,7 @@ def test_the_pda_shows_only_what_it_believes(server, chromium):
     expect(banners).to_contain_text(re.compile("Precise location.*iPhone.*Android"))
     page.screenshot(path="/tmp/gps1.png")
 
-    gm.configure(practice=True)
+    gm.call("PATCH", "game", {"practice": True})
     back = page.get_by_role("button", name="Back to GPS")
     page.clock.resume()
     page.reload()

@@ -1,7 +1,7 @@
 // Whether the player stands where they should not.
 import { fill } from "../world/dom.js";
-import { hasLeft, isUsable, offset } from "./belief.js";
-import { currentTrack } from "./position.js";
+import { hasLeft, offset } from "./belief.js";
+import { currentTrack, isCoarse } from "./position.js";
 import { state } from "./state.js";
 
 /** @typedef {import("../world/field-map.js").Area} Area */
@@ -46,7 +46,7 @@ function isInside(areas, fix) {
 
 export function groundWarning() {
   const { fix, game } = state;
-  if (!fix || !game || !isUsable(fix)) return null;
+  if (!fix || !game || isCoarse()) return null;
   const boundaries = game.map.areas.filter((area) => area.kind === "boundary");
   const outside = boundaries.length && !isInside(boundaries, fix);
   const [noGo] = game.map.areas.filter((area) => area.kind === "no-go" && isInside([area], fix));
