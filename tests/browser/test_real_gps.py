@@ -65,7 +65,6 @@ def test_the_pda_shows_only_what_it_believes(server, chromium):
     expect(banners).to_contain_text(re.compile(r"No GPS\. The last fix is \d s old"))
     gps("fix(0, 3000)", "fix(0, 3000)", then=4)
     expect(banners).to_contain_text(re.compile("Precise location.*iPhone.*Android"))
-    page.screenshot(path="/tmp/gps1.png")
 
     gm.call("PATCH", "game", {"practice": True})
     back = page.get_by_role("button", name="Back to GPS")
@@ -74,7 +73,6 @@ def test_the_pda_shows_only_what_it_believes(server, chromium):
     expect(lamp).to_have_text("Practice")
     page.tap("#map")
     expect(back).to_be_visible()
-    page.screenshot(path="/tmp/gps2.png")
     back.tap()
     gps("fix(0, 7)", "fix(0, 7)", "fix(0, 7)", "fix(0, 7)", "fix(0, 7)")
     expect(lamp).to_have_text("GPS ±7 m")

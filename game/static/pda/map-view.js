@@ -15,7 +15,7 @@ function offerGps(map) {
   const button = h("button", { class: "button", type: "button", onclick: useGps }, gettext("Back to GPS"));
   const holder = h("div", {}, button);
   L.DomEvent.disableClickPropagation(holder);
-  const control = new L.Control({ position: "topright" });
+  const control = new L.Control({ position: "topleft" });
   control.onAdd = () => holder;
   watch(["gps"], () => void (hasGps && state.gps === "practice" ? control.addTo(map) : control.remove()));
 }
