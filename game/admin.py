@@ -1,15 +1,20 @@
-"""Extends the quest's page with what only `game` can know: what all the systems supply."""
+"""Extends pages with what only `game` can know: what all the systems supply, and how pushes fare."""
 
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.urls import path
+from django.utils.translation import ngettext
 
+from game.push import refusals
 from game.rehearsal.flag import impossibility
+from world.access.current_game import games_of
+from world.admin.players import PlayerAdmin
 from world.admin.quests import QuestAdmin
-from world.models import Quest
+from world.models import Player, Quest
 
-admin.site.unregister(Quest)
+admin.site.unregister([Player, Quest])
 
 
 @admin.register(Quest)
@@ -22,4 +27,34 @@ class CheckedQuestAdmin(QuestAdmin):
         # A POST holds the game's lock, and pickups must not wait for this.
         if request.method == "GET" and kwargs.get("obj"):
             context["impossible"] = impossibility(kwargs["obj"])
+        return super().render_change_form(request, context, *args, **kwargs)
+
+
+@admin.register(Player)
+class PushedPlayerAdmin(PlayerAdmin):
+    def get_urls(self) -> list[Any]:
+        # The game is in the path, since `?_game=` would switch it in the GM's other tabs.
+        view = self.admin_site.admin_view(self.push_warning)
+        return [path("push-warning/<slug:slug>.json", view, name="push-warning"), *super().get_urls()]
+
+    def push_warning(self, request: HttpRequest, slug: str) -> HttpResponse:
+        """For the console. Empty while all is well."""
+        game = games_of(request.user).filter(slug=slug).first()
+        if game is None or not self.has_view_permission(request):
+            raise Http404
+        recent = refusals.worrying(game)
+        latest = recent.select_related("player").first()
+        if latest is None:
+            return JsonResponse({"warning": ""})
+        count = recent.order_by().values("player").distinct().count()
+        who = ngettext(
+            "Notifications do not reach %(name)s.",
+            "Notifications do not reach %(count)d players, among them %(name)s.",
+            count,
+        ) % {"count": count, "name": latest.player.name}
+        return JsonResponse({"warning": f"{who} {latest} {latest.advice}"})
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        if player := kwargs.get("obj"):
+            context["push_refusals"] = refusals.of_player(player)
         return super().render_change_form(request, context, *args, **kwargs)

@@ -32,25 +32,32 @@ def push_new_events() -> None:
         sending.send(outbox)
 
 
-def take_events(cursor: Cursor, now: datetime) -> list[Event]:
-    """Of workers that read the same cursor, one gets the events. A crash loses them, and repeats none."""
+def take_events(cursor: Cursor, now: datetime, wait: timedelta = timedelta(0)) -> list[Event]:
+    """Of workers that read the same cursor, one gets the events. A crash loses them, and repeats none.
+
+    Those younger than `wait` are left for a later run.
+    """
     latest = cursor.game.last_event_number
-    if not Cursor.objects.filter(pk=cursor.pk, number=cursor.number).update(number=latest):
-        return []
     fresh = cursor.game.events.filter(number__range=(cursor.number + 1, latest), at__gte=now - EVENT_LIFETIME)
     told = Q(kind__in=notices.MESSAGE_KINDS) | Q(data__has_keys=["marker", "notice"])
-    return list(fresh.filter(told).order_by("number"))
+    events = list(fresh.filter(told).order_by("number"))
+    latest = next((event.number - 1 for event in events if abs(now - event.at) < wait), latest)
+    if not Cursor.objects.filter(pk=cursor.pk, number=cursor.number).update(number=latest):
+        return []
+    return [event for event in events if event.number <= latest]
 
 
 def _prepare(cursor: Cursor, now: datetime) -> sending.Outbox:
-    events = take_events(cursor, now)
     reachable: dict[UUID, list[Subscription]] = defaultdict(list)
     for subscription in subscriptions.current(cursor.game_id):
         if subscription.paused_until is None or subscription.paused_until <= now:
             reachable[subscription.player_id].append(subscription)
+    # One of these may have pocketed the phone just before an event, which their process has yet to save.
+    said_present = presence.elsewhere(now) & set(reachable)
+    events = take_events(cursor, now, presence.SAVED_WITHIN if said_present else timedelta(0))
     if not events:
         return {}
-    absent = set(reachable) - presence.present_players(now)
+    absent = set(reachable) - said_present - presence.here.players()
     due = list(notices.notices(cursor.game, events, absent, now))
     if not due:
         return {}

@@ -1,11 +1,13 @@
 """All of these are written outside the game's lock, and leave no events."""
 
 from django.db import models
+from django.utils.translation import gettext as _
 
 from world.models import Game, Player
 from world.models.purposes import Play, Secret
 
 ENDPOINT_LENGTH = 2000
+REASON_LENGTH = 200
 
 
 class Subscription(models.Model):
@@ -20,7 +22,7 @@ class Subscription(models.Model):
     p256dh = models.CharField(max_length=88)
     auth = models.CharField(max_length=24)
     language = models.CharField(max_length=35)
-    # This server as the browser knows it: the sender's contact, unless the settings name one.
+    # This server as the browser knows it. Not the sender's contact: a player chooses it.
     site = models.TextField()
     after_event = models.BigIntegerField()
     renewed_at = models.DateTimeField()
@@ -59,7 +61,7 @@ class Allowance(models.Model):
 
 
 class Presence(models.Model):
-    """A web process has a socket of this player open. It lapses, since the process may be killed."""
+    """A web process has this player's PDA open and in view. It lapses, since the process may be killed."""
 
     purpose = Play()
 
@@ -70,3 +72,53 @@ class Presence(models.Model):
 
     def __str__(self) -> str:
         return str(self.player_id)
+
+
+class Token(models.Model):
+    """The `Authorization` header that is in use for one push service."""
+
+    purpose = Secret()
+
+    # Of the key, the service and the contact.
+    fingerprint = models.CharField(max_length=64, primary_key=True)
+    header = models.TextField()
+    signed_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.fingerprint
+
+
+class Refusal(models.Model):
+    """Why a service did not take the last push to a player. It goes when the service takes one."""
+
+    purpose = Play()
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    service = models.CharField(max_length=ENDPOINT_LENGTH)
+    at = models.DateTimeField()
+    # Null when the service did not answer.
+    status = models.PositiveSmallIntegerField(null=True)
+    reason = models.CharField(max_length=REASON_LENGTH)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "service"], name="one_refusal_per_service")]
+
+    def __str__(self) -> str:
+        if self.status is None:
+            text = _("%(service)s could not be reached (%(answer)s).")
+        else:
+            text = _("%(service)s refused (%(answer)s).")
+        return text % {"service": self.service, "answer": f"{self.status or ''} {self.reason}".strip()}
+
+    @property
+    def advice(self) -> str:
+        if self.status is None:
+            return _("Check that the server has the internet.")
+        if self.reason == "BadJwtToken":
+            return _(
+                "Check the server's clock. If it is right, set ZONEKEEPER_PUSH_CONTACT to your e-mail "
+                "address and restart the server."
+            )
+        if self.status == 429 or self.status >= 500:
+            return _("The service is busy. Later notifications may get through.")
+        return _("Ask the player to turn notifications off and on again.")

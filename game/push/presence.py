@@ -1,4 +1,4 @@
-"""Whose PDA is open, in any process. Sockets are counted in memory and saved in batches."""
+"""Whose PDA is open and in view, in any process. Sockets are counted in memory and saved in batches."""
 
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
@@ -12,6 +12,8 @@ from world.db.transactions import write_transaction
 
 RENEW_AFTER = timedelta(seconds=15)
 LIFETIME = timedelta(seconds=40)
+# By then a process has saved that a page was hidden: its batches are 2 s apart.
+SAVED_WITHIN = timedelta(seconds=4)
 
 
 class Register:
@@ -19,7 +21,7 @@ class Register:
 
     def __init__(self, sockets: open_sockets.OpenSockets) -> None:
         self.players = sockets.players
-        self._process = uuid4()
+        self.process = uuid4()
         self._saved: set[UUID] = set()
         self._saved_at = timezone.now()
 
@@ -29,13 +31,13 @@ class Register:
             return
         with write_transaction():
             Presence.objects.filter(until__lte=now).delete()
-            ours = Presence.objects.filter(process=self._process)
+            ours = Presence.objects.filter(process=self.process)
             listed = set(ours.values_list("player_id", flat=True))
             ours.filter(player_id__in=listed - players).delete()
             ours.update(until=now + LIFETIME)
             bulk.insert_all(
                 [
-                    Presence(player_id=one, process=self._process, until=now + LIFETIME)
+                    Presence(player_id=one, process=self.process, until=now + LIFETIME)
                     for one in players - listed
                 ]
             )
@@ -45,5 +47,7 @@ class Register:
 here = Register(open_sockets.here)
 
 
-def present_players(now: datetime) -> set[UUID]:
-    return here.players() | set(Presence.objects.filter(until__gt=now).values_list("player_id", flat=True))
+def elsewhere(now: datetime) -> set[UUID]:
+    """As other processes last saved it. This one's own rows are older than what it knows."""
+    rows = Presence.objects.filter(until__gt=now).exclude(process=here.process)
+    return set(rows.values_list("player_id", flat=True))

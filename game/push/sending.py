@@ -5,17 +5,19 @@ import logging
 import ssl
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from functools import cache, partial
 from http import HTTPStatus
 from typing import NamedTuple
 
 import aiohttp
 import certifi
 from django.conf import settings
+from django.db import transaction
 from django.utils import timezone
 from pywebpush import WebPusher
 from yarl import URL
 
-from game.push import keys
+from game.push import keys, refusals, tokens
 from game.push.endpoints import allowed_origin
 from game.push.models import Subscription
 
@@ -26,6 +28,8 @@ TIMEOUT_SECONDS = 8.0
 CONNECTIONS_PER_SERVICE = 30
 # How long a service keeps a push for a phone that has no signal.
 TTL_SECONDS = 900
+MOST_ANSWER_BYTES = 4096
+REFUSALS_PER_COMMIT = 20
 USUAL_PAUSE = timedelta(minutes=1)
 LONGEST_PAUSE = timedelta(days=1)
 
@@ -43,25 +47,38 @@ class Answer(NamedTuple):
     # None when the service gave none.
     status: int | None
     retry_after: str = ""
+    reason: str = ""
 
 
 def send(outbox: Outbox) -> None:
-    key, parcels = keys.private_key(), []
+    authorization = cache(partial(tokens.authorization, keys.private_key()))
+    parcels, accepted, refused = [], [], []
     for subscription, payloads in outbox.items():
         # The setting may have changed since the player subscribed.
         if origin := allowed_origin(subscription.endpoint, settings.PUSH_SERVICES):
-            signed = keys.authorization(
-                key, audience=origin, contact=settings.PUSH_CONTACT or subscription.site
-            )
-            parcels.append(Parcel(subscription, origin, signed, payloads))
+            parcels.append(Parcel(subscription, origin, authorization(origin), payloads))
     for parcel, answer in zip(parcels, asyncio.run(_post_all(parcels)), strict=True):
-        row = Subscription.objects.filter(pk=parcel.subscription.pk)
-        if answer.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
-            row.delete()
-        elif answer.status == HTTPStatus.TOO_MANY_REQUESTS:
-            row.update(paused_until=retry_time(answer.retry_after, timezone.now()))
-        elif answer.status and answer.status >= 300:
-            logger.warning("%s refused a push with status %s", parcel.origin, answer.status)
+        if answer.status and answer.status < 300:
+            accepted.append(parcel.subscription)
+        else:
+            refused.append((parcel, answer))
+    refusals.forget(accepted)
+    # A few to a commit: on SQLite each waits for the disk, and pickups wait for each.
+    for start in range(0, len(refused), REFUSALS_PER_COMMIT):
+        with transaction.atomic():
+            for parcel, answer in refused[start : start + REFUSALS_PER_COMMIT]:
+                _act_on_refusal(parcel, answer)
+
+
+def _act_on_refusal(parcel: Parcel, answer: Answer) -> None:
+    refusals.note(parcel.subscription, answer.status, answer.reason)
+    row = Subscription.objects.filter(pk=parcel.subscription.pk)
+    if answer.status in refusals.ENDED:
+        row.delete()
+    elif answer.status == HTTPStatus.TOO_MANY_REQUESTS:
+        row.update(paused_until=retry_time(answer.retry_after, timezone.now()))
+    elif answer.status:
+        logger.warning("%s refused a push with status %s: %s", parcel.origin, answer.status, answer.reason)
 
 
 def retry_time(header: str, now: datetime) -> datetime:
@@ -103,8 +120,21 @@ async def _post(session: aiohttp.ClientSession, parcel: Parcel) -> Answer:
                 async with session.post(url, data=body, headers=headers, allow_redirects=False) as response:
                     answer = Answer(response.status, response.headers.get("Retry-After", ""))
                     if response.status >= 300:
-                        break
+                        reason = refusals.reason_in(await _explanation(response), to.endpoint)
+                        return answer._replace(reason=reason)
     except (aiohttp.ClientError, OSError, ValueError) as error:
         # Its text may hold the endpoint, which is a secret.
         logger.warning("A push did not reach %s: %s", parcel.origin, type(error).__name__)
+        # A refusal stands even if its explanation never came.
+        if answer.status is None or answer.status < 300:
+            return Answer(None, reason=type(error).__name__)
     return answer
+
+
+async def _explanation(response: aiohttp.ClientResponse) -> str:
+    try:
+        body = await response.content.readexactly(MOST_ANSWER_BYTES)
+    except asyncio.IncompleteReadError as shorter:
+        body = shorter.partial
+    # Microsoft's service explains in a header.
+    return body.decode(errors="replace") or response.headers.get("X-WNS-Error-Description", "")

@@ -5,6 +5,7 @@ import { startDetails } from "./details.js";
 import { startLists } from "./lists.js";
 import { startMap } from "./map.js";
 import { addPlayers } from "./players.js";
+import { watchPushes } from "./pushes.js";
 import { button, registered } from "./registry.js";
 import { changes, connect, kindOf, pickOnMap, store } from "./store.js";
 
@@ -60,4 +61,5 @@ addPlayers();
 startMap();
 startDetails();
 startLists();
+watchPushes(showStatus);
 connect();

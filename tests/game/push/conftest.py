@@ -2,9 +2,11 @@ import pytest
 
 from game.pda import open_sockets
 from game.push import presence
+from game.push.tasks import send_pushes
 from tests.game.live.conftest import live  # noqa: F401
 from tests.game.push.service import PushService
 from tests.support.api import ok
+from world.actions.stepping_in import send_message
 
 
 @pytest.fixture
@@ -32,3 +34,13 @@ def subscribe(clock, service):
 @pytest.fixture
 def phone(subscribe, player_api):
     return subscribe(player_api)
+
+
+@pytest.fixture
+def say(game):
+    def say(*texts, to=None):
+        for text in texts:
+            send_message(game=game, text=text, player=to)
+        send_pushes()
+
+    return say

@@ -30,6 +30,7 @@ class Browser:
         self.endpoint, self.server_key = endpoint, server_key
         self.key, self.secret = ec.generate_private_key(ec.SECP256R1()), secrets.token_bytes(16)
         self.pushes, self.claims = [], None
+        self.tokens, self.answer = [], b""
         self.status, self.headers, self.before_answer = 201, {}, lambda: None
 
     def to_json(self):
@@ -42,6 +43,7 @@ class Browser:
 
     def receive(self, headers, body):
         token, key = headers["Authorization"].removeprefix("vapid t=").split(", k=")
+        self.tokens.append(token)
         signed, _dot, signature = token.rpartition(".")
         raw = decode(signature)
         ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), decode(self.server_key)).verify(
@@ -61,9 +63,10 @@ class Handler(BaseHTTPRequestHandler):
         browser.receive(self.headers, self.rfile.read(int(self.headers["Content-Length"])))
         browser.before_answer()
         self.send_response(browser.status)
-        for name, value in {"Content-Length": "0", **browser.headers}.items():
+        for name, value in {"Content-Length": len(browser.answer), **browser.headers}.items():
             self.send_header(name, value)
         self.end_headers()
+        self.wfile.write(browser.answer)
 
 
 class PushService(ThreadingHTTPServer):

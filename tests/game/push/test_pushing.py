@@ -16,16 +16,6 @@ from world.actions.stepping_in import send_message
 
 
 @pytest.fixture
-def say(game):
-    def say(*texts, to=None):
-        for text in texts:
-            send_message(game=game, text=text, player=to)
-        send_pushes()
-
-    return say
-
-
-@pytest.fixture
 def spawn(game):
     def spawn():
         make_artifact(game)
@@ -41,7 +31,7 @@ def test_messages_reach_their_addressees_once(phone, subscribe, rival_api, playe
     send_pushes()
     assert (phone.bodies(), rival.bodies()) == (["Сховайся", "Lunch"], ["Lunch"])
     assert phone.pushes[0]["tag"] != phone.pushes[1]["tag"]
-    assert phone.claims["sub"] == "https://testserver"
+    assert phone.claims["sub"] == "mailto:zonekeeper@example.com"
     assert 0 < phone.claims["exp"] - timezone.now().timestamp() <= 24 * 3600
 
 
@@ -106,6 +96,8 @@ def test_another_process_counts_until_it_falls_silent(phone, player, clock, say)
         register.save_presence()
         clock.shift(seconds=30)
         say("open")
+        clock.shift(seconds=5)
+        say()
     clock.shift(seconds=30)
     say("killed")
     assert phone.bodies() == ["killed"]

@@ -66,7 +66,8 @@ def test_an_endpoint_belongs_to_its_latest_player(phone, player_api, rival_api):
     assert not Subscription.objects.exists()
 
 
-def test_the_contact_is_the_public_address(settings, subscribe, player_api):
+def test_the_contact_is_the_public_address(settings, subscribe, player_api, say):
     settings.PUBLIC_URL = "https://zone.example.org"
-    subscribe(player_api)
-    assert Subscription.objects.get().site == "https://zone.example.org"
+    phone = subscribe(player_api)
+    say("Hello")
+    assert phone.claims["sub"] == "https://zone.example.org"
