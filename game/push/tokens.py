@@ -36,11 +36,7 @@ def authorization(key: ec.EllipticCurvePrivateKey, audience: str) -> str:
     """Kept in the database, so that all processes share one, and a restart signs none."""
     now, sender = timezone.now(), contact()
     Token.objects.exclude(signed_at__range=(now - REUSED_FOR, now + CLOCK_SLACK)).delete()
-    token, _new = Token.objects.get_or_create(
-        fingerprint=hashlib.sha256(f"{keys.public_key(key)} {audience} {sender}".encode()).hexdigest(),
-        defaults={
-            "header": lambda: keys.authorization(key, audience=audience, contact=sender),
-            "signed_at": now,
-        },
-    )
-    return token.header
+    fingerprint = hashlib.sha256(f"{keys.public_key(key)} {audience} {sender}".encode()).hexdigest()
+    # It is sent only if no process has stored one.
+    spare = {"header": keys.authorization(key, audience=audience, contact=sender), "signed_at": now}
+    return Token.objects.get_or_create(fingerprint=fingerprint, defaults=spare)[0].header

@@ -6,6 +6,7 @@ from tests.support.browser import MARKUP
 from tests.support.server import SPOT
 from tests.support.services import wait_until
 
+PRESENT = "from game.push.models import Presence; print(*Presence.objects.all())"
 HIDE = """() => {
   Object.defineProperty(document, "hidden", { value: true });
   const said = [];
@@ -21,7 +22,7 @@ def test_a_page_says_at_once_that_it_is_hidden(server, chromium):
     phone = chromium.phone(player.join_url, SPOT)
 
     def is_present():
-        return server.python(f"print(Presence.objects.filter(player_id={player.id!r}).exists())") == "True"
+        return player.id in server.python(PRESENT)
 
     wait_until(is_present, "the open page to count")
     assert {"type": "visibility", "hidden": True} in map(json.loads, phone.page.evaluate(HIDE))

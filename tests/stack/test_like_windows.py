@@ -16,7 +16,6 @@ import time
 from game.rehearsal import runs
 game = Game.objects.get(slug="raid")
 asked = {"players": 1, "hours": 1, "seed": 1}
-runs.CHILD = (*runs.CHILD[:1], "-c", "import sys; sys.exit(1)")
 assert runs.start(game, asked)
 while runs.latest(game.pk)["state"] == "running":
     time.sleep(0.05)
@@ -44,7 +43,7 @@ def test_a_game_is_played_without_posix(tmp_path):
         crowd.close()
         for script in ("/static/pda/app.js", "/pda/worker.js"):
             assert server.http.get(script).headers["Content-Type"].startswith("text/javascript")
-        assert server.python(REHEARSE) == "stopped"
+        assert server.python(REHEARSE) == "done"
         rehearsal = server.command("rehearse", "--game", "raid", "--players", "1", "--hours", "1", "--json")
         assert json.loads(rehearsal.stdout)
         server.command("backup", tmp_path / "backup.zip")
