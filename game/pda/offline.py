@@ -64,12 +64,16 @@ def _worker_source() -> str:
         files += sorted(Path(app.path).glob("locale/*/*/djangojs.mo"))
     version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
     shell = {"version": version, "files": [static(name) for name in shell_files()], "systems": system_urls()}
-    return f"self.SHELL = {encode(shell)};\n{Path(str(finders.find('pda/worker/worker.js'))).read_text()}"
+    source = Path(str(finders.find("pda/worker/worker.js"))).read_text("utf-8")
+    return f"self.SHELL = {encode(shell)};\n{source}"
 
 
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
+    if "entrance" in request.GET:
+        source = Path(str(finders.find("pda/worker/entrance.js"))).read_bytes()
+        return HttpResponse(source, content_type="text/javascript", headers={"Service-Worker-Allowed": "/"})
     return HttpResponse(_worker_source(), content_type="text/javascript")
 
 

@@ -50,5 +50,9 @@ def _let_in(request: HttpRequest, player: Player) -> HttpResponse:
 def pda(request: HttpRequest) -> HttpResponse:
     player = player_sessions.player_in_session(request.session, request.GET.get("player"))
     if player is None:
-        return render(request, "pda/signed_out.html", {"signed_out": True}, status=401)
-    return render(request, "pda/pda.html", {"player": player, **page_parts()})
+        others = [str(other.pk) for other in player_sessions.players_in_session(request.session)]
+        context = {"signed_out": True, "still_signed_in": others}
+        return render(request, "pda/signed_out.html", context, status=401)
+    return render(
+        request, "pda/pda.html", {"player": player, "link_digest": player.token_fingerprint, **page_parts()}
+    )

@@ -1,4 +1,4 @@
-import { byId, csrfToken, newKey, withRetries } from "../world/dom.js";
+import { byId, csrfToken, newKey, timeoutSignal, withRetries } from "../world/dom.js";
 import { showRefusal } from "./notices.js";
 
 const TIMEOUT_MS = 8000;
@@ -39,7 +39,7 @@ function setUnanswered(actions) {
  */
 function supersedes(route, earlier) {
   const [now, before] = [route, earlier].map((one) => one.split("?")[0].split("/"));
-  return now[0] === before[0] && now.at(-1) !== before.at(-1);
+  return now[0] === before[0] && now.pop() !== before.pop();
 }
 
 /**
@@ -75,7 +75,7 @@ async function send(route, body, key) {
         "X-Player": playerId,
         ...(key && { "Idempotency-Key": key }),
       },
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: timeoutSignal(TIMEOUT_MS),
     });
     if (response.status === 401) location.reload();
     if (response.status >= 500) return null;

@@ -11,5 +11,15 @@ if (document.documentElement.dataset.page === "pda" && "serviceWorker" in naviga
     if (hadWorker) reloadWhenIdle();
     hadWorker = true;
   });
-  navigator.serviceWorker.register("/pda/worker.js").catch(() => "The self-test tells the player.");
+  // Two workers, because a push subscription belongs to its registration, whose scope cannot change.
+  navigator.serviceWorker
+    .register("/pda/worker.js")
+    .then(() => navigator.serviceWorker.register("/pda/worker.js?entrance", { scope: "/" }))
+    .catch(() => "The self-test tells the player.");
 }
+
+// What was scanned with no session is after the #. A redirect keeps that part, but a form does not.
+addEventListener("submit", ({ target }) => {
+  if (target instanceof HTMLFormElement && target.id === "join")
+    target.action = new URL(target.action).pathname + location.hash;
+});

@@ -1,11 +1,12 @@
 // Keeps enough on the phone for the PDA to open with no network.
+import { playerId } from "./api.js";
 import { recall, remember } from "./memory.js";
 import { applySnapshot } from "./messages.js";
 import { registered } from "./registry.js";
 import { state, update, watch } from "./state.js";
 
 const SAVE_MS = 3000;
-const PAGE = ["/pda/", location.pathname + location.search];
+const PAGE = ["/pda/", `/pda/?player=${playerId}`];
 
 let [unsaved, pageStored] = [false, false];
 
@@ -44,6 +45,9 @@ async function storeFiles() {
     if (!page.ok) return;
     for (const url of PAGE) await cache.put(url, page.clone());
     await cache.add("/pda/messages.js");
+    // By this the entrance worker knows the player's join link, which itself is never stored.
+    const { linkDigest } = document.documentElement.dataset;
+    if (linkDigest) await cache.put(`/pda/link?player=${playerId}`, new Response(linkDigest));
     pageStored = true;
   }
   for (const url of pictures()) if (!(await cache.match(url, { ignoreVary: true }))) await cache.add(url);
@@ -51,6 +55,8 @@ async function storeFiles() {
 
 export async function isReadyForOffline() {
   if (!navigator.serviceWorker?.controller || !recall("state")) return false;
+  if (!pageStored && ["live", "polling"].includes(state.link)) return false;
+  if (!(await navigator.serviceWorker.getRegistration("/"))?.active) return false;
   const copies = await Promise.all(
     [...PAGE, ...pictures()].map((url) => caches.match(url, { ignoreVary: true })),
   );

@@ -1,7 +1,8 @@
 // The switches and buttons under More.
 import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
-import { act } from "./api.js";
+import { act, playerId } from "./api.js";
+import { recall } from "./memory.js";
 import { isPushOn, renewPush, turnPushOff, turnPushOn } from "./push.js";
 import { state, update, watch } from "./state.js";
 
@@ -11,8 +12,12 @@ async function signOut() {
   const content = [h("p", {}, gettext("You will need your card to get back in. Your progress is kept."))];
   if (!(await ask({ title: gettext("Sign out"), content, agree: gettext("Sign out"), style: "danger" })))
     return;
-  await turnPushOff().catch(() => "Signing out ends it too.");
-  if ((await act("sign-out")).ok) location.reload();
+  // The browser has one subscription, which may be another player's.
+  if (recall("push")) await turnPushOff().catch(() => "Signing out ends it too.");
+  if (!(await act("sign-out")).ok) return;
+  // Plain /pda/ would open the next player's PDA, and clear nothing.
+  history.replaceState(null, "", `/pda/?player=${playerId}`);
+  location.reload();
 }
 
 export function startPreferences() {

@@ -4,7 +4,7 @@ import { showView } from "./tabs.js";
 
 function useScan() {
   const scanned = new URLSearchParams(location.hash.slice(1));
-  history.replaceState(null, "", location.pathname + location.search);
+  history.replaceState(history.state, "", location.pathname + location.search);
   if (scanned.has("self-test")) showView("more");
   for (const [name, handle] of registered.scans) {
     const value = scanned.get(name);

@@ -1,8 +1,28 @@
 // For the check-in desk: is this phone fit for the field?
 import { byId, fill, h } from "../world/dom.js";
+import { request } from "./api.js";
 import { isReadyForOffline } from "./offline.js";
 import { WORST_USABLE_ACCURACY, currentFix, gpsProblem } from "./position.js";
-import { state } from "./state.js";
+import { state, watch } from "./state.js";
+
+const RETRY_MS = 5000;
+
+/** @type {import("./types").Answer | null} */
+let answer = null;
+let [isAsking, askedAt] = [false, -Infinity];
+
+/** A socket can be live on a phone where every action fails, so this goes the way that actions go. */
+async function tryRequest() {
+  if (isAsking || answer?.ok || performance.now() - askedAt < RETRY_MS) return;
+  [isAsking, askedAt] = [true, performance.now()];
+  answer = await request("me");
+  isAsking = false;
+  render();
+}
+
+function forgetAnswer() {
+  [answer, askedAt] = [null, -Infinity];
+}
 
 /** @returns {Promise<[string, boolean, string][]>} each check's name, whether it passes, and what to do if not */
 async function checks() {
@@ -19,6 +39,11 @@ async function checks() {
     ],
     [gettext("Connection"), state.link === "live", gettext("Check that you are on the event's network.")],
     [
+      gettext("The server answers"),
+      Boolean(answer?.ok),
+      answer && !answer.ok ? answer.message : gettext("Connecting"),
+    ],
+    [
       gettext("Ready for no signal"),
       await isReadyForOffline(),
       gettext(
@@ -29,7 +54,8 @@ async function checks() {
 }
 
 async function render() {
-  if (byId("view-more").hidden) return;
+  if (byId("view-more").hidden) return forgetAnswer();
+  tryRequest();
   const rows = (await checks()).map(([name, passes, advice]) =>
     h(
       "li",
@@ -43,5 +69,6 @@ async function render() {
 
 export function startSelfTest() {
   document.querySelector("[data-tab=more]")?.addEventListener("click", render);
+  watch(["link"], forgetAnswer);
   setInterval(render, 1000);
 }

@@ -1,14 +1,12 @@
 // Sound, vibration and the screen. Night mode silences the first two: a buzz carries in a quiet forest.
-import { isHunting } from "./ranges.js";
 import { registered } from "./registry.js";
 import { state, watch } from "./state.js";
+import { startWakeLock } from "./wake-lock.js";
 
 const BEEP_EVERY_MS = [Infinity, 2400, 1400, 800, 450, 220];
 
 /** @type {AudioContext | null} */
 let audio = null;
-/** @type {Promise<WakeLockSentinel | null> | null} */
-let wakeLock = null;
 let [lastBeep, lastHeat] = [0, 0];
 
 const heat = () => Math.max(0, ...registered.heats.map((level) => level()));
@@ -33,27 +31,26 @@ export function buzz(pattern) {
     navigator.vibrate?.(pattern);
 }
 
-/** Browsers stop GPS when the screen goes off. They also drop this lock whenever the page is hidden. */
-function keepAwake() {
-  const wanted = isHunting() && !document.hidden;
-  if (wanted) wakeLock ??= navigator.wakeLock?.request("screen").catch(() => null) ?? null;
-  else {
-    wakeLock?.then((lock) => lock?.release());
-    wakeLock = null;
-  }
+/** Sound may start only from a touch. */
+function wakeAudio() {
+  if (state.sound) (audio ??= new AudioContext()).resume();
+}
+
+/** An iPhone's silent switch mutes all but "playback". */
+function chooseAudioSession() {
+  const session = Reflect.get(navigator, "audioSession");
+  if (session) session.type = state.sound && !state.night ? "playback" : "auto";
 }
 
 export function startSenses() {
-  // Sound may start only from a touch.
-  const wakeAudio = () => state.sound && (audio ??= new AudioContext()).resume();
-  addEventListener("click", wakeAudio);
-  watch(["sound"], () => navigator.userActivation?.isActive && wakeAudio());
+  watch(["sound", "night"], chooseAudioSession);
+  // The switch for sound changes only after its click.
+  for (const touch of ["click", "change"]) addEventListener(touch, wakeAudio);
   setInterval(() => state.sound && beep(), 100);
   watch(["signal", "fix", "markers"], () => {
     const level = heat();
     if (level > lastHeat) buzz(Array(2 * level - 1).fill(50));
     lastHeat = level;
-    keepAwake();
   });
-  document.addEventListener("visibilitychange", keepAwake);
+  startWakeLock();
 }

@@ -23,7 +23,9 @@ export async function loadSystems() {
   for (const script of scripts) {
     await import(script).catch((error) => {
       isWhole = false;
-      reportError(error);
+      setTimeout(() => {
+        throw error;
+      });
     });
   }
 }

@@ -54,6 +54,13 @@ export const newKey = () =>
     "",
   );
 
+/** `AbortSignal.timeout`, which the oldest phones lack. @param {number} milliseconds */
+export function timeoutSignal(milliseconds) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), milliseconds);
+  return controller.signal;
+}
+
 const RETRY_PAUSES_MS = [400, 1500];
 const RETRY_WITHIN_MS = 10_000;
 

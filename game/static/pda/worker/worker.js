@@ -6,7 +6,7 @@ const worker =
     /** @type {unknown} */ (self)
   );
 const SHELL_CACHE = `shell-${worker.SHELL.version}`;
-// What belongs to the player who is signed in: their page, its language, and the game's pictures.
+// What belongs to the players who are signed in: their pages, the language, and the games' pictures.
 const PLAYER_CACHE = "player";
 // On a bad link, the stored page is better than a long wait.
 const PATIENCE_MS = 4000;
