@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import ts from "typescript";
 
 const OLDEST = { safari_ios: 15, chrome_android: 90 };
-const GM_ONLY = /\/static\/(console|files|rehearsal)\/|\/(console|admin-[\w-]+)\.js$/;
+const GM_ONLY = /\/static\/(console|files|rehearsal)\/|\/(console|admin-[\w-]+|area-editor)\.js$/;
 // Reached only through something that is tested for first.
 const GUARDED =
   /^(Push\w+|Notification\w*|WakeLock\w*|UserActivation|HTMLDialogElement)\b|pushManager|showNotification/;

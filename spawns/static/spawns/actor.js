@@ -1,6 +1,6 @@
 // The actor's page: the code of the present life, or a countdown to the next.
 import { clockText } from "../world/clock.js";
-import { byId, fill } from "../world/dom.js";
+import { byId, fill, timeoutSignal } from "../world/dom.js";
 
 const POLL_MS = 2000;
 
@@ -30,7 +30,7 @@ function render() {
 
 async function poll() {
   try {
-    const response = await fetch("life", { signal: AbortSignal.timeout(4 * POLL_MS) });
+    const response = await fetch("life", { signal: timeoutSignal(4 * POLL_MS) });
     if (response.status === 404) location.reload();
     [life, heardAt, offline] = [await response.json(), Date.now(), false];
   } catch {
