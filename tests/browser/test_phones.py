@@ -45,7 +45,7 @@ def test_a_scan_outlives_the_join_form_and_a_mistyped_code(server, chromium):
     page.fill("[name=code]", "WRONG")
     page.keyboard.press("Enter")
     expect(page.locator(".problem")).to_be_visible()
-    page.fill("[name=code]", player.invitation["code"])
+    page.fill("[name=code]", server.python(f"print(Player.objects.get(pk={player.id!r}).join_code)"))
     with page.expect_request(lambda request: "/api/" in request.url and "ABCD" in (request.post_data or "")):
         page.keyboard.press("Enter")
 
