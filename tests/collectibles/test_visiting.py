@@ -47,7 +47,6 @@ def test_a_circle_lets_in_and_walking_out_leaves(game, player_api):
     assert refusal(player_api.post("rooms/1/enter", **fix_at(north(26)))) == "TOO_FAR"
     ok(player_api.post("rooms/1/enter", **fix_at(north(24))))
     assert player_api.locate(north(60), accuracy=80)["room"]
-    assert player_api.locate(north(60))["room"]
     assert player_api.locate(north(60))["room"] is None
 
 

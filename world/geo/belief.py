@@ -50,6 +50,10 @@ def weigh(track: Track | None, new: Sighting, *, trusted: bool = False) -> Track
         return track
     if track is None:
         return Track(new, None, (new,))
+    poor = track.doubted
+    if poor and not poor.fix.is_usable and new.fix.is_usable and _apart(poor, new) <= WANDER_METERS:
+        # The poor fix was right after all, so these are two in a row that agree.
+        return Track(new, None, (*track.trail[2 - TRAIL_LENGTH :], Sighting(new.fix, poor.at), new))
     trail = (*track.trail[1 - TRAIL_LENGTH :], new)
     if trusted or not is_doubtful(track.believed, new) or _is_seconded(track, new):
         return Track(new, None, trail)

@@ -51,6 +51,11 @@ function isSeconded({ believed, doubted }, next) {
 /** @param {Track | null} track @param {Sighting} next @returns {Track} */
 export function weigh(track, next, trusted = false) {
   if (!track) return { believed: next, doubted: null, trail: [next] };
+  const poor = track.doubted;
+  if (poor && !isUsable(poor.fix) && isUsable(next.fix) && apart(poor, next) <= WANDER_METERS) {
+    const agreeing = [{ fix: next.fix, at: poor.at }, next];
+    return { believed: next, doubted: null, trail: [...track.trail.slice(2 - TRAIL_LENGTH), ...agreeing] };
+  }
   const trail = [...track.trail.slice(1 - TRAIL_LENGTH), next];
   if (trusted || !isDoubtful(track.believed, next) || isSeconded(track, next))
     return { believed: next, doubted: null, trail };
