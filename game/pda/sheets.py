@@ -77,6 +77,7 @@ class Sheet:
                 for goal in quest.objectives.all()
             ],
             "repeatable": quest.repeatable,
+            "completions": self.runs[quest.pk].completions if quest.pk in self.runs else 0,
             "rewardXp": quest.reward_xp,
             "rewardItem": quest.reward_item.name if quest.reward_item else None,
             "rewardWaiting": quest.pk in self.unpaid,

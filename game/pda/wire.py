@@ -54,6 +54,7 @@ class QuestState(TypedDict):
     message: str
     objectives: list[ObjectiveState]
     repeatable: bool
+    completions: int
     rewardXp: int
     rewardItem: str | None
     rewardWaiting: bool

@@ -70,6 +70,8 @@ def handle_errors(api: NinjaAPI) -> None:
 
 
 def _answer(request: HttpRequest, error: Any) -> JsonResponse:
+    if "X-Player" in request.headers and (plain := _plain_answer(error)):
+        return plain
     match error:
         case Refusal():
             return failure(409, error.code, error.message)
@@ -80,8 +82,7 @@ def _answer(request: HttpRequest, error: Any) -> JsonResponse:
         case errors.ValidationError():
             return _invalid(_schema_problems(error.errors))
         case exceptions.ValidationError():
-            problems = error.message_dict if hasattr(error, "error_dict") else {"body": error.messages}
-            return _invalid({to_camel(name): messages for name, messages in problems.items()})
+            return _invalid(_problems(error))
         case errors.AuthenticationError() | AccessEnded():
             answer = failure(401, "UNAUTHORIZED", _("Sign in, or send a valid token."))
             answer["WWW-Authenticate"] = "Bearer"
@@ -102,6 +103,24 @@ def _answer(request: HttpRequest, error: Any) -> JsonResponse:
             return answer
     logger.error("A request failed: %s %r", request.method, request.path, exc_info=error)
     return failure(500, "SERVER_ERROR", _("Something went wrong on the server."))
+
+
+def _plain_answer(error: Any) -> JsonResponse | None:
+    """The PDA shows the message as it is, and a player can do nothing with a field's name or a token's."""
+    match error:
+        case errors.ValidationError():
+            message = _("That could not be read. Check what you typed or scanned.")
+            return failure(422, "INVALID", message, fields=_schema_problems(error.errors))
+        case exceptions.ValidationError():
+            return failure(422, "INVALID", " ".join(dict.fromkeys(error.messages)), fields=_problems(error))
+        case exceptions.PermissionDenied():
+            return failure(403, "FORBIDDEN", _("That was not accepted. Reload the page and try again."))
+    return None
+
+
+def _problems(error: exceptions.ValidationError) -> dict[str, list[str]]:
+    problems = error.message_dict if hasattr(error, "error_dict") else {"body": error.messages}
+    return {to_camel(name): messages for name, messages in problems.items()}
 
 
 def _schema_problems(found: list[dict[str, Any]]) -> dict[str, list[str]]:

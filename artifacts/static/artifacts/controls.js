@@ -2,13 +2,16 @@
 import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
 import { act } from "../pda/api.js";
-import { drawMeter, readOut, target } from "./detector.js";
+import { noteClaim, tidyClaims } from "./claims.js";
+import { drawMeter, holdObstacle, readOut, target } from "./detector.js";
 import { Extraction } from "./extraction.js";
 import { recall } from "../pda/memory.js";
 import { showNotice, showRefusal } from "../pda/notices.js";
+import { outOfPlace, watchObstacles, whyNot } from "../pda/obstacles.js";
 import { currentFix } from "../pda/position.js";
 import { metersTo, nearestMarker } from "../pda/ranges.js";
-import { watch } from "../pda/state.js";
+
+const TIDY_MS = 1000;
 
 const button = byId("hold");
 
@@ -20,15 +23,17 @@ function progressOf({ phase, marker }) {
   const hint =
     phase === "sending"
       ? gettext("Waiting for the server. You can let go.")
-      : gettext("Keep holding and stay here.");
+      : (outOfPlace(marker)?.text ?? gettext("Keep holding and stay here."));
   return { title: marker.name, hint };
 }
 
 function render() {
-  const { title, hint, ready } = extraction ? progressOf(extraction) : readOut();
+  const { title, hint } = extraction ? progressOf(extraction) : readOut();
+  const obstacle = holdObstacle();
+  const ready = !obstacle;
   byId("detector-title").textContent = title;
   byId("detector-hint").textContent = hint;
-  byId("report").hidden = Boolean(extraction || ready) || !reportable();
+  byId("report").hidden = Boolean(extraction || ready || whyNot()) || !reportable();
   drawMeter();
   byId("hold-ring").style.strokeDashoffset = String(1 - (extraction?.progress ?? 0));
   button.dataset.phase = extraction?.phase ?? (ready ? "ready" : "idle");
@@ -38,7 +43,9 @@ function render() {
     holding: String(Math.ceil(extraction?.secondsLeft ?? 0)),
     sending: gettext("Sending"),
   };
-  byId("hold-label").textContent = extraction ? labels[extraction.phase] : gettext("Hold to extract");
+  byId("hold-label").textContent = extraction
+    ? labels[extraction.phase]
+    : (obstacle?.label ?? gettext("Hold to extract"));
 }
 
 /** An artifact that is detected, or whose circle the player stands in. */
@@ -60,10 +67,9 @@ async function report() {
 }
 
 async function press() {
-  if (extraction) return;
+  if (extraction || resumeUnsent()) return;
   const [fix, marker] = [currentFix(), target()];
-  if (!fix) return showRefusal(gettext("Your position is not known yet."));
-  if (!marker) return showRefusal(gettext("No artifact is in range. Search inside a circle."));
+  if (!fix || !marker) return showRefusal(holdObstacle()?.text ?? "");
   await follow(new Extraction(marker, render), (hold) => hold.run(fix));
 }
 
@@ -76,8 +82,25 @@ async function follow(hold, run) {
   render();
 }
 
-function release() {
-  if (extraction) extraction.released = true;
+/** A page may have been closed while a finished hold waited for signal. */
+function resumeUnsent() {
+  const unsent = recall("unsent hold");
+  if (unsent) follow(new Extraction(unsent.marker, render), (hold) => hold.finish(unsent.body));
+  return Boolean(unsent);
+}
+
+const release = () => extraction?.stop(gettext("You let go. Keep holding until the ring is full."));
+
+/** A page that is put away gets no word of the finger leaving. */
+function interrupt() {
+  if (!extraction || extraction.phase === "sending") return;
+  extraction.stop(gettext("Your hold was interrupted. Keep the PDA open and hold again."));
+  noteClaim(extraction.marker.id, "dropped");
+}
+
+function refresh() {
+  tidyClaims(extraction?.marker.id);
+  render();
 }
 
 export function startControls() {
@@ -93,8 +116,9 @@ export function startControls() {
   for (const type of ["pointerup", "pointercancel", "blur"]) button.addEventListener(type, release);
   button.addEventListener("contextmenu", (event) => event.preventDefault());
   byId("report").addEventListener("click", report);
-  // The page may have been closed while a finished hold waited for signal.
-  const unsent = recall("unsent hold");
-  if (unsent) follow(new Extraction(unsent.marker, render), (hold) => hold.finish(unsent.body));
-  watch(["markers", "signal", "fix", "game"], render);
+  document.addEventListener("visibilitychange", () => document.hidden && interrupt());
+  addEventListener("pagehide", interrupt);
+  resumeUnsent();
+  watchObstacles(["markers", "signal"], refresh);
+  setInterval(refresh, TIDY_MS);
 }

@@ -1,21 +1,42 @@
 // What the detector says, shows and sounds like.
 import { byId, fill } from "../world/dom.js";
+import { isLinked, whyNot } from "../pda/obstacles.js";
 import { bearingTo, metersTo, nearestMarker, reach } from "../pda/ranges.js";
 import { state } from "../pda/state.js";
+import { isRivals } from "./claims.js";
 
 /** @typedef {import("../pda/types").Marker} Marker */
 
 const BARS = 5;
+const MAX_DETECTION_ALLOWANCE = 15;
+
+/** As on the server, with a meter for rounding. The map keeps a spot until the server hears of the step. */
+const detectionRange = () =>
+  (state.game?.detectionRadiusMeters ?? 0) + Math.min(state.fix?.accuracy ?? 0, MAX_DETECTION_ALLOWANCE) + 1;
 
 /** The detected artifact to go for: a free one in reach, else the nearest. */
 export function target() {
-  const isDetected = (/** @type {Marker} */ one) => one.kind === "artifact" && !one.radiusMeters;
-  const free = nearestMarker((one) => isDetected(one) && one.state === "hidden" && metersTo(one) <= reach());
+  const isDetected = (/** @type {Marker} */ one) =>
+    one.kind === "artifact" && !one.radiusMeters && metersTo(one) <= detectionRange();
+  const free = nearestMarker((one) => isDetected(one) && !isRivals(one) && metersTo(one) <= reach());
   return free ?? nearestMarker(isDetected);
+}
+
+/** Why a hold would be refused now. @returns {import("../pda/registry.js").Obstacle | null} */
+export function holdObstacle() {
+  const marker = target();
+  if (!marker) {
+    const text = gettext("No artifact is detected. Search inside a circle.");
+    return whyNot({ fix: true }) ?? { label: gettext("Nothing detected"), text };
+  }
+  if (isRivals(marker))
+    return whyNot() ?? { label: gettext("In use"), text: gettext("Someone extracting...") };
+  return whyNot({ near: marker, slot: true });
 }
 
 /** From 0, cold, to 5, in reach. Up to 2 it is the server's coarse signal, which gives no direction. */
 export function heat() {
+  if (!isLinked()) return 0;
   const marker = target();
   if (!marker) return state.fix ? Math.min(state.signal, 2) : 0;
   return metersTo(marker) <= reach() ? BARS : metersTo(marker) <= reach() + 7 ? 4 : 3;
@@ -36,16 +57,18 @@ function compassPoint(bearing) {
   return points[Math.round(bearing / 45) % 8];
 }
 
-/** @returns {{title: string, hint: string, ready?: boolean}} */
+/** @returns {{title: string, hint: string}} */
 export function readOut() {
   if (!state.fix) {
     const hint = state.game?.practice ? gettext("Tap the map to go there.") : gettext("Waiting for GPS.");
     return { title: gettext("No position"), hint };
   }
+  if (!isLinked()) return { title: gettext("No reading"), hint: gettext("The detector needs a connection.") };
   const marker = target();
-  if (marker?.state === "extracting") return { title: marker.name, hint: gettext("Someone extracting...") };
-  if (marker && heat() === BARS)
-    return { title: marker.name, hint: gettext("In reach. Hold the button."), ready: true };
+  const reason = whyNot({ fix: true });
+  if (reason) return { title: marker?.name ?? reason.label, hint: reason.text };
+  if (marker && (isRivals(marker) || heat() === BARS))
+    return { title: marker.name, hint: holdObstacle()?.text ?? gettext("In reach. Hold the button.") };
   if (marker) {
     const way = { meters: Math.round(metersTo(marker)), direction: compassPoint(bearingTo(marker)) };
     return { title: marker.name, hint: fill(gettext("Hot: %(meters)s m away, %(direction)s"), way) };
@@ -62,11 +85,12 @@ export function readOut() {
 }
 
 export function drawMeter() {
-  const [level, marker] = [heat(), target()];
+  const [level, marker] = [heat(), isLinked() && target()];
+  byId("signal").classList.toggle("unknown", !isLinked() || !state.fix);
   byId("signal")
     .querySelectorAll("i")
     .forEach((bar, index) => bar.classList.toggle("lit", index < level));
   byId("bearing").hidden = !marker;
   // The map has north at the top, and so has this arrow.
-  if (marker) byId("bearing").style.rotate = `${Math.round(bearingTo(marker))}deg`;
+  if (marker) byId("bearing").style.transform = `rotate(${Math.round(bearingTo(marker))}deg)`;
 }

@@ -3,12 +3,15 @@ import { fill } from "../world/dom.js";
 import { NO_ANSWER, act, request } from "../pda/api.js";
 import { poll } from "../pda/link.js";
 import { remember } from "../pda/memory.js";
-import { showNotice, showRefusal } from "../pda/notices.js";
+import { showLoss, showNotice, showRefusal } from "../pda/notices.js";
+import { barred } from "../pda/obstacles.js";
 import { currentFix } from "../pda/position.js";
 import { buzz } from "../pda/senses.js";
-import { state } from "../pda/state.js";
+import { state, update } from "../pda/state.js";
+import { cancelClaim, isOwnClaim, noteClaim } from "./claims.js";
 
 const RETRY_MS = 2000;
+const RENEW_MS = 500;
 
 /** @param {number} milliseconds */
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -16,7 +19,8 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 export class Extraction {
   /** @type {"starting" | "holding" | "sending"} */
   phase = "starting";
-  released = false;
+  /** @type {{at: number, why: string} | null} */
+  stopped = null;
   secondsLeft = 0;
   progress = 0;
 
@@ -26,35 +30,60 @@ export class Extraction {
     this.onChange = onChange;
   }
 
+  /** @param {string} why */
+  stop(why) {
+    this.stopped ??= { at: performance.now(), why };
+  }
+
   /** @param {import("../pda/types").Fix} fix */
   async run(fix) {
     const markerId = this.marker.id;
+    const wasFree = this.marker.state !== "extracting" && !isOwnClaim(markerId);
+    const mayBeOwn = this.marker.state !== "extracting" || isOwnClaim(markerId);
+    // To the server, a second start is the old hold going on.
+    if (!wasFree) await cancelClaim(markerId);
+    if (mayBeOwn) noteClaim(markerId, "held");
+    const renewing = setInterval(
+      () => this.stopped || !isOwnClaim(markerId) || noteClaim(markerId, "held"),
+      RENEW_MS,
+    );
     const started = await act("artifacts/extract/start", { markerId, ...fix });
-    if (!started.ok && started.code !== NO_ANSWER) return;
-    const problem = started.ok ? await this.hold(started.body.secondsLeft) : started.message;
+    const isRefused = !started.ok && started.code !== NO_ANSWER;
+    if (!isRefused) noteClaim(markerId, "held");
+    else noteClaim(markerId, wasFree || !mayBeOwn || started.code === "BEING_EXTRACTED" ? null : "dropped");
+    const problem = started.ok
+      ? await this.hold(Math.max(started.body.secondsLeft, state.game?.holdSeconds ?? 0), wasFree)
+      : started.message;
+    clearInterval(renewing);
+    if (isRefused) return void poll();
     const finalFix = currentFix();
     if (problem || !finalFix) {
       showRefusal(problem ?? gettext("Your GPS dropped out. Find open sky and try again."));
-      await request("artifacts/extract/cancel", { markerId });
+      noteClaim(markerId, "dropped");
+      // Not awaited: the button is free at once, and the next press waits for this.
+      cancelClaim(markerId).then(poll);
     } else await this.finish({ markerId, ...finalFix });
-    poll();
   }
 
   /**
    * @param {number} seconds
+   * @param {boolean} seenFree until then, a claim on the map may be an earlier one
    * @returns {Promise<string | null>} why it ended early, if it did
    */
-  async hold(seconds) {
+  async hold(seconds, seenFree) {
     this.phase = "holding";
     const endsAt = performance.now() + seconds * 1000;
     let seenClaimed = false;
-    while ((this.secondsLeft = (endsAt - performance.now()) / 1000) > 0) {
-      const now = state.markers.get(this.marker.id);
-      if (this.released) return gettext("You let go. Keep holding until the ring is full.");
-      if (state.game?.paused) return gettext("The game is paused.");
+    while (seconds > 0) {
+      // Asked first: a frozen page wakes up long after the end.
+      if (this.stopped && this.stopped.at < endsAt) return this.stopped.why;
+      if ((this.secondsLeft = (endsAt - performance.now()) / 1000) <= 0) break;
+      const [now, bar] = [state.markers.get(this.marker.id), barred()];
+      if (bar) return bar.text;
       if (!now) return gettext("This artifact is no longer there.");
-      if (seenClaimed && now.state !== "extracting") return gettext("Your hold was released.");
-      seenClaimed ||= now.state === "extracting";
+      if (now.state === "extracting") seenClaimed = seenFree;
+      else if (seenClaimed) return gettext("Your hold was released.");
+      else seenFree = true;
       this.progress = 1 - this.secondsLeft / seconds;
       this.onChange();
       await pause(40);
@@ -76,8 +105,13 @@ export class Extraction {
       answer = await request("artifacts/extract/complete", body);
     }
     remember("unsent hold", null);
-    if (answer.ok) showNotice(fill(gettext("%(name)s is in your bag."), answer.body));
-    else showRefusal(answer.message);
+    noteClaim(this.marker.id, answer.ok ? null : "dropped");
+    if (answer.ok) {
+      state.markers.delete(this.marker.id);
+      update({ markers: state.markers });
+      showNotice(fill(gettext("%(name)s is in your bag."), answer.body));
+    } else showLoss(`${this.marker.name}: ${answer.message}`);
+    poll();
     buzz([300]);
   }
 }

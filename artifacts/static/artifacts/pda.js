@@ -1,10 +1,12 @@
 // Artifacts and emissions on the PDA.
 import { circleOf } from "../pda/markers.js";
+import { serverText } from "../pda/messages.js";
 import { latLng } from "../pda/ranges.js";
 import { addBanner, addHeat, addLook, addTexts } from "../pda/registry.js";
 import { askServerTime, secondsUntil } from "../pda/server-clock.js";
 import { state, watch } from "../pda/state.js";
 import { clockText } from "../world/clock.js";
+import { isRivals } from "./claims.js";
 import { startControls } from "./controls.js";
 import { heat } from "./detector.js";
 
@@ -22,7 +24,11 @@ function emissionWarning() {
   return `${gettext("An emission is coming!")} ${seconds === null ? "" : clockText(seconds)}`;
 }
 
-addLook("artifact", { layer });
+/** @param {import("../pda/types").Marker} marker */
+const describe = (marker) =>
+  marker.state === "extracting" && !isRivals(marker) ? gettext("Your hold") : serverText(marker.tooltip);
+
+addLook("artifact", { layer, describe });
 addHeat(heat);
 addBanner(emissionWarning);
 addTexts({

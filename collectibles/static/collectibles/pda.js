@@ -17,7 +17,7 @@ onMessage("collectible.evolve", ({ id, item, name }) =>
 );
 onScan("room", (number, scanned) => {
   showView("rooms");
-  enterRoom(Number(number), scanned.get("code") ?? "");
+  enterRoom(number, scanned.get("code") ?? "");
 });
 onMap(drawDoors);
 addHunt(() => state.room);

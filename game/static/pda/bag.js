@@ -2,6 +2,7 @@ import { byId, fill, h } from "../world/dom.js";
 import { act } from "./api.js";
 import { ask } from "../world/dialog.js";
 import { poll } from "./link.js";
+import { whyNot } from "./obstacles.js";
 import { state, watch } from "./state.js";
 
 /** @typedef {import("./types").BagSlot} BagSlot */
@@ -33,11 +34,15 @@ async function inspect(entry) {
     rarity: rarityName(entry.rarity),
     value: entry.value,
   });
+  const obstacle = whyNot();
   const content = [
     h("p", {}, facts),
-    h("p", { class: "dim" }, gettext("What you discard is gone for good. Quest progress stays.")),
+    obstacle
+      ? h("p", { class: "obstacle" }, obstacle.text)
+      : h("p", { class: "dim" }, gettext("What you discard is gone for good. Quest progress stays.")),
   ];
-  if (await ask({ title: entry.name, content, agree: gettext("Discard"), style: "danger" })) {
+  const agree = obstacle ? undefined : gettext("Discard");
+  if (await ask({ title: entry.name, content, agree, style: "danger" })) {
     await act(`inventory/${entry.slot}/discard?entry=${entry.id}`);
     poll();
   }

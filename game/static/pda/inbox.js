@@ -1,4 +1,5 @@
 // GMs' messages stay on the screen until the player has read them.
+import { closeDialog } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
 import { recall, remember } from "./memory.js";
 import { state, watch } from "./state.js";
@@ -10,7 +11,7 @@ function render() {
   byId("inbox").hidden = !unread;
   if (!unread) return;
   // It may be about an injury, and a dialog would cover it.
-  if (unread.id !== shownId) /** @type {HTMLDialogElement} */ (byId("dialog")).close("");
+  if (unread.id !== shownId) closeDialog();
   shownId = unread.id;
   const markRead = () => {
     remember("read up to", unread.id);

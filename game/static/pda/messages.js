@@ -1,6 +1,6 @@
 // Applies what the server sends.
-import { showNotice } from "./notices.js";
-import { addTexts, registered } from "./registry.js";
+import { showNews } from "./notices.js";
+import { registered } from "./registry.js";
 import { setServerTime } from "./server-clock.js";
 import { state, update } from "./state.js";
 
@@ -43,13 +43,12 @@ function applyCommon(message) {
     case "ping":
       return setServerTime(message.time);
     case "notice":
-      // A GM's message is shown from the inbox.
-      return message.event.endsWith(".sent") || showNotice(serverText(message.text));
+      // A GM's message is shown from the inbox, and a finished quest from the player's own state.
+      if (message.event.endsWith(".sent") || message.event === "progress.completed") return;
+      return showNews(serverText(message.text));
   }
 }
 
 // The socket carries English, so that one encoding serves every player. Its fixed texts are translated here.
-addTexts({ "Quest complete!": gettext("Quest complete!") });
-
 /** @param {string} text */
 export const serverText = (text) => registered.texts.get(text) ?? text;

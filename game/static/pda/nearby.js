@@ -3,9 +3,9 @@ import { h } from "../world/dom.js";
 import { act } from "./api.js";
 import { poll } from "./link.js";
 import { showNotice, showRefusal } from "./notices.js";
+import { showObstacle, watchObstacles, whyNot } from "./obstacles.js";
 import { currentFix } from "./position.js";
 import { metersTo, nearestMarker, reach } from "./ranges.js";
-import { watch } from "./state.js";
 
 /**
  * @param {object} offer
@@ -13,13 +13,14 @@ import { watch } from "./state.js";
  * @param {string} offer.label on the button
  * @param {string} offer.route under /api/. It is sent `markerId` and the player's fix.
  * @param {(marker: import("./types").Marker) => boolean} [offer.when] leaves out the markers that it refuses
+ * @param {boolean} [offer.needsSlot] whether a full bag stands in the way
  * @param {(answer: any) => string} [offer.success] what the player is told
  */
-export function offerNearest({ kind, label, route, when = () => true, success }) {
+export function offerNearest({ kind, label, route, when = () => true, needsSlot, success }) {
   const target = () => nearestMarker((one) => one.kind === kind && when(one) && metersTo(one) <= reach());
-  const name = h("strong");
+  const [name, reason] = [h("strong"), h("p")];
   const button = h("button", { class: "button primary", type: "button", onclick: press }, label);
-  const row = h("div", { class: "nearby row", "data-kind": kind }, name, button);
+  const row = h("div", { class: "nearby row", "data-kind": kind }, h("div", {}, name, reason), button);
 
   async function press() {
     const [marker, fix] = [target(), currentFix()];
@@ -33,9 +34,10 @@ export function offerNearest({ kind, label, route, when = () => true, success })
   }
 
   document.querySelector(".controls")?.prepend(row);
-  watch(["markers", "fix", "game"], () => {
+  watchObstacles(["markers"], () => {
     const marker = target();
     row.hidden = !marker;
     name.textContent = marker?.name ?? "";
+    showObstacle(whyNot({ near: marker, slot: needsSlot }), reason, [button]);
   });
 }

@@ -1,10 +1,13 @@
 import { byId, fill, h } from "../world/dom.js";
 import { act } from "./api.js";
 import { poll } from "./link.js";
+import { recall, remember } from "./memory.js";
 import { serverText } from "./messages.js";
+import { showNews } from "./notices.js";
+import { isLinked, showObstacle, watchObstacles, whyNot } from "./obstacles.js";
 import { state, watch } from "./state.js";
 
-/** @typedef {import("./types").Quest} Quest */
+/** @typedef {import("./types").Quest & {completions?: number}} Quest */
 
 const ORDER = ["active", "available", "completed"];
 
@@ -20,6 +23,32 @@ function objectiveView({ kind, name, count, progress }) {
   );
 }
 
+const reason = h("p");
+
+/** @param {Quest} quest */
+function rewardOf({ rewardXp, rewardItem }) {
+  const parts = [rewardXp && fill(gettext("%(xp)s XP"), { xp: rewardXp }), rewardItem].filter(Boolean);
+  return parts.length ? fill(gettext("Reward: %(reward)s"), { reward: parts.join(", ") }) : "";
+}
+
+/** By counting, so that it needs no socket and misses nothing in a gap. */
+function announceFinished() {
+  if (!isLinked() || document.hidden) return;
+  /** @type {Record<string, number> | null} */
+  const announced = recall("quests finished");
+  const quests = /** @type {Quest[]} */ (state.quests);
+  for (const quest of quests) {
+    if (!announced || (quest.completions ?? 0) <= (announced[quest.id] ?? 0)) continue;
+    const lines = [
+      `${gettext("Quest complete!")} ${quest.title}`,
+      rewardOf(quest),
+      quest.rewardWaiting && gettext("Your reward waits for a free slot in your bag."),
+    ];
+    showNews(lines.filter(Boolean).join("\n"));
+  }
+  remember("quests finished", Object.fromEntries(quests.map((one) => [one.id, one.completions])));
+}
+
 /** @param {Quest} quest */
 function questView(quest) {
   const status = {
@@ -27,10 +56,7 @@ function questView(quest) {
     active: gettext("Active"),
     completed: gettext("Completed"),
   };
-  const reward = [
-    quest.rewardXp && fill(gettext("%(xp)s XP"), { xp: quest.rewardXp }),
-    quest.rewardItem,
-  ].filter(Boolean);
+  const reward = rewardOf(quest);
   const again = quest.status === "completed" && quest.repeatable;
   const accept = () => act(`quests/${quest.id}/accept`).then(poll);
   return h(
@@ -40,8 +66,7 @@ function questView(quest) {
     quest.description && h("p", { class: "dim" }, quest.description),
     ...quest.objectives.map(objectiveView),
     quest.message && h("p", { class: "waiting" }, serverText(quest.message)),
-    reward.length > 0 &&
-      h("p", { class: "dim" }, fill(gettext("Reward: %(reward)s"), { reward: reward.join(", ") })),
+    reward && h("p", { class: "dim" }, reward),
     quest.rewardWaiting &&
       h("p", { class: "waiting" }, gettext("Your reward waits for a free slot in your bag.")),
     (again || quest.status === "available") &&
@@ -63,8 +88,19 @@ function render() {
   byId("view-quests").replaceChildren(
     h("h2", {}, gettext("Quests")),
     h("p", { class: "dim" }, hint),
+    reason,
     ...quests.map(questView),
   );
 }
 
-export const startQuests = () => watch(["quests"], render);
+function explain() {
+  const buttons = byId("view-quests").querySelectorAll("button");
+  showObstacle(buttons.length ? whyNot() : null, reason, buttons);
+}
+
+export function startQuests() {
+  watch(["quests"], render);
+  watchObstacles(["quests"], explain);
+  watch(["quests", "link"], announceFinished);
+  document.addEventListener("visibilitychange", announceFinished);
+}

@@ -6,9 +6,12 @@
  * @typedef {{layer?: (marker: Marker) => L.Marker | L.Circle | undefined, describe?: (marker: Marker) => string}} Look
  * @typedef {string | false | null | undefined} MaybeText
  * @typedef {(value: string, all: URLSearchParams) => unknown} ScanHandler
+ * @typedef {{label: string, text: string}} Obstacle a word or two for a button, and a sentence
  */
 
 export const registered = {
+  /** @type {(() => Obstacle | false | null | undefined)[]} */
+  bars: [],
   /** @type {Map<string, Look>} */
   looks: new Map(),
   /** @type {{type: string, handle: (message: any) => unknown}[]} */
@@ -45,6 +48,9 @@ export const onScan = (name, handle) => registered.scans.set(name, handle);
 
 /** Shown for as long as this gives a text. It is asked each second. @param {() => MaybeText} text */
 export const addBanner = (text) => registered.banners.push(text);
+
+/** While this gives a reason, every button shows it. It is asked as `game` or `player` changes. @param {() => Obstacle | false | null | undefined} bar */
+export const addBar = (bar) => registered.bars.push(bar);
 
 /** @param {Record<string, string>} texts the server's English, each with its translation */
 export function addTexts(texts) {

@@ -1,14 +1,17 @@
 // The nearest NPC, and the two ways to kill one: attacking, or entering its actor's code.
-import { byId, fill } from "../world/dom.js";
+import { byId, fill, h } from "../world/dom.js";
 import { act } from "../pda/api.js";
 import { askForCode } from "../world/dialog.js";
 import { poll } from "../pda/link.js";
-import { showNotice, showRefusal } from "../pda/notices.js";
+import { showLoss, showNotice, showRefusal } from "../pda/notices.js";
+import { barred, showObstacle, watchObstacles, whyNot } from "../pda/obstacles.js";
 import { currentFix } from "../pda/position.js";
 import { metersTo, nearestMarker, reach } from "../pda/ranges.js";
-import { state, watch } from "../pda/state.js";
+import { state } from "../pda/state.js";
 
 const ENCOUNTER_METERS = 50;
+
+const reason = h("p");
 
 let readyAt = 0;
 
@@ -32,8 +35,9 @@ function render() {
   const wait = Math.ceil((readyAt - performance.now()) / 1000);
   const label = wait > 0 ? fill(gettext("Wait %(seconds)s s"), { seconds: wait }) : gettext("Attack");
   byId("attack").textContent = npc.playedByActor ? gettext("Enter a code") : label;
-  byId("attack").dataset.phase =
-    npc.playedByActor || (wait <= 0 && metersTo(npc) <= reach()) ? "ready" : "idle";
+  const obstacle = whyNot(npc.playedByActor ? {} : { near: npc });
+  showObstacle(obstacle, reason, [byId("attack")]);
+  byId("attack").dataset.phase = !obstacle && (npc.playedByActor || wait <= 0) ? "ready" : "idle";
 }
 
 /** @param {import("../pda/types").Answer} answer */
@@ -42,7 +46,7 @@ function report(answer) {
   if (!answer.ok || !answer.body.killed) return;
   const blow = answer.body;
   showNotice(fill(gettext("%(name)s defeated: +%(xp)s XP"), blow));
-  if (blow.lootLost) showRefusal(fill(gettext("Your bag is full, so %(loot)s was left behind."), blow));
+  if (blow.lootLost) showLoss(fill(gettext("Your bag is full, so %(loot)s was left behind."), blow));
   else if (blow.loot) showNotice(fill(gettext("%(name)s is in your bag."), { name: blow.loot }));
 }
 
@@ -60,6 +64,8 @@ async function attack() {
 }
 
 export async function enterKillCode() {
+  const bar = barred();
+  if (bar) return showRefusal(bar.text);
   const code = await askForCode(gettext("Enter a code"), gettext("An actor whom you defeat shows you one."));
   if (code) await sendKillCode(code);
 }
@@ -69,5 +75,6 @@ export const sendKillCode = (code) => act("npcs/kill-code", { code }).then(repor
 
 export function startCombat() {
   byId("attack").addEventListener("click", attack);
-  watch(["markers", "fix", "game"], render);
+  byId("npc-health").after(reason);
+  watchObstacles(["markers"], render);
 }
