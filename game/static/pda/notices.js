@@ -27,7 +27,9 @@ function advance() {
 function tick() {
   // Nobody reads a phone in a pocket.
   if (document.hidden) return;
-  for (const notice of passing) if (notice.element.isConnected) notice.msLeft -= TICK_MS;
+  // A queue moves faster, or its news would be old.
+  const step = passing.every(({ element }) => element.isConnected) ? TICK_MS : 2 * TICK_MS;
+  for (const notice of passing) if (notice.element.isConnected) notice.msLeft -= step;
   const over = passing.filter((notice) => notice.msLeft <= 0).map((notice) => notice.element);
   drop((element) => over.includes(element));
   advance();
