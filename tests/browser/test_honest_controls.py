@@ -171,14 +171,12 @@ def test_a_crowded_room_and_long_names_stay_usable(server, chromium, tmp_path, s
     page = phone.page
     for control in ("#attack", "#hold", "[data-tab=more]"):
         expect(page.locator(control)).to_be_in_viewport(ratio=1)
-    page.screenshot(path=f"/tmp/honest-map{size[0]}.png")  # SHOT
     phone.extract()
     room = phone.open("rooms")
     room.get_by_role("button", name="Enter").click()
     for left, number in enumerate((40, 1, 20)):
         page.tap(f'[data-collectible-id="{number}"]')
         expect(page.locator("[data-collectible-id]")).to_have_count(39 - left)
-    page.screenshot(path=f"/tmp/honest-room{size[0]}.png")  # SHOT
     assert room.evaluate("(room) => room.scrollWidth <= room.clientWidth")
 
 

@@ -12,9 +12,14 @@ import { cancelClaim, isOwnClaim, noteClaim } from "./claims.js";
 
 const RETRY_MS = 2000;
 const RENEW_MS = 500;
+const MAP_LAG_MS = 2000;
 
 /** @param {number} milliseconds */
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Whether the map has had its chance to show a newer claim. @param {number} since */
+const staysFree = (since) =>
+  Date.now() - since > MAP_LAG_MS && (state.link === "live" || (state.heardAt ?? 0) > since);
 
 export class Extraction {
   /** @type {"starting" | "holding" | "sending"} */
@@ -67,13 +72,13 @@ export class Extraction {
 
   /**
    * @param {number} seconds
-   * @param {boolean} seenFree until then, a claim on the map may be an earlier one
+   * @param {boolean} wasFree if not, the map may yet show an earlier claim ending
    * @returns {Promise<string | null>} why it ended early, if it did
    */
-  async hold(seconds, seenFree) {
+  async hold(seconds, wasFree) {
     this.phase = "holding";
     const endsAt = performance.now() + seconds * 1000;
-    let seenClaimed = false;
+    let [seenClaimed, freeSince] = [false, 0];
     while (seconds > 0) {
       // Asked first: a frozen page wakes up long after the end.
       if (this.stopped && this.stopped.at < endsAt) return this.stopped.why;
@@ -81,9 +86,9 @@ export class Extraction {
       const [now, bar] = [state.markers.get(this.marker.id), barred()];
       if (bar) return bar.text;
       if (!now) return gettext("This artifact is no longer there.");
-      if (now.state === "extracting") seenClaimed = seenFree;
-      else if (seenClaimed) return gettext("Your hold was released.");
-      else seenFree = true;
+      if (now.state === "extracting") [seenClaimed, freeSince] = [true, 0];
+      else if (seenClaimed && (wasFree || staysFree((freeSince ||= Date.now()))))
+        return gettext("Your hold was released.");
       this.progress = 1 - this.secondsLeft / seconds;
       this.onChange();
       await pause(40);
