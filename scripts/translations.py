@@ -11,22 +11,18 @@ LANGUAGES = ("de", "uk")
 SOURCES = {
     "djangojs": [
         "game/static/pda/*.js",
-        *(f"artifacts/static/artifacts/{name}.js" for name in ("pda", "controls", "detector", "extraction")),
+        *(
+            f"artifacts/static/artifacts/{name}.js"
+            for name in ("pda", "controls", "detector", "extraction", "claims")
+        ),
         *(f"spawns/static/spawns/{name}.js" for name in ("pda", "combat", "actor")),
         *(f"collectibles/static/collectibles/{name}.js" for name in ("pda", "rooms")),
         "world/static/world/dialog.js",
     ],
     "django": [
-        *(
-            "templates/pda/*.html",
-            "*/templates/*/pda_*.html",
-            "spawns/templates/spawns/actor.html",
-            "game/pda/views.py",
-            "game/push/*.py",
-            "game/https/*.py",
-            "world/geo/fixes.py",
-            "world/access/guessing.py",
-        ),
+        *("templates/pda/*.html", "*/templates/*/pda_*.html", "spawns/templates/spawns/actor.html"),
+        *("game/pda/views.py", "game/push/*.py", "game/https/*.py"),
+        *("world/geo/fixes.py", "world/access/guessing.py", "world/api/errors.py"),
         *("world/actions/inventory.py", "world/actions/playing.py", "world/actions/quests.py"),
         *("artifacts/actions/extraction.py", "artifacts/actions/appearing.py", "spawns/actions/combat.py"),
         "collectibles/actions/visiting.py",
