@@ -38,6 +38,9 @@ def describe_game(game: Game) -> Row:
             name: value for part in systems.parts("console") for name, value in part.game_fields(game).items()
         },
         "pausedAt": milliseconds(game.paused_at),
+        "endedAt": milliseconds(game.ended_at),
+        "startsAt": milliseconds(game.starts_at),
+        "endsAt": milliseconds(game.ends_at),
         "timeZone": game.time_zone,
         "map": field_map(game),
         "items": [{"id": str(item.pk), "name": item.name, "kind": item.kind} for item in game.items.all()],

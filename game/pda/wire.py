@@ -15,6 +15,8 @@ class CoreGameState(TypedDict):
     name: str
     practice: bool
     paused: bool
+    ended: bool
+    emergencyPhone: str
     holdSeconds: int
     pickupRadiusMeters: int
     detectionRadiusMeters: int
@@ -114,6 +116,8 @@ def describe_game(game: Game) -> GameState:
         "name": game.name,
         "practice": game.practice,
         "paused": game.paused_at is not None,
+        "ended": game.ended_at is not None,
+        "emergencyPhone": game.emergency_phone,
         "holdSeconds": game.hold_seconds,
         "pickupRadiusMeters": game.pickup_radius_meters,
         "detectionRadiusMeters": game.detection_radius_meters,

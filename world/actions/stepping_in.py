@@ -5,12 +5,13 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from world.actions.editing import assign, current
+from world.actions.editing import current
 from world.actions.inventory import free_slot, put_in_bag, remove_from_bag
+from world.actions.messages import send_message as send_message
 from world.actions.quests import count_toward_quests
 from world.engine.lock import locked
 from world.geo import positions
-from world.models import BagEntry, Game, Item, Message, Player
+from world.models import BagEntry, Game, Item, Player
 from world.models.purposes import rows_in_game, whereabouts_models
 
 
@@ -30,15 +31,6 @@ def grant_item(*, player: Player, item: Item, by: str = "") -> BagEntry:
 def take_item(*, player: Player, entry_id: UUID, by: str = "") -> None:
     with locked(player.game_id, by=by) as lock:
         remove_from_bag(lock, player, player.bag.get(pk=entry_id), "bag.taken_away")
-
-
-def send_message(*, game: Game, text: str, player: Player | None = None, by: str = "") -> Message:
-    with locked(game.pk, by=by) as lock:
-        message = Message(game=lock.game, at=lock.now)
-        assign(lock, message, {"text": text, "player": player})
-        message.save()
-        lock.emit("message.sent" if player else "broadcast.sent", message, player=player, notice=text)
-    return message
 
 
 def erase_positions(*, game: Game, by: str = "") -> None:

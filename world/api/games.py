@@ -18,6 +18,8 @@ class GameChange(Body):
     time_zone: Text = omitted()
     starts_at: Moment | None = None
     ends_at: Moment | None = None
+    end_automatically: Flag = omitted()
+    emergency_phone: Text = omitted()
     hold_seconds: Whole = omitted()
     pickup_radius_meters: Whole = omitted()
     detection_radius_meters: Whole = omitted()
@@ -37,6 +39,8 @@ class GameOut(TypedDict):
     timeZone: str
     startsAt: datetime | None
     endsAt: datetime | None
+    endAutomatically: bool
+    emergencyPhone: str
     holdSeconds: int
     pickupRadiusMeters: int
     detectionRadiusMeters: int
@@ -45,6 +49,7 @@ class GameOut(TypedDict):
     markers: str
     practice: bool
     paused: bool
+    ended: bool
 
 
 def show_game(game: Game) -> GameOut:
@@ -54,6 +59,8 @@ def show_game(game: Game) -> GameOut:
         "timeZone": game.time_zone,
         "startsAt": game.starts_at,
         "endsAt": game.ends_at,
+        "endAutomatically": game.end_automatically,
+        "emergencyPhone": game.emergency_phone,
         "holdSeconds": game.hold_seconds,
         "pickupRadiusMeters": game.pickup_radius_meters,
         "detectionRadiusMeters": game.detection_radius_meters,
@@ -62,6 +69,7 @@ def show_game(game: Game) -> GameOut:
         "markers": game.markers,
         "practice": game.practice,
         "paused": game.paused_at is not None,
+        "ended": game.ended_at is not None,
     }
 
 

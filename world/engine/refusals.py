@@ -14,6 +14,7 @@ class Code(StrEnum):
     COOLDOWN = "COOLDOWN"
     WRONG_CODE = "WRONG_CODE"
     PAUSED = "PAUSED"
+    GAME_OVER = "GAME_OVER"
 
 
 class Refusal(Exception):

@@ -4,7 +4,7 @@ from world.models.events import Event
 from world.models.games import ApiToken, Game
 from world.models.heartbeat import Heartbeat
 from world.models.items import BagEntry, Item
-from world.models.messages import Message
+from world.models.messages import Message, MessageRead
 from world.models.players import LastPosition, Player
 from world.models.quests import Foe, Objective, Quest, QuestRun
 from world.models.receipts import Receipt
@@ -25,6 +25,7 @@ __all__ = [
     "Jump",
     "LastPosition",
     "Message",
+    "MessageRead",
     "Objective",
     "Player",
     "Quest",

@@ -4,6 +4,7 @@ from functools import cache
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -55,6 +56,20 @@ class Game(models.Model):
     )
     starts_at = models.DateTimeField(_("event start"), null=True, blank=True)
     ends_at = models.DateTimeField(_("event end"), null=True, blank=True)
+    end_automatically = models.BooleanField(
+        _("end the game at the event's end"),
+        default=False,
+        help_text=_(
+            "Play stops and the scores are final. You can also end it, or reopen it, on the console."
+        ),
+    )
+    emergency_phone = models.CharField(
+        _("emergency phone"),
+        max_length=40,
+        blank=True,
+        validators=[RegexValidator(r"^\+?[0-9(][0-9 ()./-]+\Z", _("Use digits, such as +49 170 1234567."))],
+        help_text=_("Whom a player in trouble calls. Every PDA shows it, also with no signal."),
+    )
     hold_seconds = models.IntegerField(
         _("hold to extract, seconds"), default=30, validators=within(HOLD_SECONDS)
     )
@@ -92,6 +107,7 @@ class Game(models.Model):
     map_corners = models.JSONField(default=list, blank=True)
 
     paused_at = models.DateTimeField(null=True, editable=False)
+    ended_at = models.DateTimeField(null=True, editable=False)
     last_event_number = models.BigIntegerField(default=0, editable=False)
 
     class Meta:

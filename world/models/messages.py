@@ -14,6 +14,7 @@ class Message(models.Model):
     # Null for everyone.
     player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
     text = models.CharField(max_length=500)
+    urgent = models.BooleanField(default=False)
     at = models.DateTimeField(editable=False)
 
     class Meta:
@@ -21,3 +22,20 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class MessageRead(models.Model):
+    """A player has confirmed a message."""
+
+    purpose = Play()
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="reads", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["message", "player"], name="one_read_per_player")]
+
+    def __str__(self) -> str:
+        return f"{self.message} ({self.player})"

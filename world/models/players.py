@@ -44,6 +44,8 @@ class Player(LinkHolder):
     xp = models.BigIntegerField(_("XP"), default=0, editable=False)
     # Of the short code on their card.
     code_fingerprint = models.CharField(max_length=64, db_index=True, editable=False)
+    # Messages from before this do not pop up.
+    first_opened_at = models.DateTimeField(null=True, editable=False)
     attack_ready_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:

@@ -18,6 +18,7 @@ LABELS: dict[str, object] = {
     Code.INVENTORY_FULL: _("Bag full"),
     Code.WRONG_CODE: _("Wrong code"),
     Code.PAUSED: _("Game paused"),
+    Code.GAME_OVER: _("Game over"),
 }
 ATTEMPT_LABELS: dict[str, object] = dict(Attempt.Action.choices)
 

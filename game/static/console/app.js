@@ -1,9 +1,11 @@
 import { byId, fill, h } from "../world/dom.js";
 import { call } from "./api.js";
-import { fastForward, sendMessage } from "./commands.js";
+import { fastForward } from "./commands.js";
 import { startDetails } from "./details.js";
+import { startEnding } from "./ending.js";
 import { startLists } from "./lists.js";
 import { startMap } from "./map.js";
+import { startMessages } from "./messages.js";
 import { addPlayers } from "./players.js";
 import { watchPushes } from "./pushes.js";
 import { button, registered } from "./registry.js";
@@ -53,7 +55,6 @@ function showStatus() {
 byId("pause").addEventListener("click", () =>
   call("POST", store.game?.pausedAt ? "game/resume" : "game/pause"),
 );
-byId("message-all").addEventListener("click", () => sendMessage());
 byId("fast-forward").addEventListener("click", fastForward);
 byId("fast-forward").before(...registered.toolbar);
 changes.on("status", showStatus).on("rows", dropFirstSteps);
@@ -61,5 +62,7 @@ addPlayers();
 startMap();
 startDetails();
 startLists();
+startMessages();
+startEnding();
 watchPushes(showStatus);
 connect();

@@ -28,17 +28,6 @@ export async function remove(row, route) {
     select(null);
 }
 
-/** @param {Row} [player] */
-export async function sendMessage(player) {
-  const title = player
-    ? fill(gettext("Message to %(name)s"), { name: player.name })
-    : gettext("Message to all players");
-  const box = h("textarea", { required: true, maxlength: 500, rows: 3, "aria-label": title });
-  if (await ask({ title, content: [box], agree: gettext("Send") })) {
-    await call("POST", "messages", { text: box.value, playerId: player?.id });
-  }
-}
-
 /** @param {Row} player */
 export async function grantItem(player) {
   const item = dropDown(store.game?.items ?? []);

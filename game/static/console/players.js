@@ -1,6 +1,7 @@
 // Players on the console's map.
 import { fill } from "../world/dom.js";
-import { grantItem, sendMessage, takeItem } from "./commands.js";
+import { grantItem, takeItem } from "./commands.js";
+import { sendMessage } from "./messages.js";
 import { addKind, button, editLink } from "./registry.js";
 
 export function addPlayers() {

@@ -35,7 +35,7 @@ export const store = {
   rows: new Map(),
   /** @type {Happening[]} */
   feed: [],
-  /** @type {{pausedAt: number | null, timeZone: string, map: import("../world/field-map.js").Field, items: Item[], [field: string]: any} | null} */
+  /** @type {{pausedAt: number | null, endedAt: number | null, startsAt: number | null, endsAt: number | null, timeZone: string, map: import("../world/field-map.js").Field, items: Item[], [field: string]: any} | null} */
   game: null,
   /** @type {{stalled: boolean, overdueSeconds: number} | null} */
   health: null,

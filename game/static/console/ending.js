@@ -1,0 +1,3 @@
+// Ending the game, and reopening it.
+
+export function startEnding() {}
