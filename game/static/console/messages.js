@@ -16,6 +16,19 @@ export async function sendMessage(player) {
   }
 }
 
+/** The pause dialog, which offers an urgent message. */
+export async function askToPause() {
+  const label = gettext("Urgent message to all players (optional)");
+  const box = h("textarea", { maxlength: 500, rows: 3 });
+  const content = [
+    h("p", {}, gettext("Timers stand still and players cannot act until you resume.")),
+    h("label", {}, label, box),
+  ];
+  if (!(await ask({ title: gettext("Pause the game?"), content, agree: gettext("Pause") }))) return;
+  await call("POST", "game/pause");
+  if (box.value.trim()) await call("POST", "messages", { text: box.value, urgent: true });
+}
+
 export function startMessages() {
   byId("message-all").addEventListener("click", () => sendMessage());
 }
