@@ -22,6 +22,7 @@ SOURCES = {
     "django": [
         *("templates/pda/*.html", "*/templates/*/pda_*.html", "spawns/templates/spawns/actor.html"),
         *("game/pda/views.py", "game/push/*.py", "game/https/*.py"),
+        *("game/guards/throttle.py", "game/guards/sizes.py"),
         *("world/geo/fixes.py", "world/access/guessing.py", "world/api/errors.py"),
         *("world/actions/inventory.py", "world/actions/playing.py", "world/actions/quests.py"),
         *("artifacts/actions/extraction.py", "artifacts/actions/appearing.py", "spawns/actions/combat.py"),

@@ -2,7 +2,7 @@ import { byId, h } from "../world/dom.js";
 import { FieldMap } from "../world/field-map.js";
 import { drawMarkers } from "./markers.js";
 import { hasGps, pretendToBeAt, useGps } from "./position.js";
-import { latLng, reach } from "./ranges.js";
+import { latLng, shownReach } from "./ranges.js";
 import { registered } from "./registry.js";
 import { state, watch } from "./state.js";
 
@@ -49,7 +49,7 @@ export function startMap() {
     }
     const place = L.latLng(latLng(state.fix));
     self.setLatLng(place).setOpacity(1).addTo(map);
-    reachRing.setLatLng(place).setRadius(reach()).addTo(map);
+    reachRing.setLatLng(place).setRadius(shownReach()).addTo(map);
     if (state.gps === "practice" || !following) return;
     const field = fieldMap.extent(markerPlaces());
     if (field && !field.contains(place) && field.getCenter().distanceTo(place) > NEAR_FIELD_METERS) return;

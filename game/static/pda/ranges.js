@@ -3,7 +3,7 @@ import { registered } from "./registry.js";
 import { state } from "./state.js";
 
 const HUNTING_METERS = 30;
-const MAX_REACH_ALLOWANCE = 10;
+const [MAX_REACH_ALLOWANCE, MAX_DETECTION_ALLOWANCE] = [10, 15];
 
 /** @param {{latitude: number, longitude: number}} place @returns {L.LatLngTuple} */
 export const latLng = (place) => [place.latitude, place.longitude];
@@ -11,6 +11,12 @@ export const latLng = (place) => [place.latitude, place.longitude];
 /** @param {{latitude: number, longitude: number}} place */
 export function metersTo(place) {
   return state.fix ? L.latLng(latLng(state.fix)).distanceTo(latLng(place)) : Infinity;
+}
+
+/** Nothing can be taken before it is detected, so this is what the ring around the player shows. */
+export function shownReach() {
+  const allowance = Math.min(state.fix?.accuracy ?? 0, MAX_DETECTION_ALLOWANCE);
+  return Math.min(reach(), (state.game?.detectionRadiusMeters ?? 0) + allowance);
 }
 
 export function reach() {
