@@ -9,6 +9,7 @@ from typing import Any
 from django import forms
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import floatformat
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -70,17 +71,39 @@ def bars(moments: list[datetime]) -> list[dict[str, Any]]:
 
 
 def lying_times(pickups: list[Pickup], artifacts: QuerySet[Artifact]) -> list[dict[str, Any]]:
-    """Minutes from appearing to being picked up. Spawns that nobody found come first."""
-    minutes = defaultdict(list)
+    """Minutes from appearing to being picked up. Spawns that nobody found come first.
+
+    Every pickup is in one row: those of deleted artifacts are gathered by type.
+    """
+    minutes: dict[Any, list[float]] = defaultdict(list)
     for pickup in pickups:
-        minutes[pickup.artifact_id].append(max((pickup.at - pickup.appeared_at) / timedelta(minutes=1), 0))
+        lain = max((pickup.at - pickup.appeared_at) / timedelta(minutes=1), 0)
+        minutes[pickup.artifact_id or pickup.type_name].append(lain)
+    deleted = sorted({pickup.type_name for pickup in pickups if pickup.artifact_id is None})
     rows: list[dict[str, Any]] = [
-        {"spawn": spawn, "count": len(lay), "median": median(lay), "longest": max(lay)}
-        if (lay := minutes.get(spawn.pk))
-        else {"spawn": spawn, "count": 0}
-        for spawn in artifacts
+        *({"spawn": spawn, **_summary(minutes[spawn.pk])} for spawn in artifacts),
+        *({"deleted": name, **_summary(minutes[name])} for name in deleted),
     ]
     return sorted(rows, key=lambda row: -row.get("median", math.inf))
+
+
+def _summary(minutes: list[float]) -> dict[str, Any]:
+    if not minutes:
+        return {"count": 0}
+    middle, longest = median(minutes), max(minutes)
+    return {
+        "count": len(minutes),
+        "median": middle,
+        "longest": longest,
+        "texts": [_span(middle), _span(longest)],
+    }
+
+
+def _span(minutes: float) -> str:
+    seconds = round(minutes * 60)
+    if seconds < 60:
+        return _("%(seconds)d s") % {"seconds": seconds}
+    return _("%(minutes)s min") % {"minutes": floatformat(minutes, 1)}
 
 
 def analytics(request: HttpRequest, game: Game) -> HttpResponse:
@@ -104,6 +127,7 @@ def analytics(request: HttpRequest, game: Game) -> HttpResponse:
         bars=bars([pickup.at for pickup in pickups]),
         spawns=unfound[:MOST_SPAWNS_LISTED] + found[:MOST_SPAWNS_LISTED],
         unlisted_found=len(found[MOST_SPAWNS_LISTED:]),
+        unlisted_pickups=sum(row["count"] for row in found[MOST_SPAWNS_LISTED:]),
         unlisted_unfound=len(unfound[MOST_SPAWNS_LISTED:]),
         map_config=config,
         media=map_module("artifacts/heatmap.js"),

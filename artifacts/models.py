@@ -1,18 +1,20 @@
 import uuid
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import ClassVar
 
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from artifacts.rules import DEFAULTS, DELAY_MINUTES, RADIUS_METERS, State
+from artifacts.rules import DEFAULTS, DELAY_MINUTES, RADIUS_METERS, State, has_ended
 from artifacts.rules import ON_FIELD as ON_FIELD
+from world.db import bulk
 from world.geo.geometry import Place
 from world.models import Game, Item, Player, Scheduled, Timed
 from world.models.fields import range_constraint, within
 from world.models.items import OneKindManager
 from world.models.purposes import Play, SetUp
+from world.models.timed import earliest
 
 
 class Timing(models.TextChoices):
@@ -77,6 +79,12 @@ class Emission(Timed):
     def __str__(self) -> str:
         return f"{self.at.astimezone(self.game.zone):%Y-%m-%d %H:%M}"
 
+    @classmethod
+    def after_standstill(cls, game: Game, since: datetime, until: datetime) -> None:
+        """One with no warning, whose time came meanwhile, is due."""
+        held_up = cls.objects.filter(game=game, state=cls.State.PLANNED).exclude(timer_at=None)
+        held_up.update(timer_at=until, due_at=until)
+
 
 class Artifact(Scheduled):
     purpose = SetUp(weights={"zones": "world.Area"})
@@ -98,6 +106,8 @@ class Artifact(Scheduled):
     timing = models.CharField(_("on the field"), max_length=8, choices=Timing, default=Timing.EVENT)
     starts_at = models.DateTimeField(_("start"), blank=True)
     expires_at = models.DateTimeField(_("end"), null=True, blank=True)
+    # How much later pauses have made the end of a duration.
+    held_up_for = models.DurationField(default=timedelta, editable=False)
     respawn_enabled = models.BooleanField(_("Enable Respawn"), default=False, db_index=True)
     respawn_delay_minutes = models.IntegerField(
         _("Delay, minutes"), default=DEFAULTS["delay_minutes"], validators=within(DELAY_MINUTES)
@@ -161,6 +171,24 @@ class Artifact(Scheduled):
 
     def __str__(self) -> str:
         return f"{self.type.name} ({self.name})" if self.name else self.type.name
+
+    @classmethod
+    def after_standstill(cls, game: Game, since: datetime, until: datetime) -> None:
+        """A duration ends later, by as much of the standstill as fell after its start."""
+        timed = cls.objects.filter(game=game, timing=Timing.DURATION)
+        artifacts = list(timed.filter(starts_at__lt=until, expires_at__gt=since).exclude(state=State.EXPIRED))
+        with bulk.saving_changes(artifacts):
+            for artifact in artifacts:
+                assert artifact.expires_at
+                lost = until - max(since, artifact.starts_at)
+                artifact.expires_at += lost
+                artifact.held_up_for += lost
+                if artifact.due_at:
+                    calendar = earliest(artifact.calendar_at, artifact.expires_at)
+                    artifact.set_deadlines(timer=artifact.timer_at, calendar=calendar)
+
+    def is_over(self, now: datetime, timer_now: datetime) -> bool:
+        return has_ended(self.expires_at, timer_now if self.timing == Timing.DURATION else now)
 
     @property
     def origin(self) -> Place:

@@ -19,6 +19,8 @@ CONSOLE_PAGES = [
     ("check-in/", "game.console.check_in.check_in_page", "check-in"),
     ("check-in/cards/", "game.console.check_in.cards", "cards"),
     ("scores/", "game.console.scores.scoreboard", "scoreboard"),
+    ("scores/projector/", "game.console.scores.projector", "projector"),
+    ("scores/print/", "game.console.scores.results", "results"),
     ("scores.csv", "game.console.scores.scores_csv", "scores-csv"),
     ("history.csv", "game.console.scores.history_csv", "history-csv"),
     ("afterwards/", "game.console.afterwards.afterwards", "afterwards"),

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_noop
 
 from artifacts import rules
-from artifacts.models import Artifact, State
+from artifacts.models import Artifact, State, Timing
 from world.access import tokens
 from world.db import bulk
 from world.engine.lock import Lock
@@ -43,16 +43,19 @@ def draw_position(lock: Lock, artifact: Artifact) -> None:
 def plan(lock: Lock, artifact: Artifact) -> None:
     """Set the deadlines that follow from the state."""
     timer = calendar = None
+    end, standing_end = artifact.expires_at, None
+    if artifact.timing == Timing.DURATION and lock.game.standing_since(lock.now):
+        end, standing_end = None, end
     match artifact.state:
         case State.SCHEDULED:
-            calendar = earliest(artifact.starts_at, artifact.expires_at)
+            calendar = earliest(artifact.starts_at, end)
         case State.HIDDEN | State.POOLED:
-            calendar = artifact.expires_at
+            timer, calendar = standing_end, end
         case State.EXTRACTING if artifact.hold_ends_at:
             timer = artifact.hold_ends_at + rules.CLAIM_GRACE
         case State.RESPAWNING:
             timer, opening = artifact.wait_for(artifact.spawned_at, lock.now, lock.timer_now)
-            calendar = earliest(opening, artifact.expires_at)
+            timer, calendar = earliest(timer, standing_end), earliest(opening, end)
     artifact.set_deadlines(timer=timer, calendar=calendar)
 
 

@@ -24,7 +24,7 @@ def clone_artifacts(cloning: Cloning) -> None:
         if original.timing == Timing.EXACT:
             start, end = original.starts_at + cloning.shift, end and end + cloning.shift
         else:
-            end = end and start + (end - original.starts_at)
+            end = end and start + (end - original.starts_at - original.held_up_for)
         artifact.starts_at = start
         artifact.expires_at = lock.game.ends_at if original.timing == Timing.EVENT else end
         put_out(lock, artifact)

@@ -44,8 +44,14 @@ def cancel_emission(*, emission: Emission, by: str = "") -> None:
 
 def settle(lock: Lock, emission: Emission) -> None:
     warning = timedelta(seconds=emission.warning_seconds)
+    is_standing = lock.game.standing_since(lock.now) is not None
     if emission.state == Emission.State.PLANNED and emission.at - warning <= lock.now:
-        on_time = not lock.game.paused_at and lock.now <= emission.at - warning + ON_TIME
+        if is_standing and not warning:
+            # The first moment that timers have not reached.
+            emission.set_deadlines(timer=lock.timer_now + timedelta.resolution)
+            emission.save()
+            return
+        on_time = not is_standing and lock.now <= emission.at - warning + ON_TIME
         emission.state = Emission.State.WARNING
         emission.strikes_at = emission.at if on_time else lock.timer_now + warning
         lock.emit("emission.warned", emission, notice=gettext_noop("An emission is coming!"))

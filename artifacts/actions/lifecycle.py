@@ -31,7 +31,7 @@ def advance(lock: Lock, artifact: Artifact) -> None:
         lock.emit("artifact.claim_lapsed", artifact, holder=artifact.claimed_by_id)
     state = rules.after_time(
         artifact.state,
-        is_over=rules.has_ended(artifact.expires_at, lock.now),
+        is_over=artifact.is_over(lock.now, lock.timer_now),
         is_due=_is_due(lock, artifact),
         in_pool=bool(artifact.pool_id),
     )
@@ -80,7 +80,6 @@ def _enter(lock: Lock, artifact: Artifact, state: str) -> None:
         lock.emit("artifact.pooled", artifact)
     else:
         is_back = artifact.state == State.RESPAWNING
-        # It waited for a turn or for a closed range to end, and not for a time of its own.
-        if artifact.state == State.POOLED or (is_back and artifact.timer_at is None):
-            artifact.spawned_at = lock.now
+        # Not its deadline, which a fast-forward, a closed range or downtime leaves far in the past.
+        artifact.spawned_at = lock.now
         appearing.appear(lock, artifact, "artifact.respawned" if is_back else "artifact.appeared")

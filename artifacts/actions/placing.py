@@ -92,6 +92,7 @@ def edit_artifact(
             elif changed & {"zones", "respawn_radius_meters"} and not _could_be_drawn(lock, artifact):
                 appearing.draw_position(lock, artifact)
         if changed & {"starts_at", "expires_at"}:
+            artifact.held_up_for = timedelta(0)
             _check_times(artifact, ending_early="starts_at" not in changed)
             _follow_times(lock, artifact)
         lifecycle.settle(lock, artifact)
@@ -109,7 +110,7 @@ def respawn_now(*, artifact: Artifact, by: str = "") -> bool:
             appearing.draw_position(lock, artifact)
         if artifact.starts_at > lock.now:
             artifact.timing, artifact.starts_at = Timing.EXACT, lock.now
-        if rules.has_ended(artifact.expires_at, lock.now):
+        if artifact.is_over(lock.now, lock.timer_now):
             artifact.timing, artifact.expires_at = Timing.EXACT, None
         artifact.spawned_at = lock.now
         appearing.appear(lock, artifact, "artifact.revived")
@@ -224,7 +225,7 @@ def _follow_times(lock: Lock, artifact: Artifact) -> None:
     if artifact.state == State.EXTRACTED:
         return
     was_waiting = artifact.pickup_count > 0 and artifact.spawned_at > max(lock.timer_now, artifact.starts_at)
-    revived = artifact.state == State.EXPIRED and not rules.has_ended(artifact.expires_at, lock.now)
+    revived = artifact.state == State.EXPIRED and not artifact.is_over(lock.now, lock.timer_now)
     if was_waiting and artifact.respawn_enabled and (revived or artifact.state == State.RESPAWNING):
         artifact.state = State.RESPAWNING
     elif revived or artifact.state == State.SCHEDULED or artifact.starts_at > lock.now:

@@ -32,7 +32,7 @@ def balance(lock: Lock, pool_id: Any) -> None:
         members,
         pool.max_live,
         lock.rng,
-        is_over=lambda one: rules.has_ended(one.expires_at, lock.now),
+        is_over=lambda one: one.is_over(lock.now, lock.timer_now),
         is_just_back=lambda one: bool(one.last_pickup_at) and one.spawned_at >= lock.now,
     )
     for member in drawn:

@@ -31,7 +31,7 @@ def lifetime(script: Script, artifact: Artifact) -> tuple[float, float]:
     if artifact.expires_at is None:
         return begins, math.inf
     if artifact.timing == Timing.DURATION:
-        return begins, (artifact.expires_at - artifact.starts_at).total_seconds()
+        return begins, (artifact.expires_at - artifact.starts_at - artifact.held_up_for).total_seconds()
     return begins, script.offset(artifact.expires_at)
 
 

@@ -11,16 +11,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from world.engine.standings import standings
 from world.engine.systems import ScoreColumn, declared
 from world.files.spreadsheets import guard
-from world.models import BagEntry, Game, QuestRun
+from world.models import Game, QuestRun
 from world.surfaces.views import game_page, show
-
-
-def _bag_values(game: Game) -> dict[UUID, int]:
-    return dict(
-        BagEntry.objects.filter(player__game=game).values_list("player_id").annotate(Sum("item__value"))
-    )
 
 
 def _quests_done(game: Game) -> dict[UUID, int]:
@@ -30,28 +25,44 @@ def _quests_done(game: Game) -> dict[UUID, int]:
 
 
 COLUMNS = (
-    ScoreColumn(_("Bag value"), _bag_values),
     *(column for system in declared() for column in system.scores),
     ScoreColumn(_("Quests"), _quests_done),
 )
-HEADINGS = (_("Rank"), _("Player"), _("XP"), *(column.heading for column in COLUMNS))
+HEADINGS = (_("Rank"), _("Player"), _("XP"), _("Bag value"), *(column.heading for column in COLUMNS))
 
 
 def score_rows(game: Game) -> list[list[Any]]:
-    """By XP, then by what the bag is worth. Equal players share a rank."""
     counts = [column.count(game) for column in COLUMNS]
-    rows = [
-        [one.name, one.xp, *(count.get(one.pk, 0) for count in counts)]
-        for one in game.players.order_by("name")
+    return [
+        [one.rank, one.name, one.score, one.bag_value, *(count.get(one.player_id, 0) for count in counts)]
+        for one in standings(game)
     ]
-    ranks: dict[tuple[Any, Any], int] = {}
-    rows.sort(key=lambda row: row[1:3], reverse=True)
-    return [[ranks.setdefault((row[1], row[2]), place), *row] for place, row in enumerate(rows, 1)]
+
+
+def _table(game: Game) -> dict[str, Any]:
+    now = timezone.now()
+    return {
+        "game": game,
+        "now": now,
+        "ended_at": game.over_since(now),
+        "headings": HEADINGS,
+        "rows": score_rows(game),
+    }
 
 
 @game_page
 def scoreboard(request: HttpRequest, game: Game) -> HttpResponse:
-    return show(request, "console/scoreboard.html", _("Scoreboard"), headings=HEADINGS, rows=score_rows(game))
+    return show(request, "console/scoreboard.html", _("Scoreboard"), **_table(game))
+
+
+@game_page
+def results(request: HttpRequest, game: Game) -> HttpResponse:
+    return show(request, "console/results.html", _("Results"), **_table(game))
+
+
+@game_page
+def projector(request: HttpRequest, game: Game) -> HttpResponse:
+    return show(request, "console/projector.html", _("Scoreboard"), game=game)
 
 
 @game_page

@@ -4,11 +4,14 @@ from datetime import timedelta
 
 import pytest
 
+from artifacts.models import Artifact
 from tests.support.api import ok, refusal
 from tests.support.clock import after, iso
 from tests.support.factories import give, make_artifact, make_quest, pick_up
 from tests.support.npcs import make_point, make_template, reread, strike
 from tests.support.rooms import make_collectible, make_rule, take
+from world.actions.cloning import clone_game
+from world.engine import health
 
 pytestmark = pytest.mark.usefixtures("clock", "no_hold")
 
@@ -102,3 +105,32 @@ def test_holds_are_released_and_players_refused(game, gm_api, player, player_api
         player_api.post("inventory/1/discard"),
     ]
     assert {refusal(answer) for answer in answers} == {"PAUSED"}
+
+
+@pytest.mark.parametrize("placed_in_the_pause", [False, True])
+def test_a_duration_stands_still(game, gm_api, clock, placed_in_the_pause):
+    artifact = None if placed_in_the_pause else make_artifact(game, duration=timedelta(hours=1))
+    ok(gm_api.post("game/pause"))
+    clock.tick(hours=2)
+    artifact = artifact or make_artifact(game, duration=timedelta(hours=1))
+    clock.tick(hours=2)
+    assert reread(artifact).state == "hidden"
+    ok(gm_api.post("game/resume"))
+    clock.tick(minutes=59, seconds=59)
+    assert reread(artifact).state == "hidden"
+    clock.tick(seconds=1)
+    assert reread(artifact).state == "expired"
+    copy = Artifact.objects.get(game=clone_game(source=game, name="Again", slug="again", starts_at=None))
+    assert copy.expires_at - copy.starts_at == timedelta(hours=1)
+
+
+@pytest.mark.parametrize("when", [{}, {"at": iso(after(minutes=5))}])
+def test_an_emission_with_no_warning_waits_for_the_resume(game, gm_api, clock, when):
+    ok(gm_api.post("game/pause"))
+    ok(gm_api.post("emissions", warningSeconds=0, **when))
+    clock.tick(hours=1)
+    gm_api.fast_forward(60)
+    strikes = game.events.filter(kind="emission.struck")
+    assert (strikes.count(), health.most_overdue(game)) == (0, timedelta(0))
+    ok(gm_api.post("game/resume"))
+    assert strikes.count() == 1

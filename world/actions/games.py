@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from world.access import tokens
+from world.actions import ending
 from world.actions.editing import assign
 from world.actions.inventory import deliver_waiting_rewards
 from world.actions.schedules import recheck_openings
@@ -31,10 +32,14 @@ def create_game(*, slug: str, by: str = "", **settings: Any) -> Game:
 def update_game(*, game: Game, by: str = "", **settings: Any) -> Game:
     with locked(game.pk, by=by) as lock:
         game = lock.game
+        ending.end_if_due(lock)
         changed = assign(lock, game, settings)
         if changed:
             game.save(update_fields=changed)
             lock.emit("game.edited", game, fields=sorted(changed))
+        if not game.ended_at and game.over_since(lock.now):
+            # The new settings name an end in the past, but play has gone on until now.
+            ending.end(lock, lock.now)
         if "inventory_slots" in changed:
             for player in game.players.filter(bag__isnull=False, bag__slot=None).distinct():
                 deliver_waiting_rewards(lock, player)
@@ -54,6 +59,8 @@ def fast_forward(*, game: Game, seconds: float, by: str = "") -> None:
     if not 0 <= seconds <= MAX_FAST_FORWARD_SECONDS:
         raise ValidationError({"seconds": _("Fast-forward goes from 0 seconds to one year.")})
     with locked(game.pk, by=by) as lock:
+        if lock.game.over_since(lock.now):
+            return
         timers.move_timers(lock, -timedelta(seconds=seconds))
         lock.emit("clock.fast_forwarded", seconds=seconds)
     once_released(partial(timers.sweep_game, game.pk))
@@ -74,10 +81,31 @@ def pause_game(*, game: Game, by: str = "") -> Game:
 def resume_game(*, game: Game, by: str = "") -> Game:
     with locked(game.pk, by=by) as lock:
         if paused_at := lock.game.paused_at:
-            timers.move_timers(lock, lock.now - paused_at)
-            lock.game.paused_at = None
+            with timers.keeping_time_left(lock):
+                lock.game.paused_at = None
             lock.game.save(update_fields=["paused_at"])
             lock.emit("game.resumed", seconds=round((lock.now - paused_at).total_seconds()))
+    once_released(partial(timers.sweep_game, game.pk))
+    return lock.game
+
+
+def end_game(*, game: Game, by: str = "") -> Game:
+    with locked(game.pk, by=by) as lock:
+        ending.end_if_due(lock)
+        if not lock.game.ended_at:
+            ending.end(lock, lock.now)
+    return lock.game
+
+
+def reopen_game(*, game: Game, by: str = "") -> Game:
+    """A pause outlasts the end, so a game that was paused is paused again."""
+    with locked(game.pk, by=by) as lock:
+        ending.end_if_due(lock)
+        if ended_at := lock.game.ended_at:
+            with timers.keeping_time_left(lock):
+                lock.game.ended_at, lock.game.reopened_at = None, lock.now
+            lock.game.save(update_fields=["ended_at", "reopened_at"])
+            lock.emit("game.reopened", seconds=round((lock.now - ended_at).total_seconds()))
     once_released(partial(timers.sweep_game, game.pk))
     return lock.game
 

@@ -8,12 +8,19 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from world.actions import ending
 from world.db import bulk
 from world.db.compiled import compiled, only
 from world.engine.lock import Lock, refusable
 from world.engine.refusals import AccessEnded, Code, Refusal
 from world.geo.fixes import Fix
 from world.models import Attempt, Player
+
+
+def require_not_over(lock: Lock) -> None:
+    if lock.game.over_since(lock.now):
+        lock.if_refused(partial(ending.end_if_due, lock))
+        raise Refusal(Code.GAME_OVER, _("The game is over."))
 
 
 def require_running(lock: Lock) -> None:
@@ -23,6 +30,7 @@ def require_running(lock: Lock) -> None:
 
 # What bars a player from acting, in order. Each check raises the refusal that it is listed under.
 GATE: dict[Code, Callable[[Lock, Player], None]] = {
+    Code.GAME_OVER: lambda lock, player: require_not_over(lock),
     Code.PAUSED: lambda lock, player: require_running(lock),
 }
 

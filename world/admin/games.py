@@ -17,6 +17,7 @@ from world.apps import GAME_MASTERS_GROUP
 from world.models import ApiToken, Game
 from world.models.games import machine_time_zone, time_zone_names
 
+EVENT = ("time_zone", "starts_at", "ends_at", "end_automatically", "emergency_phone")
 RULES = (
     "hold_seconds",
     "pickup_radius_meters",
@@ -60,6 +61,9 @@ class GameAdmin(ActionAdmin[Game]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return games_of(request.user).order_by("name")
 
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"end_automatically": True, **super().get_changeform_initial_data(request)}
+
     def get_prepopulated_fields(self, request: HttpRequest, obj: Game | None = None) -> Any:
         return {} if obj else {"slug": ("name",)}
 
@@ -67,7 +71,7 @@ class GameAdmin(ActionAdmin[Game]):
         picture = ("map_picture", "map", CORNERS[:2], CORNERS[:1:-1])
         can_fit = obj and self.has_change_permission(request, obj)
         sections = [
-            (None, {"fields": ("name", "slug", "time_zone", "starts_at", "ends_at")}),
+            (None, {"fields": ("name", "slug", *EVENT)}),
             (_("Rules"), {"fields": RULES}),
             (_("Map"), {"fields": ("show_tiles", *(picture if can_fit else ()))}),
         ]
@@ -82,7 +86,7 @@ class GameAdmin(ActionAdmin[Game]):
             return response.render()
 
     def write(self, request: Any, form: GameForm, change: bool) -> Game:
-        settings = form.values("name", "time_zone", "starts_at", "ends_at", "show_tiles", *RULES)
+        settings = form.values("name", "show_tiles", *EVENT, *RULES)
         if change:
             settings |= form.values("map_picture") | {"map_corners": form.instance.map_corners}
             return games.update_game(game=form.instance, by=actor(request), **settings)

@@ -1,6 +1,8 @@
 from datetime import datetime
 from typing import Annotated, Literal
+from uuid import UUID
 
+from django.utils import timezone
 from ninja import Router
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -8,6 +10,7 @@ from typing_extensions import TypedDict
 from world.actions import games
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Flag, Moment, Text, Whole, omitted
+from world.engine.standings import standings
 from world.models import Game
 
 gm_router = Router(tags=["Game"])
@@ -52,6 +55,20 @@ class GameOut(TypedDict):
     ended: bool
 
 
+class StandingOut(TypedDict):
+    id: UUID
+    name: str
+    rank: int
+    score: int
+    xp: int
+    bagValue: int
+
+
+class ScoreboardOut(TypedDict):
+    ended: bool
+    players: list[StandingOut]
+
+
 def show_game(game: Game) -> GameOut:
     return {
         "slug": game.slug,
@@ -69,7 +86,7 @@ def show_game(game: Game) -> GameOut:
         "markers": game.markers,
         "practice": game.practice,
         "paused": game.paused_at is not None,
-        "ended": game.ended_at is not None,
+        "ended": game.over_since(timezone.now()) is not None,
     }
 
 
@@ -85,7 +102,7 @@ def change_game(request: GmRequest, body: GameChange) -> GameOut:
 
 @gm_router.post("game/fast-forward", response=GameOut)
 def fast_forward(request: GmRequest, body: FastForward) -> GameOut:
-    """Moves every running timer earlier, and answers once what fell due is settled."""
+    """Moves every running timer earlier, and answers once what fell due is settled. Not after the end."""
     games.fast_forward(game=request.auth.game, seconds=body.seconds, by=request.auth.name)
     return show_game(request.auth.game)
 
@@ -98,3 +115,34 @@ def pause_game(request: GmRequest) -> GameOut:
 @gm_router.post("game/resume", response=GameOut)
 def resume_game(request: GmRequest) -> GameOut:
     return show_game(games.resume_game(game=request.auth.game, by=request.auth.name))
+
+
+@gm_router.post("game/end", response=GameOut)
+def end_game(request: GmRequest) -> GameOut:
+    """Refuses play, releases holds and stops every timer."""
+    return show_game(games.end_game(game=request.auth.game, by=request.auth.name))
+
+
+@gm_router.post("game/reopen", response=GameOut)
+def reopen_game(request: GmRequest) -> GameOut:
+    return show_game(games.reopen_game(game=request.auth.game, by=request.auth.name))
+
+
+@gm_router.get("scoreboard", response=ScoreboardOut)
+def get_scoreboard(request: GmRequest) -> ScoreboardOut:
+    """Best first: by `score`, which is XP, then by `bagValue`. Equal players share a rank."""
+    game = request.auth.game
+    return {
+        "ended": game.over_since(timezone.now()) is not None,
+        "players": [
+            {
+                "id": one.player_id,
+                "name": one.name,
+                "rank": one.rank,
+                "score": one.score,
+                "xp": one.score,
+                "bagValue": one.bag_value,
+            }
+            for one in standings(game)
+        ],
+    }

@@ -1,6 +1,8 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
+from django.utils import timezone
+from django.utils.translation import gettext as _
 from ninja import Query, Router, Status
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -9,6 +11,8 @@ from world.actions import quests
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.errors import named_in_body
 from world.api.schemas import DONE, Body, Done, Flag, Page, Paging, Text, Whole
+from world.engine.refusals import AccessEnded, Code, Refusal
+from world.engine.standings import standings
 from world.models import Foe, Game, Item, Quest
 from world.models.quests import OBJECTIVE_COUNT
 
@@ -96,3 +100,22 @@ def accept_quest(request: PlayerRequest, quest_id: UUID) -> Done:
     quest = Quest.objects.get(pk=quest_id, game_id=request.auth.game_id)
     quests.accept_quest(player=request.auth, quest=quest)
     return DONE
+
+
+class ResultOut(TypedDict):
+    rank: int
+    score: int
+    playerCount: int
+
+
+@player_router.get("result", response=ResultOut)
+def get_result(request: PlayerRequest) -> ResultOut:
+    """The player's own line of the scoreboard, once the game is over."""
+    game = Game.objects.get(pk=request.auth.game_id)
+    if not game.over_since(timezone.now()):
+        raise Refusal(Code.NOT_AVAILABLE, _("The game is not over yet."))
+    everyone = standings(game)
+    for one in everyone:
+        if one.player_id == request.auth.pk:
+            return {"rank": one.rank, "score": one.score, "playerCount": len(everyone)}
+    raise AccessEnded

@@ -3,7 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, TypeVar
@@ -13,10 +14,12 @@ from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
+from world.actions import ending
 from world.db import bulk, outages
 from world.engine.lock import Lock, locked
 from world.engine.systems import System, installed
 from world.models import Game, Timed
+from world.models.games import is_past_its_end
 
 logger = logging.getLogger(__name__)
 
@@ -65,6 +68,7 @@ def claim_player_sweep(game_id: int) -> bool:
 
 def sweep_for_player(game_id: int, head_start: timedelta = timedelta(0)) -> None:
     """One batch of each system: keeps the game going while Celery is down, without a long wait."""
+    ending.end_due_games(Q(pk=game_id))
     for system in installed():
         in_game, before = Q(game_id=game_id), timezone.now() - head_start
         if _has_overdue(system, in_game, before) and due_rows(system, before).filter(in_game).exists():
@@ -74,7 +78,20 @@ def sweep_for_player(game_id: int, head_start: timedelta = timedelta(0)) -> None
 def due_rows(system: System, now: datetime) -> QuerySet[Any]:
     # In a paused game the calendar goes on, and timers stand where the pause found them.
     running = Q(game__paused_at=None) | Q(timer_at__lte=F("game__paused_at")) | Q(calendar_at__lte=now)
-    return system.rows.filter(running, due_at__lte=now).order_by()
+    # Once it is over, both stand.
+    not_over = Q(game__ended_at=None) & ~is_past_its_end(now, "game__")
+    return system.rows.filter(running, not_over, due_at__lte=now).order_by()
+
+
+@contextmanager
+def keeping_time_left(lock: Lock) -> Iterator[None]:
+    """Around the lifting of a pause or an end. If the other still holds, timers go on standing."""
+    since = lock.timer_now
+    yield
+    until = lock.timer_now
+    move_timers(lock, until - since)
+    for system in installed():
+        system.rows.model.after_standstill(lock.game, since, until)
 
 
 def move_timers(lock: Lock, shift: timedelta) -> None:
@@ -113,7 +130,7 @@ def only_if_due(settle: Callable[[Lock, Row], None]) -> Callable[[Lock, Row], No
             settle_if_due(lock, row)
 
     def settle_if_due(lock: Lock, row: Row) -> None:
-        if row.due_at and row.due_at <= lock.now:
+        if row.due_at and row.due_at <= lock.now and not lock.game.over_since(lock.now):
             lock.if_refused(partial(settle_again, lock, type(row), row.pk))
             with lock.savepoint(by=""):
                 settle(lock, row)

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
+from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
 from world.models.fields import picture_path, range_constraint, validate_picture, within
@@ -108,6 +109,8 @@ class Game(models.Model):
 
     paused_at = models.DateTimeField(null=True, editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)
+    # An event's end from before this no longer ends the game.
+    reopened_at = models.DateTimeField(null=True, editable=False)
     last_event_number = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
@@ -129,12 +132,28 @@ class Game(models.Model):
         return zoneinfo.ZoneInfo(self.time_zone)
 
     def timer_clock(self, now: datetime) -> datetime:
-        """The time that timers go by: it stands still while the game is paused."""
-        return self.paused_at or now
+        """The time that timers go by: it stands still while the game is paused or over."""
+        return self.standing_since(now) or now
+
+    def standing_since(self, now: datetime) -> datetime | None:
+        return min(filter(None, (self.paused_at, self.over_since(now))), default=None)
+
+    def over_since(self, now: datetime) -> datetime | None:
+        """When it ended. An automatic end counts from its time, also before a tick has written it down."""
+        if self.ended_at or not (self.end_automatically and self.ends_at):
+            return self.ended_at
+        is_spent = self.reopened_at is not None and self.reopened_at >= self.ends_at
+        return self.ends_at if self.ends_at <= now and not is_spent else None
 
     def clean(self) -> None:
         if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
             raise ValidationError({"ends_at": _("The end must come after the start.")})
+
+
+def is_past_its_end(now: datetime, path: str = "") -> Q:
+    """The automatic half of `Game.over_since`, for a query that reaches the game by this path."""
+    is_due = Q(**{f"{path}end_automatically": True, f"{path}ends_at__lte": now})
+    return is_due & (Q(**{f"{path}reopened_at": None}) | Q(**{f"{path}reopened_at__lt": F(f"{path}ends_at")}))
 
 
 class ApiToken(models.Model):

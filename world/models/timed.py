@@ -27,6 +27,10 @@ class Timed(models.Model):
         # For one game's due rows; by the game alone, a sweep would read them all.
         indexes = [models.Index(fields=["game", "due_at"], name="%(class)s_due_in_game")]
 
+    @classmethod
+    def after_standstill(cls, game: Game, since: datetime, until: datetime) -> None:
+        """For what a pause or the end holds up, but fast-forward leaves alone. Running timers have moved."""
+
     def set_deadlines(self, *, timer: datetime | None, calendar: datetime | None = None) -> None:
         self.timer_at, self.calendar_at = timer, calendar
         self.due_at = earliest(timer, calendar)

@@ -9,11 +9,13 @@ import { state, watch } from "./state.js";
 // A GM may still correct a bag, or remove a player.
 const REFRESH_MS = 30_000;
 
-/** @type {{rank: number, score: number, playerCount: number} | null} */
+/** @typedef {{rank: number, score: number, playerCount: number}} Result */
+
+/** @type {Result | null} */
 let result = null;
 let latestQuestion = 0;
 
-/** @param {typeof result} value */
+/** @param {Result | null} value */
 function keep(value) {
   result = value;
   remember("result", value);
