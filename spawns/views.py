@@ -1,5 +1,7 @@
 """The page of the person who plays an NPC. Its link is their only key."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -10,11 +12,22 @@ from django.views.decorators.http import require_safe
 from spawns.models import SpawnPoint
 from world.access import tokens
 from world.access.links import public_url, qr_code
+from world.engine.systems import declared
+from world.models import Game, Message
+
+# The page asks every few seconds, so it is not given all that there ever were.
+MESSAGES_SHOWN = 50
 
 
 def _point(token: str) -> SpawnPoint | None:
     points = SpawnPoint.objects.filter(token_fingerprint=tokens.fingerprint(token), played_by_actor=True)
     return points.select_related("template", "game").first()
+
+
+def _systems_fields(game: Game) -> dict[str, Any]:
+    """What the systems tell every PDA about the game, such as a warning."""
+    added = (one.game_fields.read(game) for one in declared() if one.game_fields)
+    return {name: value for fields in added for name, value in fields.items()}
 
 
 @require_safe
@@ -39,5 +52,9 @@ def life(request: HttpRequest, token: str) -> JsonResponse:
             "secondsLeft": next_life and (next_life - point.game.timer_clock(timezone.now())).total_seconds(),
             "paused": point.game.paused_at is not None,
             "kills": point.kill_count,
+            "ended": point.game.ended_at is not None,
+            "game": _systems_fields(point.game),
+            "now": timezone.now().isoformat(),
+            "messages": [one.describe() for one in Message.to_all(point.game_id)[:MESSAGES_SHOWN]],
         }
     )

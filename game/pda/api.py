@@ -4,6 +4,7 @@ from ninja import Router
 from game.pda.snapshots import fresh_snapshot, polled_snapshot
 from game.pda.wire import describe_snapshot
 from world.access import player_sessions
+from world.actions.messages import open_pda
 from world.api.auth import PlayerRequest
 from world.api.schemas import DONE, Done, FixBody
 from world.engine import timers
@@ -17,6 +18,7 @@ Snapshot = describe_snapshot()
 @router.get("me", response=Snapshot)
 def get_snapshot(request: PlayerRequest) -> HttpResponse:
     """All that the player sees, from where they last were."""
+    open_pda(player=request.auth)
     return HttpResponse(fresh_snapshot(request.auth), content_type="application/json")
 
 

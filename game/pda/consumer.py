@@ -13,6 +13,7 @@ from game.live.sockets import LiveSocket
 from game.pda import open_sockets
 from game.pda.audience import PdaAudience
 from world.access import player_sessions
+from world.actions.messages import open_pda
 from world.api.schemas import FixBody
 from world.engine import timers
 from world.geo import positions
@@ -40,7 +41,7 @@ class PdaConsumer(LiveSocket):
                 self.page.set_hidden(True)
 
     async def connect(self) -> None:
-        player = await threads.in_thread(threads.SIGN_INS, self._identify)
+        player = await threads.in_thread(threads.SIGN_INS, self._sign_in)
         if player is None:
             await self.close()
             return
@@ -68,6 +69,11 @@ class PdaConsumer(LiveSocket):
             threads.start_task(_aside(sweep))
         for system in self.audience.feed.changed_by(self.player.pk, fix) if self.audience and moved else ():
             threads.start_task(_aside(partial(system.follow_fix, self.player, fix)))
+
+    def _sign_in(self) -> Player | None:
+        if player := self._identify():
+            open_pda(player=player)
+        return player
 
     def _identify(self) -> Player | None:
         if authorization := self.header(b"authorization"):

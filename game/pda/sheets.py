@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -109,14 +108,14 @@ def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]
             sheets[entry.player_id].unpaid.add(entry.reward_for_id)
     for run in _runs(found):
         sheets[run.player_id].runs[run.quest_id] = run
-    for pk, addressee, text in _messages(found):
-        sheets[addressee].messages.append({"id": pk, "text": text})
+    for message in _messages(found):
+        if message.player_id:
+            sheets[message.player_id].messages.append(message.describe())
     return sheets
 
 
 def read_broadcasts(game_id: int) -> list[GmMessage]:
-    newest = Message.objects.filter(game_id=game_id, player=None).order_by("-pk")[:MESSAGES_KEPT]
-    return [{"id": pk, "text": text} for pk, text in newest.values_list("pk", "text")]
+    return [message.describe() for message in Message.to_all(game_id)[:MESSAGES_KEPT]]
 
 
 def last_messages(own: list[GmMessage], broadcasts: list[GmMessage]) -> list[GmMessage]:
@@ -144,9 +143,5 @@ def _runs(player_ids: list[UUID]) -> QuerySet[QuestRun]:
 
 
 @compiled
-def _messages(player_ids: list[UUID]) -> QuerySet[Message, Any]:
-    return (
-        Message.objects.filter(player__pk__in=player_ids)
-        .order_by("pk")
-        .values_list("pk", "player_id", "text")
-    )
+def _messages(player_ids: list[UUID]) -> QuerySet[Message]:
+    return Message.objects.filter(player__pk__in=player_ids).order_by("pk")

@@ -10,6 +10,7 @@ from game.pda.offline import page_parts
 from world.access import player_sessions
 from world.access.guessing import TooManyGuesses
 from world.access.links import client_address
+from world.actions.messages import open_pda
 from world.models import Player
 
 
@@ -53,6 +54,7 @@ def pda(request: HttpRequest) -> HttpResponse:
         others = [str(other.pk) for other in player_sessions.players_in_session(request.session)]
         context = {"signed_out": True, "still_signed_in": others}
         return render(request, "pda/signed_out.html", context, status=401)
+    open_pda(player=player)
     return render(
         request, "pda/pda.html", {"player": player, "link_digest": player.token_fingerprint, **page_parts()}
     )

@@ -9,6 +9,7 @@ from world.engine.systems import declared
 from world.engine.things import Marker, message
 from world.geo.field_map import FieldMap, field_map
 from world.models import Game
+from world.models.messages import GmMessage as GmMessage
 
 
 class CoreGameState(TypedDict):
@@ -60,11 +61,6 @@ class QuestState(TypedDict):
     rewardXp: int
     rewardItem: str | None
     rewardWaiting: bool
-
-
-class GmMessage(TypedDict):
-    id: int
-    text: str
 
 
 class OwnState(TypedDict):

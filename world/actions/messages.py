@@ -1,12 +1,55 @@
-from world.actions.editing import assign
+from datetime import datetime
+
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+
+from world.actions.editing import assign, current
+from world.db.transactions import write_transaction
 from world.engine.lock import locked
-from world.models import Game, Message, Player
+from world.models import Game, LastPosition, Message, MessageRead, Player
+
+# Before it, nothing recorded when a player first opened their PDA.
+INBOX_MIGRATION = {"app": "world", "name": "0004_the_day"}
 
 
-def send_message(*, game: Game, text: str, player: Player | None = None, by: str = "") -> Message:
+def send_message(
+    *, game: Game, text: str, player: Player | None = None, urgent: bool = False, by: str = ""
+) -> Message:
     with locked(game.pk, by=by) as lock:
         message = Message(game=lock.game, at=lock.now)
-        assign(lock, message, {"text": text, "player": player})
+        assign(lock, message, {"text": text, "player": player, "urgent": urgent})
         message.save()
-        lock.emit("message.sent" if player else "broadcast.sent", message, player=player, notice=text)
+        if player:
+            lock.emit("message.sent", message, player=player, notice=text, urgent=urgent, to=player.name)
+        else:
+            lock.emit("broadcast.sent", message, notice=text, urgent=urgent)
     return message
+
+
+def confirm_message(*, player: Player, message_id: int) -> None:
+    """It leaves no event: no map changes, and each message to all would bury the GMs' feed."""
+    with locked(player.game_id) as lock:
+        message = Message.for_player(player).get(pk=message_id)
+        MessageRead.objects.get_or_create(
+            message=message, player=current(lock, player), defaults={"at": lock.now}
+        )
+
+
+def open_pda(*, player: Player) -> datetime:
+    """When they first opened it, which may be now. No rule reads this, so it takes no lock."""
+    if player.first_opened_at is None:
+        at = _upgrade_played_through(player) or timezone.now()
+        row = Player.objects.filter(pk=player.pk)
+        with write_transaction():
+            row.filter(first_opened_at=None).update(first_opened_at=at)
+            player.first_opened_at = row.values_list("first_opened_at", flat=True).first() or at
+    return player.first_opened_at
+
+
+def _upgrade_played_through(player: Player) -> datetime | None:
+    """For someone who played before the inbox came, all that was sent since then is new."""
+    seen_at = LastPosition.objects.filter(player=player).values_list("at", flat=True).first()
+    if seen_at is None:
+        return None
+    upgrades = MigrationRecorder.Migration.objects.filter(**INBOX_MIGRATION, applied__gt=seen_at)
+    return upgrades.values_list("applied", flat=True).first()

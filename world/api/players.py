@@ -4,9 +4,11 @@ from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
 from world.access.links import public_url
-from world.actions import inventory, players
+from world.actions import inventory, messages, players
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import DONE, Body, Done, Page, Paging, Text
+from world.models import Message, MessageRead
+from world.models.messages import GmMessage
 
 gm_router = Router(tags=["Players"])
 player_router = Router(tags=["Playing"])
@@ -27,6 +29,12 @@ class InvitedPlayer(PlayerOut):
     joinUrl: str
 
 
+class InboxMessage(GmMessage):
+    read: bool
+    # Sent before they first opened their PDA, so it does not pop up.
+    early: bool
+
+
 @gm_router.post("players", response={201: InvitedPlayer})
 def create_player(request: GmRequest, body: NewPlayer) -> Status[InvitedPlayer]:
     player = players.create_player(game=request.auth.game, name=body.name, by=request.auth.name)
@@ -44,4 +52,23 @@ def list_players(request: GmRequest, paging: Query[Paging]) -> Page[PlayerOut]:
 def discard(request: PlayerRequest, slot: int, entry: UUID | None = None) -> Done:
     """`entry`, the id of what is in the slot, makes the request safe to repeat."""
     inventory.discard(player=request.auth, slot=slot, entry_id=entry)
+    return DONE
+
+
+@player_router.get("messages", response=Page[InboxMessage])
+def list_messages(request: PlayerRequest, paging: Query[Paging]) -> Page[InboxMessage]:
+    """Newest first."""
+    opened_at = messages.open_pda(player=request.auth)
+    read = set(MessageRead.objects.filter(player=request.auth).values_list("message_id", flat=True))
+
+    def show(message: Message) -> InboxMessage:
+        return {**message.describe(), "read": message.pk in read, "early": message.at < opened_at}
+
+    return paging.page(Message.for_player(request.auth), show)
+
+
+@player_router.post("messages/{int:message_id}/read", response=Done)
+def confirm_message(request: PlayerRequest, message_id: int) -> Done:
+    """Safe to repeat. It also works in a pause and after the end."""
+    messages.confirm_message(player=request.auth, message_id=message_id)
     return DONE

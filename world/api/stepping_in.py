@@ -3,11 +3,12 @@ from uuid import UUID
 from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
-from world.actions import stepping_in
+from world.actions import messages, stepping_in
 from world.api.auth import GmRequest
 from world.api.errors import named_in_body
-from world.api.schemas import DONE, Body, Done, Page, Paging, Text
-from world.models import BagEntry, Item, Player
+from world.api.schemas import Body, Done, Flag, Page, Paging, Text
+from world.models import BagEntry, Item, Message, Player
+from world.models.messages import GmMessage
 
 gm_router = Router(tags=["Players"])
 
@@ -19,6 +20,27 @@ class Grant(Body):
 class NewMessage(Body):
     text: Text
     player_id: UUID | None = None
+    urgent: Flag = False
+
+
+class Sent(Done):
+    id: int
+
+
+class SentMessage(GmMessage):
+    # The player's name; null for all.
+    to: str | None
+    readCount: int
+    unreadCount: int
+
+
+class Addressee(TypedDict):
+    id: UUID
+    name: str
+
+
+class Receipts(SentMessage):
+    unread: list[Addressee]
 
 
 class EntryOut(TypedDict):
@@ -51,10 +73,35 @@ def take_item(request: GmRequest, player_id: UUID, entry_id: UUID) -> Status[Non
     return Status(204, None)
 
 
-@gm_router.post("messages", response={201: Done})
-def send_message(request: GmRequest, body: NewMessage) -> Status[Done]:
+@gm_router.post("messages", response={201: Sent})
+def send_message(request: GmRequest, body: NewMessage) -> Status[Sent]:
     """To one player or, with no `playerId`, to all."""
     game = request.auth.game
     player = named_in_body(Player, game, "player_id", pk=body.player_id) if body.player_id else None
-    stepping_in.send_message(game=game, text=body.text, player=player, by=request.auth.name)
-    return Status(201, DONE)
+    message = messages.send_message(
+        game=game, text=body.text, player=player, urgent=body.urgent, by=request.auth.name
+    )
+    return Status(201, Sent(ok=True, id=message.pk))
+
+
+def show_sent(message: Message) -> SentMessage:
+    return {
+        **message.describe(),
+        "to": message.player.name if message.player else None,
+        "readCount": message.reads.count(),
+        "unreadCount": message.unread_by().count(),
+    }
+
+
+@gm_router.get("messages", response=Page[SentMessage])
+def list_sent_messages(request: GmRequest, paging: Query[Paging]) -> Page[SentMessage]:
+    """Newest first."""
+    sent = Message.objects.filter(game=request.auth.game).select_related("player")
+    return paging.page(sent.order_by("-pk"), show_sent)
+
+
+@gm_router.get("messages/{int:message_id}", response=Receipts)
+def get_receipts(request: GmRequest, message_id: int) -> Receipts:
+    message = Message.objects.get(game=request.auth.game, pk=message_id)
+    unread = message.unread_by().order_by("name", "pk").values_list("pk", "name")
+    return {**show_sent(message), "unread": [{"id": pk, "name": name} for pk, name in unread]}

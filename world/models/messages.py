@@ -1,8 +1,16 @@
 from django.db import models
+from typing_extensions import TypedDict
 
 from world.models.games import Game
 from world.models.players import Player
 from world.models.purposes import Play
+
+
+class GmMessage(TypedDict):
+    id: int
+    text: str
+    urgent: bool
+    sentAt: str
 
 
 class Message(models.Model):
@@ -22,6 +30,26 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @classmethod
+    def for_player(cls, player: Player) -> models.QuerySet["Message"]:
+        """Newest first."""
+        theirs = models.Q(player=None) | models.Q(player=player)
+        return cls.objects.filter(theirs, game_id=player.game_id).order_by("-pk")
+
+    @classmethod
+    def to_all(cls, game_id: int) -> models.QuerySet["Message"]:
+        """Newest first."""
+        return cls.objects.filter(game_id=game_id, player=None).order_by("-pk")
+
+    def unread_by(self) -> models.QuerySet[Player]:
+        """Someone whose access is revoked cannot read it, and is not waited for."""
+        players = Player.objects.filter(game_id=self.game_id).exclude(token_fingerprint="")
+        addressed = players.filter(pk=self.player_id) if self.player_id else players
+        return addressed.exclude(pk__in=self.reads.values("player_id"))
+
+    def describe(self) -> GmMessage:
+        return {"id": self.pk, "text": self.text, "urgent": self.urgent, "sentAt": self.at.isoformat()}
 
 
 class MessageRead(models.Model):

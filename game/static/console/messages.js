@@ -2,33 +2,59 @@
 import { ask } from "../world/dialog.js";
 import { byId, fill, h } from "../world/dom.js";
 import { call } from "./api.js";
+import { startReceipts } from "./receipts.js";
 
 /** @typedef {import("./store.js").Row} Row */
+
+/** @type {Map<string | undefined, {text: string, urgent: boolean}>} Not sent yet, by the player's id. */
+const drafts = new Map();
+
+/** @param {string} text @param {string} label @param {boolean} required */
+const textBox = (text, label, required) =>
+  h("textarea", { required, maxlength: 500, rows: 3, "aria-label": label }, text);
+
+/** If it fails, the dialog comes back with the text. @param {{text: string, urgent: boolean}} draft @param {Row} [player] */
+async function send(draft, player) {
+  drafts.delete(player?.id);
+  if (await call("POST", "messages", { ...draft, playerId: player?.id })) return;
+  drafts.set(player?.id, draft);
+  // The GM may have gone on to another question.
+  if (!byId("dialog").hasAttribute("open")) await sendMessage(player);
+}
 
 /** @param {Row} [player] */
 export async function sendMessage(player) {
   const title = player
     ? fill(gettext("Message to %(name)s"), { name: player.name })
     : gettext("Message to all players");
-  const box = h("textarea", { required: true, maxlength: 500, rows: 3, "aria-label": title });
-  if (await ask({ title, content: [box], agree: gettext("Send") })) {
-    await call("POST", "messages", { text: box.value, playerId: player?.id });
-  }
+  const draft = drafts.get(player?.id);
+  const box = textBox(draft?.text ?? "", title, true);
+  const urgent = h("input", { type: "checkbox", checked: draft?.urgent });
+  const label = gettext("Urgent: covers the screen and sounds, even in night mode");
+  const content = [box, h("label", { class: "urgent-choice" }, urgent, label)];
+  const agreed = await ask({ title, content, agree: gettext("Send") });
+  const written = { text: box.value, urgent: urgent.checked };
+  if (agreed) await send(written, player);
+  else if (written.text.trim()) drafts.set(player?.id, written);
+  else drafts.delete(player?.id);
 }
 
-/** The pause dialog, which offers an urgent message. */
+/** The pause dialog, which offers an urgent message. If the pause fails, it comes back with the text. */
 export async function askToPause() {
   const label = gettext("Urgent message to all players (optional)");
-  const box = h("textarea", { maxlength: 500, rows: 3 });
+  const box = textBox("", label, false);
   const content = [
     h("p", {}, gettext("Timers stand still and players cannot act until you resume.")),
     h("label", {}, label, box),
   ];
-  if (!(await ask({ title: gettext("Pause the game?"), content, agree: gettext("Pause") }))) return;
-  await call("POST", "game/pause");
-  if (box.value.trim()) await call("POST", "messages", { text: box.value, urgent: true });
+  while (await ask({ title: gettext("Pause the game?"), content, agree: gettext("Pause") })) {
+    const [paused, text] = [await call("POST", "game/pause"), box.value.trim()];
+    if (!text) return;
+    if (paused) return send({ text, urgent: true });
+  }
 }
 
 export function startMessages() {
   byId("message-all").addEventListener("click", () => sendMessage());
+  startReceipts();
 }

@@ -1,26 +1,45 @@
-// GMs' messages stay on the screen until the player has read them.
+// A GM's message stays on the screen until the player has read it, and in the inbox after that.
 import { closeDialog } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
-import { recall, remember } from "./memory.js";
+import { coverWith, messageCard, messageText, okButton, startCover } from "../world/gm-messages.js";
+import { confirmMessages, startMailbox } from "./mailbox.js";
 import { state, watch } from "./state.js";
+import { addTab } from "./tabs.js";
 
-let shownId = 0;
+const ENVELOPE = "M3 5h18v14H3zM3 6l9 7 9-7";
 
-function render() {
-  const unread = state.messages.find((message) => message.id > Number(recall("read up to")));
-  byId("inbox").hidden = !unread;
-  if (!unread) return;
-  // It may be about an injury, and a dialog would cover it.
-  if (unread.id !== shownId) closeDialog();
-  shownId = unread.id;
-  const markRead = () => {
-    remember("read up to", unread.id);
-    render();
-  };
+let newestShown = 0;
+
+/** @param {import("./types").InboxMessage | undefined} message */
+function showBanner(message) {
+  byId("inbox").hidden = !message;
+  if (!message) return byId("inbox").replaceChildren();
+  // A dialog would cover it.
+  if (message.id > newestShown) closeDialog();
+  newestShown = Math.max(newestShown, message.id);
   byId("inbox").replaceChildren(
-    h("p", {}, h("b", {}, gettext("Game master")), unread.text),
-    h("button", { class: "button", type: "button", onclick: markRead }, gettext("OK")),
+    messageText(message),
+    okButton(() => confirmMessages([message.id])),
   );
 }
 
-export const startInbox = () => watch(["messages"], render);
+export function startInbox() {
+  const { tab, view } = addTab("inbox", gettext("Inbox"), ENVELOPE);
+  const count = tab.appendChild(h("small", { id: "inbox-count" }));
+  startCover();
+  startMailbox();
+  watch(["inbox"], () => {
+    const waiting = state.inbox.filter((message) => !message.read && !message.early);
+    coverWith(
+      waiting.filter((message) => message.urgent),
+      confirmMessages,
+    );
+    showBanner(waiting.find((message) => !message.urgent));
+    tab.hidden = !state.inbox.length;
+    count.textContent = String(state.inbox.filter((message) => !message.read).length || "");
+    view.replaceChildren(
+      h("h2", {}, gettext("Inbox")),
+      ...state.inbox.map((one) => messageCard(one, one.read ? undefined : () => confirmMessages([one.id]))),
+    );
+  });
+}

@@ -10,6 +10,7 @@ export const state = {
   quests: [],
   markers: new Map(),
   messages: [],
+  inbox: [],
   signal: 0,
   link: "connecting",
   gps: "searching",

@@ -1,4 +1,11 @@
 import type { Field } from "../world/field-map.js";
+import type { GmMessage } from "../world/gm-messages.js";
+
+export interface InboxMessage extends GmMessage {
+  read: boolean;
+  /** Sent before the player first opened their PDA. */
+  early: boolean;
+}
 
 export interface Fix {
   latitude: number;
@@ -46,6 +53,8 @@ export interface Game {
   name: string;
   practice: boolean;
   paused: boolean;
+  ended: boolean;
+  emergencyPhone: string;
   holdSeconds: number;
   pickupRadiusMeters: number;
   detectionRadiusMeters: number;
@@ -62,7 +71,10 @@ export interface State {
   inventory: BagSlot[];
   quests: Quest[];
   markers: Map<string, Marker>;
-  messages: { id: number; text: string }[];
+  /** The last few, as the server sends them. */
+  messages: GmMessage[];
+  /** All of them, newest first. */
+  inbox: InboxMessage[];
   signal: number;
   link: "connecting" | "live" | "polling" | "offline";
   gps: "searching" | "on" | "lost" | "practice" | "denied" | "unavailable";

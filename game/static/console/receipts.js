@@ -1,0 +1,116 @@
+// Who has read the GM's messages, and where the others were last seen.
+import { clockText } from "../world/clock.js";
+import { byId, fill, h, timeoutSignal } from "../world/dom.js";
+import { goTo } from "./map.js";
+import { button } from "./registry.js";
+import { changes, serverNow, slug, store } from "./store.js";
+
+// A receipt leaves no event, so the console asks.
+const POLL_MS = 2000;
+const FIRST_LISTED = 3;
+const MOST_LISTED = 1000;
+
+const list = h("div");
+const more = button(gettext("Older messages"), () => {
+  listed = Math.min(listed + 10, MOST_LISTED);
+  refresh();
+});
+const outdated = h("p", { class: "quiet", hidden: true }, gettext("These counts may be out of date."));
+const section = h("section", { id: "receipts", hidden: true });
+
+/** @type {Map<number, HTMLDetailsElement>} Kept between rounds, so that nothing moves under a finger. */
+const entries = new Map();
+let [listed, round, newestHeardOf] = [FIRST_LISTED, 0, 0];
+let timer = 0;
+
+/** Unlike `call`, it fails without a dialog. @param {string} route */
+async function get(route) {
+  const options = { headers: { "X-Game": slug }, signal: timeoutSignal(4 * POLL_MS) };
+  const response = await fetch(`/api/admin/${route}`, options);
+  if (!response.ok) throw new Error(`${route}: ${response.status}`);
+  return response.json();
+}
+
+/** @param {string} playerId */
+function lastSeen(playerId) {
+  const seenAt = store.rows.get(`player:${playerId}`)?.seenAt;
+  if (!seenAt) return gettext("no position");
+  return fill(gettext("%(time)s ago"), { time: clockText((serverNow() - seenAt) / 1000) });
+}
+
+/** @param {HTMLElement} rows @param {{id: string, name: string}[]} unread */
+function listUnread(rows, unread) {
+  const shown = JSON.stringify(unread);
+  if (rows.dataset.shown !== shown) {
+    rows.dataset.shown = shown;
+    const items = unread.map(({ id, name }) =>
+      h(
+        "li",
+        {},
+        button(name, () => goTo(`player:${id}`)),
+        h("small", { class: "quiet" }),
+      ),
+    );
+    rows.replaceChildren(...items);
+  }
+  rows.querySelectorAll("small").forEach((age, index) => (age.textContent = lastSeen(unread[index].id)));
+}
+
+/** @param {any} message */
+function newEntry({ text, urgent, sentAt, to }) {
+  const time = new Date(sentAt).toLocaleTimeString(undefined, {
+    timeStyle: "short",
+    hourCycle: "h23",
+    timeZone: store.game?.timeZone,
+  });
+  const about = [time, urgent && gettext("Urgent"), to ? `→ ${to}` : gettext("to all")].filter(Boolean);
+  const summary = h(
+    "summary",
+    {},
+    h("b"),
+    h("small", { class: "quiet" }, about.join(" · ")),
+    h("span", {}, text),
+  );
+  return h("details", { "data-urgent": urgent, ontoggle: refresh }, summary, h("ul", { class: "rows" }));
+}
+
+/** @param {any} message */
+async function show(message) {
+  const entry = entries.get(message.id) ?? newEntry(message);
+  entries.set(message.id, entry);
+  const [count, rows] = [entry.querySelector("b"), entry.querySelector("ul")];
+  const values = { read: message.readCount, all: message.readCount + message.unreadCount };
+  if (count) count.textContent = fill(gettext("read by %(read)s of %(all)s"), values);
+  if (rows && entry.open) listUnread(rows, (await get(`messages/${message.id}`)).unread);
+  return entry;
+}
+
+async function refresh() {
+  const thisRound = ++round;
+  clearTimeout(timer);
+  try {
+    const { items, count } = await get(`messages?limit=${listed}`);
+    if (thisRound !== round) return;
+    const shown = await Promise.all(items.map(show));
+    if (shown.length !== list.children.length || shown.some((one, index) => one !== list.children[index]))
+      list.replaceChildren(...shown);
+    [section.hidden, more.hidden, outdated.hidden] = [!count, count <= listed, true];
+    // With no message there is nothing to follow, until the feed tells of one.
+    if (!count) return;
+  } catch {
+    outdated.hidden = false;
+  }
+  if (thisRound === round) timer = window.setTimeout(refresh, POLL_MS);
+}
+
+export function startReceipts() {
+  section.append(h("h2", {}, gettext("Messages")), outdated, list, more);
+  byId("attention").after(section);
+  document.head.append(h("link", { rel: "stylesheet", href: new URL("receipts.css", import.meta.url).href }));
+  changes.on("rows", () => round || refresh());
+  changes.on("feed", () => {
+    const newest = store.feed.filter(({ key }) => /^(message|broadcast):/.test(key)).pop()?.number ?? 0;
+    if (newest && newest !== newestHeardOf) refresh();
+    newestHeardOf = newest;
+  });
+}

@@ -1,0 +1,110 @@
+// Keeps every GM's message on the phone, and tells the server which have been read.
+import { NO_ANSWER, request } from "./api.js";
+import { recall, remember } from "./memory.js";
+import { state, update, watch } from "./state.js";
+
+/** @typedef {import("./types").InboxMessage} InboxMessage */
+
+const RETRY_MS = 5000;
+// The snapshot holds only so many.
+const LAST_MESSAGES = 5;
+const PAGE_SIZE = 200;
+
+// A PDA from before the inbox knew only how far its player had read.
+if (!recall("inbox") && recall("state")) remember("read up to", recall("read up to") ?? 0);
+/** @type {number | null} */
+const readUpTo = recall("read up to");
+
+/** @type {number[]} Read here, which the server does not know yet. */
+let receipts = recall("receipts") ?? [];
+// Until then, only the server can tell whether a message is from before the player's first visit.
+let hasHeard = Boolean(recall("inbox")) || readUpTo !== null;
+let [mayLackSome, busy] = [true, false];
+
+/** @param {InboxMessage[]} messages */
+function keep(messages) {
+  const inbox = messages.sort((a, b) => b.id - a.id);
+  remember("receipts", receipts);
+  remember("inbox", inbox);
+  update({ inbox });
+}
+
+/** With what only this phone knows. @param {InboxMessage} message */
+function asKnownHere(message) {
+  if (readUpTo !== null && !message.read && message.id <= readUpTo && !receipts.includes(message.id))
+    receipts.push(message.id);
+  const read = message.read || receipts.includes(message.id);
+  return { ...message, read, early: message.early && readUpTo === null };
+}
+
+function takeLastMessages() {
+  if (!state.game) return;
+  const known = new Set(state.inbox.map((message) => message.id));
+  const fresh = state.messages.filter((message) => message.sentAt && !known.has(message.id));
+  if (fresh.length >= LAST_MESSAGES) mayLackSome = true;
+  const early = !hasHeard;
+  hasHeard = true;
+  keep([...state.inbox, ...fresh.map((message) => asKnownHere({ ...message, read: false, early }))]);
+  if (fresh.length) catchUp();
+}
+
+async function fetchAll() {
+  const before = new Set(state.inbox.map((message) => message.id));
+  /** @type {Map<number, InboxMessage>} */
+  const all = new Map();
+  for (let offset = 0, count = 1; offset < count; offset += PAGE_SIZE) {
+    const answer = await request(`messages?limit=${PAGE_SIZE}&offset=${offset}`);
+    if (!answer.ok) return false;
+    for (const message of answer.body.items) all.set(message.id, asKnownHere(message));
+    count = answer.body.count;
+  }
+  hasHeard = true;
+  keep([...all.values(), ...state.inbox.filter(({ id }) => !before.has(id) && !all.has(id))]);
+  return true;
+}
+
+async function sendReceipts() {
+  while (receipts.length) {
+    const id = Math.max(...receipts);
+    const answer = await request(`messages/${id}/read`, {});
+    if (!answer.ok && [NO_ANSWER, "RATE_LIMITED"].includes(answer.code)) return;
+    receipts = receipts.filter((other) => other !== id);
+    remember("receipts", receipts);
+  }
+}
+
+async function catchUp() {
+  if (busy || !["live", "polling"].includes(state.link)) return;
+  busy = true;
+  if (mayLackSome) {
+    // Cleared first, since a gap may open while the answer is on its way.
+    mayLackSome = false;
+    if (!(await fetchAll())) mayLackSome = true;
+  }
+  await sendReceipts();
+  busy = false;
+}
+
+/** @param {number[]} ids */
+export function confirmMessages(ids) {
+  receipts = [...new Set([...receipts, ...ids])];
+  keep(state.inbox.map(asKnownHere));
+  catchUp();
+}
+
+/** What the player has confirmed in another tab. */
+function followOtherTabs() {
+  /** @type {InboxMessage[]} */
+  const stored = recall("inbox") ?? [];
+  const read = new Set(stored.filter((message) => message.read).map((message) => message.id));
+  const ids = state.inbox.filter((one) => !one.read && read.has(one.id)).map((one) => one.id);
+  if (ids.length) confirmMessages(ids);
+}
+
+export function startMailbox() {
+  keep(recall("inbox") ?? []);
+  watch(["messages", "game"], takeLastMessages);
+  watch(["link"], catchUp);
+  setInterval(catchUp, RETRY_MS);
+  addEventListener("storage", (event) => event.key?.endsWith(" inbox") && followOtherTabs());
+}

@@ -1,0 +1,50 @@
+// The GMs' messages to all, on an actor's page.
+import { byId } from "../world/dom.js";
+import { coverWith, messageCard, startCover } from "../world/gm-messages.js";
+
+/** @typedef {import("../world/gm-messages.js").GmMessage} GmMessage */
+
+const STORE = `actor ${byId("messages").dataset.point} has read`;
+
+/** @type {number[] | null} Null until this phone first hears of the game. */
+let read = null;
+try {
+  read = JSON.parse(localStorage.getItem(STORE) ?? "null");
+} catch {
+  // Without storage it lasts as long as the page.
+}
+/** @type {GmMessage[]} */
+let messages = [];
+
+/** @param {number[]} ids */
+function confirm(ids) {
+  read = [...(read ?? []), ...ids];
+  try {
+    localStorage.setItem(STORE, JSON.stringify(read));
+  } catch {
+    // As above.
+  }
+  render();
+}
+
+function render() {
+  const unread = messages.filter(({ id }) => !read?.includes(id));
+  coverWith(
+    unread.filter((message) => message.urgent),
+    confirm,
+  );
+  byId("unread").replaceChildren(...unread.map((one) => messageCard(one, () => confirm([one.id]))));
+  byId("messages").replaceChildren(
+    ...messages.filter((one) => !unread.includes(one)).map((one) => messageCard(one)),
+  );
+}
+
+/** What was sent before the first visit is listed, but does not pop up. @param {GmMessage[]} all */
+export function showMessages(all) {
+  if (read && JSON.stringify(all) === JSON.stringify(messages)) return;
+  messages = all;
+  if (read) render();
+  else confirm(all.map((message) => message.id));
+}
+
+startCover();
