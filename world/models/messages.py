@@ -1,3 +1,4 @@
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from typing_extensions import TypedDict
 
@@ -49,7 +50,8 @@ class Message(models.Model):
         return addressed.exclude(pk__in=self.reads.values("player_id"))
 
     def describe(self) -> GmMessage:
-        return {"id": self.pk, "text": self.text, "urgent": self.urgent, "sentAt": self.at.isoformat()}
+        sent_at = DjangoJSONEncoder().default(self.at)
+        return {"id": self.pk, "text": self.text, "urgent": self.urgent, "sentAt": sent_at}
 
 
 class MessageRead(models.Model):

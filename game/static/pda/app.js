@@ -1,5 +1,6 @@
 import { startBack } from "./back.js";
 import { startBag } from "./bag.js";
+import { startEnding } from "./ending.js";
 import { startInbox } from "./inbox.js";
 import { startLink } from "./link.js";
 import { startMap } from "./map-view.js";
@@ -28,6 +29,7 @@ startMap();
 startBag();
 startQuests();
 startPosition();
+startEnding();
 startInbox();
 startLink();
 startScanning();

@@ -102,7 +102,7 @@ function followOtherTabs() {
 }
 
 export function startMailbox() {
-  keep(recall("inbox") ?? []);
+  update({ inbox: recall("inbox") ?? [] });
   watch(["messages", "game"], takeLastMessages);
   watch(["link"], catchUp);
   setInterval(catchUp, RETRY_MS);
