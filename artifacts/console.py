@@ -5,9 +5,10 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.admin.forms import preset_choices
-from artifacts.markers import SUBJECT, next_strike
-from artifacts.models import ON_FIELD, Artifact, State
+from artifacts.markers import SUBJECT
+from artifacts.models import ON_FIELD, Artifact, Emission, State
 from artifacts.rules import DEFAULTS
+from world.models import Event, Game
 from world.surfaces.console import Console, Layer, Row, milliseconds
 from world.surfaces.pages import Link
 
@@ -46,10 +47,21 @@ def _presets() -> list[dict[str, Any]]:
     ]
 
 
+def _coming_emission(game: Game) -> Row:
+    first = Emission.objects.filter(game=game, strikes_at__isnull=False).order_by("strikes_at").first()
+    return {"emissionAt": first and milliseconds(first.strikes_at), "emissionId": first and str(first.pk)}
+
+
+def _scattered(strike: Event) -> str:
+    return _("Artifacts moved: %(count)s") % {"count": strike.data.get("count", 0)}
+
+
 CONSOLE = Console(
     layers=(Layer(SUBJECT, Artifact, _rows, noun=_("artifact")),),
     scripts=("artifacts/console.js",),
     shortcuts=(Link(_("New artifact"), "admin:artifacts_artifact_add"),),
-    game_fields=lambda game: {"emissionAt": milliseconds(next_strike(game))},
+    game_fields=_coming_emission,
+    unlisted_events=("artifact.scattered",),
+    event_details={"emission.struck": _scattered},
     page_data=lambda game: {"presets": _presets()},
 )

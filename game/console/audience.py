@@ -90,13 +90,15 @@ def _read(
     round_since: datetime | None,
     sockets: dict[LiveSocket, Callable[[], bool]],
 ) -> Reading:
-    game, events = changes.game, changes.events[-FEED_LENGTH:]
+    game, unlisted = changes.game, overview.unlisted_events()
+    events = [event for event in changes.events if event.kind not in unlisted][-FEED_LENGTH:]
     everything = joining or changes.everything
     rows: dict[str, Row | None] = {}
     readers = {layer.kind: layer.read for layer in layers()} | {"player": overview.players}
     wanted: dict[str, set[object] | None] = dict.fromkeys(readers)
     if everything:
-        events = list(game.events.filter(number__lte=changes.cursor).order_by("-number")[:FEED_LENGTH])[::-1]
+        listed = game.events.filter(number__lte=changes.cursor).exclude(kind__in=unlisted)
+        events = list(listed.order_by("-number")[:FEED_LENGTH])[::-1]
     else:
         players: set[object] = {event.player_id for event in changes.events if event.player_id}
         if round_since:
@@ -110,7 +112,7 @@ def _read(
             rows |= {f"{kind}:{row['id']}": row for row in readers[kind](game, ids)}
     return Reading(
         rows,
-        [overview.describe_event(event) for event in events],
+        overview.describe_events(events),
         overview.describe_game(game) if everything else None,
         overview.describe_health(game) if round_since else None,
         [socket for socket, may_watch in sockets.items() if round_since and not may_watch()],

@@ -1,6 +1,6 @@
 """The players, the game and its events as the console shows them. None of this may reach a player."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -47,12 +47,23 @@ def describe_game(game: Game) -> Row:
     }
 
 
-def describe_event(event: Event) -> Row:
+def unlisted_events() -> set[str]:
+    return {kind for part in systems.parts("console") for kind in part.unlisted_events}
+
+
+def describe_events(events: Iterable[Event]) -> list[Row]:
+    details = {kind: tell for part in systems.parts("console") for kind, tell in part.event_details.items()}
+    return [_describe(one, details[one.kind](one) if one.kind in details else one.label) for one in events]
+
+
+def _describe(event: Event, label: str) -> Row:
     return {
         "number": event.number,
         "at": milliseconds(event.at),
         "what": event.summary,
-        "label": event.label,
+        "label": label,
+        "to": event.data.get("to"),
+        "playerId": event.player_id and str(event.player_id),
         "by": event.actor,
         "key": f"{event.subject}:{event.subject_id}",
     }

@@ -1,7 +1,7 @@
 """What a system puts on the GM's map, at its true place. None of this may reach a player."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -66,6 +66,10 @@ class Console:
     game_fields: Callable[[Game], Mapping[str, Any]] = lambda game: {}
     # Written into the page, each for `pageData(name)`.
     page_data: Callable[[Game], Mapping[str, Any]] = lambda game: {}
+    # Kinds of event that come in floods, and so stay out of the feed. The history has them.
+    unlisted_events: tuple[str, ...] = ()
+    # By kind of event: what its line in the feed says in place of the event's label.
+    event_details: Mapping[str, Callable[[Event], str]] = field(default_factory=dict)
 
     def problems(self) -> Iterable[str]:
         yield from missing_files([*with_imports(self.scripts), *self.styles])

@@ -11,7 +11,8 @@ import {
   button,
   editLink,
 } from "../console/registry.js";
-import { store } from "../console/store.js";
+import { store, timerNow } from "../console/store.js";
+import { clockText } from "../world/clock.js";
 import { ask } from "../world/dialog.js";
 import { fill, h, pageData } from "../world/dom.js";
 
@@ -46,6 +47,21 @@ async function startEmission() {
   const content = [what, labelled(gettext("Warning, seconds"), seconds)];
   if (await ask({ title: gettext("Emission"), content, agree: gettext("Start") }))
     await call("POST", "emissions", { warningSeconds: seconds.valueAsNumber });
+}
+
+function describeEmission() {
+  if (!store.game?.emissionAt || store.game.endedAt) return null;
+  const time = clockText((store.game.emissionAt - timerNow()) / 1000);
+  return fill(gettext("Emission in %(time)s. The players have been warned."), { time });
+}
+
+async function cancelEmission() {
+  const id = store.game?.emissionId;
+  const content = [h("p", {}, gettext("The warning leaves every PDA, and no artifact moves."))];
+  const agree = gettext("Call it off");
+  if (!(await ask({ title: gettext("Cancel the emission?"), content, agree, style: "danger" }))) return;
+  if (store.game?.emissionId === id) await call("DELETE", `emissions/${id}`);
+  else await ask({ title: gettext("That emission has already struck or been cancelled.") });
 }
 
 addKind("artifact", {
@@ -97,4 +113,4 @@ addKind("artifact", {
 addMapAction(gettext("Spawn here"), spawnAt);
 addMapButton("✚", gettext("Spawn at my position"), spawnAtOwnPosition);
 addToolbarButton("emission", gettext("Emission"), startEmission);
-addWarning(() => Boolean(store.game?.emissionAt) && gettext("The players have been warned of an emission."));
+addWarning(describeEmission, button(gettext("Cancel"), cancelEmission));

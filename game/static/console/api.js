@@ -48,6 +48,8 @@ async function post(route, body) {
   return answer;
 }
 
+export const signInLink = () => h("a", { href: `/admin/?_game=${slug}` }, gettext("Sign in"));
+
 /**
  * Calls the GM's API. If that fails, the GM is told why and the answer is null.
  * @param {string} method
@@ -59,6 +61,11 @@ export async function call(method, route, body) {
   if (method !== "GET" && method !== "POST") unanswered = null;
   const answer = await (method === "POST" ? post(route, body) : send(method, route, body));
   if (answer && answer.status < 300) return answer.body;
+  if (answer?.status === 401) {
+    const content = [h("p", {}, gettext("Nothing was done."), " ", signInLink())];
+    await ask({ title: gettext("You are signed out."), content });
+    return null;
+  }
   const error = answer?.body?.error;
   const problem = error
     ? Object.values(error.fields ?? [error.message])

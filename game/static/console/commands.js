@@ -16,7 +16,7 @@ export const dropDown = (choices) =>
 /** @param {Row} row @param {string} route @param {[string, string]} fields of the latitude and the longitude */
 export function move(row, route, [latitude, longitude]) {
   pickOnMap({
-    hint: fill(gettext("Click the map where %(name)s should go."), { name: row.name }),
+    hint: fill(gettext("Tap the map where %(name)s should go."), { name: row.name }),
     onPick: (place) => call("PATCH", route, { [latitude]: place.lat, [longitude]: place.wrap().lng }),
   });
 }

@@ -1,11 +1,12 @@
 // Search, what needs a look, and the event feed.
-import { byId, h } from "../world/dom.js";
+import { byId, fill, h } from "../world/dom.js";
 import { lookOf } from "./looks.js";
 import { goTo } from "./map.js";
 import { kindOfRow } from "./registry.js";
 import { changes, store } from "./store.js";
 
-const MOST_LISTED = 12;
+const MOST_MATCHES = 100;
+const MOST_TROUBLES = 12;
 
 /** @param {string} key @param {...(string | Node)} content */
 const entry = (key, ...content) =>
@@ -26,10 +27,18 @@ function search() {
     ? [...store.rows].filter(([, row]) => row.name.toLowerCase().includes(words) || row.id.startsWith(words))
     : [];
   const items = found
-    .slice(0, MOST_LISTED)
+    .slice(0, MOST_MATCHES)
     .map(([key, row]) =>
       h("li", {}, entry(key, row.name), h("small", { class: "quiet" }, lookOf(row).label)),
     );
+  const counts = { count: found.length, shown: items.length };
+  Object.assign(byId("match-count"), {
+    hidden: found.length < 2,
+    textContent:
+      found.length > items.length
+        ? fill(gettext("The first %(shown)s of %(count)s. Type more to narrow it down."), counts)
+        : fill(gettext("%(count)s found"), counts),
+  });
   byId("matches").replaceChildren(
     ...(words && !items.length ? [h("li", { class: "quiet" }, gettext("Nothing found."))] : items),
   );
@@ -38,19 +47,28 @@ function search() {
 let listed = "";
 
 function listTrouble() {
-  const shown = [...store.rows]
+  const troubles = [...store.rows]
     .flatMap(([key, row]) => {
       const trouble = kindOfRow(row).trouble?.(row);
       return trouble ? [{ key, isPlayer: row.kind === "player", ...trouble }] : [];
     })
-    .sort((a, b) => Number(a.isPlayer) - Number(b.isPlayer))
-    .slice(0, MOST_LISTED);
-  if (listed === (listed = shown.map(({ key, text }) => key + text).join())) return;
+    .sort((a, b) => Number(a.isPlayer) - Number(b.isPlayer));
+  const shown = troubles.slice(0, MOST_TROUBLES);
+  const count = troubles.length - shown.length;
+  if (listed === (listed = count + shown.map(({ key, text }) => key + text).join())) return;
   const items = shown.map(({ key, text, action }) => h("li", {}, entry(key, text), action));
+  if (count) items.push(h("li", { class: "quiet" }, fill(gettext("and %(count)s more"), { count })));
   byId("attention").hidden = !items.length;
   byId("attention")
     .querySelector("ul")
     ?.replaceChildren(...items);
+}
+
+/** Whom it was for, unless the line names them anyway. @param {import("./store.js").Happening} happening */
+function whom({ to, playerId, label, by }) {
+  if (to) return `→ ${to} `;
+  const name = store.rows.get(`player:${playerId}`)?.name;
+  return name && name !== by && name !== label && `(${name}) `;
 }
 
 function listFeed() {
@@ -59,8 +77,9 @@ function listFeed() {
     hourCycle: "h23",
     timeZone: store.game?.timeZone,
   });
-  const items = store.feed.map(({ at, what, label, by, key }) =>
-    h(
+  const items = store.feed.map((happening) => {
+    const { at, what, label, by, key } = happening;
+    return h(
       "li",
       {},
       h("time", {}, format.format(at)),
@@ -69,10 +88,11 @@ function listFeed() {
         { onclick: () => goTo(key) },
         h("b", {}, what),
         ` ${label} `,
+        whom(happening),
         by && h("span", { class: "quiet" }, `· ${by}`),
       ),
-    ),
-  );
+    );
+  });
   byId("feed").replaceChildren(...items.reverse());
 }
 

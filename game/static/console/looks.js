@@ -2,11 +2,11 @@
 import { clockText } from "../world/clock.js";
 import { fill } from "../world/dom.js";
 import { kindOfRow } from "./registry.js";
-import { serverNow, store } from "./store.js";
+import { serverNow, timerNow } from "./store.js";
 
 /** @typedef {import("./store.js").Row} Row */
 
-const SILENT_MS = 120_000;
+export const SILENT_MS = 120_000;
 
 /** @param {Row} row */
 export function lookOf(row) {
@@ -33,5 +33,5 @@ export function timeText(row) {
   if (row.seenAt)
     return fill(gettext("%(time)s ago"), { time: clockText((serverNow() - row.seenAt) / 1000) });
   if (row.startsAt) return clockText((row.startsAt - serverNow()) / 1000);
-  return row.timerAt ? clockText((row.timerAt - (store.game?.pausedAt ?? serverNow())) / 1000) : "";
+  return row.timerAt ? clockText((row.timerAt - timerNow()) / 1000) : "";
 }

@@ -1,12 +1,17 @@
 // One canvas for all the dots, which is what keeps thousands of them smooth.
 import { byId, h } from "../world/dom.js";
 import { FieldMap } from "../world/field-map.js";
+import { addLegend } from "./legend.js";
 import { lookOf, timeText } from "./looks.js";
 import { button, kinds, registered } from "./registry.js";
 import { changes, pickOnMap, select, store } from "./store.js";
 
+/** @typedef {import("./store.js").Row} Row */
+
 // Names and countdowns are written beside the dots while no more than this many need one.
 const MOST_TAGS = 40;
+// In pixels: from the dot to its tag, and what the tag adds to its text.
+const [TAG_OFFSET, TAG_PADDING, TAG_HEIGHT] = [10, 10, 19];
 
 const fieldMap = new FieldMap(byId("map"), { renderer: L.canvas({ tolerance: 8 }) });
 const { map } = fieldMap;
@@ -17,6 +22,7 @@ const highlight = L.layerGroup().addTo(map);
 const dots = new Map();
 /** @type {Map<string, L.Tooltip>} */
 const tags = new Map();
+const ruler = h("canvas").getContext("2d");
 let hasView = false;
 
 /** @param {string} key */
@@ -42,26 +48,58 @@ function draw(key) {
   dots.set(key, { dot: dot.addTo(group), group, look: signature });
 }
 
+/** @param {Row} row */
+const tagText = (row) => (row.seenAt ? `${row.name}, ${timeText(row)}` : timeText(row));
+
+/**
+ * Finds each tag a side where it covers no other tag, tagged dot or area's name, or else leaves it out.
+ * The selected one goes first, and is always shown.
+ * @param {[string, Row][]} rows
+ */
+function placeTags(rows) {
+  /** @type {Map<string, {row: Row, side: number}>} 1 is right, -1 is left */
+  const placed = new Map();
+  if (!rows.length || !ruler) return placed;
+  const frame = byId("map").getBoundingClientRect();
+  const taken = [...byId("map").querySelectorAll(".area-name")].map((name) => {
+    const { left, top, right, bottom } = name.getBoundingClientRect();
+    return L.bounds([left - frame.left, top - frame.top], [right - frame.left, bottom - frame.top]);
+  });
+  ruler.font = `12px ${getComputedStyle(byId("map")).fontFamily}`;
+  rows.sort(([a], [b]) => Number(b === store.selected) - Number(a === store.selected));
+  const points = rows.map(([, row]) => map.latLngToContainerPoint(row.place ?? [0, 0]));
+  rows.forEach(([key, row], index) => {
+    const width = ruler.measureText(tagText(row)).width + TAG_PADDING;
+    const boxes = [1, -1].map((side) => {
+      const corner = points[index].add([side * TAG_OFFSET, -TAG_HEIGHT / 2]);
+      return { side, box: L.bounds(corner, corner.add([side * width, TAG_HEIGHT])) };
+    });
+    const free = boxes.find(
+      ({ box }) => !taken.some((other) => other.overlaps(box)) && !points.some((dot) => box.contains(dot)),
+    );
+    const chosen = free ?? (key === store.selected && boxes[0]);
+    if (!chosen) return;
+    taken.push(chosen.box);
+    placed.set(key, { row, side: chosen.side });
+  });
+  return placed;
+}
+
 function drawTags() {
   const view = map.getBounds();
   const timed = [...store.rows].filter(([key, { place, seenAt, timerAt, startsAt }]) => {
     const group = (seenAt ?? timerAt ?? startsAt) && dots.get(key)?.group;
     return group && place && map.hasLayer(group) && view.contains(place);
   });
-  const wanted = new Map(timed.length <= MOST_TAGS ? timed : []);
+  const wanted = placeTags(
+    timed.length <= MOST_TAGS ? timed : timed.filter(([key]) => key === store.selected),
+  );
   for (const [key, tag] of tags) if (!wanted.has(key) && tags.delete(key)) tag.remove();
-  for (const [key, row] of wanted) {
-    const tag =
-      tags.get(key) ??
-      L.tooltip({ permanent: true, direction: "right", offset: [4, 0], className: "name-tag" });
-    const text = row.seenAt ? `${row.name}, ${timeText(row)}` : timeText(row);
-    tags.set(
-      key,
-      tag
-        .setLatLng(row.place ?? [0, 0])
-        .setContent(h("span", {}, text))
-        .addTo(map),
-    );
+  for (const [key, { row, side }] of wanted) {
+    const tag = tags.get(key) ?? L.tooltip({ permanent: true, className: "name-tag" });
+    L.setOptions(tag, { direction: side > 0 ? "right" : "left", offset: [4 * side, 0] });
+    tag.setLatLng(row.place ?? [0, 0]).setContent(h("span", {}, tagText(row)));
+    tags.set(key, tag.addTo(map));
   }
 }
 
@@ -111,6 +149,7 @@ export function startMap() {
     }
   }
   control.addOverlay(fieldMap.areas, gettext("Areas"));
+  addLegend(map);
   fieldMap.addLocateButton();
   for (const { symbol, label, run } of registered.mapButtons) fieldMap.addButton(symbol, label, run);
   map.on("click", onMapClick).on("moveend overlayadd overlayremove", drawTags);
@@ -122,7 +161,7 @@ export function startMap() {
     );
     drawSelection();
   });
-  changes.on("select", drawSelection);
+  changes.on("select", drawSelection).on("select", drawTags);
   setInterval(drawTags, 1000);
   // A player who has gone silent turns hollow, with no message to say so.
   setInterval(() => store.rows.forEach((row, key) => row.seenAt && draw(key)), 10_000);

@@ -27,6 +27,8 @@ export const kinds = new Map();
 export const registered = {
   /** @type {(() => string | false | null | undefined)[]} */
   warnings: [],
+  /** @type {Map<Function, HTMLElement>} by warning */
+  warningActions: new Map(),
   /** @type {{label: string, run: (place: L.LatLng) => unknown}[]} */
   mapActions: [],
   /** @type {{symbol: string, label: string, run: () => void}[]} */
@@ -65,8 +67,15 @@ export function editLink(row, label = gettext("Edit")) {
 export const addToolbarButton = (id, label, onclick) =>
   registered.toolbar.push(h("button", { type: "button", id, onclick }, label));
 
-/** A line above the map, for as long as this gives one. @param {() => string | false | null | undefined} text */
-export const addWarning = (text) => registered.warnings.push(text);
+/**
+ * A line above the map, for as long as this gives one. It is asked every second.
+ * @param {() => string | false | null | undefined} text
+ * @param {HTMLElement} [action] beside the text
+ */
+export function addWarning(text, action) {
+  registered.warnings.push(text);
+  if (action) registered.warningActions.set(text, action);
+}
 
 /** Offered on a click on the empty map. @param {string} label @param {(place: L.LatLng) => unknown} run */
 export const addMapAction = (label, run) => registered.mapActions.push({ label, run });

@@ -18,7 +18,7 @@ import { LiveSocket } from "../world/live-socket.js";
  * @property {number | null} [seenAt]
  * @property {number} [accuracy]
  *
- * @typedef {{number: number, at: number, what: string, label: string, by: string, key: string}} Happening
+ * @typedef {{number: number, at: number, what: string, label: string, by: string, key: string, to: string | null, playerId: string | null}} Happening
  * @typedef {{hint: string, onPick: (place: L.LatLng) => void}} Question
  * @typedef {{id: string, name: string, kind: string}} Item
  */
@@ -40,6 +40,7 @@ export const store = {
   /** @type {{stalled: boolean, overdueSeconds: number} | null} */
   health: null,
   live: true,
+  signedOut: false,
   /** @type {string | null} */
   selected: null,
   /** @type {Question | null} while the next click on the map is an answer */
@@ -49,6 +50,9 @@ export const store = {
 let clockOffset = 0;
 
 export const serverNow = () => Date.now() + clockOffset;
+
+/** What countdowns count from: it stands still in a pause and after the end. */
+export const timerNow = () => store.game?.pausedAt ?? store.game?.endedAt ?? serverNow();
 
 /** @param {string} key */
 export const kindOf = (key) => key.split(":")[0];
@@ -80,6 +84,7 @@ function apply({ type, now, rows, events, game, health }) {
   clockOffset = now - Date.now();
   Object.assign(store, {
     live: true,
+    signedOut: false,
     health: health ?? store.health,
     feed: [...store.feed, ...events].slice(-FEED_LENGTH),
   });
@@ -87,11 +92,20 @@ function apply({ type, now, rows, events, game, health }) {
   if (events.length) changes.fire("feed");
 }
 
+/** A refused socket does not say why, so the API is asked. */
+async function checkSignIn() {
+  const answer = await fetch("/api/admin/game", { headers: { "X-Game": slug } }).catch(() => null);
+  if (!answer || store.live) return;
+  store.signedOut = [401, 403].includes(answer.status);
+  changes.fire("status");
+}
+
 export function connect() {
   new LiveSocket(`/ws/console/?game=${slug}`, {
     onMessage: apply,
     onLost: () => {
       store.live = false;
+      checkSignIn();
       changes.fire("status");
     },
   }).connect();

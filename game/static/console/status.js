@@ -1,0 +1,114 @@
+// The readings in the toolbar and the warnings beneath it.
+import { clockText } from "../world/clock.js";
+import { byId, fill, h } from "../world/dom.js";
+import { signInLink } from "./api.js";
+import { SILENT_MS } from "./looks.js";
+import { addWarning, registered } from "./registry.js";
+import { changes, serverNow, store } from "./store.js";
+
+// A timer waits for the next sweep, so a few seconds' delay is normal.
+const LATE_AFTER_SECONDS = 5;
+const DAY_MS = 86_400_000;
+
+/** @type {Map<Function, HTMLElement>} Kept from one second to the next, so that a press is never lost. */
+const lines = new Map();
+
+/** @param {Element} element @param {string} text */
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+function describeTimers() {
+  if (!store.live || !store.health || store.game?.endedAt) return "";
+  const { stalled, overdueSeconds: seconds } = store.health;
+  if (store.game?.pausedAt) return gettext("Timers are paused.");
+  if (seconds > LATE_AFTER_SECONDS) return fill(gettext("Timers are %(seconds)s s late."), { seconds });
+  return stalled ? gettext("Timers may run late.") : gettext("Timers are running on time.");
+}
+
+/** @param {number} moment */
+function timeUntil(moment) {
+  const left = moment - serverNow();
+  if (left < 2 * DAY_MS) return clockText(left / 1000);
+  return fill(gettext("%(days)s days"), { days: Math.floor(left / DAY_MS) });
+}
+
+/** The start and the end are calendar times, which a pause does not move. */
+function describeEvent() {
+  const { startsAt, endsAt, endedAt } = store.game ?? {};
+  if (endedAt) return gettext("ended");
+  if (startsAt && startsAt > serverNow())
+    return fill(gettext("starts in %(time)s"), { time: timeUntil(startsAt) });
+  if (!endsAt) return "";
+  if (endsAt <= serverNow()) return gettext("past the planned end");
+  return fill(gettext("ends in %(time)s"), { time: timeUntil(endsAt) });
+}
+
+function describeOnline() {
+  // With no connection every player would seem to fall silent.
+  if (!store.live) return "";
+  const players = [...store.rows.values()].filter((row) => row.kind === "player");
+  const since = serverNow() - SILENT_MS;
+  const online = players.filter((row) => (row.seenAt ?? 0) >= since).length;
+  return fill(gettext("%(online)s of %(all)s players online"), { online, all: players.length });
+}
+
+function showReadings() {
+  if (!store.game) return;
+  const { timeZone } = store.game;
+  const time = new Date(serverNow()).toLocaleTimeString(undefined, {
+    timeStyle: "short",
+    hourCycle: "h23",
+    timeZone,
+  });
+  byId("clock").title = timeZone;
+  write(byId("clock"), [time, describeEvent()].filter(Boolean).join(" · "));
+  write(byId("online"), describeOnline());
+  write(byId("health"), describeTimers());
+}
+
+function showWarnings() {
+  for (const warning of registered.warnings) {
+    const text = warning() || "";
+    let line = lines.get(warning);
+    if (text && !line) {
+      line = byId("warnings").appendChild(h("p", {}, h("span"), registered.warningActions.get(warning)));
+      lines.set(warning, line);
+    }
+    if (text && line) write(line.children[0], text);
+    else if (lines.delete(warning)) line?.remove();
+  }
+}
+
+export function showStatus() {
+  showReadings();
+  showWarnings();
+}
+
+export function startStatus() {
+  addWarning(
+    () => store.signedOut && gettext("You are signed out. What you see is out of date."),
+    signInLink(),
+  );
+  addWarning(
+    () =>
+      !store.live &&
+      !store.signedOut &&
+      gettext(
+        "No connection to the server. What you see may be out of date. If this lasts, reload the page.",
+      ),
+  );
+  addWarning(
+    () =>
+      store.health?.stalled &&
+      gettext("The background worker has stopped. Timers fire only while players move. Restart the server."),
+  );
+  addWarning(
+    () =>
+      Boolean(store.game?.pausedAt && !store.game.endedAt) &&
+      gettext("The game is paused: timers stand still and players cannot act."),
+  );
+  byId("online").title = gettext("Players whose phone has sent a position in the last two minutes");
+  changes.on("status", showStatus);
+  setInterval(showStatus, 1000);
+}
