@@ -22,6 +22,7 @@ GM_ROUTERS = [
     players.gm_router,
     quests.gm_router,
     schedules.gm_router,
+    game.push.api.gm_router,
     *systems.parts("gm_routers"),
 ]
 PLAYER_ROUTERS = [

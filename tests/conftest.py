@@ -16,7 +16,7 @@ from game.pda import snapshots  # noqa: E402
 from tests.support.api import GmApi, PlayerApi  # noqa: E402
 from tests.support.clock import START, Clock  # noqa: E402
 from tests.support.factories import make_game, make_player  # noqa: E402
-from world.engine import lock, timers  # noqa: E402
+from world.engine import crossings, lock, timers  # noqa: E402
 from world.geo import positions  # noqa: E402
 
 
@@ -27,6 +27,8 @@ def _fresh_process_state(monkeypatch):
     monkeypatch.setattr(rates, "monotonic", count().__next__)
     for memory in ("_unsaved", "_saved", "_jumps"):
         monkeypatch.setattr(positions, memory, {})
+    for memory in ("_waiting", "_fences"):
+        monkeypatch.setattr(crossings, memory, {})
     monkeypatch.setattr(timers, "_last_player_sweep", {})
     snapshots._follower_of.cache_clear()
 

@@ -7,12 +7,12 @@ from ninja import Router
 from pydantic import AfterValidator, Field, StringConstraints
 from typing_extensions import TypedDict
 
-from game.push import keys, subscriptions
+from game.push import alarms, keys, subscriptions
 from game.push.models import ENDPOINT_LENGTH
-from world.api.auth import PlayerRequest
+from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import DONE, Done, PlayerBody
 
-router = Router(tags=["Push"])
+router, gm_router = Router(tags=["Push"]), Router(tags=["Push"])
 
 
 class ServerKey(TypedDict):
@@ -56,4 +56,28 @@ def subscribe(request: PlayerRequest, body: SubscriptionBody) -> Done:
 @router.post("push/unsubscribe", response=Done)
 def unsubscribe(request: PlayerRequest, body: EndpointBody) -> Done:
     subscriptions.unsubscribe(player=request.auth, endpoint=body.endpoint)
+    return DONE
+
+
+@gm_router.get("push/key", response=ServerKey)
+def get_push_key_for_gm(request: GmRequest) -> ServerKey:
+    return {"publicKey": keys.public_key(keys.private_key())}
+
+
+@gm_router.post("push/subscribe", response=Done)
+def subscribe_to_alarms(request: GmRequest, body: SubscriptionBody) -> Done:
+    """This game's alarms are pushed to the browser for as long as the caller runs the game."""
+    alarms.subscribe(
+        master=request.auth,
+        endpoint=body.endpoint,
+        p256dh=body.keys.p256dh,
+        auth=body.keys.auth,
+        language=get_language() or settings.LANGUAGE_CODE,
+    )
+    return DONE
+
+
+@gm_router.post("push/unsubscribe", response=Done)
+def unsubscribe_from_alarms(request: GmRequest, body: EndpointBody) -> Done:
+    alarms.unsubscribe(game=request.auth.game, endpoint=body.endpoint)
     return DONE

@@ -32,6 +32,29 @@ class Subscription(models.Model):
         return f"Subscription {self.pk}"
 
 
+class GmSubscription(models.Model):
+    """A GM's browser that wants one game's alarms."""
+
+    purpose = Secret()
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    # The account or token that made it, as in `GameMaster`. It ends when that loses the game.
+    credential = models.CharField(max_length=100)
+    endpoint = models.CharField(max_length=ENDPOINT_LENGTH)
+    p256dh = models.CharField(max_length=88)
+    auth = models.CharField(max_length=24)
+    language = models.CharField(max_length=35)
+    after_event = models.BigIntegerField()
+    renewed_at = models.DateTimeField()
+    paused_until = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "endpoint"], name="one_gm_browser_per_game")]
+
+    def __str__(self) -> str:
+        return f"GM subscription {self.pk}"
+
+
 class Cursor(models.Model):
     """The last of a game's events that a run has taken."""
 

@@ -1,7 +1,7 @@
 """Who is told of an event, and in what words. No position leaves this module."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
@@ -30,12 +30,20 @@ class Notice(NamedTuple):
     event: Event
     player_id: UUID
 
+    @property
+    def is_urgent(self) -> bool:
+        return self.topic == MESSAGE and bool(self.event.data.get("urgent"))
 
-def notices(game: Game, events: list[Event], players: set[UUID], now: datetime) -> Iterator[Notice]:
+
+def notices(
+    game: Game, events: list[Event], players: set[UUID], now: datetime, present: Collection[UUID] = ()
+) -> Iterator[Notice]:
+    """Those who are `present` get only what is urgent."""
     for event in events:
         if event.kind in MESSAGE_KINDS:
             recipients = event.recipients
-            yield from (Notice(MESSAGE, event, player_id) for player_id in players if player_id in recipients)
+            told = players.union(present) if event.data.get("urgent") else players
+            yield from (Notice(MESSAGE, event, player_id) for player_id in told if player_id in recipients)
     announced = [event for event in events if "marker" in event.data and "notice" in event.data]
     viewers = list(_viewers(game, players, now)) if announced else []
     for system in declared():
@@ -59,7 +67,7 @@ def payload(game: Game, notice: Notice, language: str) -> bytes:
     if len(body) > BODY_LENGTH:
         body = body[: BODY_LENGTH - 1] + "…"
     fields = {"title": title, "body": body, "tag": tag, "url": f"/pda/?player={notice.player_id}"}
-    return json.dumps(fields, ensure_ascii=False).encode()
+    return json.dumps(fields | ({"urgent": True} if notice.is_urgent else {}), ensure_ascii=False).encode()
 
 
 def _viewers(game: Game, players: set[UUID], now: datetime) -> Iterator[Viewer]:

@@ -19,7 +19,7 @@ from yarl import URL
 
 from game.push import keys, refusals, tokens
 from game.push.endpoints import allowed_origin
-from game.push.models import Subscription
+from game.push.models import GmSubscription, Subscription
 
 logger = logging.getLogger(__name__)
 
@@ -33,11 +33,11 @@ REFUSALS_PER_COMMIT = 20
 USUAL_PAUSE = timedelta(minutes=1)
 LONGEST_PAUSE = timedelta(days=1)
 
-Outbox = dict[Subscription, list[bytes]]
+Outbox = dict[Subscription | GmSubscription, list[bytes]]
 
 
 class Parcel(NamedTuple):
-    subscription: Subscription
+    subscription: Subscription | GmSubscription
     origin: str
     authorization: str
     payloads: list[bytes]
@@ -62,7 +62,7 @@ def send(outbox: Outbox) -> None:
             accepted.append(parcel.subscription)
         else:
             refused.append((parcel, answer))
-    refusals.forget(accepted)
+    refusals.forget([one for one in accepted if isinstance(one, Subscription)])
     # A few to a commit: on SQLite each waits for the disk, and pickups wait for each.
     for start in range(0, len(refused), REFUSALS_PER_COMMIT):
         with transaction.atomic():
@@ -71,8 +71,9 @@ def send(outbox: Outbox) -> None:
 
 
 def _act_on_refusal(parcel: Parcel, answer: Answer) -> None:
-    refusals.note(parcel.subscription, answer.status, answer.reason)
-    row = Subscription.objects.filter(pk=parcel.subscription.pk)
+    if isinstance(parcel.subscription, Subscription):
+        refusals.note(parcel.subscription, answer.status, answer.reason)
+    row = type(parcel.subscription).objects.filter(pk=parcel.subscription.pk)
     if answer.status in refusals.ENDED:
         row.delete()
     elif answer.status == HTTPStatus.TOO_MANY_REQUESTS:

@@ -14,13 +14,23 @@ from world.models import Game, Player
 MOST_PER_PLAYER = 3
 
 
-def subscribe(*, player: Player, endpoint: str, p256dh: str, auth: str, language: str, site: str) -> None:
-    """Safe to repeat. A browser that another player used before is this player's from now on."""
+def require_known_service(endpoint: str) -> None:
     if allowed_origin(endpoint, settings.PUSH_SERVICES) is None:
         raise ValidationError({"endpoint": _("This is not the HTTPS address of a known push service.")})
+
+
+def start_following(game_id: int) -> int:
+    """Gives the number of the game's latest event."""
+    latest = Game.objects.values_list("last_event_number", flat=True).get(pk=game_id)
+    Cursor.objects.get_or_create(game_id=game_id, defaults={"number": latest})
+    return latest
+
+
+def subscribe(*, player: Player, endpoint: str, p256dh: str, auth: str, language: str, site: str) -> None:
+    """Safe to repeat. A browser that another player used before is this player's from now on."""
+    require_known_service(endpoint)
     with transaction.atomic():
-        latest = Game.objects.values_list("last_event_number", flat=True).get(pk=player.game_id)
-        Cursor.objects.get_or_create(game_id=player.game_id, defaults={"number": latest})
+        latest = start_following(player.game_id)
         values = {
             "player": player,
             "token_fingerprint": player.token_fingerprint,

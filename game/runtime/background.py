@@ -1,4 +1,4 @@
-"""What a web process does besides answering: saves positions and presence; without Redis, runs tasks."""
+"""What a web process does besides answering: follows positions and presence; without Redis, runs tasks."""
 
 import asyncio
 import logging
@@ -11,7 +11,7 @@ from game.live import hub, threads
 from game.pda.audience import follow_fix
 from game.push import presence
 from world.db import outages
-from world.engine import nudges, schedule
+from world.engine import crossings, nudges, schedule
 from world.geo import positions
 
 logger = logging.getLogger(__name__)
@@ -19,6 +19,7 @@ logger.addFilter(outages.in_one_line)
 
 SAVE_POSITIONS_SECONDS = 2
 SAVE_PRESENCE_SECONDS = 2
+FOLLOW_CROSSINGS_SECONDS = 0.5
 
 _started = False
 
@@ -30,6 +31,8 @@ def ensure_started() -> None:
     _started = True
     nudges.send_on(asyncio.get_running_loop(), hub.wake)
     positions.listeners.append(follow_fix)
+    positions.belief_listeners.append(crossings.note_fix)
+    threads.start_task(_repeat(crossings.follow_fixes, FOLLOW_CROSSINGS_SECONDS))
     threads.start_task(_repeat(positions.save_batch, SAVE_POSITIONS_SECONDS))
     threads.start_task(_repeat(presence.here.save_presence, SAVE_PRESENCE_SECONDS))
     if not settings.REDIS_URL:

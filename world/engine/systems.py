@@ -22,6 +22,7 @@ from django_stubs_ext import StrOrPromise
 from world.engine.lock import Lock
 from world.engine.panels import Fields, Panel
 from world.engine.things import Thing
+from world.geo.fences import Watch
 from world.geo.fixes import Fix
 from world.geo.geometry import Place
 from world.models import Game, Player, Timed
@@ -112,6 +113,8 @@ class System:
     # Told of a fix that a panel asked for, and of every polled one that moves the player's view.
     # It may be a stray one: `world.geo.positions.track_of` says what to believe. It runs outside the lock.
     follow_fix: Callable[[Player, Fix], None] = no_hook
+    # Places of which it is told when a player enters or leaves.
+    watches: tuple[Watch, ...] = ()
     # After an event about one of these, maps read the whole game again.
     sweeping_subjects: tuple[str, ...] = ()
 

@@ -106,6 +106,12 @@ def track_of(player_id: UUID) -> Track | None:
     return known.track if known else None
 
 
+def track_in_memory(player_id: UUID) -> Track | None:
+    """What this process knows, at no query."""
+    known = _in_memory(player_id)
+    return known.track if known else None
+
+
 def stand_in_for(player_id: UUID, fix: Fix, *, since: datetime) -> Fix | None:
     """If this fix is not believed: the one that was, just before, unless that came with an action."""
     known = _caught_up(player_id)
@@ -128,6 +134,7 @@ def last_sightings(player_ids: list[UUID]) -> dict[UUID, Sighting]:
 
 
 def save_batch(only: Collection[UUID] | None = None) -> None:
+    """Nothing is saved for a game that has ended."""
     with _guard:
         batch = dict(_unsaved) if only is None else {one: _unsaved[one] for one in only if one in _unsaved}
         jumps = {one: _jumps.pop(one) for one in list(_jumps) if one in batch}
@@ -141,13 +148,13 @@ def save_batch(only: Collection[UUID] | None = None) -> None:
             else Player.objects.filter(pk__in=only)
         )
         # In order, so that two processes cannot deadlock.
-        still_here = players.order_by("pk").values_list("pk", flat=True)
+        still_here = players.filter(game__ended_at=None).order_by("pk").values_list("pk", flat=True)
         bulk.replace_all(
             LastPosition, _columns({one: batch[one].track for one in still_here if one in batch})
         )
         # In practice mode, jumping is how players move.
-        serious = Player.objects.filter(pk__in=jumps, game__practice=False).values_list("pk", flat=True)
-        bulk.insert_all([jumps[player_id] for player_id in serious])
+        serious = Player.objects.filter(pk__in=jumps, game__practice=False, game__ended_at=None)
+        bulk.insert_all([jumps[player_id] for player_id in serious.values_list("pk", flat=True)])
     with _guard:
         for player_id, saved in batch.items():
             if _unsaved.get(player_id) is saved:

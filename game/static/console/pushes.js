@@ -1,4 +1,5 @@
 // Warns that notifications do not reach players' phones. Pushes leave no events, so it asks now and then.
+import { offerAlarms } from "./alarm-pushes.js";
 import { registered } from "./registry.js";
 import { slug } from "./store.js";
 
@@ -20,4 +21,5 @@ export function watchPushes(show) {
     setTimeout(ask, ASK_EVERY_MS);
   }
   ask();
+  offerAlarms();
 }

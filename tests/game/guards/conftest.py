@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from alerts.actions import call_for_help
 from artifacts.models import Emission, Pool
 from game.guards import rates
 from tests.game.live.conftest import live  # noqa: F401
@@ -39,6 +40,7 @@ def furnished(clock, game, gm_api, player):
     with locked(game.pk) as lock:
         lock.emit("integrity.repaired", count=1)
     return {
+        "alert_id": call_for_help(player=player, text=SECRET).pk,
         "area_id": make_area(game, "zone", -200, -200, 200, 200, name=SECRET).pk,
         "artifact_id": artifact.pk,
         "emission_id": Emission.objects.get().pk,

@@ -59,14 +59,15 @@ worker.addEventListener("fetch", (event) => {
 });
 
 worker.addEventListener("push", (event) => {
-  const { title, body, tag, url } = event.data?.json() ?? {};
+  const { title, body, tag, url, urgent } = event.data?.json() ?? {};
   const show = async () => {
-    const silent = await caches.has("night");
+    const silent = !urgent && (await caches.has("night"));
     const options = {
       body,
       tag,
       silent,
       renotify: true,
+      requireInteraction: Boolean(urgent),
       icon: "/static/pda/icon-192.png",
       data: url,
     };

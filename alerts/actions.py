@@ -1,0 +1,145 @@
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import Max, QuerySet
+from django.utils.translation import gettext as _
+
+from alerts.models import Alert, AlertPosition
+from world.actions.editing import current
+from world.actions.playing import GATE, turn_of
+from world.engine.lock import Lock, locked
+from world.engine.refusals import Refusal
+from world.geo import positions
+from world.geo.belief import Sighting
+from world.geo.fences import Fence, Region
+from world.models import Area, Game, Player
+
+OLDEST_POSITION = timedelta(days=30)
+
+
+class Whereabouts(NamedTuple):
+    """Unlike a fix it may lack its accuracy, and is never too old or too poor."""
+
+    latitude: float
+    longitude: float
+    accuracy: float | None = None
+    age_seconds: float = 0
+
+
+def call_for_help(*, player: Player, text: str = "", where: Whereabouts | None = None) -> Alert:
+    """A repeat updates the open call, and keeps what it does not give again."""
+    with turn_of(player, despite=GATE) as (lock, player):
+        call = _open_calls(player).first()
+        if call is None:
+            call = _raise(lock, player, Alert.Kind.SOS, text)
+            lock.emit("alert.called", call, player=player, alarm=True)
+        elif text and text != call.text:
+            call.text = text
+            call.save()
+            lock.emit("alert.added_to", call, player=player, alarm=True)
+        else:
+            lock.emit("alert.repeated", call, player=player)
+        if where:
+            _place(lock, call, where)
+        elif track := positions.track_of(player.pk):
+            _place_at(lock, call, track.believed)
+    return call
+
+
+def move_call(*, player: Player, where: Whereabouts) -> None:
+    """Unlike a repeat, this never opens a call."""
+    with turn_of(player, despite=GATE) as (lock, player):
+        if call := _open_calls(player).first():
+            _place(lock, call, where)
+            lock.emit("alert.moved", call, player=player)
+
+
+def withdraw_call(*, player: Player) -> None:
+    with turn_of(player, despite=GATE) as (lock, player):
+        if call := _open_calls(player).first():
+            # Whoever has taken it may be on their way, with the console in a pocket.
+            was_taken = call.state == Alert.State.TAKEN
+            call.state, call.is_over = Alert.State.CLOSED, True
+            call.save()
+            lock.emit("alert.withdrawn", call, player=player, alarm=was_taken)
+
+
+def take_alert(*, alert: Alert, by: str = "") -> Alert:
+    """The first to take it keeps it."""
+    with locked(alert.game_id, by=by) as lock:
+        alert = current(lock, alert)
+        if alert.state == Alert.State.CLOSED:
+            raise Refusal("ALERT_CLOSED", _("This alert is already closed."))
+        if alert.state == Alert.State.OPEN:
+            alert.state, alert.taken_by = Alert.State.TAKEN, by[:200]
+            alert.save()
+            lock.emit("alert.taken", alert, player=alert.player)
+    return alert
+
+
+def close_alert(*, alert: Alert, by: str = "") -> Alert:
+    with locked(alert.game_id, by=by) as lock:
+        alert = current(lock, alert)
+        if alert.state != Alert.State.CLOSED:
+            alert.state = Alert.State.CLOSED
+            alert.save()
+            lock.emit("alert.closed", alert, player=alert.player)
+    return alert
+
+
+def forbidden_ground(game: Game) -> list[Fence]:
+    """One fence for all of it, so that a walk from one part into the next is one stay."""
+    areas = list(game.areas.exclude(kind=Area.Kind.ZONE))
+    regions = [Region([area]) for area in areas if area.kind == Area.Kind.NO_GO]
+    if boundaries := [area for area in areas if area.kind == Area.Kind.BOUNDARY]:
+        regions.append(Region(boundaries, inverted=True))
+    return [Fence("forbidden", regions)] if regions else []
+
+
+def is_event_on(game: Game, now: datetime) -> bool:
+    return not game.ended_at and (game.starts_at or now) <= now <= (game.ends_at or now)
+
+
+def begin_trespass(lock: Lock, player: Player, fence: Fence, seen: Sighting) -> None:
+    region = fence.region_of(seen.fix)
+    assert region
+    text = _("Outside the boundary") if region.inverted else region.name or _("No-go area")
+    alert = _raise(lock, player, Alert.Kind.NO_GO, text)
+    _place_at(lock, alert, seen)
+    lock.emit("alert.trespassed", alert, player=player, alarm=True)
+
+
+def end_trespass(lock: Lock, player: Player, key: str) -> None:
+    """The alert stays for a GM to close."""
+    for alert in Alert.objects.filter(player=player, kind=Alert.Kind.NO_GO, is_over=False):
+        alert.is_over = True
+        alert.save()
+        lock.emit("alert.returned", alert, player=player)
+
+
+def _open_calls(player: Player) -> QuerySet[Alert]:
+    return Alert.objects.filter(player=player, kind=Alert.Kind.SOS).exclude(state=Alert.State.CLOSED)
+
+
+def _raise(lock: Lock, player: Player, kind: str, text: str) -> Alert:
+    last = Alert.objects.filter(game=lock.game).aggregate(last=Max("number", default=0))["last"]
+    return Alert.objects.create(
+        game=lock.game, player=player, kind=kind, text=text, raised_at=lock.now, number=last + 1
+    )
+
+
+def _place_at(lock: Lock, alert: Alert, seen: Sighting) -> None:
+    age = max((lock.now - seen.at).total_seconds(), 0)
+    _place(lock, alert, Whereabouts(seen.fix.latitude, seen.fix.longitude, seen.fix.accuracy, age))
+
+
+def _place(lock: Lock, alert: Alert, where: Whereabouts) -> None:
+    at = lock.now - timedelta(seconds=min(where.age_seconds, OLDEST_POSITION.total_seconds()))
+    if not AlertPosition.objects.filter(alert=alert, at__gt=at).exists():
+        AlertPosition(
+            alert_id=alert.pk,
+            latitude=where.latitude,
+            longitude=where.longitude,
+            accuracy=where.accuracy,
+            at=at,
+        ).save()

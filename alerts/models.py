@@ -1,0 +1,72 @@
+import uuid
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from world.geo.fences import Stay
+from world.models import Game, Player
+from world.models.purposes import Play, Secret
+
+
+class Alert(models.Model):
+    purpose = Play()
+
+    class Kind(models.TextChoices):
+        SOS = "sos", _("Call for help")
+        NO_GO = "no-go", _("On forbidden ground")
+
+    class State(models.TextChoices):
+        OPEN = "open", _("Nobody has taken it")
+        TAKEN = "taken", _("Taken")
+        CLOSED = "closed", _("Closed")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=8, choices=Kind)
+    state = models.CharField(max_length=8, choices=State, default=State.OPEN)
+    # The player's words, or the forbidden ground's name.
+    text = models.TextField(blank=True)
+    raised_at = models.DateTimeField()
+    # Counts a game's alerts, since two may be raised at one time.
+    number = models.PositiveIntegerField()
+    taken_by = models.CharField(max_length=200, blank=True)
+    # The player has said that they need no help, or has left the forbidden ground.
+    is_over = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name = _("alert")
+        verbose_name_plural = _("alerts")
+        ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player"],
+                condition=models.Q(kind="sos") & ~models.Q(state="closed"),
+                name="one_open_call_per_player",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.player.name
+
+
+class AlertPosition(models.Model):
+    """Apart from the alert, which outlives the erasing of positions."""
+
+    purpose = Secret(whereabouts=True)
+
+    alert = models.OneToOneField(Alert, models.CASCADE, primary_key=True, related_name="position")
+    latitude = models.FloatField()
+    longitude = models.FloatField()
+    accuracy = models.FloatField(null=True)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.latitude}, {self.longitude}"
+
+
+class Trespass(Stay):
+    purpose = Secret(whereabouts=True)
+
+    def __str__(self) -> str:
+        return self.fence

@@ -1,0 +1,52 @@
+"""A player's latest call for help, and the message that keeps it true."""
+
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from django.db.models import QuerySet
+from typing_extensions import TypedDict
+
+from alerts.api import CallOut, show_call
+from alerts.models import Alert
+from world.db.compiled import compiled
+from world.engine.panels import Panel, Told
+from world.engine.things import message
+from world.models import Event
+
+Calls = dict[UUID, CallOut | None]
+
+
+class CallField(TypedDict):
+    sos: CallOut | None
+
+
+class CallPanel(Panel):
+    shape = CallField
+
+    def __init__(self) -> None:
+        self._calls: Calls = {}
+
+    @staticmethod
+    def read(game_id: int, events: Sequence[Event], player_ids: Collection[UUID]) -> Calls:
+        latest = {call.player_id: call for call in _calls_in(game_id)} if player_ids else {}
+        return {one: show_call(latest[one]) if one in latest else None for one in player_ids}
+
+    def apply(self, reading: Calls, events: Sequence[Event]) -> Told:
+        told = Told()
+        for player_id, call in reading.items():
+            if self._calls.get(player_id, call) != call:
+                told.messages[player_id].append(message("sos", sos=call))
+            self._calls[player_id] = call
+        return told
+
+    def fields(self, player_id: UUID) -> CallField:
+        return {"sos": self._calls.get(player_id)}
+
+    def forget(self, player_id: UUID) -> None:
+        self._calls.pop(player_id, None)
+
+
+@compiled
+def _calls_in(game_id: int) -> QuerySet[Alert]:
+    """A game has few, and this is read on every poll."""
+    return Alert.objects.filter(game_id=game_id, kind="sos").order_by("number")

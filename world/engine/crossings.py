@@ -1,0 +1,109 @@
+"""Tells the systems' watches who has entered and left their fences.
+
+A believed fix is only noted. Notes are judged in batches, and only a crossing takes the game's lock.
+"""
+
+import logging
+import threading
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import Q
+from django.utils import timezone
+
+from world.engine.lock import locked
+from world.engine.systems import declared
+from world.geo import positions
+from world.geo.belief import TRAIL_LENGTH, Sighting, Track
+from world.geo.fences import Fence, Watch
+from world.models import Game
+
+logger = logging.getLogger(__name__)
+
+Fences = dict[str, Fence]
+
+# By game and player, oldest first.
+_waiting: dict[int, dict[UUID, list[Track]]] = {}
+# With the number of the last event that they are known to be true for.
+_fences: dict[tuple[Watch, int], tuple[int, Fences]] = {}
+_guard = threading.Lock()
+
+
+def note_fix(game_id: int, player_id: UUID, seen: Sighting) -> None:
+    """One of `positions.belief_listeners`."""
+    if track := positions.track_in_memory(player_id):
+        with _guard:
+            tracks = _waiting.setdefault(game_id, {}).setdefault(player_id, [])
+            tracks[:] = [*tracks[-TRAIL_LENGTH:], track]
+
+
+def follow_fixes() -> None:
+    """What fails here is found again from the player's next fix."""
+    with _guard:
+        batch = dict(_waiting)
+        _waiting.clear()
+    for game in Game.objects.filter(pk__in=batch) if batch else ():
+        for watch in (watch for system in declared() for watch in system.watches):
+            try:
+                _follow(watch, game, batch[game.pk])
+            except Exception:
+                logger.exception("The fences of game %s could not be checked", game.pk)
+
+
+def _follow(watch: Watch, game: Game, tracks: dict[UUID, list[Track]]) -> None:
+    if not watch.is_on(game, timezone.now()):
+        return
+    fences, stays = _fences_of(watch, game), _stays(watch, tracks)
+    for player_id, own in tracks.items():
+        for track in own:
+            if any(_crossed(fences, stays[player_id], track)):
+                _cross(watch, game.pk, player_id, track)
+                stays[player_id] = _stays(watch, [player_id])[player_id]
+
+
+def _cross(watch: Watch, game_id: int, player_id: UUID, track: Track) -> None:
+    """Judged again under the lock, since another process may have been first."""
+    with locked(game_id) as lock:
+        player = lock.game.players.filter(pk=player_id).first()
+        if player is None or not watch.is_on(lock.game, lock.now):
+            return
+        rows = watch.stays._default_manager
+        entered, left = _crossed(_fences_of(watch, lock.game), _stays(watch, [player_id])[player_id], track)
+        for key in left:
+            rows.filter(player=player, fence=key).delete()
+            watch.left(lock, player, key)
+        for fence in entered:
+            rows.create(player=player, fence=fence.key, since=track.believed.at)
+            watch.entered(lock, player, fence, track.believed)
+
+
+def _crossed(fences: Fences, inside: dict[str, datetime], track: Track) -> tuple[list[Fence], list[str]]:
+    return (
+        [fence for key, fence in fences.items() if key not in inside and fence.has_entered(track)],
+        [key for key, since in inside.items() if key not in fences or fences[key].has_left(track, since)],
+    )
+
+
+def _stays(watch: Watch, player_ids: Collection[UUID]) -> dict[UUID, dict[str, datetime]]:
+    stays: dict[UUID, dict[str, datetime]] = defaultdict(dict)
+    for stay in watch.stays._default_manager.filter(player_id__in=player_ids):
+        stays[stay.player_id][stay.fence] = stay.since
+    return stays
+
+
+def _fences_of(watch: Watch, game: Game) -> Fences:
+    number, fences = _fences.get((watch, game.pk), (0, None))
+    if fences is None or _may_have_changed(watch, game, number):
+        fences = {fence.key: fence for fence in watch.fences(game)}
+    _fences[watch, game.pk] = game.last_event_number, fences
+    return fences
+
+
+def _may_have_changed(watch: Watch, game: Game, number: int) -> bool:
+    if number >= game.last_event_number:
+        # A number ahead of the game means that a backup was restored.
+        return number > game.last_event_number
+    about = Q(*(Q(kind__startswith=f"{subject}.") for subject in watch.subjects), _connector=Q.OR)
+    return game.events.filter(about, number__gt=number).exists()

@@ -1,0 +1,117 @@
+"""Areas that a player can enter and leave, and when they have. `world.engine.crossings` follows them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import takewhile
+
+import shapely
+from django.db import models
+
+from world.engine.lock import Lock
+from world.geo import belief
+from world.geo.belief import LONG_SILENCE, MOMENT, WANDER_METERS, Sighting, Track
+from world.geo.fixes import Fix
+from world.geo.geometry import Place
+from world.geo.ground import Plane, first_corner
+from world.models import Area, Game, Player
+
+FIXES_TO_ENTER = 3
+
+
+class Region:
+    """What the areas cover or, if `inverted`, all the rest. Its name is the first one's."""
+
+    def __init__(self, areas: Sequence[Area], *, inverted: bool = False) -> None:
+        self.name, self.inverted = areas[0].name, inverted
+        self._plane = Plane(first_corner(areas[0].geometry))
+        outlines = [shapely.make_valid(self._plane.flatten(area.geometry)) for area in areas]
+        self._shape = shapely.union_all(outlines)
+        self._edge = self._shape.boundary
+        shapely.prepare(self._shape)
+        # Nobody can be 10 m inside a narrow area, so there half way to its middle is enough.
+        parts = () if inverted else shapely.get_parts(self._shape)
+        self._narrow = [
+            (part, radius / 2)
+            for part in parts
+            if part.area and (radius := shapely.maximum_inscribed_circle(part).length)
+        ]
+
+    def meters_outside(self, place: Place) -> float:
+        """Negative inside."""
+        point = self._plane.point(place)
+        meters = float(self._edge.distance(point))
+        return -meters if self._shape.intersects(point) != self.inverted else meters
+
+    def surely_holds(self, fix: Fix) -> bool:
+        x, y = self._plane.xy(fix.longitude, fix.latitude)
+        if shapely.intersects_xy(self._shape, x, y) == self.inverted:
+            return False
+        margins = [max(fix.accuracy, WANDER_METERS)]
+        if fix.is_usable:
+            margins += [enough for part, enough in self._narrow if shapely.intersects_xy(part, x, y)]
+        return -self.meters_outside(fix.place) > min(margins)
+
+
+@dataclass(frozen=True)
+class Fence:
+    # The same from one reading to the next, such as an area's id.
+    key: str
+    # A move from one of these into another is no crossing.
+    regions: Sequence[Region]
+
+    @classmethod
+    def around(cls, area: Area) -> "Fence":
+        return cls(str(area.pk), [Region([area])])
+
+    def region_of(self, fix: Fix) -> Region | None:
+        return next((region for region in self.regions if region.surely_holds(fix)), None)
+
+    def has_entered(self, track: Track) -> bool:
+        inside = list(takewhile(lambda seen: self.region_of(seen.fix), _unbroken(track)[:FIXES_TO_ENTER]))
+        if len(inside) < 2 or track.latest != track.believed:
+            return False
+        return len(inside) == FIXES_TO_ENTER or inside[0].at - inside[-1].at >= MOMENT
+
+    def has_left(self, track: Track, since: datetime) -> bool:
+        trail = tuple(seen for seen in reversed(_unbroken(track)) if seen.at >= since)
+        return bool(trail) and belief.has_left(
+            track._replace(trail=trail), lambda place: min(one.meters_outside(place) for one in self.regions)
+        )
+
+
+def _unbroken(track: Track) -> list[Sighting]:
+    """Newest first, back to the last long silence, in which another process may have heard otherwise."""
+    run = [track.latest]
+    for seen in reversed(track.trail[:-1]):
+        if run[-1].at - seen.at > LONG_SILENCE:
+            break
+        run.append(seen)
+    return run
+
+
+class Stay(models.Model):
+    """A player is inside a fence. Each watch has a table of its own, with `Secret(whereabouts=True)`."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    fence = models.CharField(max_length=64)
+    since = models.DateTimeField()
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.UniqueConstraint(fields=["player", "fence"], name="one_%(app_label)s_%(class)s")
+        ]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Watch:
+    stays: type[Stay]
+    # A game's fences. They are read again after an event about one of `subjects`.
+    fences: Callable[[Game], Iterable[Fence]]
+    subjects: tuple[str, ...] = ("area", "import", "game")
+    # While this is false, nobody enters or leaves. It makes no query.
+    is_on: Callable[[Game, datetime], bool] = lambda game, now: True
+    entered: Callable[[Lock, Player, Fence, Sighting], None]
+    # Given the fence's key, since a fence that is gone is left too.
+    left: Callable[[Lock, Player, str], None] = lambda lock, player, key: None
