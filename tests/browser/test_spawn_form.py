@@ -18,7 +18,7 @@ def test_presets_and_the_drawn_radius(server, chromium):
     page.get_by_label("Random Radius, meters").fill("0")
     expect(page.locator("#id_preset")).to_have_value("custom")
     page.get_by_role("link", name="Cancel").click()
-    expect(page).to_have_url(re.compile("/artifact/$"))
+    expect(page).to_have_url(re.compile(r"/artifact/(\?_game=demo)?$"))
 
 
 def test_a_pasted_pair_fills_both_boxes(server, chromium):

@@ -1,4 +1,7 @@
-"""Which game a GM is working on. Every admin page shows that one alone, in its time zone."""
+"""Which game a GM is working on. Every admin page shows that one alone, in its time zone.
+
+Tabs share one session, so for a GM with several games each page carries its own in its address.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,11 +10,12 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
+from world.access.game_links import ADMIN, page_with_game, query_in_admin, with_game
+from world.access.game_links import PARAMETER as PARAMETER
 from world.models import Game
 
 SESSION_KEY = "current_game"
-# In a link it switches games. In a form it pins the game, against a switch in another tab.
-PARAMETER = "_game"
+ONLY_GAME_KEY = "only_game"
 
 
 def games_of(user: Any) -> QuerySet[Game]:
@@ -40,21 +44,66 @@ class CurrentGameMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: Any) -> HttpResponse:
-        if not request.path_info.startswith("/admin/") or not request.user.is_staff:
+        if not request.path_info.startswith(ADMIN) or not request.user.is_staff:
             return self.get_response(request)
         request.games = list(games_of(request.user).order_by("name"))
-        slug = request.POST.get(PARAMETER) or request.GET.get(PARAMETER)
-        request.game = choose_game(request, request.games, slug)
-        if request.game is None:
-            if slug:
+        in_address = _take_from_query(request)
+        named = request.POST.get(PARAMETER) or in_address
+        game = request.game = choose_game(request, request.games, named or _game_of_referrer(request))
+        if game is None:
+            if named:
                 raise Http404("No such game.")
             return self.get_response(request)
-        if request.session.get(SESSION_KEY) != request.game.pk:
-            request.session[SESSION_KEY] = request.game.pk
-        if request.method == "GET" and slug:
-            # The admin's lists take any parameter that they do not know for a broken filter.
-            rest = request.GET.copy()
-            del rest[PARAMETER]
-            return HttpResponseRedirect(f"{request.path}?{rest.urlencode()}".rstrip("?"))
-        with timezone.override(request.game.zone):
-            return self.get_response(request)
+        has_others = len(request.games) > 1
+        _remember(request, SESSION_KEY, game.pk)
+        if not has_others:
+            _remember(request, ONLY_GAME_KEY, game.slug)
+        if request.method == "GET":
+            if in_address and not has_others:
+                return HttpResponseRedirect(f"{request.path}?{request.GET.urlencode()}".rstrip("?"))
+            # A browser's address bar must name the game: a reload, Back and the referrer rest on it.
+            if has_others and not in_address and "text/html" in request.headers.get("Accept", ""):
+                return HttpResponseRedirect(with_game(request, request.get_full_path(), game.slug))
+        with timezone.override(game.zone):
+            response = self.get_response(request)
+        _keep_to_game(request, response)
+        return response
+
+
+def _take_from_query(request: Any) -> str | None:
+    """The admin's lists take any parameter that they do not know for a broken filter."""
+    if PARAMETER not in request.GET:
+        return None
+    request.GET = request.GET.copy()
+    return request.GET.pop(PARAMETER)[-1]
+
+
+def _game_of_referrer(request: Any) -> str | None:
+    """For the addresses that a page's scripts make."""
+    referrer = request.headers.get("Referer")
+    query = query_in_admin(request, referrer) if referrer else None
+    if query is None:
+        return None
+    # A page that names no game was opened while there was only one.
+    slug = query[PARAMETER][-1] if PARAMETER in query else request.session.get(ONLY_GAME_KEY)
+    return slug if any(game.slug == slug for game in request.games) else None
+
+
+def _remember(request: HttpRequest, key: str, value: object) -> None:
+    if request.session.get(key) != value:
+        request.session[key] = value
+
+
+def _keep_to_game(request: Any, response: HttpResponse) -> None:
+    if response.has_header("Location"):
+        # Read again, since the view may have made a game and moved on to it, or deleted this one.
+        slugs = dict(games_of(request.user).values_list("pk", "slug"))
+        if len(slugs) > 1 and (slug := slugs.get(request.session.get(SESSION_KEY))):
+            response["Location"] = with_game(request, response["Location"], slug)
+    elif (
+        len(request.games) > 1 and not response.streaming and "text/html" in response.get("Content-Type", "")
+    ):
+        response.content = page_with_game(
+            request, response.content.decode(response.charset), request.game.slug
+        )
+        response.headers.pop("Content-Length")

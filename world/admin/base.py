@@ -17,7 +17,8 @@ from django.urls import reverse
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from world.access.current_game import PARAMETER, current_game, games_of
+from world.access.current_game import current_game, games_of
+from world.access.game_links import with_game
 from world.admin.forms import ActionForm
 from world.engine.lock import locked
 
@@ -138,7 +139,7 @@ class InGameAdmin(ActionAdmin[Row]):
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         slug = self._game_of(request, object_id)
         if request.method == "GET" and slug and slug != current_game(request).slug:
-            return HttpResponseRedirect(f"{request.path}?{PARAMETER}={slug}")
+            return HttpResponseRedirect(with_game(request, f"{request.path}?{request.GET.urlencode()}", slug))
         return super().change_view(request, object_id, *args, **kwargs)
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
