@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from artifacts import rules
-from artifacts.actions import appearing, lifecycle, pools
+from artifacts.actions import appearing, hold_endings, lifecycle, pools
+from artifacts.actions.hold_endings import Outcome
 from artifacts.models import ON_FIELD, Artifact, Pickup, State
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import attempt_by, turn_of
@@ -39,6 +40,7 @@ def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
             artifact.hold_ends_at = lock.now + timedelta(seconds=lock.game.hold_seconds)
             appearing.save(lock, artifact)
             lock.emit("artifact.claimed", artifact)
+        attempt.begin_hold(marker_id, artifact.hold_ends_at + rules.CLAIM_GRACE)
         return max(artifact.hold_ends_at - lock.now, timedelta(0))
 
 
@@ -60,20 +62,23 @@ def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
             _require_still_there(lock, artifact, player, fix)
             slot = require_free_slot(lock, player)
         except Refusal:
-            lock.if_refused(partial(_let_go, lock, player, marker_id))
+            lock.if_refused(partial(_let_go, lock, player, marker_id, Outcome.FINISH_REFUSED))
             raise
+        hold_endings.note(player.pk, marker_id, Outcome.HELD)
         return _pick_up(lock, artifact, player, slot)
 
 
 def cancel_extraction(*, player: Player, marker_id: str) -> None:
     with turn_of(player, despite=[Code.PAUSED]) as (lock, player):
-        _let_go(lock, player, marker_id)
+        _let_go(lock, player, marker_id, Outcome.BROKEN_OFF)
 
 
-def _let_go(lock: Lock, player: Player, marker_id: str) -> None:
+def _let_go(lock: Lock, player: Player, marker_id: str, why: Outcome) -> None:
     artifact = _find(lock, marker_id)
     if artifact and artifact.claimed_by_id == player.pk:
-        lifecycle.release(lock, artifact)
+        hold_endings.release(lock, artifact, why)
+    else:
+        hold_endings.note(player.pk, marker_id, Outcome.GONE)
 
 
 @compiled

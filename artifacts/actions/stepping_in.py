@@ -3,7 +3,8 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from artifacts.actions import appearing, lifecycle
+from artifacts.actions import appearing, hold_endings, lifecycle
+from artifacts.actions.hold_endings import Outcome
 from artifacts.models import ON_FIELD, Artifact, State
 from world.actions.editing import current
 from world.actions.playing import turn_of
@@ -48,9 +49,15 @@ def release_claim(*, artifact: Artifact, by: str = "") -> None:
     with locked(artifact.game_id, by=by) as lock:
         artifact = current(lock, artifact)
         if artifact.hold_ends_at:
-            lifecycle.release(lock, artifact)
+            hold_endings.release(lock, artifact, Outcome.RELEASED)
 
 
 def release_all_claims(lock: Lock) -> None:
+    why = Outcome.GAME_OVER if lock.game.ended_at else Outcome.PAUSED
     for artifact in Artifact.objects.filter(game=lock.game, state=State.EXTRACTING).select_related("type"):
-        lifecycle.release(lock, artifact)
+        hold_endings.release(lock, artifact, why)
+
+
+def release_claims_of(lock: Lock, player: Player) -> None:
+    for artifact in Artifact.objects.filter(claimed_by=player).select_related("type"):
+        hold_endings.release(lock, artifact, Outcome.ACCESS_ENDED)

@@ -21,11 +21,24 @@ LABELS: dict[str, object] = {
     Code.GAME_OVER: _("Game over"),
 }
 ATTEMPT_LABELS: dict[str, object] = dict(Attempt.Action.choices)
+# Green is for what the player really got.
+BADGES = {
+    Attempt.Outcome.DONE: "badge-alive",
+    Attempt.Outcome.WON: "badge-alive",
+    Attempt.Outcome.STARTED: "badge-respawning",
+    Attempt.Outcome.HOLDING: "badge-respawning",
+    Attempt.Outcome.HELD: "badge-respawning",
+}
 
 
 @register.filter
 def refusal_label(code: str) -> str:
     return str(LABELS.get(code, code))
+
+
+@register.filter
+def outcome_badge(outcome: Attempt.Outcome) -> str:
+    return BADGES.get(outcome, "badge-open")
 
 
 @register.filter

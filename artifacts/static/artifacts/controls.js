@@ -66,9 +66,13 @@ async function report() {
     showNotice(gettext("The game masters have been told."));
 }
 
+/** A press with nothing detected goes to the server too, so that a GM can see why it failed. */
+const nearestCircle = () =>
+  whyNot({ fix: true }) ? undefined : nearestMarker((one) => one.kind === "artifact");
+
 async function press() {
   if (extraction || resumeUnsent()) return;
-  const [fix, marker] = [currentFix(), target()];
+  const [fix, marker] = [currentFix(), target() ?? nearestCircle()];
   if (!fix || !marker) return showRefusal(holdObstacle()?.text ?? "");
   await follow(new Extraction(marker, render), (hold) => hold.run(fix));
 }
