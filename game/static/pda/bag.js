@@ -1,5 +1,6 @@
 import { byId, fill, h } from "../world/dom.js";
 import { act } from "./api.js";
+import { expectDiscard, startBagNews } from "./bag-news.js";
 import { ask } from "../world/dialog.js";
 import { poll } from "./link.js";
 import { whyNot } from "./obstacles.js";
@@ -43,6 +44,7 @@ async function inspect(entry) {
   ];
   const agree = obstacle ? undefined : gettext("Discard");
   if (await ask({ title: entry.name, content, agree, style: "danger" })) {
+    expectDiscard(entry);
     await act(`inventory/${entry.slot}/discard?entry=${entry.id}`);
     poll();
   }
@@ -79,4 +81,7 @@ function render() {
   );
 }
 
-export const startBag = () => watch(["inventory", "game"], render);
+export function startBag() {
+  watch(["inventory", "game"], render);
+  startBagNews();
+}
