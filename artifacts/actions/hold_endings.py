@@ -2,12 +2,9 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from artifacts.actions import lifecycle
 from artifacts.models import Artifact, State
 from world.db import bulk
-from world.db.compiled import compiled
 from world.engine.lock import Lock
 from world.models import Attempt
 
@@ -22,7 +19,8 @@ def release(lock: Lock, artifact: Artifact, why: Outcome) -> None:
 
 
 def note(player_id: UUID, marker_id: str, outcome: Outcome) -> None:
-    starts = [one for one in _unended(player_id) if one.message.startswith(Attempt.holding(marker_id))]
+    begun = Attempt.objects.filter(player__pk=player_id, refusal="").order_by("pk")
+    starts = list(begun.filter(message__startswith=Attempt.holding(marker_id)))
     if not starts:
         return
     # A start that was sent again belongs to the same hold. Any earlier hold has lapsed.
@@ -32,11 +30,3 @@ def note(player_id: UUID, marker_id: str, outcome: Outcome) -> None:
     for start in starts:
         start.message = (outcome if start.message == latest else Outcome.LAPSED).value
     bulk.save_all(starts, [Attempt._meta.get_field("message")])
-
-
-@compiled
-def _unended(player_id: UUID) -> QuerySet[Attempt]:
-    holds = Attempt.objects.filter(
-        player__pk=player_id, refusal="", message__startswith=Outcome.HOLDING.value
-    )
-    return holds.order_by("pk")
