@@ -4,6 +4,9 @@ import { h } from "./dom.js";
 
 /** @typedef {{id: number, text: string, urgent: boolean, sentAt: string}} GmMessage */
 
+// A tap that was meant for the game must not confirm a message unread.
+const DEAF_MS = 700;
+
 const cover = h("dialog", { id: "urgent", role: "alertdialog", hidden: true });
 
 /** @type {number[]} */
@@ -62,7 +65,12 @@ export function coverWith(messages, confirm) {
   covering = ids;
   // The text takes the focus, so that a key that is being held cannot press OK.
   const texts = h("div", { tabindex: 0, autofocus: true }, ...messages.map(messageText));
-  cover.replaceChildren(...(ids.length ? [texts, okButton(() => confirm(ids), "primary")] : []));
+  const ok = Object.assign(
+    okButton(() => confirm(ids), "primary"),
+    { disabled: true },
+  );
+  setTimeout(() => (ok.disabled = false), DEAF_MS);
+  cover.replaceChildren(...(ids.length ? [texts, ok] : []));
   raise();
 }
 
