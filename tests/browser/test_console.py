@@ -27,6 +27,7 @@ def test_a_gm_runs_a_game_with_two_players(server, chromium):
     second.press()
     expect(second.notices).to_contain_text("Someone else is extracting")
     console.get_by_role("button", name="Pause").click()
+    console.locator("#dialog").get_by_role("button", name="Pause").click()
     for phone in phones:
         expect(phone.page.locator("#banners")).to_contain_text("paused")
         expect(phone.marker(artifact)).to_have_attribute("data-color", "green")
