@@ -38,7 +38,9 @@ def test_a_mistake_is_withdrawn_and_a_move_opens_nothing(gm_api, player_api):
     ok(player_api.post("sos"))
     ok(player_api.post("sos/cancel"))
     ok(player_api.post("sos/position", **fix_at(HERE)))
-    assert [(one["state"], one["over"], one["latitude"]) for one in listed(gm_api)] == [("closed", True, None)]
+    assert [(one["state"], one["over"], one["latitude"]) for one in listed(gm_api)] == [
+        ("closed", True, None)
+    ]
 
 
 def test_after_the_end_only_a_call_stores_a_position_until_it_is_erased(clock, game, gm_api, player_api):

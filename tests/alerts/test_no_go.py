@@ -52,7 +52,9 @@ def test_a_narrow_area_that_is_drawn_later_counts(walk, game):
     assert walk(0) == [("Rails", False)]
 
 
-@pytest.mark.parametrize("times", [{"starts_at": after(hours=1)}, {"ends_at": after()}, {"ended_at": after()}])
+@pytest.mark.parametrize(
+    "times", [{"starts_at": after(hours=1)}, {"ends_at": after()}, {"ended_at": after()}]
+)
 def test_only_during_the_event(walk, times):
     Game.objects.update(**times)
     assert walk(150, 150, 150, 150) == []

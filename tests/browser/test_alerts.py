@@ -41,3 +41,34 @@ def test_fixes_over_a_socket_raise_a_no_go_alert(server):
             pda.report(SPOT)
         wait_until(lambda: gm.get("alerts")["items"], "the alert")
     assert [one["kind"] for one in gm.get("alerts")["items"]] == ["no-go"]
+
+
+# No push service is asked: the browser's side of it is a stand-in, and the server never hears of it.
+PUSH_STAND_IN = """
+Notification.requestPermission = async () => "granted";
+PushManager.prototype.subscribe = PushManager.prototype.getSubscription =
+  async () => ({ endpoint: "stand-in", toJSON: () => ({ endpoint: "stand-in" }) });
+Object.defineProperty(AudioContext.prototype, "state",
+  { get: () => (window.mayPlay ? "running" : "suspended") });
+AudioScheduledSourceNode.prototype.start = AudioScheduledSourceNode.prototype.stop =
+  () => (window.sounded = true);
+"""
+
+
+def test_the_console_offers_pushes_and_says_when_it_cannot_sound(server, chromium):
+    gm = server.new_game()
+    gm.new_player().post("sos", {})
+    console = chromium.admin(server, gm.slug)
+    console.add_init_script(PUSH_STAND_IN)
+    console.route("**/push/*subscribe", lambda route: route.fulfill(json={"ok": True}))
+    console.reload()
+    expect(console.locator("#alerts")).to_contain_text("No position is known.")
+    expect(console.locator("#alerts-muted")).to_be_visible()
+    console.evaluate("window.mayPlay = true")
+    console.wait_for_function("window.sounded")
+    expect(console.locator("#alerts-muted")).to_be_hidden()
+    for label in ("Stop notifying this device", "Notify this device"):
+        console.click("#notify-device")
+        expect(console.locator("#notify-device")).to_have_text(label)
+        console.reload()
+        expect(console.locator("#notify-device")).to_have_text(label)
