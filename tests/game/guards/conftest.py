@@ -11,6 +11,7 @@ from tests.support.areas import make_area
 from tests.support.factories import give, make_artifact, make_quest
 from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
+from world.actions.messages import send_message
 from world.engine.lock import locked
 from world.models import Schedule
 
@@ -48,6 +49,7 @@ def furnished(clock, game, gm_api, player):
         "id": collectible.number,
         "item_id": entry.item_id,
         "marker_id": artifact.marker_id,
+        "message_id": send_message(game=game, text=SECRET).pk,
         "number": collectible.room.number,
         "player_id": player.pk,
         "point_id": point.pk,
@@ -55,6 +57,7 @@ def furnished(clock, game, gm_api, player):
         "quest_id": make_quest(game, {SECRET: 1}, title=SECRET).pk,
         "schedule_id": Schedule.objects.get().pk,
         "slot": entry.slot,
+        "slug": game.slug,
         "target_id": artifact.type_id,
         "template_id": point.template_id,
         "type_id": artifact.type_id,
