@@ -64,7 +64,7 @@ function showReadings() {
   byId("clock").title = timeZone;
   write(byId("clock"), [time, describeEvent()].filter(Boolean).join(" · "));
   write(byId("online"), describeOnline());
-  write(byId("health"), describeTimers());
+  write(byId("timers"), describeTimers());
 }
 
 function showWarnings() {
