@@ -67,7 +67,7 @@ def list_messages(request: PlayerRequest, paging: Query[Paging]) -> Page[InboxMe
     return paging.page(Message.for_player(request.auth), show)
 
 
-@player_router.post("messages/{int:message_id}/read", response=Done)
+@player_router.post("messages/{message_id}/read", response=Done)
 def confirm_message(request: PlayerRequest, message_id: int) -> Done:
     """Safe to repeat. It also works in a pause and after the end."""
     messages.confirm_message(player=request.auth, message_id=message_id)

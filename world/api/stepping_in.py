@@ -100,7 +100,7 @@ def list_sent_messages(request: GmRequest, paging: Query[Paging]) -> Page[SentMe
     return paging.page(sent.order_by("-pk"), show_sent)
 
 
-@gm_router.get("messages/{int:message_id}", response=Receipts)
+@gm_router.get("messages/{message_id}", response=Receipts)
 def get_receipts(request: GmRequest, message_id: int) -> Receipts:
     message = Message.objects.get(game=request.auth.game, pk=message_id)
     unread = message.unread_by().order_by("name", "pk").values_list("pk", "name")
