@@ -19,6 +19,7 @@ ARTIFACTS = System(
     game_changed=placing.follow_event,
     ground_changed=placing.follow_ground,
     paused=stepping_in.release_all_claims,
+    access_ended=stepping_in.release_claims_of,
     clone=cloning.clone_artifacts,
     standing=markers.standing,
     gm_routers=(".api.gm.router", ".api.pools.router"),

@@ -9,6 +9,7 @@ from artifacts.models import Artifact
 from tests.support.admin import Admin, page_of
 from tests.support.api import ok
 from tests.support.factories import north
+from world.actions import players
 
 pytestmark = pytest.mark.usefixtures("clock")
 LAPSED = "Lapsed: the phone never finished it"
@@ -62,3 +63,12 @@ def test_a_refused_finish(held, game, player_api, clock, results):
 def test_a_hold_recorded_without_its_end_is_not_called_done(player, clock, results):
     player.attempts.create(at=clock.now, action="start")
     assert results() == ["Hold started"]
+
+
+@pytest.mark.parametrize("end", [players.revoke_access, players.reissue_access, players.delete_player])
+def test_a_player_who_loses_access_frees_the_artifact_at_once(held, end, player, gm_api, rival_api, results):
+    end(player=player)
+    assert gm_api.state(held) == "hidden"
+    ok(rival_api.start(held))
+    if end is not players.delete_player:
+        assert results() == ["Released: the player&#x27;s link ended"]

@@ -1,7 +1,8 @@
 from django.core.exceptions import ValidationError
 
 from world.actions.editing import assign, current
-from world.engine.lock import locked
+from world.engine.lock import Lock, locked
+from world.engine.systems import declared
 from world.models import Game, Player
 
 
@@ -45,6 +46,7 @@ def revoke_access(*, player: Player, by: str = "") -> None:
     """End the player's link, sessions and sockets. Their progress stays."""
     with locked(player.game_id, by=by) as lock:
         Player.objects.filter(pk=player.pk).update(token_fingerprint="", code_fingerprint="")
+        _free_what_is_held(lock, player)
         lock.emit("player.revoked", player, player=player)
 
 
@@ -54,11 +56,18 @@ def reissue_access(*, player: Player, by: str = "") -> Player:
         player = current(lock, player)
         player.issue_token()
         player.save()
+        _free_what_is_held(lock, player)
         lock.emit("player.reissued", player, player=player)
     return player
 
 
 def delete_player(*, player: Player, by: str = "") -> None:
     with locked(player.game_id, by=by) as lock:
+        _free_what_is_held(lock, player)
         lock.emit("player.deleted", player, player=player)
         Player.objects.filter(pk=player.pk).delete()
+
+
+def _free_what_is_held(lock: Lock, player: Player) -> None:
+    for system in declared():
+        system.access_ended(lock, player)

@@ -14,7 +14,17 @@ from world.engine.systems import PARTS, ScoreColumn, System, declared, no_hook, 
 from world.models import Attempt, Event, Timed
 from world.models.purposes import Secret, SetUp, purpose_of, way_to_game
 
-HOOKS = ("settle", "things", "game_changed", "ground_changed", "paused", "clone", "standing", "follow_fix")
+HOOKS = (
+    "settle",
+    "things",
+    "game_changed",
+    "ground_changed",
+    "paused",
+    "clone",
+    "standing",
+    "follow_fix",
+    "access_ended",
+)
 # Each field of labels, with the column that stores their keys.
 LABELS: dict[str, Any] = {
     "event_labels": Event._meta.get_field("kind"),

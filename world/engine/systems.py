@@ -104,6 +104,9 @@ class System:
     # A `world.rehearsal.part.Part`: how it plays in a rehearsal.
     rehearsal: Path = ""
 
+    # Told that a player was revoked, given a new link, or is about to be deleted: free what they hold.
+    access_ended: Callable[[Lock, Player], None] = no_hook
+
     # What it adds to the snapshot's `game`.
     game_fields: Fields | None = None
     # A `TypedDict` of what its markers have besides the usual, for the API's description.

@@ -54,7 +54,7 @@ function render() {
   setLamp("gps-state", gpsLamp());
   // Practice mode needs no GPS on the laptop itself, but a phone with none is still told why.
   const gps = state.game?.practice && state.gps === "denied" ? null : (gpsProblem() ?? gpsAdvice());
-  const paused = state.game?.paused && gettext("The game is paused.");
+  const paused = state.game?.paused && !state.game.ended && gettext("The game is paused.");
   const texts = [
     groundWarning(),
     paused,
