@@ -31,7 +31,8 @@ def column(page, name):
 
 
 def test_every_kind_that_an_action_emits_has_its_own_label():
-    sources = "".join(path.read_text() for path in Path(__file__).parents[2].glob("*/actions/*.py"))
+    root = Path(__file__).parents[2]
+    sources = "".join(path.read_text() for path in (*root.glob("*/actions/*.py"), *root.glob("*/actions.py")))
     kinds = set(re.findall(r'"([a-z]+\.[a-z_]*[a-z])"', sources))
     assert kinds == set(LABELS)
     assert len({event_label(kind) for kind in kinds}) == len(kinds)

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from world.actions.editing import current
 from world.actions.inventory import free_slot, put_in_bag, remove_from_bag
@@ -23,7 +24,8 @@ def grant_item(*, player: Player, item: Item, by: str = "") -> BagEntry:
         if slot is None:
             raise ValidationError({"item_id": _("This player's bag is full.")})
         entry = put_in_bag(lock, player, item, slot)
-        lock.emit("bag.granted", item, player=player, entry=entry.pk, to=player.name)
+        notice = gettext_noop("A game master has given you an item.")
+        lock.emit("bag.granted", item, player=player, entry=entry.pk, to=player.name, notice=notice)
         count_toward_quests(lock, player, item.pk)
     return entry
 

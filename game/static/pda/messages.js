@@ -43,8 +43,9 @@ function applyCommon(message) {
     case "ping":
       return setServerTime(message.time);
     case "notice":
-      // A GM's message is shown from the inbox, and a finished quest from the player's own state.
-      if (message.event.endsWith(".sent") || message.event === "progress.completed") return;
+      // A GM's message is shown from the inbox; a gift and a finished quest from the player's own state.
+      if (message.event.endsWith(".sent") || ["bag.granted", "progress.completed"].includes(message.event))
+        return;
       return showNews(serverText(message.text));
   }
 }
