@@ -3,12 +3,10 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
-from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
 from alerts.api import CallOut, show_call
 from alerts.models import Alert
-from world.db.compiled import compiled
 from world.engine.panels import Panel, Told
 from world.engine.things import message
 from world.models import Event
@@ -28,7 +26,10 @@ class CallPanel(Panel):
 
     @staticmethod
     def read(game_id: int, events: Sequence[Event], player_ids: Collection[UUID]) -> Calls:
-        latest = {call.player_id: call for call in _calls_in(game_id)} if player_ids else {}
+        if not player_ids:
+            return {}
+        calls = Alert.objects.filter(player_id__in=list(player_ids), kind=Alert.Kind.SOS).order_by("number")
+        latest = {call.player_id: call for call in calls}
         return {one: show_call(latest[one]) if one in latest else None for one in player_ids}
 
     def apply(self, reading: Calls, events: Sequence[Event]) -> Told:
@@ -44,9 +45,3 @@ class CallPanel(Panel):
 
     def forget(self, player_id: UUID) -> None:
         self._calls.pop(player_id, None)
-
-
-@compiled
-def _calls_in(game_id: int) -> QuerySet[Alert]:
-    """A game has few, and this is read on every poll."""
-    return Alert.objects.filter(game_id=game_id, kind="sos").order_by("number")
