@@ -1,5 +1,6 @@
 """Brings the catalogs in game/locale up to date with the texts that a player can see. Needs gettext."""
 
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -9,26 +10,21 @@ from django.utils.translation.template import templatize
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGES = ("de", "uk")
 SOURCES = {
-    "djangojs": [
-        "game/static/pda/*.js",
-        *(
-            f"artifacts/static/artifacts/{name}.js"
-            for name in ("pda", "controls", "detector", "extraction", "claims")
-        ),
-        *(f"spawns/static/spawns/{name}.js" for name in ("pda", "combat", "actor")),
-        *(f"collectibles/static/collectibles/{name}.js" for name in ("pda", "rooms")),
-        "world/static/world/dialog.js",
-    ],
+    "djangojs": ["*/static/*/*.js"],
     "django": [
         *("templates/pda/*.html", "*/templates/*/pda_*.html", "spawns/templates/spawns/actor.html"),
         *("game/pda/views.py", "game/push/*.py", "game/https/*.py"),
         *("game/guards/throttle.py", "game/guards/sizes.py"),
-        *("world/geo/fixes.py", "world/access/guessing.py", "world/api/errors.py"),
-        *("world/actions/inventory.py", "world/actions/playing.py", "world/actions/quests.py"),
+        *("world/geo/fixes.py", "world/access/guessing.py", "world/api/errors.py", "world/api/quests.py"),
+        *(f"world/actions/{name}.py" for name in ("inventory", "playing", "quests", "disputes")),
         *("artifacts/actions/extraction.py", "artifacts/actions/appearing.py", "spawns/actions/combat.py"),
         "collectibles/actions/visiting.py",
     ],
 }
+ONLY_FOR_GMS = re.compile(
+    r"/static/(console|files|rehearsal)/"
+    r"|/(console|siren|heatmap|presets|admin-.*|area-.*|live-list|picture-fitter|place-picker|field-map)\.js$"
+)
 
 
 def catalog(language: str, domain: str, suffix: str) -> Path:
@@ -41,7 +37,8 @@ def run(*command: str | Path) -> str:
 
 def write_template(domain: str, folder: str | Path) -> Path:
     files = []
-    for number, path in enumerate(sorted(path for pattern in SOURCES[domain] for path in ROOT.glob(pattern))):
+    paths = sorted(path for pattern in SOURCES[domain] for path in ROOT.glob(pattern))
+    for number, path in enumerate(path for path in paths if not ONLY_FOR_GMS.search(path.as_posix())):
         files.append(Path(folder) / str(number))
         files[-1].write_text(templatize(path.read_text()) if path.suffix == ".html" else path.read_text())
     language = "JavaScript" if domain == "djangojs" else "Python"

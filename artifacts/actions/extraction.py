@@ -12,7 +12,7 @@ from artifacts.actions import appearing, hold_endings, lifecycle, pools
 from artifacts.actions.hold_endings import Outcome
 from artifacts.models import ON_FIELD, Artifact, Pickup, State
 from world.actions.inventory import put_in_bag, require_free_slot
-from world.actions.playing import GATE, attempt_by, turn_of
+from world.actions.playing import STANDSTILL, attempt_by, turn_of
 from world.actions.quests import count_toward_quests
 from world.db import bulk
 from world.db.compiled import compiled
@@ -69,7 +69,7 @@ def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
 
 
 def cancel_extraction(*, player: Player, marker_id: str) -> None:
-    with turn_of(player, despite=GATE) as (lock, player):
+    with turn_of(player, despite=STANDSTILL) as (lock, player):
         _let_go(lock, player, marker_id, Outcome.BROKEN_OFF)
 
 

@@ -16,6 +16,7 @@ class CoreGameState(TypedDict):
     name: str
     practice: bool
     paused: bool
+    offlinePickups: bool
     ended: bool
     emergencyPhone: str
     holdSeconds: int
@@ -114,6 +115,7 @@ def describe_game(game: Game) -> GameState:
         "paused": game.paused_at is not None,
         "ended": game.ended_at is not None,
         "emergencyPhone": game.emergency_phone,
+        "offlinePickups": game.offline_pickups,
         "holdSeconds": game.hold_seconds,
         "pickupRadiusMeters": game.pickup_radius_meters,
         "detectionRadiusMeters": game.detection_radius_meters,

@@ -14,7 +14,7 @@ from world.actions.schedules import recheck_openings
 from world.engine import timers
 from world.engine.lock import locked, once_released
 from world.engine.systems import declared
-from world.models import ApiToken, Game
+from world.models import ApiToken, Game, Standstill
 
 MAX_FAST_FORWARD_SECONDS = 366 * 24 * 3600
 
@@ -83,6 +83,7 @@ def resume_game(*, game: Game, by: str = "") -> Game:
         if paused_at := lock.game.paused_at:
             with timers.keeping_time_left(lock):
                 lock.game.paused_at = None
+            Standstill.objects.create(game=lock.game, was_over=False, since=paused_at, until=lock.now)
             lock.game.save(update_fields=["paused_at"])
             lock.emit("game.resumed", seconds=round((lock.now - paused_at).total_seconds()))
     once_released(partial(timers.sweep_game, game.pk))
@@ -105,6 +106,7 @@ def reopen_game(*, game: Game, by: str = "") -> Game:
             with timers.keeping_time_left(lock):
                 lock.game.ended_at, lock.game.reopened_at = None, lock.now
             lock.game.save(update_fields=["ended_at", "reopened_at"])
+            Standstill.objects.create(game=lock.game, was_over=True, since=ended_at, until=lock.now)
             lock.emit("game.reopened", seconds=round((lock.now - ended_at).total_seconds()))
     once_released(partial(timers.sweep_game, game.pk))
     return lock.game

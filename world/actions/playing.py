@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from functools import partial
 from uuid import UUID
 
@@ -14,18 +15,37 @@ from world.db.compiled import compiled, only
 from world.engine.lock import Lock, refusable
 from world.engine.refusals import AccessEnded, Code, Refusal
 from world.geo.fixes import Fix
-from world.models import Attempt, Player
+from world.models import Attempt, Player, Standstill
 
 
 def require_not_over(lock: Lock) -> None:
-    if lock.game.over_since(lock.now):
+    end, happened_at = lock.game.over_since(lock.now), lock.happened_at
+    if end:
         lock.if_refused(partial(ending.end_if_due, lock))
-        raise Refusal(Code.GAME_OVER, _("The game is over."))
+    if happened_at is None:
+        if end:
+            raise Refusal(Code.GAME_OVER, _("The game is over."))
+    elif (end and happened_at >= end) or _stood_still(lock, happened_at, was_over=True):
+        raise Refusal(Code.GAME_OVER, _("The game was already over."))
+    elif end and not lock.game.is_provisional(lock.now):
+        raise Refusal(Code.GAME_OVER, _("This arrived too long after the end of the game."))
 
 
 def require_running(lock: Lock) -> None:
-    if lock.game.paused_at:
-        raise Refusal(Code.PAUSED, _("The game is paused."))
+    paused_at, happened_at = lock.game.paused_at, lock.happened_at
+    if happened_at is None:
+        if paused_at:
+            raise Refusal(Code.PAUSED, _("The game is paused."))
+    elif (paused_at and happened_at >= paused_at) or _stood_still(lock, happened_at, was_over=False):
+        raise Refusal(Code.PAUSED, _("The game was paused then."))
+    # After the end no resume will come.
+    elif paused_at and not lock.game.over_since(lock.now):
+        raise Refusal(Code.PAUSED, _("The game is paused."), waits=True)
+
+
+def _stood_still(lock: Lock, moment: datetime, *, was_over: bool) -> bool:
+    past = Standstill.objects.filter(game=lock.game, was_over=was_over)
+    return past.filter(since__lte=moment, until__gt=moment).exists()
 
 
 # What bars a player from acting, in order. Each check raises the refusal that it is listed under.
@@ -33,28 +53,45 @@ GATE: dict[Code, Callable[[Lock, Player], None]] = {
     Code.GAME_OVER: lambda lock, player: require_not_over(lock),
     Code.PAUSED: lambda lock, player: require_running(lock),
 }
+# For giving something up, which a player may do while the game stands still.
+STANDSTILL = (Code.GAME_OVER, Code.PAUSED)
 
 
 @contextmanager
-def turn_of(player: Player, *, despite: Collection[Code] = ()) -> Iterator[tuple[Lock, Player]]:
+def turn_of(
+    player: Player, *, despite: Collection[Code] = (), age: timedelta | None = None
+) -> Iterator[tuple[Lock, Player]]:
     """The game's lock and the player's present row, for something that the player does.
 
     `despite` names the bars of the gate that do not stop this action; `despite=GATE` is all of them.
+    With `age` it was done that long ago and sent late: the gate judges that moment, and events keep it.
     A `Refusal` undoes the whole turn, but for the steps given to `lock.if_refused`.
     """
     with refusable(player.game_id, by=player.name) as lock:
         player = _still_admitted(lock, player)
-        _pass_gate(lock, player, despite)
-        yield lock, player
+        outer, lock.happened_at = lock.happened_at, None if age is None else lock.now - age
+        try:
+            _pass_gate(lock, player, despite)
+            yield lock, player
+        except Refusal as refusal:
+            refusal.waits |= age is not None and refusal.code == Code.INVENTORY_FULL
+            raise
+        finally:
+            lock.happened_at = outer
 
 
 @contextmanager
 def attempt_by(
-    player: Player, action: str, fix: Fix | None = None, *, despite: Collection[Code] = ()
+    player: Player,
+    action: str,
+    fix: Fix | None = None,
+    *,
+    despite: Collection[Code] = (),
+    age: timedelta | None = None,
 ) -> Iterator[tuple[Lock, Player, Attempt]]:
     """A turn whose outcome is kept, so that a GM can answer "why was I refused?"."""
     # The gate is passed further down, so that its refusals are recorded too.
-    with turn_of(player, despite=GATE) as (lock, player):
+    with turn_of(player, despite=GATE, age=age) as (lock, player):
         attempt = Attempt(player=player, at=lock.now, action=action, accuracy=fix.accuracy if fix else None)
         try:
             _pass_gate(lock, player, despite)

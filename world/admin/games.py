@@ -18,6 +18,7 @@ from world.models import ApiToken, Game
 from world.models.games import machine_time_zone, time_zone_names
 
 EVENT = ("time_zone", "starts_at", "ends_at", "end_automatically", "emergency_phone")
+NO_SIGNAL = ("offline_pickups", "late_minutes")
 RULES = (
     "hold_seconds",
     "pickup_radius_meters",
@@ -73,6 +74,10 @@ class GameAdmin(ActionAdmin[Game]):
         sections = [
             (None, {"fields": ("name", "slug", *EVENT)}),
             (_("Rules"), {"fields": RULES}),
+            (
+                _("With no signal"),
+                {"fields": NO_SIGNAL, "classes": () if obj and obj.offline_pickups else ("collapse",)},
+            ),
             (_("Map"), {"fields": ("show_tiles", *(picture if can_fit else ()))}),
         ]
         if request.user.is_superuser:
@@ -86,7 +91,7 @@ class GameAdmin(ActionAdmin[Game]):
             return response.render()
 
     def write(self, request: Any, form: GameForm, change: bool) -> Game:
-        settings = form.values("name", "show_tiles", *EVENT, *RULES)
+        settings = form.values("name", "show_tiles", *EVENT, *RULES, *NO_SIGNAL)
         if change:
             settings |= form.values("map_picture") | {"map_corners": form.instance.map_corners}
             return games.update_game(game=form.instance, by=actor(request), **settings)

@@ -29,6 +29,7 @@ class Problem(TypedDict):
     code: str
     message: str
     fields: NotRequired[dict[str, list[str]]]
+    waits: NotRequired[bool]
 
 
 class Failure(TypedDict):
@@ -73,6 +74,10 @@ def _answer(request: HttpRequest, error: Any) -> JsonResponse:
     if "X-Player" in request.headers and (plain := _plain_answer(error)):
         return plain
     match error:
+        case Refusal(waits=True):
+            answer = failure(409, error.code, error.message, waits=True)
+            answer["Retry-After"] = str(RETRY_AFTER_SECONDS)
+            return answer
         case Refusal():
             return failure(409, error.code, error.message)
         case TooManyGuesses():

@@ -23,6 +23,8 @@ class GameChange(Body):
     ends_at: Moment | None = None
     end_automatically: Flag = omitted()
     emergency_phone: Text = omitted()
+    late_minutes: Whole = omitted()
+    offline_pickups: Flag = omitted()
     hold_seconds: Whole = omitted()
     pickup_radius_meters: Whole = omitted()
     detection_radius_meters: Whole = omitted()
@@ -44,6 +46,8 @@ class GameOut(TypedDict):
     endsAt: datetime | None
     endAutomatically: bool
     emergencyPhone: str
+    lateMinutes: int
+    offlinePickups: bool
     holdSeconds: int
     pickupRadiusMeters: int
     detectionRadiusMeters: int
@@ -78,6 +82,8 @@ def show_game(game: Game) -> GameOut:
         "endsAt": game.ends_at,
         "endAutomatically": game.end_automatically,
         "emergencyPhone": game.emergency_phone,
+        "lateMinutes": game.late_minutes,
+        "offlinePickups": game.offline_pickups,
         "holdSeconds": game.hold_seconds,
         "pickupRadiusMeters": game.pickup_radius_meters,
         "detectionRadiusMeters": game.detection_radius_meters,

@@ -19,8 +19,10 @@ from world.models import Player
 HEADER = "Idempotency-Key"
 LONGEST_KEY = 255
 KEY_PATTERN = f"[ -~]{{1,{LONGEST_KEY}}}"
-# These, like a 5xx, say nothing about the action: a retry must be able to do it.
+# These, like a 5xx and any answer with `Retry-After`, leave the action open: a retry must be able to do it.
 PASSING_STATUSES = {401, 403, 429}
+# What is sent again has grown older, and is still the same request.
+AGE = re.compile(rb'"ageSeconds"\s*:\s*[0-9.eE+-]+')
 
 View = Callable[..., Any]
 
@@ -36,7 +38,7 @@ class _KeyedPost:
     def __init__(self, request: Any, exits: ExitStack, *, under_lock: bool) -> None:
         self._request, self._exits, self._under_lock = request, exits, under_lock
         # Read now: after the CSRF check has parsed a multipart body, it is gone.
-        self._asked = request.get_full_path().encode() + b"\n" + request.body
+        self._asked = request.get_full_path().encode() + b"\n" + AGE.sub(b'"ageSeconds":0', request.body)
         self._unanswered: tuple[int, Stub] | None = None
 
     def begin(self) -> HttpResponse | None:
@@ -54,7 +56,11 @@ class _KeyedPost:
         return first
 
     def finish(self, response: HttpResponse) -> HttpResponse:
-        if response.status_code >= 500 or response.status_code in PASSING_STATUSES:
+        if (
+            response.status_code >= 500
+            or response.status_code in PASSING_STATUSES
+            or "Retry-After" in response
+        ):
             raise _NotKept(response)
         if self._unanswered is None:
             return response

@@ -1,7 +1,7 @@
 """Building blocks of request bodies and answers."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Generic, TypeVar
 from uuid import UUID
 
@@ -14,6 +14,7 @@ from world.engine.weights import WEIGHTS
 from world.geo.fixes import Fix
 
 Shown = TypeVar("Shown")
+OLDEST_SECONDS = 366 * 24 * 3600
 
 
 def _storable(text: str) -> str:
@@ -62,6 +63,18 @@ class PlayerBody(Body):
     """Tolerates extra fields, so that a phone's whole position object can be sent."""
 
     model_config = ConfigDict(extra="ignore")
+
+
+class LateBody(PlayerBody):
+    """For what a phone may do with no signal, and send later."""
+
+    age_seconds: Annotated[float, Field(strict=True, ge=0, le=OLDEST_SECONDS)] | None = Field(
+        None, description="How long ago it happened."
+    )
+
+    @property
+    def age(self) -> timedelta | None:
+        return None if self.age_seconds is None else timedelta(seconds=self.age_seconds)
 
 
 class FixBody(PlayerBody):

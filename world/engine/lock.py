@@ -48,6 +48,8 @@ class Lock:
     _if_refused: list[Callable[[], object]] = field(default_factory=list)
     _once_released: list[Callable[[], object]] = field(default_factory=list)
     _between_actions: bool = False
+    # During a player's turn that was sent late: when their phone says that it happened.
+    happened_at: datetime | None = None
 
     @property
     def timer_now(self) -> datetime:
@@ -93,6 +95,8 @@ class Lock:
         """
         if _held.get() is not self:
             raise RuntimeError("An event can be emitted only while its game's lock is held.")
+        if player and self.happened_at:
+            data["happened_at"] = self.happened_at
         self.events.append(
             Event(
                 game_id=self.game.pk,

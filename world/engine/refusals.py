@@ -23,10 +23,12 @@ class Refusal(Exception):
     A system may use a code of its own, which it names in its `refusal_labels`.
     """
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, *, waits: bool = False) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        # Only of what was sent late: it may yet count, so the phone keeps it and sends it again.
+        self.waits = waits
 
 
 class AccessEnded(Exception):

@@ -4,6 +4,7 @@ from world.models.events import Event
 from world.models.games import ApiToken, Game
 from world.models.heartbeat import Heartbeat
 from world.models.items import BagEntry, Item
+from world.models.late import Dispute, Standstill
 from world.models.messages import Message, MessageRead
 from world.models.players import LastPosition, Player
 from world.models.quests import Foe, Objective, Quest, QuestRun
@@ -17,6 +18,7 @@ __all__ = [
     "Area",
     "Attempt",
     "BagEntry",
+    "Dispute",
     "Event",
     "Foe",
     "Game",
@@ -34,6 +36,7 @@ __all__ = [
     "Schedule",
     "ScheduleRange",
     "Scheduled",
+    "Standstill",
     "Strike",
     "Timed",
 ]

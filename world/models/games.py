@@ -1,5 +1,5 @@
 import zoneinfo
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 
 from django.conf import settings
@@ -16,6 +16,7 @@ HOLD_SECONDS = (0, 300)
 RANGE_METERS = (1, 100)
 INVENTORY_SLOTS = (1, 500)
 COOLDOWN_SECONDS = (0, 60)
+LATE_MINUTES = (0, 7 * 24 * 60)
 
 
 def machine_time_zone() -> str:
@@ -98,6 +99,20 @@ class Game(models.Model):
         default=False,
         help_text=_("Players may set their position by tapping the map. Turn this off for a real event."),
     )
+    late_minutes = models.IntegerField(
+        _("wait for phones with no signal, minutes"),
+        default=60,
+        validators=within(LATE_MINUTES),
+        help_text=_("What was done before the end still counts if it arrives this soon after it."),
+    )
+    offline_pickups = models.BooleanField(
+        _("pickups with no signal"),
+        default=False,
+        help_text=_(
+            "Phones are given every artifact's exact spot, so that the detector and the hold work with no "
+            "signal. The price: a determined player can read the spots."
+        ),
+    )
     show_tiles = models.BooleanField(
         _("show the online map"), default=True, help_text=_("Phones need the internet to load it.")
     )
@@ -144,6 +159,11 @@ class Game(models.Model):
             return self.ended_at
         is_spent = self.reopened_at is not None and self.reopened_at >= self.ends_at
         return self.ends_at if self.ends_at <= now and not is_spent else None
+
+    def is_provisional(self, now: datetime) -> bool:
+        """Whether it is over, but what phones did before the end may still arrive."""
+        end = self.over_since(now)
+        return end is not None and now < end + timedelta(minutes=self.late_minutes)
 
     def clean(self) -> None:
         if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
