@@ -55,6 +55,8 @@ TASK_SCHEDULE: dict[str, float] = {
 }
 
 TILE_URL = env.str("ZONEKEEPER_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
+# Whom the maps credit for those tiles, unless they are OpenStreetMap's.
+TILE_ATTRIBUTION = env.str("ZONEKEEPER_TILE_ATTRIBUTION", "")
 
 # Pushes go to these services' hosts and their subdomains only, since a player chooses the address.
 PUSH_SERVICES = env.list(

@@ -122,6 +122,8 @@ def test_the_number_of_queries_does_not_grow_with_the_game(game, gm_api, player,
             player_api.me()
         return len(queries)
 
+    # The first visit is written down.
+    player_api.me()
     assert 0 < queries_after_adding("A") == queries_after_adding("BCDEFGHIJK")
 
 
