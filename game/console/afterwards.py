@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +12,7 @@ from world.actions.cloning import clone_game
 from world.actions.stepping_in import erase_positions
 from world.admin.base import actor
 from world.admin.forms import LocalTimeField
+from world.engine.systems import declared
 from world.models import Game
 from world.surfaces.views import game_page, show
 
@@ -28,6 +31,18 @@ class CloneForm(forms.Form):
         help_text=_("Every other time moves with it. Empty means now."),
     )
 
+    def __init__(self, data: Any, source: Game) -> None:
+        super().__init__(data)
+        self._offered = [one for system in declared() for one in system.clone_choices if one.applies(source)]
+        for one in self._offered:
+            self.fields[one.name] = forms.BooleanField(
+                label=one.label, help_text=one.help_text, required=False
+            )
+
+    def clean(self) -> dict[str, Any]:
+        choices = [one.name for one in self._offered if self.cleaned_data.pop(one.name, False)]
+        return self.cleaned_data | {"choices": choices}
+
     def clean_slug(self) -> str:
         wanted = self.cleaned_data["slug"] or self.cleaned_data.get("name", "")
         if not (slug := slugify(wanted)[:50]):
@@ -41,7 +56,7 @@ def afterwards(request: HttpRequest, game: Game) -> HttpResponse:
         erase_positions(game=game, by=actor(request))
         messages.success(request, _("The players' positions are erased."))
         return redirect("admin:afterwards")
-    form = CloneForm(request.POST if "clone" in request.POST else None)
+    form = CloneForm(request.POST if "clone" in request.POST else None, game)
     if form.is_valid():
         try:
             clone = clone_game(source=game, by=actor(request), **form.cleaned_data)

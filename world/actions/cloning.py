@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from datetime import datetime
 
 from django.db import transaction
@@ -14,7 +15,15 @@ NOT_COPIED = {"id", "name", "slug", "starts_at", "ends_at", "map_picture"}
 
 
 @transaction.atomic
-def clone_game(*, source: Game, name: str, slug: str, starts_at: datetime | None, by: str = "") -> Game:
+def clone_game(
+    *,
+    source: Game,
+    name: str,
+    slug: str,
+    starts_at: datetime | None,
+    by: str = "",
+    choices: Collection[str] = (),
+) -> Game:
     """The set-up, as new: no players, tokens, history or running timers. Times move to the new start."""
     first_event = source.events.order_by("number").first()
     old_start = source.starts_at or (first_event.at if first_event else timezone.now())
@@ -32,7 +41,7 @@ def clone_game(*, source: Game, name: str, slug: str, starts_at: datetime | None
         lock.game.map_picture = copy_of_file(source.map_picture)
         lock.game.save()
         lock.game.masters.set(source.masters.all())
-        cloning = Cloning(lock, source, shift)
+        cloning = Cloning(lock, source, shift, choices=frozenset(choices))
         # Systems' rules read the ground and the schedules as their rows are copied.
         for model in (Item, Area, Schedule, ScheduleRange):
             cloning.copy_all(model)

@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db.models import Q
 
 from world.engine.panels import Fields, Panel
-from world.engine.systems import PARTS, ScoreColumn, System, declared, no_hook, paths_of
+from world.engine.systems import PARTS, CloneChoice, ScoreColumn, System, declared, no_hook, paths_of
 from world.models import Attempt, Event, Timed
 from world.models.purposes import Secret, SetUp, purpose_of, way_to_game
 
@@ -61,6 +61,7 @@ def _wrong_shapes(system: System) -> Iterator[str]:
         "game_fields": (isinstance(system.game_fields, Fields | None), "a `Fields`"),
         "waiting": (isinstance(system.waiting, Q | None), "a `Q`"),
         "scores": (_holds(system.scores, ScoreColumn), "a tuple of `ScoreColumn`s"),
+        "clone_choices": (_holds(system.clone_choices, CloneChoice), "a tuple of `CloneChoice`s"),
         "invariants": (
             _holds(system.invariants) and all(map(callable, system.invariants)),
             "a tuple of functions",

@@ -25,6 +25,8 @@ class Cloning:
     # How much later the new event is.
     shift: timedelta
     copies: dict[tuple[Any, Any], Any] = field(default_factory=dict)
+    # The names of the `CloneChoice`s that the GM made.
+    choices: frozenset[str] = frozenset()
     _begun: set[Any] = field(default_factory=lambda: {Game})
 
     def copy_all(self, model: Any) -> None:

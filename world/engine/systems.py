@@ -57,6 +57,19 @@ class ScoreColumn:
     heading: StrOrPromise
     # By player. Whoever is left out has 0.
     count: Callable[[Game], Mapping[UUID, int]]
+    # Whether this game's scoreboard has the column.
+    applies: Callable[[Game], bool] = lambda game: True
+
+
+@dataclass(frozen=True)
+class CloneChoice:
+    """A box on the clone form. If it is ticked, the `clone` hook finds its name in `Cloning.choices`."""
+
+    name: str
+    label: StrOrPromise
+    help_text: StrOrPromise = ""
+    # Whether it is offered for a clone of this game.
+    applies: Callable[[Game], bool] = lambda game: True
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +119,8 @@ class System:
 
     # Told that a player was revoked, given a new link, or is about to be deleted: free what they hold.
     access_ended: Callable[[Lock, Player], None] = no_hook
+
+    clone_choices: tuple[CloneChoice, ...] = ()
 
     # What it adds to the snapshot's `game`.
     game_fields: Fields | None = None

@@ -5,6 +5,7 @@ import pytest
 from alerts.actions import call_for_help
 from artifacts.models import Emission, Pool
 from game.guards import rates
+from tags.actions import make_tags
 from tests.game.live.conftest import live  # noqa: F401
 from tests.support.api import ok
 from tests.support.areas import make_area
@@ -58,6 +59,7 @@ def furnished(clock, game, gm_api, player):
         "schedule_id": Schedule.objects.get().pk,
         "slot": entry.slot,
         "slug": game.slug,
+        "tag_id": make_tags(game=game, text=SECRET, note=SECRET)[0].pk,
         "target_id": artifact.type_id,
         "template_id": point.template_id,
         "type_id": artifact.type_id,

@@ -1,0 +1,50 @@
+from django.utils.translation import gettext_lazy as _
+from typing_extensions import TypedDict
+
+from tags import actions, audit
+from tags.models import tags_of
+from world.engine.history import count_of
+from world.engine.panels import Fields
+from world.engine.systems import CloneChoice, ScoreColumn, System
+from world.models import Game
+
+
+class TagFields(TypedDict):
+    hasTags: bool
+
+
+def has_tags(game: Game) -> bool:
+    return tags_of(game).exists()
+
+
+TAGS = System(
+    subject="tag",
+    clone=actions.clone_tags,
+    clone_choices=(
+        CloneChoice(
+            actions.KEEP_CODES,
+            _("Keep the printed tags' codes"),
+            _("The same sheets work again, but so do photos that players took of them last time."),
+            applies=has_tags,
+        ),
+    ),
+    gm_routers=(".api.gm_router",),
+    player_routers=(".api.player_router",),
+    pda=".surfaces.PDA",
+    game_fields=Fields(TagFields, lambda game: {"hasTags": has_tags(game)}),
+    # Only these can change `hasTags`. An event about one tag has the subject "tag".
+    sweeping_subjects=("tags",),
+    event_labels={
+        "tags.made": _("Tags made"),
+        "tags.gone": _("The last tag is deleted"),
+        "tag.created": _("Tag created"),
+        "tag.edited": _("Tag edited"),
+        "tag.voided": _("Tag voided"),
+        "tag.restored": _("Tag made valid again"),
+        "tag.deleted": _("Tag deleted"),
+        "tag.claimed": _("Tag found"),
+    },
+    attempt_labels={actions.CLAIM: _("Scan a tag")},
+    scores=(ScoreColumn(_("Tags"), count_of("tag.claimed"), applies=has_tags),),
+    invariants=(audit.claims_match_history,),
+)
