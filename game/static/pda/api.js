@@ -59,12 +59,13 @@ function actionFor(route, body) {
 }
 
 /**
+ * One try, which gives null for no answer.
  * @param {string} route
  * @param {object} [body]
  * @param {string} [key]
  * @returns {Promise<import("./types").Answer | null>}
  */
-async function send(route, body, key) {
+export async function send(route, body, key) {
   try {
     const response = await fetch(`/api/${route}`, {
       method: body ? "POST" : "GET",
@@ -80,7 +81,9 @@ async function send(route, body, key) {
     if (response.status === 401) location.reload();
     if (response.status >= 500) return null;
     const answer = await response.json();
-    return response.ok ? { ok: true, body: answer } : { ok: false, ...answer.error };
+    if (response.ok) return { ok: true, body: answer };
+    const retryAfter = Number(response.headers.get("Retry-After"));
+    return { ok: false, ...answer.error, status: response.status, retryAfter };
   } catch {
     return null;
   }

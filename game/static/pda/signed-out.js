@@ -1,4 +1,5 @@
-// Whoever is no longer signed in leaves nothing behind on the phone. Other players' copies stay.
+// Whoever is no longer signed in leaves nothing behind on the phone. Other players' copies stay,
+// and so does an unsent outbox, which goes out when its player signs in again.
 import { pageData } from "../world/dom.js";
 
 /** @type {string[]} */
@@ -6,7 +7,10 @@ const staying = pageData("still-signed-in");
 
 async function forgetEverything() {
   for (const name of (await self.caches?.keys()) ?? []) if (name !== "night") await caches.delete(name);
-  for (const worker of (await navigator.serviceWorker?.getRegistrations()) ?? []) await worker.unregister();
+  for (const worker of (await navigator.serviceWorker?.getRegistrations()) ?? []) {
+    // That one brings a game master's alerts.
+    if (!worker.scope.endsWith("/static/pda/worker/")) await worker.unregister();
+  }
 }
 
 async function forgetWhoLeft() {

@@ -11,6 +11,8 @@ export const state = {
   markers: new Map(),
   messages: [],
   inbox: [],
+  outbox: [],
+  outcomes: [],
   signal: 0,
   link: "connecting",
   gps: "searching",

@@ -75,6 +75,10 @@ export interface State {
   messages: GmMessage[];
   /** All of them, newest first. */
   inbox: InboxMessage[];
+  /** What the server has not judged yet, oldest first. */
+  outbox: Entry[];
+  /** Of the entries that had to wait, newest first. */
+  outcomes: Outcome[];
   signal: number;
   link: "connecting" | "live" | "polling" | "offline";
   gps: "searching" | "on" | "lost" | "practice" | "denied" | "unavailable";
@@ -89,4 +93,37 @@ export interface State {
 }
 
 export type Answer =
-  { ok: true; body: any } | { ok: false; code: string; message: string; fields?: Record<string, string[]> };
+  | { ok: true; body: any }
+  | {
+      ok: false;
+      code: string;
+      message: string;
+      fields?: Record<string, string[]>;
+      waits?: boolean;
+      status?: number;
+      retryAfter?: number;
+    };
+
+export interface Entry {
+  kind: string;
+  route: string;
+  body: any;
+  label: string;
+  id?: string;
+  /** Its Idempotency-Key. */
+  key: string;
+  /** Its place in the queue. */
+  number: number;
+  stamp: import("./steady-clock.js").Stamp;
+  /** It was not judged at once. */
+  isLate: boolean;
+  /** Why the server put it off. */
+  reason?: string;
+}
+
+export interface Outcome {
+  key: string;
+  label: string;
+  ok: boolean;
+  text: string;
+}

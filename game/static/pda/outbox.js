@@ -1,0 +1,179 @@
+// What the player does waits here until the server has judged it, and goes out in order.
+import { fill, newKey, withRetries } from "../world/dom.js";
+import { send } from "./api.js";
+import { poll } from "./link.js";
+import { recall, remember } from "./memory.js";
+import { showNews, showNotice, showRefusal } from "./notices.js";
+import { amend, entries, put, remove, startStore } from "./outbox-store.js";
+import { state, update, watch } from "./state.js";
+import { secondsSince, stamp } from "./steady-clock.js";
+
+/**
+ * @typedef {import("./types").Answer} Answer
+ * @typedef {import("./types").Entry} Entry
+ * @typedef {object} Kind
+ * @property {(body: any, entry: Entry) => string} outcome what to tell the player when the server has agreed
+ * @property {boolean} [urgent] waits behind no other kind, and is tried even when the link seems down
+ * @property {boolean} [quiet] has its own way to show that it waits
+ */
+
+const RETRY_MS = 3000;
+// In case the PDA misses the resume or the free slot.
+const ASK_AGAIN_MS = 60_000;
+const MOST_OUTCOMES = 200;
+// These say nothing of the entry itself.
+const PASSING_STATUSES = [401, 403, 408, 429];
+
+/** @type {Map<string, Kind>} */
+const kinds = new Map();
+/** @type {Set<string>} */
+const busyLanes = new Set();
+/** @type {Map<string, {until: number, code: string, circumstances: string}>} By the entry's key. */
+const holds = new Map();
+
+/** @param {string} name @param {Kind} kind */
+export const addEntryKind = (name, kind) => void kinds.set(name, kind);
+
+/** Watch `state.outbox` for changes. @param {string} kind */
+export const waiting = (kind) => entries().filter((entry) => entry.kind === kind);
+
+/** For an entry that a newer one outdates. It may have arrived all the same. @param {Entry} entry */
+export const withdraw = (entry) => remove(entry);
+
+/** @param {Entry} entry */
+const laneOf = (entry) => (kinds.get(entry.kind)?.urgent ? entry.kind : "");
+
+/** When this changes, a refusal with that code is worth another try. @param {string} code */
+function circumstances(code) {
+  const { game, inventory } = state;
+  if (code === "INVENTORY_FULL") return String([inventory.map(({ id }) => id), game?.inventorySlots]);
+  return code === "RATE_LIMITED" ? "" : String([game?.paused, game?.ended]);
+}
+
+/** @param {Entry} entry */
+function holdOn(entry) {
+  const hold = holds.get(entry.key);
+  return hold && performance.now() < hold.until && hold.circumstances === circumstances(hold.code)
+    ? hold
+    : null;
+}
+
+/** @param {string} lane @returns {Entry | undefined} */
+function nextIn(lane) {
+  if (!lane && state.link === "offline") return undefined;
+  const next = entries().find(
+    (entry) => kinds.has(entry.kind) && laneOf(entry) === lane && holdOn(entry)?.code !== "INVENTORY_FULL",
+  );
+  return next && !holdOn(next) ? next : undefined;
+}
+
+/** @param {Entry} entry @param {Answer} answer */
+function settle(entry, answer) {
+  const kind = kinds.get(entry.kind);
+  holds.delete(entry.key);
+  remove(entry);
+  const text = answer.ok ? kind?.outcome(answer.body, entry) : answer.message;
+  if (!text) return;
+  if (!entry.isLate) return answer.ok ? showNotice(text) : showRefusal(text);
+  /** @type {import("./types").Outcome[]} */
+  const earlier = recall("outcomes") ?? [];
+  const outcome = { key: entry.key, label: entry.label, ok: answer.ok, text };
+  const outcomes = [outcome, ...earlier.filter(({ key }) => key !== entry.key)].slice(0, MOST_OUTCOMES);
+  remember("outcomes", outcomes);
+  update({ outcomes });
+  // The list has them all; a notice for each of fifty would take minutes.
+  if (nextIn(laneOf(entry))) return;
+  if (answer.ok) showNews(text);
+  else showRefusal(`${entry.label}: ${text}`);
+}
+
+/** @param {Entry} entry @returns {Promise<Answer | null>} null if it still waits */
+async function deliver(entry) {
+  const tryOnce = async () => {
+    const ageSeconds = entry.isLate ? await secondsSince(entry.stamp) : 0;
+    return send(entry.route, { ...entry.body, ageSeconds }, entry.key);
+  };
+  const answer = await (entry.isLate ? tryOnce() : withRetries(tryOnce));
+  if (answer && (answer.ok || !(answer.waits || PASSING_STATUSES.includes(answer.status ?? 0)))) {
+    settle(entry, answer);
+    return answer;
+  }
+  if (answer) {
+    const pause = answer.waits ? ASK_AGAIN_MS : (answer.retryAfter ?? 0) * 1000 || RETRY_MS;
+    const { code } = answer;
+    holds.set(entry.key, { until: performance.now() + pause, code, circumstances: circumstances(code) });
+  }
+  amend(entry, { isLate: true, reason: answer?.message ?? "" });
+  return null;
+}
+
+/** @param {string} lane */
+async function drain(lane) {
+  if (busyLanes.has(lane)) return;
+  busyLanes.add(lane);
+  let hasNews = false;
+  try {
+    for (let entry = nextIn(lane); entry; entry = nextIn(lane)) {
+      if (await deliver({ ...entry, isLate: true })) hasNews = true;
+      else if (!holdOn(entry)) break;
+    }
+  } finally {
+    busyLanes.delete(lane);
+  }
+  if (hasNews) poll();
+}
+
+function flush() {
+  for (const lane of new Set(entries().map(laneOf))) drain(lane);
+}
+
+/** @param {Entry} entry */
+function sayThatItWaits({ key, kind, label }) {
+  if (kinds.get(kind)?.quiet) return;
+  const reason = entries().find((entry) => entry.key === key)?.reason;
+  const text = fill(gettext("%(label)s: waits in your outbox. It does not count yet."), { label });
+  showNotice([reason, text].filter(Boolean).join("\n"), "waits");
+}
+
+/**
+ * Stores it, sends it when its turn comes, and tells the player how it stands.
+ * @param {{kind: string, route: string, body?: object, label: string, id?: string}} action
+ * @returns {Promise<Answer | null>} null if it waits
+ */
+export async function submit({ kind, route, body = {}, label, id }) {
+  const all = entries();
+  const twin = all.find(
+    (one) =>
+      (id !== undefined && one.kind === kind && one.id === id) ||
+      (one.route === route && JSON.stringify(one.body) === JSON.stringify(body)),
+  );
+  if (twin) {
+    if (twin.isLate) sayThatItWaits(twin);
+    return null;
+  }
+  const number = (all[all.length - 1]?.number ?? 0) + 1;
+  /** @type {Entry} */
+  const entry = { kind, route, body, label, id, number, key: newKey(), stamp: stamp(), isLate: false };
+  const lane = laneOf(entry);
+  put(entry);
+  let answer = null;
+  if (busyLanes.has(lane) || nextIn(lane)?.key !== entry.key) amend(entry, { isLate: true });
+  else {
+    busyLanes.add(lane);
+    answer = await deliver(entry).finally(() => busyLanes.delete(lane));
+  }
+  if (!answer) sayThatItWaits(entry);
+  else if (!lane) poll();
+  if (nextIn(lane)?.key !== entry.key) drain(lane);
+  return answer;
+}
+
+export function startOutbox() {
+  startStore();
+  watch(["link", "game", "inventory"], flush);
+  addEventListener("online", () => {
+    if (entries().length) poll();
+    flush();
+  });
+  setInterval(flush, RETRY_MS);
+}
