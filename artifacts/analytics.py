@@ -77,7 +77,7 @@ def lying_times(pickups: list[Pickup], artifacts: QuerySet[Artifact]) -> list[di
     """
     minutes: dict[Any, list[float]] = defaultdict(list)
     for pickup in pickups:
-        lain = max((pickup.at - pickup.appeared_at) / timedelta(minutes=1), 0)
+        lain = max((pickup.done_at - pickup.appeared_at) / timedelta(minutes=1), 0)
         minutes[pickup.artifact_id or pickup.type_name].append(lain)
     deleted = sorted({pickup.type_name for pickup in pickups if pickup.artifact_id is None})
     rows: list[dict[str, Any]] = [
@@ -124,7 +124,7 @@ def analytics(request: HttpRequest, game: Game) -> HttpResponse:
         _("Analytics"),
         form=form,
         total=len(pickups),
-        bars=bars([pickup.at for pickup in pickups]),
+        bars=bars([pickup.done_at for pickup in pickups]),
         spawns=unfound[:MOST_SPAWNS_LISTED] + found[:MOST_SPAWNS_LISTED],
         unlisted_found=len(found[MOST_SPAWNS_LISTED:]),
         unlisted_pickups=sum(row["count"] for row in found[MOST_SPAWNS_LISTED:]),

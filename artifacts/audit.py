@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
+from uuid import UUID
 
 from django.db.models import Count, F, Q
 
+from artifacts import rules
 from artifacts.models import ON_FIELD, Pickup, Pool, State
 from world.engine.history import NothingTwice
 from world.models import Game
@@ -39,6 +42,24 @@ def one_winner(game: Game) -> Iterator[str]:
             yield f"The pickup of {first.label} in event {first.number} is not on record for its winner."
     for marker in sorted(winners.keys() - wins.keys()):
         yield f"The pickup of marker {marker} is not in the history."
+
+
+def late_pickups(game: Game) -> Iterator[str]:
+    """Each lies between its artifact's appearing and its own arrival, a hold from those that came before."""
+    pickups = {one.marker_id: one for one in Pickup.objects.filter(game=game).exclude(player=None)}
+    earlier: dict[UUID | None, list[datetime]] = defaultdict(list)
+    for event in game.events.filter(kind="artifact.picked_up").order_by("number").iterator():
+        if not (pickup := pickups.pop(event.data.get("marker"), None)):
+            continue
+        others = earlier[pickup.player_id]
+        if at := pickup.happened_at:
+            name = f"The late pickup of {event.label} in event {event.number}"
+            if not pickup.appeared_at - rules.APPEARANCE_SLACK <= at <= pickup.at:
+                yield f"{name} claims a time when it did not lie there."
+            gap = rules.least_gap(event.data.get("hold_seconds", 0))
+            if any(abs(at - other) < gap for other in others):
+                yield f"{name} is less than a hold from another of its player."
+        others.append(pickup.done_at)
 
 
 def pool_caps(game: Game) -> Iterator[str]:

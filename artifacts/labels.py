@@ -14,6 +14,7 @@ EVENTS: Labels = {
     "artifact.drawn_from_pool": _("Artifact appeared from its pool"),
     "artifact.edited": _("Artifact edited"),
     "artifact.expired": _("Artifact expired"),
+    "artifact.hold_beaten": _("Hold lost to a pickup made with no signal"),
     "artifact.picked_up": _("Artifact picked up"),
     "artifact.pooled": _("Artifact waits in its pool"),
     "artifact.redrawn": _("Artifact redrawn"),

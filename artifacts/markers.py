@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from datetime import datetime
-from typing import Any
+from typing import Any, NotRequired
 from uuid import UUID
 
 from django.db.models import Min, QuerySet
@@ -27,7 +27,18 @@ _LOOKS: dict[str, tuple[str, str, str]] = {
 _COLUMNS = (
     *("id", "type_id", "type__name", "state", "marker_id"),
     *("latitude", "longitude", "circle_latitude", "circle_longitude"),
+    "game__offline_pickups",
 )
+
+
+class Spot(TypedDict):
+    latitude: float
+    longitude: float
+
+
+class ArtifactFields(TypedDict):
+    # Only in a game with `offlinePickups`.
+    spot: NotRequired[Spot]
 
 
 def _shown(rows: QuerySet[Artifact]) -> QuerySet[Artifact, Any]:
@@ -43,7 +54,7 @@ def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
     rows = (
         _shown(Artifact.objects.filter(game_id=game_id)) if ids is None else _shown_among([*map(UUID, ids)])
     )
-    for row in rows:
+    for *row, gives_spots in rows:
         pk, type_id, name, state, marker_id, latitude, longitude, circle_latitude, circle_longitude = row
         key = (SUBJECT, str(pk))
         if state == State.RESPAWNING:
@@ -51,6 +62,8 @@ def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
             continue
         color, circle_tooltip, spot_tooltip = _LOOKS[state]
         shared = {"id": marker_id, "kind": "artifact", "name": name, "state": state, "color": color}
+        if gives_spots:
+            shared["spot"] = Spot(latitude=latitude, longitude=longitude)
         spot = {"latitude": latitude, "longitude": longitude, "radiusMeters": 0, "tooltip": spot_tooltip}
         circle = {
             "latitude": round(circle_latitude, 6),

@@ -145,6 +145,8 @@ class Artifact(Scheduled):
     # Names the latest appearance, so that a late request cannot act on the next.
     marker_id = models.CharField(max_length=32, db_index=True, editable=False)
     spawned_at = models.DateTimeField(db_index=True, editable=False)
+    # Since when that appearance has lain there. Unlike `spawned_at`, it follows a move or a redraw.
+    marked_at = models.DateTimeField(null=True, editable=False)
     pickup_count = models.IntegerField(_("pickups"), default=0, editable=False)
     last_pickup_at = models.DateTimeField(_("last pickup"), null=True, editable=False)
     # These two outlast a lapsed claim, so that a finish delayed by bad signal can still count.
@@ -199,6 +201,10 @@ class Artifact(Scheduled):
         return Place(self.latitude, self.longitude)
 
     @property
+    def appeared_at(self) -> datetime:
+        return self.marked_at or self.spawned_at
+
+    @property
     def next_respawn_at(self) -> datetime | None:
         return self.expected_at(self.spawned_at if self.state == State.RESPAWNING else None)
 
@@ -223,6 +229,10 @@ class Pickup(models.Model):
     longitude = models.FloatField()
     appeared_at = models.DateTimeField()
     at = models.DateTimeField()
+    # Of one that was sent late: when the phone says that the hold ended.
+    happened_at = models.DateTimeField(null=True)
+    # Not a foreign key: the winner may discard it.
+    entry_id = models.UUIDField(null=True)
 
     class Meta:
         verbose_name = _("pickup")
@@ -230,3 +240,7 @@ class Pickup(models.Model):
 
     def __str__(self) -> str:
         return self.type_name
+
+    @property
+    def done_at(self) -> datetime:
+        return self.happened_at or self.at

@@ -47,6 +47,14 @@ CIRCLE_METERS = 50
 # Both count from the moment when the hold would have ended.
 CLAIM_GRACE = timedelta(seconds=30)
 LATE_FINISH = timedelta(minutes=5)
+# A phone says how long ago something happened, so its time is off by as long as its request took.
+APPEARANCE_SLACK = timedelta(seconds=3)
+HOLD_SLACK_SECONDS = 0.5
+
+
+def least_gap(hold_seconds: int) -> timedelta:
+    """Between a late pickup and any other of the same player."""
+    return timedelta(seconds=max(hold_seconds - HOLD_SLACK_SECONDS, 0))
 
 
 def respawn_position(

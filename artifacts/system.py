@@ -16,6 +16,7 @@ ARTIFACTS = System(
     related=("type", *Artifact.WITH_TIMETABLE),
     swept_by=(".tasks.respawn_artifacts",),
     things=markers.things,
+    marker_fields=markers.ArtifactFields,
     game_changed=placing.follow_event,
     ground_changed=placing.follow_ground,
     paused=stepping_in.release_all_claims,
@@ -32,7 +33,7 @@ ARTIFACTS = System(
     event_labels=labels.EVENTS,
     refusal_labels=labels.REFUSALS,
     scores=(ScoreColumn(_("Artifacts"), count_of("artifact.picked_up")),),
-    invariants=(audit.one_winner, audit.nothing_twice, audit.pool_caps),
+    invariants=(audit.one_winner, audit.late_pickups, audit.nothing_twice, audit.pool_caps),
     waiting=audit.WAITING,
 )
 

@@ -23,6 +23,7 @@ def appear(lock: Lock, artifact: Artifact, event_kind: str) -> None:
 
 def new_appearance(lock: Lock, artifact: Artifact) -> None:
     artifact.marker_id = tokens.new_marker_id()
+    artifact.marked_at = lock.now
     artifact.reported_by = ""
     artifact.circle_latitude, artifact.circle_longitude = rules.circle_center(artifact.place, lock.rng)
     drop_claim(artifact)

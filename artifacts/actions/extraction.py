@@ -27,10 +27,10 @@ from world.models import Attempt, Player
 def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
     """Claim the artifact, and say how long to hold. Asking again does not restart the hold."""
     with attempt_by(player, Attempt.Action.START, fix) as (lock, player, attempt):
-        artifact = _find(lock, marker_id)
-        _describe(attempt, artifact, marker_id, fix)
+        artifact = find(lock, marker_id)
+        describe(attempt, artifact, marker_id, fix)
         if artifact is None or artifact.state not in ON_FIELD:
-            raise _gone()
+            raise gone()
         _require_no_rival(artifact, player)
         require_in_reach(lock.game, fix, artifact.place)
         require_free_slot(lock, player)
@@ -46,17 +46,19 @@ def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
 
 def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
     # Also while the game is paused, the winner's repeated request gets its answer.
-    if (earlier := _pickup_of(marker_id, player.game_id)) and earlier.player_id == player.pk:
+    if (earlier := pickup_of(marker_id, player.game_id)) and earlier.player_id == player.pk:
         return earlier
     with attempt_by(player, Attempt.Action.COMPLETE, fix) as (lock, player, attempt):
-        artifact = _find(lock, marker_id)
-        earlier = _describe(attempt, artifact, marker_id, fix)
+        artifact = find(lock, marker_id)
+        earlier = describe(attempt, artifact, marker_id, fix)
         if earlier and earlier.player_id == player.pk:
             return earlier
+        if earlier and earlier.happened_at and earlier.player:
+            raise Refusal(Code.NOT_AVAILABLE, _("%(name)s got it first.") % {"name": earlier.player.name})
         if earlier:
             raise Refusal(Code.NOT_AVAILABLE, _("Someone else got it first."))
         if artifact is None:
-            raise _gone()
+            raise gone()
         _require_finished_hold(lock, artifact, player)
         try:
             _require_still_there(lock, artifact, player, fix)
@@ -65,7 +67,7 @@ def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
             lock.if_refused(partial(_let_go, lock, player, marker_id, Outcome.FINISH_REFUSED))
             raise
         hold_endings.note(player.pk, marker_id, Outcome.HELD)
-        return _pick_up(lock, artifact, player, slot)
+        return pick_up(lock, artifact, player, slot)
 
 
 def cancel_extraction(*, player: Player, marker_id: str) -> None:
@@ -74,7 +76,7 @@ def cancel_extraction(*, player: Player, marker_id: str) -> None:
 
 
 def _let_go(lock: Lock, player: Player, marker_id: str, why: Outcome) -> None:
-    artifact = _find(lock, marker_id)
+    artifact = find(lock, marker_id)
     if artifact and artifact.claimed_by_id == player.pk:
         hold_endings.release(lock, artifact, why)
     else:
@@ -92,11 +94,11 @@ def _pickups(marker_id: str, game_id: int) -> QuerySet[Pickup]:
     return Pickup.objects.filter(marker_id=marker_id, game_id=game_id)
 
 
-def _pickup_of(marker_id: str, game_id: int) -> Pickup | None:
+def pickup_of(marker_id: str, game_id: int) -> Pickup | None:
     return next(iter(_pickups(marker_id, game_id)), None)
 
 
-def _find(lock: Lock, marker_id: str) -> Artifact | None:
+def find(lock: Lock, marker_id: str) -> Artifact | None:
     for artifact in _with_marker(marker_id):
         if artifact.game_id == lock.game.pk:
             lifecycle.settle_if_due(lock, artifact)
@@ -104,21 +106,21 @@ def _find(lock: Lock, marker_id: str) -> Artifact | None:
     return None
 
 
-def _describe(attempt: Attempt, artifact: Artifact | None, marker_id: str, fix: Fix) -> Pickup | None:
+def describe(attempt: Attempt, artifact: Artifact | None, marker_id: str, fix: Fix) -> Pickup | None:
     """Note what was tried and who was ahead. Returns the appearance's pickup, if it has had one."""
     if artifact and artifact.state in ON_FIELD:
         attempt.aim(artifact, fix, artifact.place)
         if artifact.claimed_by_id != attempt.player_id and artifact.state == State.EXTRACTING:
             attempt.lost_to(artifact.claimed_by)
         return None
-    pickup = _pickup_of(marker_id, attempt.player.game_id)
+    pickup = pickup_of(marker_id, attempt.player.game_id)
     if pickup:
         attempt.aim(pickup, fix, Place(pickup.latitude, pickup.longitude))
         attempt.lost_to(pickup.player)
     return pickup
 
 
-def _gone() -> Refusal:
+def gone() -> Refusal:
     return Refusal(Code.NOT_AVAILABLE, _("This artifact is no longer there."))
 
 
@@ -132,7 +134,7 @@ def _require_finished_hold(lock: Lock, artifact: Artifact, player: Player) -> No
     ends_at = artifact.hold_ends_at
     if artifact.claimed_by_id != player.pk or ends_at is None or lock.now > ends_at + rules.LATE_FINISH:
         if artifact.state not in ON_FIELD:
-            raise _gone()
+            raise gone()
         raise Refusal(Code.NOT_AVAILABLE, _("You have no hold on this artifact. Start again."))
     if lock.now < ends_at:
         seconds = math.ceil((ends_at - lock.now).total_seconds())
@@ -149,7 +151,7 @@ def _require_still_there(lock: Lock, artifact: Artifact, player: Player, fix: Fi
         require_in_reach(lock.game, fix, artifact.place)
 
 
-def _pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int) -> Pickup:
+def pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int, **facts: object) -> Pickup:
     entry = put_in_bag(lock, player, artifact.type, slot)
     pickup = Pickup(
         marker_id=artifact.marker_id,
@@ -162,6 +164,8 @@ def _pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int) -> Picku
         longitude=artifact.longitude,
         appeared_at=artifact.spawned_at,
         at=lock.now,
+        happened_at=lock.happened_at,
+        entry_id=entry.pk,
     )
     bulk.insert_all([pickup])
     lifecycle.picked_up(lock, artifact)
@@ -172,6 +176,7 @@ def _pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int) -> Picku
         marker=pickup.marker_id,
         entry=entry.pk,
         respawn_at=artifact.next_respawn_at,
+        **facts,
     )
     pools.balance_soon(lock, artifact.pool_id)
     count_toward_quests(lock, player, artifact.type_id)

@@ -45,9 +45,10 @@ def picked_up(lock: Lock, artifact: Artifact) -> None:
     artifact.last_pickup_at = lock.now
     appearing.drop_claim(artifact)
     artifact.state, due_at = rules.after_pickup(
-        lock.now,
+        # A late pickup may arrive after the end, when timers stand still.
+        lock.timer_now,
         pickup_count=artifact.pickup_count,
-        respawn_enabled=artifact.respawn_enabled,
+        respawn_enabled=artifact.respawn_enabled and artifact.state != State.EXPIRED,
         max_respawns=artifact.max_respawns,
         delay_minutes=artifact.respawn_delay_minutes,
         expires_at=artifact.expires_at,
@@ -73,6 +74,8 @@ def _is_due(lock: Lock, artifact: Artifact) -> bool:
 
 def _enter(lock: Lock, artifact: Artifact, state: str) -> None:
     if state == State.EXPIRED:
+        if artifact.state != State.HIDDEN:
+            artifact.marked_at = None
         artifact.state = state
         lock.emit("artifact.expired", artifact)
     elif state == State.POOLED:

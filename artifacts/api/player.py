@@ -1,9 +1,11 @@
+from datetime import timedelta
+
 from ninja import Router
 from typing_extensions import TypedDict
 
-from artifacts.actions import extraction, stepping_in
+from artifacts.actions import extraction, late_pickups, stepping_in
 from world.api.auth import PlayerRequest
-from world.api.schemas import DONE, Done, MarkerBody, MarkerFixBody
+from world.api.schemas import DONE, Done, LateBody, MarkerBody, MarkerFixBody
 from world.geo import positions
 
 router = Router(tags=["Playing"])
@@ -31,6 +33,19 @@ def start_extraction(request: PlayerRequest, body: MarkerFixBody) -> Hold:
 def complete_extraction(request: PlayerRequest, body: MarkerFixBody) -> Extracted:
     """Carries the fix taken when the hold ended. The winner may repeat it, and gets the same answer."""
     pickup = extraction.complete_extraction(player=request.auth, marker_id=body.marker_id, fix=body.fix)
+    return {"markerId": pickup.marker_id, "slot": pickup.slot, "name": pickup.type_name}
+
+
+class LatePickup(MarkerFixBody, LateBody):
+    pass
+
+
+@router.post("artifacts/extract/late", response=Extracted)
+def pick_up_late(request: PlayerRequest, body: LatePickup) -> Extracted:
+    """A hold that ran on the phone, with the fix from its end. Only in a game with `offlinePickups`."""
+    pickup = late_pickups.pick_up_late(
+        player=request.auth, marker_id=body.marker_id, fix=body.fix, age=body.age or timedelta(0)
+    )
     return {"markerId": pickup.marker_id, "slot": pickup.slot, "name": pickup.type_name}
 
 

@@ -4,11 +4,16 @@ from datetime import datetime
 from functools import partial
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from world.engine.lock import Lock
+from world.actions.editing import current
+from world.actions.inventory import deliver_waiting_rewards, free_slot
+from world.actions.messages import send_message
+from world.actions.quests import count_toward_quests
+from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
-from world.models import Dispute, Player
+from world.models import BagEntry, Dispute, Player
 
 
 def beaten(
@@ -33,9 +38,77 @@ def beaten(
     return Refusal(code, _("%(name)s got it first.") % {"name": winner.name})
 
 
-def _open(lock: Lock, claimant: Player, prize: str, **facts: object) -> None:
+def _open(lock: Lock, claimant: Player, prize: str, claimed_at: datetime, **facts: object) -> None:
+    moves = Dispute.objects.filter(game=lock.game, prize=prize, state=Dispute.State.MOVED)
+    if moved := moves.order_by("claimed_at").first():
+        if moved.claimed_at <= claimed_at:
+            return
+        facts |= {"winner": moved.claimant, "won_at": moved.claimed_at}
     dispute, is_new = Dispute.objects.get_or_create(
-        game=lock.game, claimant=claimant, prize=prize, defaults=facts
+        game=lock.game, claimant=claimant, prize=prize, defaults=facts | {"claimed_at": claimed_at}
     )
     if is_new:
         lock.emit("dispute.opened", dispute, player=claimant)
+
+
+def move_item(*, dispute: Dispute, by: str = "") -> Dispute:
+    """It counts toward the claimant's quests. The winner keeps the progress and the XP that it brought."""
+    with locked(dispute.game_id, by=by) as lock:
+        dispute = current(lock, dispute)
+        if not _settle(dispute, Dispute.State.MOVED):
+            return dispute
+        entry, claimant = _disputed_entry(dispute), dispute.claimant
+        winner, item, slot = entry.player, entry.item, free_slot(lock, claimant)
+        if slot is None:
+            raise ValidationError(
+                _("The bag of %(name)s is full. Nothing was moved.") % {"name": claimant.name}
+            )
+        entry.player, entry.slot, entry.acquired_at = claimant, slot, lock.now
+        entry.save()
+        lock.emit("bag.taken_away", item, player=winner, entry=entry.pk)
+        lock.emit("dispute.moved", dispute, player=claimant, entry=entry.pk, to=claimant.name)
+        _pass_on_other_claims(lock, dispute)
+        deliver_waiting_rewards(lock, winner)
+        count_toward_quests(lock, claimant, item.pk)
+        # A message and not a notice, since either may have no signal now.
+        names = {"item": item.name, "claimant": claimant.name, "winner": winner.name}
+        text = _("%(item)s goes from %(winner)s to %(claimant)s, who found it first.") % names
+        for player in (winner, claimant):
+            send_message(game=lock.game, player=player, text=text)
+    return dispute
+
+
+def dismiss(*, dispute: Dispute, by: str = "") -> Dispute:
+    with locked(dispute.game_id, by=by) as lock:
+        dispute = current(lock, dispute)
+        if _settle(dispute, Dispute.State.DISMISSED):
+            lock.emit("dispute.dismissed", dispute, player=dispute.claimant)
+    return dispute
+
+
+def _settle(dispute: Dispute, state: Dispute.State) -> bool:
+    """False if it has been settled so already."""
+    if dispute.state == state:
+        return False
+    if dispute.state != Dispute.State.OPEN:
+        raise ValidationError(_("This claim has already been settled the other way."))
+    dispute.state = state
+    dispute.save(update_fields=["state"])
+    return True
+
+
+def _disputed_entry(dispute: Dispute) -> BagEntry:
+    if dispute.entry_id is None:
+        raise ValidationError(_("No item was won, so there is nothing to move."))
+    entry = BagEntry.objects.filter(pk=dispute.entry_id).exclude(player=dispute.claimant).first()
+    if entry is None:
+        raise ValidationError(_("It is no longer in the winner's bag. You can give the player another."))
+    return entry
+
+
+def _pass_on_other_claims(lock: Lock, moved: Dispute) -> None:
+    """They are now against the new owner, so only those that say they were earlier still remain."""
+    others = Dispute.objects.filter(game=lock.game, prize=moved.prize, state=Dispute.State.OPEN)
+    for later in others.filter(claimed_at__gte=moved.claimed_at):
+        dismiss(dispute=later)
+    others.update(winner=moved.claimant, won_at=moved.claimed_at)

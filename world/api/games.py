@@ -8,12 +8,14 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from world.actions import games
+from world.api import disputes
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Flag, Moment, Text, Whole, omitted
 from world.engine.standings import standings
 from world.models import Game
 
 gm_router = Router(tags=["Game"])
+gm_router.add_router("", disputes.gm_router)
 
 
 class GameChange(Body):
@@ -70,6 +72,8 @@ class StandingOut(TypedDict):
 
 class ScoreboardOut(TypedDict):
     ended: bool
+    # It is over, but what phones did with no signal may still arrive.
+    provisional: bool
     players: list[StandingOut]
 
 
@@ -140,6 +144,7 @@ def get_scoreboard(request: GmRequest) -> ScoreboardOut:
     game = request.auth.game
     return {
         "ended": game.over_since(timezone.now()) is not None,
+        "provisional": game.is_provisional(timezone.now()),
         "players": [
             {
                 "id": one.player_id,

@@ -12,6 +12,8 @@ LABELS: dict[str, object] = {
     "bag.taken_away": _("Item taken from a player"),
     "broadcast.sent": _("Message sent to everyone"),
     "clock.fast_forwarded": _("Timers fast-forwarded"),
+    "dispute.dismissed": _("Earlier claim dismissed"),
+    "dispute.moved": _("Item moved to an earlier claim"),
     "dispute.opened": _("A claim says it was earlier"),
     "game.cloned": _("Game copied from another"),
     "game.created": _("Game created"),
