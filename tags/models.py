@@ -58,6 +58,12 @@ class Tag(models.Model):
         return rules.printed(self.code)
 
     @property
+    def finders(self) -> list[str]:
+        return [
+            claim.player.name if claim.player else str(_("a deleted player")) for claim in self.claims.all()
+        ]
+
+    @property
     def state(self) -> State:
         if self.voided:
             return self.State.VOID

@@ -1,3 +1,32 @@
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+
+from tags.models import Tag, with_claims
+from tags.sheets import sheets
+from world.surfaces.console import Console, Layer, Row, row
+from world.surfaces.pages import Page, Pages
 from world.surfaces.pda import Pda
 
+
+def _rows(tags: QuerySet[Tag]) -> Iterator[Row]:
+    for tag in with_claims(tags):
+        yield row(
+            tag,
+            number=tag.number,
+            note=tag.note,
+            item=tag.item and tag.item.name,
+            xp=tag.xp,
+            forEveryone=tag.mode == Tag.Mode.PER_PLAYER,
+            finders=tag.finders,
+        )
+
+
+PAGES = Pages(admin=(Page("check-in/tags/", sheets, "tag-sheets"),))
+CONSOLE = Console(
+    layers=(Layer("tag", Tag, _rows),),
+    scripts=("tags/console.js",),
+    styles=("tags/console.css",),
+    unlisted_events=("tag.created",),
+)
 PDA = Pda(scripts=("tags/pda.js",), styles=("tags/pda.css",))

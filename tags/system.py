@@ -30,6 +30,9 @@ TAGS = System(
     ),
     gm_routers=(".api.gm_router",),
     player_routers=(".api.player_router",),
+    pages=".surfaces.PAGES",
+    console=".surfaces.CONSOLE",
+    rehearsal=".rehearsal.PART",
     pda=".surfaces.PDA",
     game_fields=Fields(TagFields, lambda game: {"hasTags": has_tags(game)}),
     # Only these can change `hasTags`. An event about one tag has the subject "tag".

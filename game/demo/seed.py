@@ -9,6 +9,7 @@ from artifacts.models import ArtifactType
 from game.demo import picture
 from game.demo.picture import place_at
 from game.demo.rooms import add_rooms
+from game.demo.tags import add_tags
 from spawns.actions.placing import create_point, save_template
 from spawns.models import NpcTemplate
 from world.actions.areas import save_area
@@ -46,6 +47,7 @@ def create_demo() -> Game:
     _add_artifacts(game)
     _add_npcs(game)
     add_rooms(game)
+    add_tags(game)
     return game
 
 

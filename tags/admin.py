@@ -1,0 +1,118 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
+
+from tags import actions
+from tags.models import Tag, in_state, with_claims
+from world.access import tokens
+from world.access.current_game import current_game
+from world.admin.base import InGameAdmin, actor
+from world.admin.forms import ActionForm
+
+EDITED = ("item", "xp", "text", "mode", "note")
+
+
+class BatchForm(ActionForm):
+    count = forms.IntegerField(
+        label=_("How many"),
+        initial=1,
+        min_value=1,
+        max_value=actions.MOST_AT_ONCE,
+        help_text=_("They all give the same, and each has its own code."),
+    )
+
+
+class StateFilter(admin.SimpleListFilter):
+    title = _("state")
+    parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Any:
+        return Tag.State.choices
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Tag]) -> QuerySet[Tag]:
+        state = self.value()
+        return in_state(queryset, state) if state else queryset
+
+
+@admin.register(Tag)
+class TagAdmin(InGameAdmin[Tag]):
+    change_list_template = "tags/tag_change_list.html"
+    list_display = ("name", "printed_code", "state", "item", "xp", "mode", "note", "found_by")
+    list_filter = (StateFilter, "mode")
+    search_fields = ("=number", "note", "item__name")
+    readonly_fields = ("printed_code", "state", "found_by")
+    actions = row_actions = ("void", "restore")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Tag]:
+        return with_claims(super().get_queryset(request))
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Tag], search_term: str) -> Any:
+        by_code = queryset.filter(code=tokens.tidy_code(search_term))
+        return (by_code, False) if by_code else super().get_search_results(request, queryset, search_term)
+
+    def get_fields(self, request: HttpRequest, obj: Tag | None = None) -> Any:
+        return (*self.readonly_fields, *EDITED) if obj else ("count", *EDITED)
+
+    def get_form(self, request: Any, obj: Tag | None = None, change: bool = False, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, change, form=ActionForm if obj else BatchForm, **kwargs)
+
+    def write(self, request: HttpRequest, form: Any, change: bool) -> Tag:
+        values = form.values(*EDITED)
+        if change:
+            return actions.edit_tag(tag=form.instance, **values)
+        return actions.make_tags(game=current_game(request), count=form.cleaned_data["count"], **values)[0]
+
+    def response_add(self, request: HttpRequest, obj: Tag, post_url_continue: Any = None) -> HttpResponse:
+        last = self.get_queryset(request).latest("number").number
+        link = f"{reverse('admin:tag-sheets')}?_game={obj.game.slug}&first={obj.number}&last={last}"
+        text = _("Print the new tags, numbers %(first)d to %(last)d") % {"first": obj.number, "last": last}
+        if last > obj.number:
+            self.message_user(request, format_html('<a href="{}">{}</a>', link, text))
+        return super().response_add(request, obj, post_url_continue)
+
+    def remove(self, request: HttpRequest, row: Tag) -> None:
+        actions.delete_tag(tag=row)
+
+    def offers(self, action: str, row: Tag) -> bool:
+        return row.voided == (action == "restore")
+
+    @admin.display(description=_("tag"), ordering="number")
+    def name(self, tag: Tag) -> str:
+        return str(tag)
+
+    @admin.display(description=_("code"))
+    def printed_code(self, tag: Tag) -> str:
+        return format_html("<nobr><code>{}</code></nobr>", tag.printed_code)
+
+    @admin.display(description=_("state"))
+    def state(self, tag: Tag) -> str:
+        return str(tag.state.label)
+
+    @admin.display(description=_("found by"))
+    def found_by(self, tag: Tag) -> str:
+        return ", ".join(tag.finders) or "-"
+
+    @admin.action(description=_("Void"), permissions=["change"])
+    def void(self, request: HttpRequest, tags: QuerySet[Tag]) -> None:
+        self.report(
+            request,
+            [actions.void_tag(tag=tag, by=actor(request)) for tag in tags],
+            ngettext_lazy("%d tag is now void.", "%d tags are now void."),
+            ngettext_lazy("%d tag was void already.", "%d tags were void already."),
+        )
+
+    @admin.action(description=_("Make valid again"), permissions=["change"])
+    def restore(self, request: HttpRequest, tags: QuerySet[Tag]) -> None:
+        self.report(
+            request,
+            [actions.restore_tag(tag=tag, by=actor(request)) for tag in tags],
+            ngettext_lazy("%d tag is valid again.", "%d tags are valid again."),
+            ngettext_lazy("%d tag was not void.", "%d tags were not void."),
+        )
