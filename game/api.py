@@ -5,6 +5,7 @@ from ninja import Swagger
 from ninja.errors import Throttled
 
 import game.pda.api
+import game.pda.scanning
 import game.push.api
 from game.guards.nesting import ShallowParser
 from game.guards.throttle import PlayerThrottle, slow_down
@@ -27,6 +28,7 @@ GM_ROUTERS = [
 ]
 PLAYER_ROUTERS = [
     game.pda.api.router,
+    game.pda.scanning.router,
     game.push.api.router,
     *systems.parts("player_routers"),
     players.player_router,
@@ -44,7 +46,8 @@ api = DocumentedApi(
 handle_errors(api)
 api.add_exception_handler(Throttled, slow_down)
 # A fix is no transaction, and its snapshot comes from a shared copy that must see only commits.
-answer_posts_once(api, outside_lock={"/api/location"})
+# Reading a photo is slow, and changes nothing.
+answer_posts_once(api, outside_lock={"/api/location", "/api/scan"})
 player_throttle = PlayerThrottle()
 for router in GM_ROUTERS:
     api.add_router("admin/", router, auth=GameMasterAuth())

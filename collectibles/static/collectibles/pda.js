@@ -1,8 +1,14 @@
 // Rooms on the PDA.
+import { showLoss } from "../pda/notices.js";
 import { addHunt, addPicture, addTexts, keepField, onMap, onMessage, onScan } from "../pda/registry.js";
+import { addScannable, photoOf } from "../pda/scan-codes.js";
 import { state, update } from "../pda/state.js";
+import { stamp } from "../pda/steady-clock.js";
 import { showView } from "../pda/tabs.js";
 import { drawDoors, enterRoom, startRooms } from "./rooms.js";
+
+// After that, whoever photographed a door sign has walked on.
+const AT_THE_DOOR_MS = 2 * 60_000;
 
 /** @param {(lying: import("./types").Lying[]) => import("./types").Lying[]} change */
 function updateRoom(change) {
@@ -16,9 +22,13 @@ onMessage("collectible.evolve", ({ id, item, name }) =>
   updateRoom((lying) => lying.map((one) => (one.id === id ? { ...one, item, name } : one))),
 );
 onScan("room", (number, scanned) => {
+  const photo = photoOf(scanned);
+  if (photo && stamp().at - photo.stamp.at > AT_THE_DOOR_MS)
+    return showLoss(gettext("You photographed a door sign with no signal. To enter, scan it again."));
   showView("rooms");
   enterRoom(number, scanned.get("code") ?? "");
 });
+addScannable({ isInGame: () => state.game?.rooms?.length });
 onMap(drawDoors);
 addHunt(() => state.room);
 addPicture(() => state.room?.plan.picture);

@@ -1,18 +1,30 @@
-// A QR code in the field opens the PDA with its meaning after the #.
-import { registered } from "./registry.js";
-import { showView } from "./tabs.js";
+// A QR code reaches the PDA through its own scanner, or through the camera app, with its meaning after the #.
+import { byId, h } from "../world/dom.js";
+import { scannables, useScan } from "./scan-codes.js";
+import { openScanner } from "./scan-dialog.js";
+import { startPhotos } from "./scan-photos.js";
+import { watch } from "./state.js";
 
-function useScan() {
+function useAddress() {
   const scanned = new URLSearchParams(location.hash.slice(1));
   history.replaceState(history.state, "", location.pathname + location.search);
-  if (scanned.has("self-test")) showView("more");
-  for (const [name, handle] of registered.scans) {
-    const value = scanned.get(name);
-    if (value) handle(value, scanned);
-  }
+  useScan(scanned);
+}
+
+function addButtons() {
+  document.head.append(h("link", { rel: "stylesheet", href: new URL("scan.css", import.meta.url).href }));
+  const button = { type: "button", onclick: openScanner };
+  const onMap = h("button", { ...button, id: "scan", class: "button primary" }, gettext("Scan"));
+  // Leaflet would take the tap for one on the map.
+  L.DomEvent.disableClickPropagation(onMap);
+  byId("map").append(onMap);
+  byId("sign-out").before(h("button", { ...button, class: "button" }, gettext("Scan a QR code")));
+  watch(["game", "markers"], () => void (onMap.hidden = !scannables.some((one) => one.isInGame())));
 }
 
 export function startScanning() {
-  addEventListener("hashchange", useScan);
-  useScan();
+  addButtons();
+  startPhotos();
+  addEventListener("hashchange", useAddress);
+  useAddress();
 }

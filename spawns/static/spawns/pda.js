@@ -1,8 +1,20 @@
 // NPCs on the PDA.
+import { showLoss } from "../pda/notices.js";
 import { latLng } from "../pda/ranges.js";
 import { addLook, onScan } from "../pda/registry.js";
+import { addScannable, photoOf } from "../pda/scan-codes.js";
+import { sendFromPhoto } from "../pda/scan-photos.js";
+import { state } from "../pda/state.js";
 import { byId, fill, h } from "../world/dom.js";
 import { enterKillCode, sendKillCode, startCombat } from "./combat.js";
+
+/** @param {Record<string, string | number>} blow */
+function tellOfKill(blow) {
+  if (blow.lootLost) showLoss(fill(gettext("Your bag is full, so %(loot)s was left behind."), blow));
+  const lines = [fill(gettext("%(name)s defeated: +%(xp)s XP"), blow)];
+  if (blow.loot && !blow.lootLost) lines.push(fill(gettext("%(name)s is in your bag."), { name: blow.loot }));
+  return lines.join("\n");
+}
 
 addLook("npc", {
   layer(marker) {
@@ -17,6 +29,14 @@ addLook("npc", {
   },
   describe: (marker) => fill(gettext("Level %(level)s"), { level: marker.level ?? 1 }),
 });
-onScan("kill", sendKillCode);
+onScan("kill", (code, scanned) => {
+  const photo = photoOf(scanned);
+  if (!photo) return sendKillCode(code);
+  return sendFromPhoto(photo, { route: "npcs/kill-code", body: { code }, outcome: tellOfKill });
+});
+addScannable({
+  isInGame: () => [...state.markers.values()].some((marker) => marker.playedByActor),
+  typing: { label: gettext("Enter an actor's code"), start: enterKillCode },
+});
 byId("kill-code").addEventListener("click", enterKillCode);
 startCombat();

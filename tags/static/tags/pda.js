@@ -1,0 +1,87 @@
+// Printed tags on the PDA: scanned or typed, and the clues that they gave.
+import { recall, remember } from "../pda/memory.js";
+import { showRefusal } from "../pda/notices.js";
+import { addEntryKind, submit } from "../pda/outbox.js";
+import { onScan } from "../pda/registry.js";
+import { addScannable, photoOf } from "../pda/scan-codes.js";
+import { sendFromPhoto } from "../pda/scan-photos.js";
+import { state } from "../pda/state.js";
+import { ask } from "../world/dialog.js";
+import { byId, fill, h } from "../world/dom.js";
+import { checkedCode } from "./code.js";
+
+/** @typedef {{name: string | null, xp: number, text: string}} Find */
+
+const ROUTE = "tags/claim";
+
+const clueList = h("section", { id: "clues", class: "card" });
+
+/** Newest first. @returns {string[]} */
+const clues = () => recall("clues") ?? [];
+
+function showClues() {
+  clueList.hidden = !clues().length;
+  clueList.replaceChildren(h("h3", {}, gettext("Clues")), ...clues().map((text) => h("p", {}, text)));
+}
+
+/** Keeps its clue, and says what it gave. @param {Find} find */
+function receive({ name, xp, text }) {
+  if (text) remember("clues", [...new Set([text, ...clues()])]);
+  showClues();
+  const lines = [
+    name ? fill(gettext("%(name)s is in your bag."), { name }) : gettext("Tag found."),
+    xp && fill(gettext("+%(xp)s XP"), { xp }),
+    text && gettext("You can read its clue under More."),
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+/** @param {string} code */
+async function claim(code) {
+  const label = fill(gettext("Tag %(code)s"), { code });
+  const answer = await submit({ kind: "tag", route: ROUTE, body: { code }, label, id: code });
+  // The player may be typing the next code by now.
+  if (answer?.ok && answer.body.text && !byId("dialog").hasAttribute("open"))
+    ask({ title: gettext("Clue"), content: [h("p", { class: "clue" }, answer.body.text)] });
+}
+
+async function typeCode() {
+  const title = gettext("Type a tag's code");
+  const hint = h("p", { class: "dim", role: "status" }, gettext("It is printed under the QR code."));
+  const box = h("input", {
+    class: "code-box tag-code",
+    maxlength: 40,
+    placeholder: "XXXX-XXXX-XXX",
+    autocomplete: "off",
+    autocorrect: "off",
+    autocapitalize: "characters",
+    spellcheck: "false",
+    "aria-label": title,
+  });
+  const agreed = ask({ title, content: [hint, box], agree: gettext("Send") });
+  /** @param {Event} event */
+  function catchSlip(event) {
+    if (checkedCode(box.value)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    hint.className = "problem";
+    hint.textContent = gettext("That code has a slip in it. Compare all 11 characters with the tag.");
+    box.focus();
+  }
+  box.form?.addEventListener("submit", catchSlip, { capture: true });
+  const code = (await agreed) && checkedCode(box.value);
+  if (code) await claim(code);
+}
+
+addEntryKind("tag", { outcome: receive });
+onScan("tag", (value, scanned) => {
+  const [code, photo] = [checkedCode(value), photoOf(scanned)];
+  if (photo) return sendFromPhoto(photo, { route: ROUTE, body: { code: code ?? value }, outcome: receive });
+  return code ? claim(code) : showRefusal(gettext("That is not a tag's code."));
+});
+addScannable({
+  isInGame: () => state.game?.hasTags,
+  typing: { label: gettext("Type a tag's code"), start: typeCode },
+});
+byId("view-more").prepend(clueList);
+showClues();
