@@ -26,9 +26,11 @@ class Whereabouts(NamedTuple):
     age_seconds: float = 0
 
 
-def call_for_help(*, player: Player, text: str = "", where: Whereabouts | None = None) -> Alert:
+def call_for_help(
+    *, player: Player, text: str = "", where: Whereabouts | None = None, age: timedelta | None = None
+) -> Alert:
     """A repeat updates the open call, and keeps what it does not give again."""
-    with turn_of(player, despite=GATE) as (lock, player):
+    with turn_of(player, despite=GATE, age=age) as (lock, player):
         call = _open_calls(player).first()
         if call is None:
             call = _raise(lock, player, Alert.Kind.SOS, text)
@@ -54,8 +56,8 @@ def move_call(*, player: Player, where: Whereabouts) -> None:
             lock.emit("alert.moved", call, player=player)
 
 
-def withdraw_call(*, player: Player) -> None:
-    with turn_of(player, despite=GATE) as (lock, player):
+def withdraw_call(*, player: Player, age: timedelta | None = None) -> None:
+    with turn_of(player, despite=GATE, age=age) as (lock, player):
         if call := _open_calls(player).first():
             # Whoever has taken it may be on their way, with the console in a pocket.
             was_taken = call.state == Alert.State.TAKEN

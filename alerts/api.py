@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from ninja import Query, Router
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from alerts import actions
@@ -15,11 +16,11 @@ from world.api.schemas import (
     Done,
     FixAge,
     FixBody,
+    LateBody,
     Latitude,
     Longitude,
     Page,
     Paging,
-    PlayerBody,
     Text,
 )
 from world.models import LastPosition
@@ -27,21 +28,22 @@ from world.models import LastPosition
 gm_router, player_router = Router(tags=["Alerts"]), Router(tags=["Alerts"])
 
 
-class CallBody(PlayerBody):
+class CallBody(LateBody):
     text: Text | None = None
     latitude: Latitude | None = None
     longitude: Longitude | None = None
     accuracy: Accuracy | None = None
-    fix_age_seconds: FixAge | None = None
+    fix_age_seconds: FixAge | None = Field(None, description="The fix's age when the call was made.")
 
     @property
     def where(self) -> actions.Whereabouts | None:
         if self.latitude is None or self.longitude is None:
             return None
-        return actions.Whereabouts(self.latitude, self.longitude, self.accuracy, self.fix_age_seconds or 0)
+        age = (self.fix_age_seconds or 0) + (self.age_seconds or 0)
+        return actions.Whereabouts(self.latitude, self.longitude, self.accuracy, age)
 
 
-BARE_CALL = CallBody()
+BARE_CALL, JUST_NOW = CallBody(), LateBody()
 
 
 class CallOut(TypedDict):
@@ -109,7 +111,8 @@ def show_alert(alert: Alert) -> AlertOut:
 @player_router.post("sos", response=CallOut)
 def call_for_help(request: PlayerRequest, body: CallBody = BARE_CALL) -> CallOut:
     """Works in a pause, after the end and with no GPS. A repeat updates the open call."""
-    return show_call(actions.call_for_help(player=request.auth, text=body.text or "", where=body.where))
+    text, age = body.text or "", body.age or None
+    return show_call(actions.call_for_help(player=request.auth, text=text, where=body.where, age=age))
 
 
 @player_router.post("sos/position", response=Done)
@@ -121,9 +124,9 @@ def move_call(request: PlayerRequest, body: FixBody) -> Done:
 
 
 @player_router.post("sos/cancel", response=Done)
-def withdraw_call(request: PlayerRequest) -> Done:
+def withdraw_call(request: PlayerRequest, body: LateBody = JUST_NOW) -> Done:
     """The player needs no help after all."""
-    actions.withdraw_call(player=request.auth)
+    actions.withdraw_call(player=request.auth, age=body.age or None)
     return DONE
 
 

@@ -14,12 +14,12 @@ from world.api.errors import resolve_ids
 from world.api.schemas import (
     Body,
     Flag,
+    LateBody,
     Latitude,
     Longitude,
     MarkerFixBody,
     Page,
     Paging,
-    PlayerBody,
     Text,
     Whole,
     omitted,
@@ -67,7 +67,7 @@ class NewPoint(PointChange):
     longitude: Longitude
 
 
-class KillCode(PlayerBody):
+class KillCode(LateBody):
     code: Text
 
 
@@ -230,4 +230,4 @@ def attack(request: PlayerRequest, body: MarkerFixBody) -> BlowOut:
 @player_router.post("npcs/kill-code", response=BlowOut)
 def enter_kill_code(request: PlayerRequest, body: KillCode) -> BlowOut:
     """The code that an actor shows. Five wrong ones a minute are allowed."""
-    return show_blow(combat.enter_kill_code(player=request.auth, code=body.code))
+    return show_blow(combat.enter_kill_code(player=request.auth, code=body.code, age=body.age or None))

@@ -3,7 +3,7 @@
 import logging
 import math
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -14,13 +14,14 @@ from spawns.actions import lifecycle
 from spawns.models import Npc
 from world.access import tokens
 from world.access.guessing import GuessLimit
-from world.actions.inventory import free_slot, put_in_bag
+from world.actions.disputes import beaten
+from world.actions.inventory import free_slot, put_in_bag, require_free_slot
 from world.actions.playing import attempt_by
 from world.actions.quests import award_xp, count_toward_quests
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
 from world.geo.fixes import Fix, require_in_reach
-from world.models import Attempt, Player
+from world.models import Attempt, Event, Player
 
 logger = logging.getLogger("spawns")
 
@@ -62,18 +63,44 @@ def attack(*, player: Player, marker_id: str, fix: Fix) -> Blow:
         return Blow(npc)
 
 
-def enter_kill_code(*, player: Player, code: str) -> Blow:
-    with attempt_by(player, Attempt.Action.KILL_CODE) as (lock, player, attempt):
+def enter_kill_code(*, player: Player, code: str, age: timedelta | None = None) -> Blow:
+    """With `age` it was entered with no signal, so the player knew of neither a rival nor the loot."""
+    with attempt_by(player, Attempt.Action.KILL_CODE, age=age) as (lock, player, attempt):
         KILL_CODE_GUESSES.check(player.pk)
         acted = _npcs(lock).filter(point__played_by_actor=True).exclude(code="")
         npc = acted.filter(code=tokens.tidy_code(code)).first()
         if npc:
             attempt.aim(npc.point)
             attempt.lost_to(npc.killer)
+        if npc and not npc.alive and age is not None:
+            raise _too_late(lock, npc, player)
         if npc is None or not npc.alive:
             KILL_CODE_GUESSES.count_miss(player.pk)
-            raise Refusal(Code.WRONG_CODE, _("That code is wrong, or has been used."))
+            raise _wrong_code()
+        if age is not None and npc.point.template.loot:
+            require_free_slot(lock, player)
         return _slay(lock, npc, player)
+
+
+def _wrong_code() -> Refusal:
+    return Refusal(Code.WRONG_CODE, _("That code is wrong, or has been used."))
+
+
+def _too_late(lock: Lock, npc: Npc, player: Player) -> Refusal:
+    if npc.killer is None or npc.died_at is None:
+        return _wrong_code()
+    kills = Event.objects.filter(game=lock.game, kind="npc.slain", subject_id=str(npc.point_id))
+    kill = kills.filter(data__npc=str(npc.pk)).values_list("data", flat=True).first() or {}
+    return beaten(
+        lock,
+        player,
+        prize=f"npc:{npc.pk}",
+        label=npc.point.template.name,
+        winner=npc.killer,
+        won_at=datetime.fromisoformat(kill["happened_at"]) if "happened_at" in kill else npc.died_at,
+        entry_id=UUID(kill["entry"]) if kill.get("entry") else None,
+        code=Code.WRONG_CODE,
+    )
 
 
 def _npcs(lock: Lock) -> QuerySet[Npc]:

@@ -45,7 +45,7 @@ def test_a_winner_is_never_told_that_they_failed(server, chromium, tmp_path):
     expect(phone.notices).to_contain_text("Dog defeated")
     assert json.loads(kill[1][1])["latitude"] != SPOT["latitude"]
 
-    # An actor's code, scanned again after the PDA has given up.
+    # An actor's code, which waits in the outbox and goes out by itself.
     actor = chromium.page()
     actor.goto(gm.spawn_point("Bandit", playedByActor=True)["actorUrl"])
     expect(actor.locator("#code")).to_have_text(re.compile(r"^\w{6}$"))
@@ -53,11 +53,11 @@ def test_a_winner_is_never_told_that_they_failed(server, chromium, tmp_path):
         f"{server.url}/pda/#kill={actor.inner_text('#code')}",
         lose_answers(page, "npcs/kill-code", 3),
     )
-    for said in ("No signal", "Bandit defeated"):
-        page.goto("about:blank")
-        page.goto(scanned)
+    page.goto("about:blank")
+    page.goto(scanned)
+    for said in ("waits in your outbox", "Bandit defeated"):
         expect(phone.notices).to_contain_text(said)
-    assert (len(codes), len(set(codes))) == (4, 1)
+    assert (len(codes), len({key for key, _ in codes})) == (4, 1)
 
     lose_answers(page, "rooms/*/collectibles/*/take", 1)
     phone.open("rooms").get_by_role("button", name="Enter").click()

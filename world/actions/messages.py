@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
@@ -26,12 +26,13 @@ def send_message(
     return message
 
 
-def confirm_message(*, player: Player, message_id: int) -> None:
+def confirm_message(*, player: Player, message_id: int, age: timedelta | None = None) -> None:
     """It leaves no event: no map changes, and each message to all would bury the GMs' feed."""
     with locked(player.game_id) as lock:
         message = Message.for_player(player).get(pk=message_id)
+        read_at = max(lock.now - age, message.at) if age else lock.now
         MessageRead.objects.get_or_create(
-            message=message, player=current(lock, player), defaults={"at": lock.now}
+            message=message, player=current(lock, player), defaults={"at": read_at}
         )
 
 

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -55,8 +56,8 @@ def delete_quest(*, quest: Quest, by: str = "") -> None:
         quest.delete()
 
 
-def accept_quest(*, player: Player, quest: Quest) -> None:
-    with turn_of(player) as (lock, player):
+def accept_quest(*, player: Player, quest: Quest, age: timedelta | None = None) -> None:
+    with turn_of(player, age=age) as (lock, player):
         quest = current(lock, quest)
         run, is_new = QuestRun.objects.get_or_create(player=player, quest=quest)
         if not is_new:

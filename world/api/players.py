@@ -6,12 +6,14 @@ from typing_extensions import TypedDict
 from world.access.links import public_url
 from world.actions import inventory, messages, players
 from world.api.auth import GmRequest, PlayerRequest
-from world.api.schemas import DONE, Body, Done, Page, Paging, Text
+from world.api.schemas import DONE, Body, Done, LateBody, Page, Paging, Text
 from world.models import Message, MessageRead
 from world.models.messages import GmMessage
 
 gm_router = Router(tags=["Players"])
 player_router = Router(tags=["Playing"])
+
+JUST_NOW = LateBody()
 
 
 class NewPlayer(Body):
@@ -68,7 +70,7 @@ def list_messages(request: PlayerRequest, paging: Query[Paging]) -> Page[InboxMe
 
 
 @player_router.post("messages/{message_id}/read", response=Done)
-def confirm_message(request: PlayerRequest, message_id: int) -> Done:
+def confirm_message(request: PlayerRequest, message_id: int, body: LateBody = JUST_NOW) -> Done:
     """Safe to repeat. It also works in a pause and after the end."""
-    messages.confirm_message(player=request.auth, message_id=message_id)
+    messages.confirm_message(player=request.auth, message_id=message_id, age=body.age)
     return DONE

@@ -10,7 +10,8 @@ from typing_extensions import TypedDict
 from world.actions import quests
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.errors import named_in_body
-from world.api.schemas import DONE, Body, Done, Flag, Page, Paging, Text, Whole
+from world.api.optional_body import only_json_objects
+from world.api.schemas import DONE, Body, Done, Flag, LateBody, Page, Paging, Text, Whole
 from world.engine.refusals import AccessEnded, Code, Refusal
 from world.engine.standings import standings
 from world.models import Foe, Game, Item, Quest
@@ -18,6 +19,8 @@ from world.models.quests import OBJECTIVE_COUNT
 
 gm_router = Router(tags=["Quests"])
 player_router = Router(tags=["Playing"])
+
+JUST_NOW = LateBody()
 
 
 class NewObjective(Body):
@@ -96,9 +99,10 @@ def list_quests(request: GmRequest, paging: Query[Paging]) -> Page[QuestOut]:
 
 
 @player_router.post("quests/{quest_id}/accept", response=Done)
-def accept_quest(request: PlayerRequest, quest_id: UUID) -> Done:
+@only_json_objects
+def accept_quest(request: PlayerRequest, quest_id: UUID, body: LateBody = JUST_NOW) -> Done:
     quest = Quest.objects.get(pk=quest_id, game_id=request.auth.game_id)
-    quests.accept_quest(player=request.auth, quest=quest)
+    quests.accept_quest(player=request.auth, quest=quest, age=body.age or None)
     return DONE
 
 

@@ -1,6 +1,8 @@
-// The player's call for help. What they want sent is kept on the phone until the server has answered.
+// The player's call for help. It goes through the outbox, and waits behind nothing else.
 import { request } from "../pda/api.js";
+import { poll } from "../pda/link.js";
 import { recall, remember } from "../pda/memory.js";
+import { addEntryKind, submit, waiting, withdraw } from "../pda/outbox.js";
 import { currentFix, secondsSinceFix } from "../pda/position.js";
 import { metersTo } from "../pda/ranges.js";
 import { keepField, onMessage } from "../pda/registry.js";
@@ -11,7 +13,11 @@ import { state, update, watch } from "../pda/state.js";
 const RETRY_MS = 3000;
 const MOVED_METERS = 25;
 
-let isSending = false;
+const CANCEL = "sos/cancel";
+
+let isMoving = false;
+// A call that waited tells where the player was then.
+let isPlaceOld = false;
 /** @type {import("../pda/types").Fix | null} */
 let placeSent = null;
 
@@ -31,62 +37,57 @@ function placeFields() {
   return last && { ...last.fix, fixAgeSeconds: Math.max(Date.now() - last.at, 0) / 1000 };
 }
 
-/** @param {Wish | null} wish */
-function setWish(wish) {
-  remember("unsent call", wish);
-  update({ sosWish: wish });
-}
-
-/** @param {Wish} wish */
-async function sendWish(wish) {
-  const before = state.sos;
-  // The time makes each try a new request, which carries the place as it is now.
-  const answer = await (wish.cancel
-    ? request("sos/cancel", { triedAt: Date.now() })
-    : request("sos", { text: wish.text, ...placeFields(), triedAt: Date.now() }));
-  if (!answer.ok) return;
-  if (wish.cancel && isOpen()) update({ sos: { ...state.sos, state: "closed", withdrawn: true } });
-  // The socket may already have told something newer of this call.
-  if (!wish.cancel && (state.sos === before || state.sos?.id !== answer.body.id))
-    update({ sos: answer.body });
-  placeSent = currentFix();
-  if (state.sosWish === wish) setWish(null);
+/** @param {any} call @param {import("../pda/types").Entry} entry */
+function outcome(call, { route, body, isLate }) {
+  poll();
+  if (route === CANCEL) {
+    if (isOpen()) update({ sos: { ...state.sos, state: "closed", withdrawn: true } });
+    return isLate ? gettext("You cancelled your call") : "";
+  }
+  // Of a call that it knows, the socket may already have told something newer.
+  update({ sos: state.sos?.id === call.id ? { ...state.sos, text: call.text } : call });
+  [placeSent, isPlaceOld] = [body.latitude === undefined ? null : body, isLate];
+  sendMove();
+  return isLate ? gettext("Your call for help has arrived.") : "";
 }
 
 /** After the end, the server stores no other fix. */
 async function sendMove() {
   const fix = currentFix();
-  if (!fix || !isOpen() || !state.game?.ended) return;
+  if (isMoving || !fix || !isOpen() || !(state.game?.ended || isPlaceOld)) return;
   const isNews = !placeSent || metersTo(placeSent) > MOVED_METERS || fix.accuracy < placeSent.accuracy / 2;
-  if (isNews && (await request("sos/position", { ...fix, triedAt: Date.now() })).ok) placeSent = fix;
-}
-
-async function send() {
-  if (isSending) return;
-  isSending = true;
-  const wish = state.sosWish;
-  await (wish ? sendWish(wish) : sendMove()).finally(() => (isSending = false));
-  if (state.sosWish && state.sosWish !== wish) send();
+  isMoving = true;
+  if (!isNews) isPlaceOld = false;
+  else if ((await request("sos/position", { ...fix, triedAt: Date.now() })).ok)
+    [placeSent, isPlaceOld] = [fix, false];
+  isMoving = false;
 }
 
 /** @param {Wish} wish */
 export function want(wish) {
-  setWish(wish);
-  send();
+  for (const entry of waiting("sos")) if ((entry.route === CANCEL) !== wish.cancel) withdraw(entry);
+  if (wish.cancel)
+    return submit({ kind: "sos", route: CANCEL, label: gettext("It was a mistake: I need no help") });
+  const body = { text: wish.text, ...placeFields() };
+  return submit({ kind: "sos", route: "sos", body, label: gettext("Call for help"), id: wish.text });
 }
 
+function showWish() {
+  const last = waiting("sos").pop();
+  update({ sosWish: last ? { cancel: last.route === CANCEL, text: last.body.text } : null });
+}
+
+addEntryKind("sos", { outcome, urgent: true, quiet: true });
 keepField("sos");
 onMessage("sos", ({ sos }) => update({ sos }));
-update({ sosWish: recall("unsent call") });
+// A PDA from before the outbox kept its own.
+if (recall("unsent call")) {
+  want(recall("unsent call"));
+  remember("unsent call", null);
+}
+watch(["outbox"], showWish);
 watch(["fix"], keepPlace);
-watch(["link"], send);
-addEventListener("online", send);
-// Another tab may have sent it, or taken it back.
-addEventListener(
-  "storage",
-  ({ key }) => key?.endsWith("unsent call") && update({ sosWish: recall("unsent call") }),
-);
 setInterval(() => {
   keepPlace();
-  send();
+  sendMove();
 }, RETRY_MS);

@@ -1,6 +1,7 @@
 // Keeps every GM's message on the phone, and tells the server which have been read.
-import { NO_ANSWER, request } from "./api.js";
+import { request } from "./api.js";
 import { recall, remember } from "./memory.js";
+import { addEntryKind, submit, waiting } from "./outbox.js";
 import { state, update, watch } from "./state.js";
 
 /** @typedef {import("./types").InboxMessage} InboxMessage */
@@ -15,8 +16,8 @@ if (!recall("inbox") && recall("state")) remember("read up to", recall("read up 
 /** @type {number | null} */
 const readUpTo = recall("read up to");
 
-/** @type {number[]} Read here, which the server does not know yet. */
-let receipts = recall("receipts") ?? [];
+/** Read on this phone, which the server may not know yet. */
+const readHere = new Set(waiting("receipt").map((entry) => Number(entry.id)));
 // Until then, only the server can tell whether a message is from before the player's first visit.
 let hasHeard = Boolean(recall("inbox")) || readUpTo !== null;
 let [mayLackSome, busy] = [true, false];
@@ -24,16 +25,14 @@ let [mayLackSome, busy] = [true, false];
 /** @param {InboxMessage[]} messages */
 function keep(messages) {
   const inbox = messages.sort((a, b) => b.id - a.id);
-  remember("receipts", receipts);
   remember("inbox", inbox);
   update({ inbox });
 }
 
 /** With what only this phone knows. @param {InboxMessage} message */
 function asKnownHere(message) {
-  if (readUpTo !== null && !message.read && message.id <= readUpTo && !receipts.includes(message.id))
-    receipts.push(message.id);
-  const read = message.read || receipts.includes(message.id);
+  if (readUpTo !== null && !message.read && message.id <= readUpTo) sendReceipt(message.id);
+  const read = message.read || readHere.has(message.id);
   return { ...message, read, early: message.early && readUpTo === null };
 }
 
@@ -63,14 +62,11 @@ async function fetchAll() {
   return true;
 }
 
-async function sendReceipts() {
-  while (receipts.length) {
-    const id = Math.max(...receipts);
-    const answer = await request(`messages/${id}/read`, {});
-    if (!answer.ok && [NO_ANSWER, "RATE_LIMITED"].includes(answer.code)) return;
-    receipts = receipts.filter((other) => other !== id);
-    remember("receipts", receipts);
-  }
+/** @param {number} id */
+function sendReceipt(id) {
+  if (readHere.has(id)) return;
+  readHere.add(id);
+  submit({ kind: "receipt", route: `messages/${id}/read`, label: gettext("Read receipt"), id: String(id) });
 }
 
 async function catchUp() {
@@ -81,15 +77,13 @@ async function catchUp() {
     mayLackSome = false;
     if (!(await fetchAll())) mayLackSome = true;
   }
-  await sendReceipts();
   busy = false;
 }
 
 /** @param {number[]} ids */
 export function confirmMessages(ids) {
-  receipts = [...new Set([...receipts, ...ids])];
+  ids.forEach(sendReceipt);
   keep(state.inbox.map(asKnownHere));
-  catchUp();
 }
 
 /** What the player has confirmed in another tab. */
@@ -98,10 +92,15 @@ function followOtherTabs() {
   const stored = recall("inbox") ?? [];
   const read = new Set(stored.filter((message) => message.read).map((message) => message.id));
   const ids = state.inbox.filter((one) => !one.read && read.has(one.id)).map((one) => one.id);
-  if (ids.length) confirmMessages(ids);
+  for (const id of ids) readHere.add(id);
+  if (ids.length) keep(state.inbox.map(asKnownHere));
 }
 
 export function startMailbox() {
+  addEntryKind("receipt", { outcome: () => "", refusal: () => "", urgent: true, quiet: true });
+  // A PDA from before the outbox kept its own list.
+  (recall("receipts") ?? []).forEach(sendReceipt);
+  if (recall("receipts")) remember("receipts", null);
   update({ inbox: recall("inbox") ?? [] });
   watch(["messages", "game"], takeLastMessages);
   watch(["link"], catchUp);

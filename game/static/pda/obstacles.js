@@ -12,13 +12,15 @@ import { state, watch } from "./state.js";
  * @property {boolean} [fix] a usable position
  * @property {{latitude: number, longitude: number}} [near] a usable position with this in reach
  * @property {boolean} [slot] room in the bag
+ * @property {boolean} [canWait] it goes through the outbox, and so needs no link
  */
 
 export const isLinked = () => state.link === "live" || state.link === "polling";
 
 /** What stops every action, even one under way. @returns {Obstacle | null} */
 export function barred() {
-  if (state.game?.paused && !state.game.ended) return { label: gettext("Paused"), text: gettext("The game is paused.") };
+  if (state.game?.paused && !state.game.ended)
+    return { label: gettext("Paused"), text: gettext("The game is paused.") };
   return registered.bars.map((bar) => bar()).find(Boolean) || null;
 }
 
@@ -52,8 +54,13 @@ function fullBag() {
 }
 
 /** @param {Needs} [needs] @returns {Obstacle | null} */
-export function whyNot({ fix, near, slot } = {}) {
-  return barred() ?? noLink() ?? (fix || near ? outOfPlace(near) : null) ?? (slot ? fullBag() : null);
+export function whyNot({ fix, near, slot, canWait } = {}) {
+  return (
+    barred() ??
+    (canWait ? null : noLink()) ??
+    (fix || near ? outOfPlace(near) : null) ??
+    (slot ? fullBag() : null)
+  );
 }
 
 /** Like `watch`, and also whenever `whyNot` may answer otherwise. @param {string[]} parts @param {() => void} listener */

@@ -13,6 +13,7 @@ import { secondsSince, stamp } from "./steady-clock.js";
  * @typedef {import("./types").Entry} Entry
  * @typedef {object} Kind
  * @property {(body: any, entry: Entry) => string} outcome what to tell the player when the server has agreed
+ * @property {(message: string) => string} [refusal] what to tell them instead of the server's refusal
  * @property {boolean} [urgent] waits behind no other kind, and is tried even when the link seems down
  * @property {boolean} [quiet] has its own way to show that it waits
  */
@@ -72,19 +73,18 @@ function settle(entry, answer) {
   const kind = kinds.get(entry.kind);
   holds.delete(entry.key);
   remove(entry);
-  const text = answer.ok ? kind?.outcome(answer.body, entry) : answer.message;
+  const text = answer.ok ? kind?.outcome(answer.body, entry) : (kind?.refusal ?? String)(answer.message);
   if (!text) return;
   if (!entry.isLate) return answer.ok ? showNotice(text) : showRefusal(text);
   /** @type {import("./types").Outcome[]} */
-  const earlier = recall("outcomes") ?? [];
+  const earlier = recall("outcomes") ?? state.outcomes;
   const outcome = { key: entry.key, label: entry.label, ok: answer.ok, text };
   const outcomes = [outcome, ...earlier.filter(({ key }) => key !== entry.key)].slice(0, MOST_OUTCOMES);
   remember("outcomes", outcomes);
   update({ outcomes });
+  if (!answer.ok) showRefusal(`${entry.label}: ${text}`);
   // The list has them all; a notice for each of fifty would take minutes.
-  if (nextIn(laneOf(entry))) return;
-  if (answer.ok) showNews(text);
-  else showRefusal(`${entry.label}: ${text}`);
+  else if (!nextIn(laneOf(entry))) showNews(text);
 }
 
 /** @param {Entry} entry @returns {Promise<Answer | null>} null if it still waits */

@@ -1,6 +1,6 @@
 // The switches and buttons under More.
 import { ask } from "../world/dialog.js";
-import { byId, h } from "../world/dom.js";
+import { byId, fill, h } from "../world/dom.js";
 import { act, playerId } from "./api.js";
 import { recall } from "./memory.js";
 import { isPushOn, renewPush, turnPushOff, turnPushOn } from "./push.js";
@@ -10,6 +10,13 @@ const SWITCHES = /** @type {const} */ (["night", "sound", "vibration"]);
 
 async function signOut() {
   const content = [h("p", {}, gettext("You will need your card to get back in. Your progress is kept."))];
+  const count = state.outbox.length;
+  if (count) {
+    const warning = gettext(
+      "Not sent yet: %(count)s in your outbox. They stay on this phone, and go out only when you sign in here again.",
+    );
+    content.unshift(h("p", { role: "alert" }, h("b", {}, fill(warning, { count }))));
+  }
   if (!(await ask({ title: gettext("Sign out"), content, agree: gettext("Sign out"), style: "danger" })))
     return;
   // The browser has one subscription, which may be another player's.

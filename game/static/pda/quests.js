@@ -1,10 +1,9 @@
 import { byId, fill, h } from "../world/dom.js";
-import { act } from "./api.js";
-import { poll } from "./link.js";
 import { recall, remember } from "./memory.js";
 import { serverText } from "./messages.js";
 import { showNews } from "./notices.js";
 import { isLinked, showObstacle, watchObstacles, whyNot } from "./obstacles.js";
+import { addEntryKind, submit, waiting } from "./outbox.js";
 import { state, watch } from "./state.js";
 
 /** @typedef {import("./types").Quest & {completions?: number}} Quest */
@@ -24,6 +23,8 @@ function objectiveView({ kind, name, count, progress }) {
 }
 
 const reason = h("p");
+
+const waitingIds = () => waiting("quest").flatMap((entry) => (entry.isLate ? [entry.id] : []));
 
 /** @param {Quest} quest */
 function rewardOf({ rewardXp, rewardItem }) {
@@ -58,7 +59,9 @@ function questView(quest) {
   };
   const reward = rewardOf(quest);
   const again = quest.status === "completed" && quest.repeatable;
-  const accept = () => act(`quests/${quest.id}/accept`).then(poll);
+  const label = fill(gettext("Quest: %(title)s"), quest);
+  const accept = () => submit({ kind: "quest", route: `quests/${quest.id}/accept`, label, id: quest.id });
+  const waits = quest.status !== "active" && waitingIds().includes(quest.id);
   return h(
     "article",
     { class: "card", "data-status": quest.status },
@@ -69,7 +72,14 @@ function questView(quest) {
     reward && h("p", { class: "dim" }, reward),
     quest.rewardWaiting &&
       h("p", { class: "waiting" }, gettext("Your reward waits for a free slot in your bag.")),
-    (again || quest.status === "available") &&
+    waits &&
+      h(
+        "p",
+        { class: "waiting" },
+        gettext("Waits in your outbox. What you find from now on will count once it is accepted."),
+      ),
+    !waits &&
+      (again || quest.status === "available") &&
       h(
         "button",
         { class: "button primary", type: "button", onclick: accept },
@@ -95,11 +105,20 @@ function render() {
 
 function explain() {
   const buttons = byId("view-quests").querySelectorAll("button");
-  showObstacle(buttons.length ? whyNot() : null, reason, buttons);
+  showObstacle(buttons.length ? whyNot({ canWait: true }) : null, reason, buttons);
 }
 
 export function startQuests() {
+  // At once, the card itself shows it.
+  addEntryKind("quest", { outcome: (_body, entry) => (entry.isLate ? gettext("Quest accepted.") : "") });
   watch(["quests"], render);
+  let drawn = String(waitingIds());
+  watch(["outbox"], () => {
+    if (drawn === String(waitingIds())) return;
+    drawn = String(waitingIds());
+    render();
+    explain();
+  });
   watchObstacles(["quests"], explain);
   watch(["quests", "link"], announceFinished);
   document.addEventListener("visibilitychange", announceFinished);

@@ -5,6 +5,7 @@ import { askForCode } from "../world/dialog.js";
 import { poll } from "../pda/link.js";
 import { showLoss, showNotice, showRefusal } from "../pda/notices.js";
 import { barred, showObstacle, watchObstacles, whyNot } from "../pda/obstacles.js";
+import { addEntryKind, submit } from "../pda/outbox.js";
 import { currentFix } from "../pda/position.js";
 import { metersTo, nearestMarker, reach } from "../pda/ranges.js";
 import { state } from "../pda/state.js";
@@ -35,19 +36,22 @@ function render() {
   const wait = Math.ceil((readyAt - performance.now()) / 1000);
   const label = wait > 0 ? fill(gettext("Wait %(seconds)s s"), { seconds: wait }) : gettext("Attack");
   byId("attack").textContent = npc.playedByActor ? gettext("Enter a code") : label;
-  const obstacle = whyNot(npc.playedByActor ? {} : { near: npc });
+  const obstacle = whyNot(npc.playedByActor ? { canWait: true } : { near: npc });
   showObstacle(obstacle, reason, [byId("attack")]);
   byId("attack").dataset.phase = !obstacle && (npc.playedByActor || wait <= 0) ? "ready" : "idle";
 }
 
-/** @param {import("../pda/types").Answer} answer */
-function report(answer) {
-  poll();
-  if (!answer.ok || !answer.body.killed) return;
-  const blow = answer.body;
-  showNotice(fill(gettext("%(name)s defeated: +%(xp)s XP"), blow));
+/**
+ * Shows lost loot, and gives the rest of the news. The bag itself announces what enters it.
+ * @param {any} blow
+ * @param {import("../pda/types").Entry} [entry]
+ */
+function tellOfKill(blow, entry) {
+  const lines = [fill(gettext("%(name)s defeated: +%(xp)s XP"), blow)];
   if (blow.lootLost) showLoss(fill(gettext("Your bag is full, so %(loot)s was left behind."), blow));
-  else if (blow.loot) showNotice(fill(gettext("%(name)s is in your bag."), { name: blow.loot }));
+  else if (blow.loot && entry?.isLate)
+    lines.push(fill(gettext("%(name)s is in your bag."), { name: blow.loot }));
+  return lines.join("\n");
 }
 
 async function attack() {
@@ -60,7 +64,8 @@ async function attack() {
     readyAt = performance.now() + seconds * 1000;
     for (let second = 0; second <= seconds; second++) setTimeout(render, second * 1000 + 20);
   }
-  report(answer);
+  poll();
+  if (answer.ok && answer.body.killed) showNotice(tellOfKill(answer.body));
 }
 
 export async function enterKillCode() {
@@ -71,9 +76,14 @@ export async function enterKillCode() {
 }
 
 /** @param {string} code */
-export const sendKillCode = (code) => act("npcs/kill-code", { code }).then(report);
+export function sendKillCode(code) {
+  const id = code.replace(/[\s-]/g, "").toUpperCase();
+  const label = fill(gettext("Actor's code %(code)s"), { code: id.slice(0, 12) });
+  return submit({ kind: "kill code", route: "npcs/kill-code", body: { code }, label, id });
+}
 
 export function startCombat() {
+  addEntryKind("kill code", { outcome: tellOfKill });
   byId("attack").addEventListener("click", attack);
   byId("npc-health").after(reason);
   watchObstacles(["markers"], render);
