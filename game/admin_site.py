@@ -10,6 +10,7 @@ from django.views.i18n import JavaScriptCatalog
 # The site is made before models can be imported, so its own pages are named, not imported.
 PAGES = [
     ("preview-place/", "world.admin.places.preview_place", "preview-place"),
+    ("base-map/", "world.admin.base_map.base_map_page", "base-map"),
     ("import/", "game.files.views.import_page", "import"),
     ("import/progress/<str:ticket>", "game.files.views.import_progress", "import-progress"),
     ("export/<str:name>", "game.files.views.download", "export"),

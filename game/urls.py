@@ -11,6 +11,7 @@ urlpatterns = [
     path("", views.home),
     path("healthz", views.healthz),
     path("uploads/<int:game_id>/<str:name>", views.upload),
+    path("maps/<int:game_id>/<path:name>", views.map_tiles),
     path("join/<str:token>/", pda_views.join, name="join"),
     path("join/", pda_views.join_by_code, name="join-by-code"),
     path("pda/", pda_views.pda, name="pda"),

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 from django.views.static import serve
 
 from game import health
+from game.pda import base_map
 from world.access import player_sessions
 from world.access.current_game import games_of
 from world.api.auth import game_master_by_token
@@ -32,6 +33,13 @@ def upload(request: HttpRequest, game_id: int, name: str) -> HttpResponseBase:
     # Every upload gets a new name.
     response["Cache-Control"] = "private, max-age=31536000, immutable"
     return response
+
+
+@require_safe
+def map_tiles(request: HttpRequest, game_id: int, name: str) -> HttpResponse:
+    if not _belongs_to(request, game_id):
+        raise Http404
+    return base_map.answer(request, game_id, name)
 
 
 def _belongs_to(request: HttpRequest, game_id: int) -> bool:

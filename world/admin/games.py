@@ -3,13 +3,17 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.models import Group, User
+from django.db import transaction
 from django.db.models import ManyToManyField, QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from world.access.current_game import SESSION_KEY, games_of
-from world.actions import games
+from world.access.game_links import PARAMETER
+from world.actions import base_maps, games
 from world.admin.base import ActionAdmin, InGameAdmin, ReadOnlyAdmin, actor
 from world.admin.field_picture import CORNERS, FieldPictureForm
 from world.admin.forms import LocalTimeField
@@ -57,6 +61,7 @@ class GameAdmin(ActionAdmin[Game]):
     form = GameForm
     list_display = ("name", "slug", "time_zone", "practice")
     ordering = ("name",)
+    readonly_fields = ("base_map_link",)
     formfield_overrides = {ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
@@ -69,7 +74,7 @@ class GameAdmin(ActionAdmin[Game]):
         return {} if obj else {"slug": ("name",)}
 
     def get_fieldsets(self, request: Any, obj: Game | None = None) -> Any:
-        picture = ("map_picture", "map", CORNERS[:2], CORNERS[:1:-1])
+        picture = ("base_map_link", "map_picture", "map", CORNERS[:2], CORNERS[:1:-1])
         can_fit = obj and self.has_change_permission(request, obj)
         sections = [
             (None, {"fields": ("name", "slug", *EVENT)}),
@@ -83,6 +88,13 @@ class GameAdmin(ActionAdmin[Game]):
         if request.user.is_superuser:
             sections.append((_("Who runs it"), {"fields": ("masters",)}))
         return sections
+
+    @admin.display(description=_("Base map"))
+    def base_map_link(self, game: Game) -> str:
+        label = game.base_map.get("name") or _("Upload MBTiles or a KMZ, for play with no signal")
+        return format_html(
+            '<a href="{}?{}={}">{}</a>', reverse("admin:base-map"), PARAMETER, game.slug, label
+        )
 
     def render_change_form(self, request: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
         # Shown in its own zone, which need not be that of the game being worked on.
@@ -115,6 +127,7 @@ class GameAdmin(ActionAdmin[Game]):
 
     def remove(self, request: HttpRequest, row: Game) -> None:
         games.delete_game(game=row)
+        transaction.on_commit(base_maps.discard_unused_maps)
 
 
 @admin.register(ApiToken)

@@ -1,11 +1,17 @@
 """What every map of a game draws beneath its markers."""
 
-from typing import Any
+from typing import Any, NotRequired
 
+import shapely
 from django.conf import settings
+from shapely.geometry import shape
 from typing_extensions import TypedDict
 
+from world.maps.grid import WORLD, Box, box_around
 from world.models import Area, Game
+
+# Someone who strays must find the way back.
+DOWNLOAD_MARGIN_METERS = 200
 
 
 class MapPicture(TypedDict):
@@ -20,22 +26,54 @@ class AreaOut(TypedDict):
     geometry: dict[str, Any]
 
 
+class BaseMap(TypedDict):
+    url: str
+    attribution: str
+    maxZoom: int
+    # Two opposite corners each: of the finest tiles, and of the coarsest.
+    extent: list[list[float]]
+    reach: list[list[float]]
+    # Names the part that a phone downloads.
+    box: str
+
+
 class FieldMap(TypedDict):
     tileUrl: str
     picture: MapPicture | None
     areas: list[AreaOut]
+    tileAttribution: NotRequired[str]
+    baseMap: NotRequired[BaseMap]
 
 
 def show_area(area: Area) -> AreaOut:
     return {"id": str(area.pk), "kind": area.kind, "name": area.name, "geometry": area.geometry}
 
 
+def download_box(areas: list[Area]) -> Box:
+    outlines = [shape(area.geometry) for area in areas if area.kind == Area.Kind.BOUNDARY]
+    if not outlines:
+        return WORLD
+    west, south, east, north = shapely.total_bounds(outlines)
+    return box_around(west, south, east, north, DOWNLOAD_MARGIN_METERS)
+
+
 def field_map(game: Game, *, for_players: bool = False) -> FieldMap:
     fitted = game.map_picture and game.map_corners
-    return {
+    areas = list(game.areas.all())
+    shown: FieldMap = {
         "tileUrl": settings.TILE_URL if game.show_tiles else "",
         "picture": {"url": game.map_picture.url, "corners": game.map_corners} if fitted else None,
-        "areas": [
-            show_area(area) for area in game.areas.all() if not (for_players and area.kind == Area.Kind.ZONE)
-        ],
+        "areas": [show_area(area) for area in areas if not (for_players and area.kind == Area.Kind.ZONE)],
     }
+    if shown["tileUrl"] and settings.TILE_ATTRIBUTION:
+        shown["tileAttribution"] = settings.TILE_ATTRIBUTION
+    if facts := game.base_map:
+        shown["baseMap"] = {
+            "url": f"/maps/{game.pk}/{facts['key']}/",
+            "attribution": facts["attribution"],
+            "maxZoom": facts["maxZoom"],
+            "extent": facts["extent"],
+            "reach": facts["reach"],
+            "box": "-".join(map(str, download_box(areas))),
+        }
+    return shown

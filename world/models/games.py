@@ -121,6 +121,8 @@ class Game(models.Model):
     )
     # [latitude, longitude] of the picture's corners, clockwise from its top left.
     map_corners = models.JSONField(default=list, blank=True)
+    # Describes the uploaded tiles, which are in `world.maps.store` under its `key`. Empty with none.
+    base_map = models.JSONField(default=dict, blank=True)
 
     paused_at = models.DateTimeField(null=True, editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)

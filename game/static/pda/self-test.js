@@ -1,6 +1,7 @@
 // For the check-in desk: is this phone fit for the field?
 import { byId, fill, h } from "../world/dom.js";
 import { request } from "./api.js";
+import { mapChecks, startMapDownload } from "./map-download.js";
 import { isReadyForOffline } from "./offline.js";
 import { WORST_USABLE_ACCURACY, currentFix, gpsProblem } from "./position.js";
 import { state, watch } from "./state.js";
@@ -50,6 +51,7 @@ async function checks() {
         "Stay connected for a moment. If this stays, the phone does not trust the server's certificate.",
       ),
     ],
+    ...mapChecks(),
   ];
 }
 
@@ -68,6 +70,7 @@ async function render() {
 }
 
 export function startSelfTest() {
+  startMapDownload();
   document.querySelector("[data-tab=more]")?.addEventListener("click", render);
   watch(["link"], forgetAnswer);
   setInterval(render, 1000);

@@ -39,6 +39,8 @@ PUBLIC = {
 BY_CALLER = {
     "pda/": (401, 200, 401, 401),
     "uploads/<int:game_id>/<str:name>": (404, 200, 404, 200),
+    # No map has this name. tests/world/test_base_map.py asks for one that does.
+    "maps/<int:game_id>/<path:name>": (404, 404, 404, 404),
     "admin/login/": (200, 200, 302, 302),
 }
 PATTERN_EXAMPLES = {"^api/": "/api/nothing", "admin/(?P<url>.*)$": "/admin/nothing"}

@@ -1,11 +1,13 @@
 // What every map of a game has beneath its markers, in the admin and on the PDA.
+import { BaseMapLayer } from "./base-map-layer.js";
 import { h } from "./dom.js";
 import { PictureLayer } from "./picture-layer.js";
 
 /**
  * @typedef {{url: string, corners: L.LatLngTuple[]}} MapPicture
  * @typedef {{id: string, kind: string, name: string, geometry: import("geojson").Polygon | import("geojson").MultiPolygon}} Area
- * @typedef {{tileUrl: string, picture: MapPicture | null, areas: Area[]}} Field
+ * @typedef {{url: string, attribution: string, maxZoom: number, extent: L.LatLngTuple[], reach: L.LatLngTuple[], box: string}} BaseMap
+ * @typedef {{tileUrl: string, tileAttribution?: string, baseMap?: BaseMap, picture: MapPicture | null, areas: Area[]}} Field
  */
 
 const OSM_CREDIT = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors';
@@ -16,6 +18,22 @@ const AREA_STYLES = {
   zone: { color: "#6cc7ff", weight: 2, dashArray: "3 6", fillOpacity: 0.1 },
   "no-go": { color: "#ff6b5e", weight: 2, fillOpacity: 0.3 },
 };
+
+/** Leaflet takes an attribution as markup. @param {string} text */
+const asMarkup = (text) => h("span", {}, text).innerHTML;
+
+/** @param {Field} field */
+function tileCredit({ tileUrl, tileAttribution }) {
+  const domain = tileUrl.match(/^(?:https?:)?\/\/(?:[^/]*\.)?openstreetmap\.(\w+)\//)?.[1];
+  if (tileAttribution && domain !== "org") return asMarkup(tileAttribution);
+  return domain ? OSM_CREDIT : "";
+}
+
+/** @param {BaseMap} baseMap */
+function baseMapLayer({ url, attribution, maxZoom, reach }) {
+  const options = { maxNativeZoom: maxZoom, maxZoom: 21, bounds: reach, noWrap: true, zIndex: 2 };
+  return new BaseMapLayer(url, { ...options, attribution: asMarkup(attribution) });
+}
 
 /** @param {Area} area */
 function areaLayer(area) {
@@ -64,9 +82,10 @@ export class FieldMap {
     this.layers.clearLayers();
     this.areas.clearLayers();
     if (field.tileUrl) {
-      const attribution = field.tileUrl.includes("openstreetmap") ? OSM_CREDIT : "";
+      const attribution = tileCredit(field);
       this.layers.addLayer(L.tileLayer(field.tileUrl, { maxNativeZoom: 19, maxZoom: 21, attribution }));
     }
+    if (field.baseMap) this.layers.addLayer(baseMapLayer(field.baseMap));
     if (field.picture) this.layers.addLayer(new PictureLayer(field.picture));
     for (const area of field.areas) this.areas.addLayer(areaLayer(area));
   }
@@ -86,7 +105,8 @@ export class FieldMap {
     const points = boundary.length
       ? boundary
       : (this.field?.picture?.corners ?? [...places, ...cornersOf(areas)]);
-    return points.length ? L.latLngBounds(points) : null;
+    const known = points.length ? points : this.field?.baseMap?.extent;
+    return known ? L.latLngBounds(known) : null;
   }
 
   /** @param {L.LatLngTuple[]} places @returns {boolean} whether there was anything to show */

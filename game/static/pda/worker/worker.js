@@ -1,5 +1,5 @@
 // The service worker. The server puts `self.SHELL` in front of this file.
-// Map tiles and the API are never touched: tile servers forbid storing ahead, and the API must be live.
+// Online map tiles and the API are never touched: tile servers forbid storing ahead, and the API must be live.
 
 const worker =
   /** @type {ServiceWorkerGlobalScope & {SHELL: {version: string, files: string[], systems: object}}} */ (
@@ -52,6 +52,9 @@ worker.addEventListener("fetch", (event) => {
   if (pathname === "/pda/" || pathname === "/pda/messages.js") {
     // What the page fetches by script is a copy to store, and must be live.
     if (request.mode === "navigate" || request.destination) event.respondWith(liveElseStored(request));
+  } else if (pathname.startsWith("/maps/") && request.destination === "image") {
+    const cacheName = `map ${pathname.split("/", 4).join("/")}/`;
+    event.respondWith(stored(request, cacheName).then((response) => response ?? fetch(request)));
   } else if (worker.SHELL.files.includes(pathname) || pathname.startsWith("/uploads/")) {
     const cacheName = pathname.startsWith("/uploads/") ? PLAYER_CACHE : SHELL_CACHE;
     event.respondWith(stored(request, cacheName).then((response) => response ?? fetch(request)));
