@@ -12,7 +12,7 @@ FULL = "Cache.prototype.put = () => Promise.reject(new DOMException('', 'QuotaEx
 def upload(page, name, content):
     page.set_input_files("#file", {"name": name, "mimeType": "application/octet-stream", "buffer": content})
     page.click("#send")
-    expect(page.locator(".messagelist")).to_contain_text(f"{name} is now the base map")
+    expect(page.locator(".messagelist")).to_contain_text(f"The base map is now {name}")
     wait_until(lambda: page.evaluate(LOADED))
 
 
@@ -41,7 +41,6 @@ def test_an_uploaded_map_is_downloaded_in_fits_and_shown_with_the_server_gone(ch
         page.route(lambda url: "/pack?" in url and "after=0" not in url, lambda route: route.abort())
         phone.open("more").get_by_role("button", name="Download the map").click()
         expect(card).to_contain_text("goes on when the connection is back")
-        page.screenshot(path="/tmp/bm1.png")  # SHOT
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         page.unroute_all()
@@ -51,8 +50,6 @@ def test_an_uploaded_map_is_downloaded_in_fits_and_shown_with_the_server_gone(ch
 
         corners = box(north + 0.003, north - 0.003, east + 0.005, east - 0.005, rotation=20)
         upload(admin, "course.kmz", kmz(overlay("a.png", corners), {"a.png": quarters()}))
-        admin.wait_for_timeout(500)
-        admin.screenshot(path="/tmp/bm2.png")  # SHOT
         expect(more).to_contain_text("✕ The map is complete")
         wait_until(lambda: not [name for name in page.evaluate("caches.keys()") if name.startswith("map")])
         card.get_by_role("button", name="Download the map").click()
@@ -64,6 +61,4 @@ def test_an_uploaded_map_is_downloaded_in_fits_and_shown_with_the_server_gone(ch
         page.reload()
         phone.open("map")
         wait_until(lambda: page.evaluate(LOADED))
-        page.wait_for_timeout(500)
-        page.screenshot(path="/tmp/bm3.png")  # SHOT
         expect(phone.open("more")).to_contain_text("✓ The map is complete")

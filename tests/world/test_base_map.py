@@ -69,7 +69,8 @@ def test_tiles_go_to_the_games_own_people(gm, game, other_game, player, script):
     assert stranger.get(url.replace(f"/maps/{game.pk}/", f"/maps/{other_game.pk}/")).status_code == 404
 
 
-ENDLESS = """DROP TABLE tiles; CREATE VIEW tiles AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n)
+ENDLESS = """DROP TABLE tiles;
+CREATE VIEW tiles AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n)
 SELECT i zoom_level, i tile_column, i tile_row, NULL tile_data FROM n"""
 REFUSED = {
     "vector tiles": lambda: mbtiles({HOME: gzip.compress(b"\x1a")}),

@@ -74,4 +74,4 @@ def _change(request: HttpRequest, game: Game) -> str:
         raise ValidationError(f"{name}: {error.messages[0]}") from error
     finally:
         path.unlink(missing_ok=True)
-    return _("%(name)s is now the base map.") % {"name": name}
+    return _("The base map is now %(name)s.") % {"name": name}

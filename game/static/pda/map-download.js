@@ -94,7 +94,9 @@ async function work() {
 
 /** @returns {[string, boolean, string][]} the self-test's line, in a game with such a map */
 export function mapChecks() {
-  return baseMap() ? [[gettext("The map is complete"), isComplete(), gettext("Download the map below.")]] : [];
+  return baseMap()
+    ? [[gettext("The map is complete"), isComplete(), gettext("Download the map below.")]]
+    : [];
 }
 
 export function startMapDownload() {

@@ -20,7 +20,7 @@ const AREA_STYLES = {
 };
 
 /** Leaflet takes an attribution as markup. @param {string} text */
-const asMarkup = (text) => h("span", {}, text).innerHTML;
+const asMarkup = (text) => text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** @param {Field} field */
 function tileCredit({ tileUrl, tileAttribution }) {
