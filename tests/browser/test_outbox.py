@@ -7,6 +7,13 @@ from playwright.sync_api import expect
 from tests.support.server import SPOT
 
 SET_CLOCK_AHEAD = "() => { const now = Date.now; Date.now = () => now() + 5 * 3600_000; }"
+FILL_STORAGE = """() => {
+  const set = Storage.prototype.setItem;
+  Storage.prototype.setItem = function (...item) {
+    if (this === localStorage) throw new Error("Full");
+    set.apply(this, item);
+  };
+}"""
 
 
 def code_of(chromium, point):
@@ -86,7 +93,7 @@ def test_a_full_bag_a_full_storage_and_a_troubled_server_lose_nothing(server, ch
 
     page.context.route("**/api/npcs/kill-code", answer)
     scan(page, "LOOT")
-    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('Full'); }; }")
+    page.evaluate(FILL_STORAGE)
     scan(page, code)
     expect(page.locator("#banners")).to_contain_text("cannot store your outbox")
     expect(page.locator("#view-outbox .card")).to_contain_text(["No room.", "Bandit defeated"])

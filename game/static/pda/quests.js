@@ -59,7 +59,7 @@ function questView(quest) {
   };
   const reward = rewardOf(quest);
   const again = quest.status === "completed" && quest.repeatable;
-  const label = fill(gettext("Quest: %(title)s"), quest);
+  const label = fill(gettext("Quest: %(title)s"), { title: quest.title });
   const accept = () => submit({ kind: "quest", route: `quests/${quest.id}/accept`, label, id: quest.id });
   const waits = quest.status !== "active" && waitingIds().includes(quest.id);
   return h(
