@@ -2,7 +2,6 @@
 import { byId, csrfToken, fill, h, newKey, timeoutSignal } from "../world/dom.js";
 import { playerId, send } from "./api.js";
 import { poll } from "./link.js";
-import { recall, remember } from "./memory.js";
 import { showLoss, showNews, showNotice } from "./notices.js";
 import { isLinked } from "./obstacles.js";
 import { addBanner } from "./registry.js";
@@ -13,6 +12,8 @@ import { secondsSince } from "./steady-clock.js";
 
 /** @typedef {import("./scan-codes.js").Photo} Photo */
 
+// Like the outbox, it outlasts a sign-out.
+const STORE = `photos of ${playerId}`;
 const RETRY_MS = 5000;
 const TIMEOUT_MS = 60_000;
 // These say nothing of the code itself.
@@ -25,7 +26,7 @@ let isReading = false;
 export const foreignCode = () => gettext("This QR code is not one that the PDA can use.");
 
 /** Read anew each time, since another tab may have changed it. @returns {Photo[]} */
-const waitingPhotos = () => recall("photos") ?? [];
+const waitingPhotos = () => JSON.parse(localStorage.getItem(STORE) ?? "[]");
 
 /** @param {Photo} photo */
 const nameOf = ({ stamp }) =>
@@ -35,7 +36,8 @@ const nameOf = ({ stamp }) =>
 
 /** @param {Photo[]} photos */
 function setWaiting(photos) {
-  remember("photos", photos);
+  if (photos.length) localStorage.setItem(STORE, JSON.stringify(photos));
+  else localStorage.removeItem(STORE);
   list.hidden = !photos.length;
   list.replaceChildren(
     h("h3", {}, gettext("Photos that wait")),
@@ -124,10 +126,10 @@ export async function queuePhoto(jpeg, stamp) {
   const photo = { id: newKey(), stamp };
   try {
     await storePhoto(photo.id, jpeg);
+    setWaiting([...waitingPhotos(), photo]);
   } catch {
     return showLoss(gettext("This phone could not keep the photo. Type the code."));
   }
-  setWaiting([...waitingPhotos(), photo]);
   if (!isLinked()) showNotice(gettext("The photo is kept, and will be read when you have signal."));
   await readAll();
 }

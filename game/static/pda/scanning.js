@@ -1,7 +1,7 @@
 // A QR code reaches the PDA through its own scanner, or through the camera app, with its meaning after the #.
 import { byId, h } from "../world/dom.js";
+import { showRefusal } from "./notices.js";
 import { scannables, useScan } from "./scan-codes.js";
-import { openScanner } from "./scan-dialog.js";
 import { startPhotos } from "./scan-photos.js";
 import { watch } from "./state.js";
 
@@ -10,6 +10,12 @@ function useAddress() {
   history.replaceState(history.state, "", location.pathname + location.search);
   useScan(scanned);
 }
+
+const openScanner = () =>
+  import("./scan-dialog.js").then(
+    (scanner) => scanner.openScanner(),
+    () => showRefusal(gettext("A part of the PDA did not load. Reload the page when you have signal.")),
+  );
 
 function addButtons() {
   document.head.append(h("link", { rel: "stylesheet", href: new URL("scan.css", import.meta.url).href }));
