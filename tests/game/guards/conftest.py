@@ -14,7 +14,7 @@ from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
 from world.actions.messages import send_message
 from world.engine.lock import locked
-from world.models import Schedule
+from world.models import Dispute, Schedule
 
 SECRET = "Classified"
 
@@ -41,10 +41,14 @@ def furnished(clock, game, gm_api, player):
     ok(gm_api.post("emissions", at="2999-01-01T00:00:00Z"))
     with locked(game.pk) as lock:
         lock.emit("integrity.repaired", count=1)
+    dispute = Dispute.objects.create(
+        game=game, claimant=player, prize="tag:1", label=SECRET, claimed_at=lock.now, won_at=lock.now
+    )
     return {
         "alert_id": call_for_help(player=player, text=SECRET).pk,
         "area_id": make_area(game, "zone", -200, -200, 200, 200, name=SECRET).pk,
         "artifact_id": artifact.pk,
+        "dispute_id": dispute.pk,
         "emission_id": Emission.objects.get().pk,
         "entry_id": entry.pk,
         "id": collectible.number,
