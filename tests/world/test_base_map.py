@@ -171,3 +171,10 @@ def test_a_clone_shares_the_file_which_is_backed_up_and_goes_with_its_last_user(
     assert shown(game) is None and gm.get(address(clone, HOME)).content == TILES[HOME]
     gm.post(PAGE, {"remove": 1, "_game": clone.slug})
     assert not path.exists()
+
+
+def test_a_providers_attribution_goes_with_its_tiles(game, settings):
+    settings.TILE_URL, settings.TILE_ATTRIBUTION = "https://tiles.invalid/{z}/{x}/{y}.png", "© Survey"
+    assert field_map(game)["tileAttribution"] == "© Survey"
+    game.show_tiles = False
+    assert "tileAttribution" not in field_map(game)
