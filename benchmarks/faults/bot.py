@@ -1,10 +1,12 @@
-"""A player who picks up, kills, takes and discards, and remembers what the server acknowledged."""
+"""A player who picks up, kills, takes, scans and discards, and remembers what the server acknowledged."""
 
 import threading
 import time
 from collections import Counter
+from functools import partial
 from random import Random
 from typing import Any
+from uuid import uuid4
 
 import httpx
 
@@ -18,13 +20,17 @@ ROOM = 1
 
 
 class Bot:
-    def __init__(self, player: Player, seed: int, violations: list[str], over: threading.Event) -> None:
+    def __init__(
+        self, player: Player, seed: int, violations: list[str], over: threading.Event, codes: list[str]
+    ) -> None:
+        self.codes = codes
         self.player, self.seed, self.violations, self.over = player, seed, violations, over
         self.phone = Phone(player, violations, over)
         self.resting = threading.Event()
         self.busy = threading.Lock()
         self.pickups: set[str] = set()
         self.kills: set[str] = set()
+        self.tags: set[str] = set()
         self.takes = 0
         # Requests whose answer was lost, by action: each may or may not have been applied.
         self.unanswered: Counter[str] = Counter()
@@ -33,12 +39,15 @@ class Bot:
 
     @property
     def wins(self) -> int:
-        return len(self.pickups) + len(self.kills) + self.takes
+        return len(self.pickups) + len(self.kills) + len(self.tags) + self.takes
 
     def run(self, began: float) -> None:
         while not self.over.wait(BEAT_SECONDS - (time.monotonic() - began) % BEAT_SECONDS):
             beat = round((time.monotonic() - began) / BEAT_SECONDS)
-            action = Random(f"{self.seed} {beat}").choice([self._pick_up, self._attack, self._take])
+            # Late pickups race with holds.
+            pick_up = self._rng.choice([self._pick_up, self._pick_up_late])
+            scan = partial(self._scan, self.codes[beat % len(self.codes)])
+            action = Random(f"{self.seed} {beat}").choice([pick_up, self._attack, self._take, scan])
             with self.busy:
                 if not self.resting.is_set() and (state := self.phone.map):
                     try:
@@ -52,6 +61,18 @@ class Bot:
             started = self._post("start", "artifacts/extract/start", body)
             if started and self._post("pickup", "artifacts/extract/complete", body):
                 self.pickups.add(marker["id"])
+
+    def _pick_up_late(self, state: dict[str, Any]) -> None:
+        if marker := self._walk_to(state, "artifact"):
+            body = {"markerId": marker["id"], "ageSeconds": self._rng.random(), **fix_at(marker)}
+            if self._post("pickup", "artifacts/extract/late", body, key=uuid4().hex):
+                self.pickups.add(marker["id"])
+
+    def _scan(self, code: str, state: dict[str, Any]) -> None:
+        if self._post(
+            "scan", "tags/claim", {"code": code, "ageSeconds": self._rng.random()}, key=uuid4().hex
+        ):
+            self.tags.add(code)
 
     def _attack(self, state: dict[str, Any]) -> None:
         if marker := self._walk_to(state, "npc"):
@@ -79,11 +100,13 @@ class Bot:
         self.phone.send({"type": "location", **fix_at(marker or SPOT)})
         return marker
 
-    def _post(self, action: str, route: str, body: dict[str, Any] | None = None) -> httpx.Response | None:
+    def _post(
+        self, action: str, route: str, body: dict[str, Any] | None = None, key: str = ""
+    ) -> httpx.Response | None:
         """Asks until the server answers. None if it refuses."""
         while not self.over.is_set():
             try:
-                response = self.player.request("POST", route, body)
+                response = self.player.request("POST", route, body, key)
             except httpx.ConnectError:
                 pass
             except httpx.TransportError:

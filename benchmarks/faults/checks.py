@@ -15,7 +15,7 @@ DUMP_EVENTS = (
     "import json; print(json.dumps(list(Event.objects.order_by('number')"
     ".values('kind', 'subject_id', 'player_id', 'data')), default=str))"
 )
-GAINS = ("artifact.picked_up", "npc.slain", "collectible.taken")
+GAINS = ("artifact.picked_up", "npc.slain", "collectible.taken", "tag.claimed")
 # Each of the first starts a timer, which one of the second ends.
 TIMERS = {
     "npc.slain": {"npc.spawned"},
@@ -92,12 +92,12 @@ def timers_fired_once(events: list[Row]) -> Iterator[str]:
 
 
 def bags(match: Match, events: list[Row]) -> Iterator[str]:
-    told = Counter(marker for bot in match.bots for marker in bot.pickups | bot.kills)
+    told = Counter(marker for bot in match.bots for marker in bot.pickups | bot.kills | bot.tags)
     yield from (f"{count} players were told that they won {one}" for one, count in told.items() if count > 1)
     for bot in match.bots:
         name = bot.player.name
         own = [event for event in events if event["player_id"] == bot.player.id]
-        pickups, kills, takes = ([one["data"] for one in own if one["kind"] == kind] for kind in GAINS)
+        pickups, kills, takes, tags = ([one["data"] for one in own if one["kind"] == kind] for kind in GAINS)
         # The winner may repeat a pickup, so here even a lost answer leaves no doubt.
         if sorted(one["marker"] for one in pickups) != sorted(bot.pickups):
             yield f"{name}'s {len(bot.pickups)} acknowledged pickups are not the {len(pickups)} on record"
@@ -106,7 +106,10 @@ def bags(match: Match, events: list[Row]) -> Iterator[str]:
             yield f"{name}'s {len(bot.kills)} acknowledged kills are not the {len(slain)} on record"
         if not 0 <= len(takes) - bot.takes <= bot.unanswered["take"]:
             yield f"{name}'s {bot.takes} acknowledged takes are not the {len(takes)} on record"
-        gained = {one["entry"] for one in (*pickups, *kills, *takes) if one["entry"]}
+        # A scan carries a key, so it leaves no doubt either.
+        if len(tags) != len(bot.tags):
+            yield f"{name}'s {len(bot.tags)} acknowledged tags are not the {len(tags)} on record"
+        gained = {one["entry"] for one in (*pickups, *kills, *takes, *tags) if one["entry"]}
         held = {entry["id"] for entry in bot.player.get("me")["inventory"]}
         if wrong := held ^ (gained - bot.discards):
             yield f"{name}'s bag differs in {len(wrong)} item(s) from what they won and did not discard"

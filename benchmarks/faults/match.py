@@ -12,7 +12,7 @@ from benchmarks.faults.bot import BEAT_SECONDS, ROOM, Bot
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
 
-ARTIFACTS, POOLED, POOL_CAP, POINTS, COLLECTIBLES = 8, 4, 2, 4, 6
+ARTIFACTS, POOLED, POOL_CAP, POINTS, COLLECTIBLES, TAGS = 8, 4, 2, 4, 6, 500
 # An artifact's shortest delay is a minute, so the GM keeps skipping most of it.
 SKIP_EVERY_SECONDS, SKIP_SECONDS = 2.5, 27
 
@@ -26,7 +26,11 @@ class Match:
         self._over = threading.Event()
         self._skipping = threading.Lock()
         players = [self.gm.new_player(f"Bot {number}") for number in range(clients)]
-        self.bots = [Bot(player, seed, self.violations, self._over) for player in players]
+        tags = self.gm.post("tags", {"itemId": self.gm.artifact_type("Battery")["id"], "count": TAGS})[
+            "items"
+        ]
+        codes = [tag["code"] for tag in tags]
+        self.bots = [Bot(player, seed, self.violations, self._over, codes) for player in players]
         self._began = time.monotonic()
         self._threads = [
             threading.Thread(target=self._skip_time),
@@ -74,7 +78,8 @@ class Match:
 
     def _lay_out(self) -> None:
         gm = self.gm
-        gm.call("PATCH", "game", {"holdSeconds": 0, "attackCooldownSeconds": 0, "inventorySlots": 500})
+        quick = {"holdSeconds": 0, "attackCooldownSeconds": 0, "inventorySlots": 500, "offlinePickups": True}
+        gm.call("PATCH", "game", quick)
         pool = gm.post("pools", {"name": "Marsh", "maxLive": POOL_CAP})
         respawn = {"respawnEnabled": True, "respawnDelayMinutes": 1, "respawnRadiusMeters": 15}
         for number in range(ARTIFACTS + POOLED):

@@ -89,6 +89,7 @@ def _finish(match: Match, outcome: Outcome) -> None:
                     "maps compared": 1,
                     "pickups": len(bot.pickups),
                     "kills": len(bot.kills),
+                    "tags": len(bot.tags),
                     "takes": bot.takes,
                     "discards": len(bot.discards),
                     "requests cut off or answered 503": bot.unanswered.total(),

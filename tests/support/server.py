@@ -191,8 +191,9 @@ class Api:
         self.server, self.token = server, token
         self.headers = {"Authorization": f"Bearer {token}"}
 
-    def request(self, method: str, route: str, body: dict | None = None) -> httpx.Response:
-        return self.server.http.request(method, self.prefix + route, json=body, headers=self.headers)
+    def request(self, method: str, route: str, body: dict | None = None, key: str = "") -> httpx.Response:
+        headers = self.headers | ({"Idempotency-Key": key} if key else {})
+        return self.server.http.request(method, self.prefix + route, json=body, headers=headers)
 
     def call(self, method: str, route: str, body: dict | None = None):
         """The JSON of a request that must succeed."""
