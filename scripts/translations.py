@@ -18,7 +18,8 @@ SOURCES = {
         *("world/geo/fixes.py", "world/access/guessing.py", "world/api/errors.py", "world/api/quests.py"),
         *(f"world/actions/{name}.py" for name in ("inventory", "playing", "quests", "disputes")),
         *("artifacts/actions/extraction.py", "artifacts/actions/appearing.py", "spawns/actions/combat.py"),
-        "collectibles/actions/visiting.py",
+        *("collectibles/actions/visiting.py", "artifacts/actions/late*.py", "game/pda/scanning.py"),
+        *("tags/actions.py", "tags/templates/tags/sheets.html"),
     ],
 }
 ONLY_FOR_GMS = re.compile(

@@ -28,11 +28,18 @@ COLUMNS = (
     *(column for system in declared() for column in system.scores),
     ScoreColumn(_("Quests"), _quests_done),
 )
-HEADINGS = (_("Rank"), _("Player"), _("XP"), _("Bag value"), *(column.heading for column in COLUMNS))
+
+
+def _columns(game: Game) -> list[ScoreColumn]:
+    return [column for column in COLUMNS if column.applies(game)]
+
+
+def _headings(game: Game) -> list[Any]:
+    return [_("Rank"), _("Player"), _("XP"), _("Bag value"), *(column.heading for column in _columns(game))]
 
 
 def score_rows(game: Game) -> list[list[Any]]:
-    counts = [column.count(game) for column in COLUMNS]
+    counts = [column.count(game) for column in _columns(game)]
     return [
         [one.rank, one.name, one.score, one.bag_value, *(count.get(one.player_id, 0) for count in counts)]
         for one in standings(game)
@@ -45,7 +52,7 @@ def _table(game: Game) -> dict[str, Any]:
         "game": game,
         "now": now,
         "ended_at": game.over_since(now),
-        "headings": HEADINGS,
+        "headings": _headings(game),
         "rows": score_rows(game),
     }
 
@@ -67,7 +74,7 @@ def projector(request: HttpRequest, game: Game) -> HttpResponse:
 
 @game_page
 def scores_csv(request: HttpRequest, game: Game) -> HttpResponse:
-    return _spreadsheet(f"{game.slug}-scores.csv", HEADINGS, score_rows(game))
+    return _spreadsheet(f"{game.slug}-scores.csv", _headings(game), score_rows(game))
 
 
 @game_page

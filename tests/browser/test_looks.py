@@ -78,11 +78,13 @@ def test_it_is_installable_and_shows_a_push(server, chromium):
         "ServiceWorker.workerRegistrationUpdated", lambda event: workers.extend(event["registrations"])
     )
     devtools.send("ServiceWorker.enable")
-    wait_until(lambda: page.evaluate("1") and workers)
+    (worker, *_) = wait_until(
+        lambda: page.evaluate("1") and [one for one in workers if one["scopeURL"].endswith("/pda/")]
+    )
     push = json.dumps({"title": "Raid", "body": "New artifact detected!", "tag": "new", "url": "/pda/"})
     devtools.send(
         "ServiceWorker.deliverPushMessage",
-        {"origin": server.url, "registrationId": workers[0]["registrationId"], "data": push},
+        {"origin": server.url, "registrationId": worker["registrationId"], "data": push},
     )
     shown = (
         "async () => (await (await navigator.serviceWorker.ready).getNotifications()).map(one => one.body)"

@@ -17,7 +17,7 @@ def test_each_refusal_says_why(server, chromium):
     gm.spawn()
     phone = chromium.phone(player.join_url, north(300))
     for place, accuracy, title, reason in [
-        (north(300), 5, "Cold", "No artifact is detected"),
+        (north(300), 5, "Cold", "You are too far away"),
         (north(19.5), 5, "m away", "You are 20 m away"),
         (SPOT, 80, "±80", "Your GPS is too unsure"),
         (SPOT, 5, "±5", "Your bag is full"),

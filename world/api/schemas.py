@@ -69,7 +69,7 @@ class LateBody(PlayerBody):
     """For what a phone may do with no signal, and send later."""
 
     age_seconds: Annotated[float, Field(strict=True, ge=0, le=OLDEST_SECONDS)] | None = Field(
-        None, description="How long ago it happened."
+        default=None, description="How long ago it happened."
     )
 
     @property

@@ -42,7 +42,9 @@ function linesOf(name) {
 export function addLegend(map) {
   const list = h("ul");
   const ontoggle = () => {
-    const present = new Set([...store.rows.values()].map((row) => row.kind)).add("player");
+    const present = new Set([...store.rows.values()].filter((row) => row.place).map((row) => row.kind)).add(
+      "player",
+    );
     list.replaceChildren(...[...kinds.keys()].filter((name) => present.has(name)).flatMap(linesOf));
   };
   const legend = h("details", { id: "legend", ontoggle }, h("summary", {}, gettext("Legend")), list);

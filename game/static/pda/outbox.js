@@ -59,13 +59,22 @@ function holdOn(entry) {
     : null;
 }
 
+/** @type {((at: number) => boolean)[]} Each says whether it holds something older, which goes first. */
+export const otherQueues = [];
+
+/** @param {Entry} entry @param {string} lane */
+const isInLine = (entry, lane) =>
+  kinds.has(entry.kind) && laneOf(entry) === lane && holdOn(entry)?.code !== "INVENTORY_FULL";
+
+/** Whether something done before that moment has yet to go out. @param {number} at */
+export const holdsOlder = (at) => entries().some((entry) => isInLine(entry, "") && entry.stamp.at < at);
+
 /** @param {string} lane @returns {Entry | undefined} */
 function nextIn(lane) {
   if (!lane && state.link === "offline") return undefined;
-  const next = entries().find(
-    (entry) => kinds.has(entry.kind) && laneOf(entry) === lane && holdOn(entry)?.code !== "INVENTORY_FULL",
-  );
-  return next && !holdOn(next) ? next : undefined;
+  const next = entries().find((entry) => isInLine(entry, lane));
+  if (!next || holdOn(next)) return undefined;
+  return lane || !otherQueues.some((holds) => holds(next.stamp.at)) ? next : undefined;
 }
 
 /** @param {Entry} entry @param {Answer} answer */
@@ -123,7 +132,7 @@ async function drain(lane) {
   if (hasNews) poll();
 }
 
-function flush() {
+export function flush() {
   for (const lane of new Set(entries().map(laneOf))) drain(lane);
 }
 

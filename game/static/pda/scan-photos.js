@@ -4,6 +4,7 @@ import { playerId, send } from "./api.js";
 import { poll } from "./link.js";
 import { showLoss, showNews, showNotice } from "./notices.js";
 import { isLinked } from "./obstacles.js";
+import { flush, holdsOlder, otherQueues } from "./outbox.js";
 import { addBanner } from "./registry.js";
 import { meaningOf, useScan } from "./scan-codes.js";
 import { forgetPhoto, storePhoto, storedPhoto } from "./scan-store.js";
@@ -88,7 +89,10 @@ export async function sendFromPhoto(photo, { route, body, outcome }) {
 async function textsOf(photo) {
   if (photo.texts) return photo.texts;
   const jpeg = await storedPhoto(photo.id).catch(() => null);
-  if (jpeg === null) return null;
+  if (jpeg === null) {
+    amend(photo, { reason: gettext("This phone could not keep the photo. Type the code.") });
+    return null;
+  }
   const texts = jpeg ? await textsFromServer(jpeg) : [];
   if (texts) amend(photo, { texts });
   return texts;
@@ -115,7 +119,10 @@ async function readAll() {
   if (isReading) return;
   isReading = true;
   try {
-    for (const photo of waitingPhotos()) if (!isLinked() || !(await read(photo))) break;
+    for (const photo of waitingPhotos()) {
+      if (!isLinked() || holdsOlder(photo.stamp.at) || !(await read(photo))) break;
+      flush();
+    }
   } finally {
     isReading = false;
   }
@@ -141,6 +148,8 @@ export function startPhotos() {
     const count = waitingPhotos().length;
     return count > 0 && `${gettext("Photos that wait")}: ${count}`;
   });
-  watch(["link"], readAll);
+  // One that has a reason to wait holds nothing up.
+  otherQueues.push((at) => waitingPhotos().some((photo) => photo.stamp.at < at && !photo.reason));
+  watch(["link", "outbox"], readAll);
   setInterval(readAll, RETRY_MS);
 }

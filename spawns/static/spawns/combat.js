@@ -44,9 +44,9 @@ function render() {
 /**
  * Shows lost loot, and gives the rest of the news. The bag itself announces what enters it.
  * @param {any} blow
- * @param {import("../pda/types").Entry} [entry]
+ * @param {{isLate?: boolean}} [entry]
  */
-function tellOfKill(blow, entry) {
+export function tellOfKill(blow, entry) {
   const lines = [fill(gettext("%(name)s defeated: +%(xp)s XP"), blow)];
   if (blow.lootLost) showLoss(fill(gettext("Your bag is full, so %(loot)s was left behind."), blow));
   else if (blow.loot && entry?.isLate)

@@ -1,20 +1,11 @@
 // NPCs on the PDA.
-import { showLoss } from "../pda/notices.js";
 import { latLng } from "../pda/ranges.js";
 import { addLook, onScan } from "../pda/registry.js";
 import { addScannable, photoOf } from "../pda/scan-codes.js";
 import { sendFromPhoto } from "../pda/scan-photos.js";
 import { state } from "../pda/state.js";
 import { byId, fill, h } from "../world/dom.js";
-import { enterKillCode, sendKillCode, startCombat } from "./combat.js";
-
-/** @param {Record<string, string | number>} blow */
-function tellOfKill(blow) {
-  if (blow.lootLost) showLoss(fill(gettext("Your bag is full, so %(loot)s was left behind."), blow));
-  const lines = [fill(gettext("%(name)s defeated: +%(xp)s XP"), blow)];
-  if (blow.loot && !blow.lootLost) lines.push(fill(gettext("%(name)s is in your bag."), { name: blow.loot }));
-  return lines.join("\n");
-}
+import { enterKillCode, sendKillCode, startCombat, tellOfKill } from "./combat.js";
 
 addLook("npc", {
   layer(marker) {
@@ -32,7 +23,11 @@ addLook("npc", {
 onScan("kill", (code, scanned) => {
   const photo = photoOf(scanned);
   if (!photo) return sendKillCode(code);
-  return sendFromPhoto(photo, { route: "npcs/kill-code", body: { code }, outcome: tellOfKill });
+  return sendFromPhoto(photo, {
+    route: "npcs/kill-code",
+    body: { code },
+    outcome: (blow) => tellOfKill(blow, { isLate: true }),
+  });
 });
 addScannable({
   isInGame: () => [...state.markers.values()].some((marker) => marker.playedByActor),
