@@ -18,6 +18,8 @@ class FoundPoint:
     role: str = ""
     # Settings that the file gives, checked for form but not for range, by column name.
     settings: dict[str, Any] = field(default_factory=dict)
+    # The KML folder or uMap layer that it is in.
+    layer: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,8 @@ class FoundShape:
     name: str = ""
     # What our own export says it is: "boundary" or "no-go".
     role: str = ""
+    # The KML folder or uMap layer that it is in.
+    layer: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +51,8 @@ class Found:
     notes: list[str] = field(default_factory=list)
     # For a table: the role given to each column, in the words of `--columns`.
     columns: list[str] = field(default_factory=list)
+    # The encoding that the text was read in; "" where the format fixes it.
+    encoding: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,3 +63,5 @@ class ReadOptions:
     crs: str = ""
     # Whether a place is in or near the game's boundary, which can settle the order of axes.
     is_near_field: Callable[[Place], bool] | None = None
+    # The encoding that the GM chose; "" has it detected.
+    encoding: str = ""
