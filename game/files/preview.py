@@ -82,7 +82,7 @@ def likely_role(game: Game, files: list[File]) -> str:
     """What to offer first for places that do not say what they are. The GM sees it before confirming."""
     for file in files:
         with suppress(ValidationError):
-            found = read_places(*file, ReadOptions()) if formats.is_place_file(file.name) else Found()
+            found = read_places(file.name, file.content, ReadOptions()) if formats.is_place_file(file.name) else Found()
             if any(not point.role for point in found.points):
                 return next(iter(catalogue().roles), "")
             if any(not shape.role for shape in found.shapes):

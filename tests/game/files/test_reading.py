@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 
 from collectibles.definitions import RuleDefinition, SpawnDefinition
 from game.files import formats
-from world.files.text import MAX_BYTES, File, decode
+from world.files.text import MAX_BYTES, File, decode, encoding_of
 
 KEYED = """
 [evolving]
@@ -45,6 +45,30 @@ def test_all_formats_give_the_same_definitions():
 def test_how_a_file_was_saved_makes_no_difference(name, encoding, newline):
     text = f'[items]\n1 = "{name}"\n'
     assert decode(File("a", text.replace("\n", newline).encode(encoding))) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "saved", "named"),
+    [
+        ("name,lat\nКП1,1\nКП2,2\nМлин,3\nКП3,4\n", "cp1251", "windows-1251"),
+        ("Michał Wiśniewski\nPaweł Żółć\n", "cp1250", "windows-1250"),
+        ("Jörg\nRenée\n", "cp1252", "windows-1252"),
+        ("Назва\nМлин\n", "utf-16-le", "utf-16le"),
+        ("Назва\nМлин\n", "utf-16-be", "utf-16be"),
+        ("\ufeffМлин\n", "utf-16-be", "utf-16"),
+        ("Fox\n", "ascii", "utf-8"),
+    ],
+)
+def test_the_encoding_is_detected_and_named(text, saved, named):
+    file = File("a", text.encode(saved))
+    assert (decode(file), encoding_of(file)) == (text.lstrip("\ufeff"), named)
+
+
+def test_a_chosen_encoding_holds_and_a_wrong_one_is_refused():
+    assert decode(File("a", "Ян".encode("cp1251"), "cp1251")) == "Ян"
+    for encoding, reason in [("klingon", "is unknown"), ("utf-8", "not readable"), ("hex", "not readable")]:
+        with pytest.raises(ValidationError, match=reason):
+            decode(File("a", b"\xdf\xed", encoding))
 
 
 def test_toml_pasted_from_a_web_page_is_read():
