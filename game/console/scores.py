@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -48,10 +49,14 @@ def score_rows(game: Game) -> list[list[Any]]:
 
 def _table(game: Game) -> dict[str, Any]:
     now = timezone.now()
+    ended_at = game.over_since(now)
     return {
         "game": game,
         "now": now,
-        "ended_at": game.over_since(now),
+        "ended_at": ended_at,
+        "provisional_until": ended_at + timedelta(minutes=game.late_minutes)
+        if ended_at and game.is_provisional(now)
+        else None,
         "headings": _headings(game),
         "rows": score_rows(game),
     }

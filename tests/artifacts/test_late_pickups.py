@@ -9,6 +9,7 @@ from django.utils import timezone
 from artifacts.actions import lifecycle
 from artifacts.models import Artifact, Pickup
 from game.audit import audit
+from tests.support.admin import Admin
 from tests.support.api import GmApi, PlayerApi, fix_at, ok, place_of, refusal
 from tests.support.factories import make_game, make_player, north
 from world.engine.lock import locked
@@ -167,3 +168,20 @@ def test_a_move_that_cannot_be_made_says_why(dispute, game, gm_api, player_api, 
     assert "no longer in the winner" in said(gm_api.post(f"{dispute}/move"))
     assert ok(gm_api.post(f"{dispute}/dismiss"))["state"] == "dismissed"
     assert (ok(gm_api.get("disputes"))["count"], audit(game.pk)) == (0, [])
+
+
+def test_the_history_shows_both_times(artifact, game, player_api):
+    ok(late(player_api, artifact, 90))
+    arrived = timezone.now().astimezone(game.zone)
+    page = Admin(game).text("/admin/world/event/")
+    assert f"{arrived:%X}<br><small>by the phone: {arrived - timedelta(seconds=90):%Y-%m-%d %X}" in page
+
+
+@pytest.mark.parametrize("url", ["/admin/scores/", "/admin/scores/print/"])
+def test_results_are_provisional_while_phones_may_be_late(url, game, gm_api, clock):
+    admin = Admin(game)
+    assert "provisional" not in admin.text(url)
+    ok(gm_api.post("game/end"))
+    assert ("provisional" in admin.text(url), "Final results" in admin.text(url)) == (True, False)
+    clock.shift(minutes=60)
+    assert ("provisional" in admin.text(url), "Final results" in admin.text(url)) == (False, True)

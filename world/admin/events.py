@@ -5,6 +5,8 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.dateparse import parse_datetime
+from django.utils.html import format_html
 from django.utils.text import smart_split, unescape_string_literal
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -38,7 +40,14 @@ class EventAdmin(ReadOnlyAdmin[Event]):
 
     @admin.display(description=_("time"), ordering="number")
     def time(self, event: Event) -> str:
-        return f"{timezone.localtime(event.at):%Y-%m-%d %H:%M:%S}"
+        arrived = f"{timezone.localtime(event.at):%Y-%m-%d %H:%M:%S}"
+        if not (claimed := event.data.get("happened_at")):
+            return arrived
+        happened = f"{timezone.localtime(parse_datetime(claimed)):%Y-%m-%d %H:%M:%S}"
+        if happened == arrived:
+            return arrived
+        note = gettext("by the phone: %(time)s") % {"time": happened}
+        return format_html("{}<br><small>{}</small>", arrived, note)
 
     @admin.display(description=_("what happened"), ordering="kind")
     def happened(self, event: Event) -> str:

@@ -5,6 +5,7 @@ import { poll } from "../pda/link.js";
 import { recall, remember } from "../pda/memory.js";
 import { isLinked } from "../pda/obstacles.js";
 import { state } from "../pda/state.js";
+import { runsOnPhone } from "./spots.js";
 
 /** @typedef {{phase: "held" | "dropped" | "over", at: number}} Claim */
 
@@ -34,8 +35,8 @@ export function noteClaim(markerId, phase) {
 /** @param {string} markerId */
 export const isOwnClaim = (markerId) => markerId in claims();
 
-/** @param {import("../pda/types").Marker} marker */
-export const isRivals = (marker) => marker.state === "extracting" && !isOwnClaim(marker.id);
+/** A hold last heard of does not bar one on the phone. @param {import("../pda/types").Marker} marker */
+export const isRivals = (marker) => marker.state === "extracting" && !runsOnPhone() && !isOwnClaim(marker.id);
 
 /** It leaves a rival's claim alone. @param {string} markerId @returns {Promise<boolean>} whether it arrived */
 export function cancelClaim(markerId) {

@@ -10,6 +10,7 @@ import { showNotice, showRefusal } from "../pda/notices.js";
 import { outOfPlace, watchObstacles, whyNot } from "../pda/obstacles.js";
 import { currentFix } from "../pda/position.js";
 import { metersTo, nearestMarker } from "../pda/ranges.js";
+import { isSought } from "./spots.js";
 
 const TIDY_MS = 1000;
 
@@ -50,7 +51,7 @@ function render() {
 
 /** An artifact that is detected, or whose circle the player stands in. */
 const reportable = () =>
-  target() ?? nearestMarker((one) => one.kind === "artifact" && metersTo(one) <= one.radiusMeters);
+  target() ?? nearestMarker((one) => isSought(one) && metersTo(one) <= one.radiusMeters);
 
 async function report() {
   const marker = reportable();
@@ -67,8 +68,7 @@ async function report() {
 }
 
 /** A press with nothing detected goes to the server too, so that a GM can see why it failed. */
-const nearestCircle = () =>
-  whyNot({ fix: true }) ? undefined : nearestMarker((one) => one.kind === "artifact");
+const nearestCircle = () => (whyNot({ fix: true }) ? undefined : nearestMarker(isSought));
 
 async function press() {
   if (extraction || resumeUnsent()) return;
@@ -123,6 +123,6 @@ export function startControls() {
   document.addEventListener("visibilitychange", () => document.hidden && interrupt());
   addEventListener("pagehide", interrupt);
   resumeUnsent();
-  watchObstacles(["markers", "signal"], refresh);
+  watchObstacles(["markers", "signal", "outbox"], refresh);
   setInterval(refresh, TIDY_MS);
 }

@@ -1,23 +1,26 @@
 // What the detector says, shows and sounds like.
 import { byId, fill } from "../world/dom.js";
-import { isLinked, whyNot } from "../pda/obstacles.js";
+import { barred, isLinked, outOfPlace, whyNot } from "../pda/obstacles.js";
 import { bearingTo, metersTo, nearestMarker, reach } from "../pda/ranges.js";
 import { state } from "../pda/state.js";
 import { isRivals } from "./claims.js";
+import { coarseSignal, detectionRange, hasSpots, isSought, runsOnPhone } from "./spots.js";
 
 /** @typedef {import("../pda/types").Marker} Marker */
 
 const BARS = 5;
-const MAX_DETECTION_ALLOWANCE = 15;
 
-/** As on the server, with a meter for rounding. The map keeps a spot until the server hears of the step. */
-const detectionRange = () =>
-  (state.game?.detectionRadiusMeters ?? 0) + Math.min(state.fix?.accuracy ?? 0, MAX_DETECTION_ALLOWANCE) + 1;
+const hasReading = () => isLinked() || hasSpots();
+
+/** @param {Marker} [near] */
+const whyNotHere = (near) =>
+  runsOnPhone() ? (barred() ?? outOfPlace(near)) : whyNot({ fix: true, near, slot: Boolean(near) });
 
 /** The detected artifact to go for: a free one in reach, else the nearest. */
 export function target() {
+  // A meter is for rounding. The map keeps a spot until the server hears of the step.
   const isDetected = (/** @type {Marker} */ one) =>
-    one.kind === "artifact" && !one.radiusMeters && metersTo(one) <= detectionRange();
+    isSought(one) && !one.radiusMeters && metersTo(one) <= detectionRange() + 1;
   const free = nearestMarker((one) => isDetected(one) && !isRivals(one) && metersTo(one) <= reach());
   return free ?? nearestMarker(isDetected);
 }
@@ -27,18 +30,18 @@ export function holdObstacle() {
   const marker = target();
   if (!marker) {
     const text = gettext("No artifact is detected. Search inside a circle.");
-    return whyNot({ fix: true }) ?? { label: gettext("Nothing detected"), text };
+    return whyNotHere() ?? { label: gettext("Nothing detected"), text };
   }
   if (isRivals(marker))
     return whyNot() ?? { label: gettext("In use"), text: gettext("Someone extracting...") };
-  return whyNot({ near: marker, slot: true });
+  return whyNotHere(marker);
 }
 
 /** From 0, cold, to 5, in reach. Up to 2 it is the server's coarse signal, which gives no direction. */
 export function heat() {
-  if (!isLinked()) return 0;
+  if (!hasReading()) return 0;
   const marker = target();
-  if (!marker) return state.fix ? Math.min(state.signal, 2) : 0;
+  if (!marker) return state.fix ? Math.min(coarseSignal(), 2) : 0;
   return metersTo(marker) <= reach() ? BARS : metersTo(marker) <= reach() + 7 ? 4 : 3;
 }
 
@@ -63,9 +66,10 @@ export function readOut() {
     const hint = state.game?.practice ? gettext("Tap the map to go there.") : gettext("Waiting for GPS.");
     return { title: gettext("No position"), hint };
   }
-  if (!isLinked()) return { title: gettext("No reading"), hint: gettext("The detector needs a connection.") };
+  if (!hasReading())
+    return { title: gettext("No reading"), hint: gettext("The detector needs a connection.") };
   const marker = target();
-  const reason = whyNot({ fix: true });
+  const reason = whyNotHere();
   if (reason) return { title: marker?.name ?? reason.label, hint: reason.text };
   if (marker && (isRivals(marker) || heat() === BARS))
     return { title: marker.name, hint: holdObstacle()?.text ?? gettext("In reach. Hold the button.") };
@@ -73,9 +77,13 @@ export function readOut() {
     const way = { meters: Math.round(metersTo(marker)), direction: compassPoint(bearingTo(marker)) };
     return { title: marker.name, hint: fill(gettext("Hot: %(meters)s m away, %(direction)s"), way) };
   }
-  if (state.signal >= 2) return { title: gettext("Warm"), hint: gettext("Within 50 m. Search around you.") };
-  if (state.signal === 1) return { title: gettext("Cool"), hint: gettext("An artifact is within 100 m.") };
-  const anyCircle = nearestMarker((one) => one.kind === "artifact");
+  const taken = nearestMarker((one) => one.waits && metersTo(one) <= reach());
+  if (taken)
+    return { title: taken.name, hint: gettext("Your pickup waits to be sent. It does not count yet.") };
+  if (coarseSignal() >= 2)
+    return { title: gettext("Warm"), hint: gettext("Within 50 m. Search around you.") };
+  if (coarseSignal() === 1) return { title: gettext("Cool"), hint: gettext("An artifact is within 100 m.") };
+  const anyCircle = nearestMarker(isSought);
   return {
     title: gettext("Cold"),
     hint: anyCircle
@@ -85,8 +93,8 @@ export function readOut() {
 }
 
 export function drawMeter() {
-  const [level, marker] = [heat(), isLinked() && target()];
-  byId("signal").classList.toggle("unknown", !isLinked() || !state.fix);
+  const [level, marker] = [heat(), hasReading() && target()];
+  byId("signal").classList.toggle("unknown", !hasReading() || !state.fix);
   byId("signal")
     .querySelectorAll("i")
     .forEach((bar, index) => bar.classList.toggle("lit", index < level));

@@ -1,21 +1,35 @@
 // One hold, from the press to its one clear result.
 import { fill } from "../world/dom.js";
-import { NO_ANSWER, act, request } from "../pda/api.js";
+import { NO_ANSWER, request } from "../pda/api.js";
 import { poll } from "../pda/link.js";
 import { remember } from "../pda/memory.js";
 import { showLoss, showNotice, showRefusal } from "../pda/notices.js";
-import { barred } from "../pda/obstacles.js";
+import { barred, outOfPlace } from "../pda/obstacles.js";
 import { currentFix } from "../pda/position.js";
 import { buzz } from "../pda/senses.js";
-import { state, update } from "../pda/state.js";
+import { state } from "../pda/state.js";
 import { cancelClaim, isOwnClaim, noteClaim } from "./claims.js";
+import { dropMarker, hasSpots, runsOnPhone, sendLater } from "./spots.js";
 
 const RETRY_MS = 2000;
 const RENEW_MS = 500;
 const MAP_LAG_MS = 2000;
+const PATIENCE_MS = 3000;
+// As on the server, one stray fix at the end does not undo a hold.
+const STANDS_IN_MS = 10_000;
 
 /** @param {number} milliseconds */
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/**
+ * Where the phone can go on by itself, it does not wait long for a link that may be dead.
+ * @param {Promise<import("../pda/types").Answer>} answer
+ * @returns {Promise<import("../pda/types").Answer>}
+ */
+function impatiently(answer) {
+  const silence = { ok: /** @type {const} */ (false), code: NO_ANSWER, message: gettext("No connection.") };
+  return hasSpots() ? Promise.race([answer, pause(PATIENCE_MS).then(() => silence)]) : answer;
+}
 
 /** Whether the map has had its chance to show a newer claim. @param {number} since */
 const staysFree = (since) =>
@@ -28,6 +42,11 @@ export class Extraction {
   stopped = null;
   secondsLeft = 0;
   progress = 0;
+  /** The server may know nothing of this hold. */
+  isOnPhone = false;
+  hasHeld = false;
+  /** @type {{fix: import("../pda/types").Fix | null, at: number} | null} */
+  lastInReach = null;
 
   /** @param {import("../pda/types").Marker} marker @param {() => void} onChange */
   constructor(marker, onChange) {
@@ -42,28 +61,44 @@ export class Extraction {
 
   /** @param {import("../pda/types").Fix} fix */
   async run(fix) {
+    if (runsOnPhone()) return this.runOnPhone();
     const markerId = this.marker.id;
     const wasFree = this.marker.state !== "extracting" && !isOwnClaim(markerId);
     const mayBeOwn = this.marker.state !== "extracting" || isOwnClaim(markerId);
     // To the server, a second start is the old hold going on.
-    if (!wasFree) await cancelClaim(markerId);
+    if (!wasFree) await Promise.race([cancelClaim(markerId), ...(hasSpots() ? [pause(PATIENCE_MS)] : [])]);
     if (mayBeOwn) noteClaim(markerId, "held");
     const renewing = setInterval(
       () => this.stopped || !isOwnClaim(markerId) || noteClaim(markerId, "held"),
       RENEW_MS,
     );
-    const started = await act("artifacts/extract/start", { markerId, ...fix });
+    const started = await impatiently(request("artifacts/extract/start", { markerId, ...fix }));
     const isRefused = !started.ok && started.code !== NO_ANSWER;
     if (!isRefused) noteClaim(markerId, "held");
     else noteClaim(markerId, wasFree || !mayBeOwn || started.code === "BEING_EXTRACTED" ? null : "dropped");
+    if (!started.ok && !isRefused && hasSpots())
+      return this.runOnPhone().finally(() => clearInterval(renewing));
+    if (!started.ok) showRefusal(started.message);
     const problem = started.ok
       ? await this.hold(Math.max(started.body.secondsLeft, state.game?.holdSeconds ?? 0), wasFree)
       : started.message;
     clearInterval(renewing);
     if (isRefused) return void poll();
-    const finalFix = currentFix();
+    await this.conclude(problem);
+  }
+
+  async runOnPhone() {
+    this.isOnPhone = true;
+    const obstacle = barred() ?? outOfPlace(this.marker.spot ?? this.marker);
+    await this.conclude(obstacle?.text ?? (await this.hold(state.game?.holdSeconds ?? 0, true)));
+  }
+
+  /** @param {string | null} problem */
+  async conclude(problem) {
+    const [markerId, finalFix] = [this.marker.id, currentFix()];
     if (problem || !finalFix) {
       showRefusal(problem ?? gettext("Your GPS dropped out. Find open sky and try again."));
+      if (this.isOnPhone && !isOwnClaim(markerId)) return;
       noteClaim(markerId, "dropped");
       // Not awaited: the button is free at once, and the next press waits for this.
       cancelClaim(markerId).then(poll);
@@ -76,7 +111,7 @@ export class Extraction {
    * @returns {Promise<string | null>} why it ended early, if it did
    */
   async hold(seconds, wasFree) {
-    this.phase = "holding";
+    [this.phase, this.hasHeld] = ["holding", true];
     const endsAt = performance.now() + seconds * 1000;
     let [seenClaimed, freeSince] = [false, 0];
     while (seconds > 0) {
@@ -85,15 +120,40 @@ export class Extraction {
       if ((this.secondsLeft = (endsAt - performance.now()) / 1000) <= 0) break;
       const [now, bar] = [state.markers.get(this.marker.id), barred()];
       if (bar) return bar.text;
-      if (!now) return gettext("This artifact is no longer there.");
+      if (!now) return this.whyGone();
+      if (now.spot && !outOfPlace(now.spot)) this.lastInReach = { fix: currentFix(), at: performance.now() };
       if (now.state === "extracting") [seenClaimed, freeSince] = [true, 0];
-      else if (seenClaimed && (wasFree || staysFree((freeSince ||= Date.now()))))
+      else if (seenClaimed && !this.isOnPhone && (wasFree || staysFree((freeSince ||= Date.now()))))
         return gettext("Your hold was released.");
       this.progress = 1 - this.secondsLeft / seconds;
       this.onChange();
       await pause(40);
     }
     return null;
+  }
+
+  /** A late pickup may have beaten the hold, which a polling PDA learns only by asking. */
+  async whyGone() {
+    const gone = gettext("This artifact is no longer there.");
+    if (!hasSpots() || !this.lastInReach) return gone;
+    const body = { markerId: this.marker.id, ...this.lastInReach.fix };
+    const answer = await impatiently(request("artifacts/extract/complete", body));
+    return !answer.ok && answer.code === "NOT_AVAILABLE" ? answer.message : gone;
+  }
+
+  /** Hands the finished hold to the outbox. @param {object} body */
+  finishLater(body) {
+    const { marker, lastInReach } = this;
+    // After a reload the hold was elsewhere and earlier, so only the server can judge its fix.
+    const obstacle = this.hasHeld ? outOfPlace(marker.spot ?? marker) : null;
+    const standIn =
+      obstacle && lastInReach && performance.now() - lastInReach.at < STANDS_IN_MS ? lastInReach.fix : null;
+    const isRefused = obstacle && !standIn;
+    if (isRefused) showRefusal(obstacle.text);
+    else sendLater(marker, { ...body, ...standIn });
+    remember("unsent hold", null);
+    noteClaim(marker.id, isRefused && isOwnClaim(marker.id) ? "dropped" : null);
+    buzz([300]);
   }
 
   /**
@@ -103,17 +163,18 @@ export class Extraction {
   async finish(body) {
     [this.phase, this.progress] = ["sending", 1];
     this.onChange();
+    if (this.isOnPhone || (this.hasHeld && runsOnPhone())) return this.finishLater(body);
     remember("unsent hold", { marker: this.marker, body });
-    let answer = await request("artifacts/extract/complete", body);
+    let answer = await impatiently(request("artifacts/extract/complete", body));
     while (!answer.ok && [NO_ANSWER, "TOO_EARLY", "RATE_LIMITED"].includes(answer.code)) {
+      if (answer.code === NO_ANSWER && hasSpots()) return this.finishLater(body);
       await pause(answer.code === "TOO_EARLY" ? 200 : RETRY_MS);
-      answer = await request("artifacts/extract/complete", body);
+      answer = await impatiently(request("artifacts/extract/complete", body));
     }
     remember("unsent hold", null);
     noteClaim(this.marker.id, answer.ok ? null : "dropped");
     if (answer.ok) {
-      state.markers.delete(this.marker.id);
-      update({ markers: state.markers });
+      dropMarker(this.marker.id);
       showNotice(fill(gettext("%(name)s is in your bag."), answer.body));
     } else showLoss(`${this.marker.name}: ${answer.message}`);
     poll();

@@ -2,19 +2,20 @@
 import { circleOf } from "../pda/markers.js";
 import { serverText } from "../pda/messages.js";
 import { latLng } from "../pda/ranges.js";
-import { addBanner, addHeat, addLook, addTexts } from "../pda/registry.js";
+import { addBanner, addHeat, addHunt, addLook, addTexts } from "../pda/registry.js";
 import { askServerTime, secondsUntil } from "../pda/server-clock.js";
 import { state, watch } from "../pda/state.js";
 import { clockText } from "../world/clock.js";
-import { isRivals } from "./claims.js";
+import { isOwnClaim } from "./claims.js";
 import { startControls } from "./controls.js";
 import { heat } from "./detector.js";
+import { coarseSignal, startSpots } from "./spots.js";
 
 /** @param {import("../pda/types").Marker} marker */
 function layer(marker) {
   if (marker.radiusMeters)
     return circleOf(marker, { dashArray: marker.state === "extracting" ? "10 8" : undefined });
-  const icon = L.divIcon({ className: "spot", iconSize: [44, 44] });
+  const icon = L.divIcon({ className: marker.waits ? "spot waits" : "spot", iconSize: [44, 44] });
   return L.marker(latLng(marker), { icon, bubblingMouseEvents: true, title: marker.name });
 }
 
@@ -25,11 +26,16 @@ function emissionWarning() {
 }
 
 /** @param {import("../pda/types").Marker} marker */
-const describe = (marker) =>
-  marker.state === "extracting" && !isRivals(marker) ? gettext("Your hold") : serverText(marker.tooltip);
+function describe(marker) {
+  if (marker.waits) return gettext("Your pickup waits to be sent. It does not count yet.");
+  return marker.state === "extracting" && isOwnClaim(marker.id)
+    ? gettext("Your hold")
+    : serverText(marker.tooltip);
+}
 
 addLook("artifact", { layer, describe });
 addHeat(heat);
+addHunt(() => coarseSignal() > 0);
 addBanner(emissionWarning);
 addTexts({
   "Artifact nearby (50m)": gettext("Artifact nearby (50m)"),
@@ -37,8 +43,12 @@ addTexts({
   "Someone extracting...": gettext("Someone extracting..."),
   "New artifact detected!": gettext("New artifact detected!"),
   "Artifact respawning, check back later": gettext("Artifact respawning, check back later"),
+  "Someone with no signal had already taken this artifact.": gettext(
+    "Someone with no signal had already taken this artifact.",
+  ),
   "An emission is coming!": gettext("An emission is coming!"),
   "The emission has moved the artifacts.": gettext("The emission has moved the artifacts."),
 });
 watch(["game"], () => state.game?.emissionAt && askServerTime().catch(() => "The next ping tells it."));
+startSpots();
 startControls();

@@ -1,6 +1,7 @@
 import { byId } from "../world/dom.js";
 import { fastForward } from "./commands.js";
 import { startDetails } from "./details.js";
+import { startDisputes } from "./disputes.js";
 import { startEnding } from "./ending.js";
 import { startLists } from "./lists.js";
 import { startMap } from "./map.js";
@@ -30,5 +31,6 @@ startDetails();
 startLists();
 startMessages();
 startEnding();
+startDisputes();
 watchPushes(showStatus);
 connect();

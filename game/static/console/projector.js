@@ -33,7 +33,8 @@ async function read() {
   if (!response.ok) throw new Error(response.statusText);
   const board = await response.json();
   players = board.players;
-  setStatus(board.ended ? gettext("Final results") : gettext("Scores so far"));
+  const results = board.provisional ? gettext("Results (provisional)") : gettext("Final results");
+  setStatus(board.ended ? results : gettext("Scores so far"));
   draw();
 }
 
