@@ -3,6 +3,7 @@
 import math
 from datetime import timedelta
 from functools import partial
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -151,7 +152,7 @@ def _require_still_there(lock: Lock, artifact: Artifact, player: Player, fix: Fi
         require_in_reach(lock.game, fix, artifact.place)
 
 
-def pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int, **facts: object) -> Pickup:
+def pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int, **facts: Any) -> Pickup:
     entry = put_in_bag(lock, player, artifact.type, slot)
     pickup = Pickup(
         marker_id=artifact.marker_id,
