@@ -18,6 +18,9 @@ def test_the_end_reaches_the_phone_and_the_projector(server, chromium):
     expect(console.locator("#warnings")).to_contain_text("The game is over")
     expect(banners).to_contain_text("rank 1 of 1, with 0 XP")
     expect(phone.page.locator(".controls")).to_contain_text("Game over")
+    expect(banners).to_contain_text("This result is provisional.")
+    expect(projector.locator("#status")).to_have_text("Results (provisional)", timeout=20_000)
+    gm.call("PATCH", "game", {"lateMinutes": 0})
     expect(projector.locator("#status")).to_have_text("Final results", timeout=20_000)
 
     console.get_by_role("button", name="Reopen game").click()

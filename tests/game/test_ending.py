@@ -158,7 +158,9 @@ def test_ranks_ties_and_a_players_own_result(game, other_game, gm_api, player, p
     assert board[2]["id"] == str(player.pk)
     assert refusal(player_api.get("result")) == "NOT_AVAILABLE"
     ok(gm_api.post("game/end"))
-    assert ok(player_api.get("result")) == {"rank": 3, "score": 0, "playerCount": 4}
+    assert ok(player_api.get("result")) == {"rank": 3, "score": 0, "playerCount": 4, "provisional": True}
+    gm_api.configure(lateMinutes=0)
+    assert ok(player_api.get("result"))["provisional"] is False
     admin = Admin(game)
     for url in ("/admin/scores/", "/admin/scores/print/"):
         page = admin.text(url)

@@ -110,6 +110,7 @@ class ResultOut(TypedDict):
     rank: int
     score: int
     playerCount: int
+    provisional: bool
 
 
 @player_router.get("result", response=ResultOut)
@@ -121,5 +122,10 @@ def get_result(request: PlayerRequest) -> ResultOut:
     everyone = standings(game)
     for one in everyone:
         if one.player_id == request.auth.pk:
-            return {"rank": one.rank, "score": one.score, "playerCount": len(everyone)}
+            return {
+                "rank": one.rank,
+                "score": one.score,
+                "playerCount": len(everyone),
+                "provisional": game.is_provisional(timezone.now()),
+            }
     raise AccessEnded

@@ -9,7 +9,7 @@ import { state, watch } from "./state.js";
 // A GM may still correct a bag, or remove a player.
 const REFRESH_MS = 30_000;
 
-/** @typedef {{rank: number, score: number, playerCount: number}} Result */
+/** @typedef {{rank: number, score: number, playerCount: number, provisional?: boolean}} Result */
 
 /** @type {Result | null} */
 let result = null;
@@ -31,7 +31,8 @@ async function refresh() {
 
 function describeResult() {
   if (!result) return !isLinked() && gettext("Your result comes when you have a signal.");
-  return fill(gettext("Your result: rank %(rank)s of %(playerCount)s, with %(score)s XP."), result);
+  const text = fill(gettext("Your result: rank %(rank)s of %(playerCount)s, with %(score)s XP."), result);
+  return result.provisional ? `${text} ${gettext("This result is provisional.")}` : text;
 }
 
 export function startEnding() {
