@@ -1,6 +1,11 @@
+from datetime import datetime
+from typing import NamedTuple
+
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
+from world.db import bulk
 from world.engine.lock import Lock, locked
 from world.engine.systems import declared
 from world.models import Game, Player
@@ -16,21 +21,82 @@ def create_player(*, game: Game, name: str, by: str = "") -> Player:
     return player
 
 
+class CheckIn(NamedTuple):
+    # Of its first event in the history.
+    number: int
+    at: datetime
+    size: int
+    # Those who have not joined, and to whom nothing has happened in the game.
+    waiting: list[Player]
+
+
 def check_in(*, game: Game, names: list[str], by: str = "") -> tuple[list[Player], list[str]]:
     """Add the names that are new, all or none. Returns those players, and the other names."""
-    with locked(game.pk, by=by):
-        taken = {name.casefold() for name in game.players.values_list("name", flat=True)}
-        added, known = [], []
-        for name in names:
-            if name.casefold() in taken:
-                known.append(name)
-                continue
-            taken.add(name.casefold())
-            try:
-                added.append(create_player(game=game, name=name))
-            except ValidationError as error:
-                raise ValidationError(f"“{name[:40]}”: {error.messages[0]}") from error
-        return added, known
+    # The slow part comes before the lock, which a running game is waiting for.
+    candidates = _candidates(game, names)
+    for player in candidates:
+        player.issue_token()
+    with locked(game.pk, by=by) as lock:
+        added, known = _new_and_known(game, candidates)
+        bulk.insert_all(added)
+        number = lock.game.last_event_number + len(lock.events) + 1
+        for player in added:
+            lock.emit("player.created", player, player=player, check_in=number)
+    return added, known
+
+
+def preview_check_in(*, game: Game, names: list[str]) -> tuple[list[Player], list[str]]:
+    """What `check_in` would return now. Nothing is saved."""
+    return _new_and_known(game, _candidates(game, names))
+
+
+def last_check_in(game: Game) -> CheckIn | None:
+    created = game.events.filter(kind="player.created", data__has_key="check_in")
+    if (last := created.order_by("-number").first()) is None:
+        return None
+    number = last.data["check_in"]
+    since = game.events.filter(number__gte=number, player_id__isnull=False)
+    own = created.filter(number__gte=number)
+    waiting = game.players.filter(pk__in=own.values("player_id"), first_opened_at=None, last_position=None)
+    waiting = waiting.exclude(pk__in=since.exclude(kind__startswith="player.").values("player_id"))
+    return CheckIn(number, last.at, own.count(), list(waiting))
+
+
+def undo_check_in(*, game: Game, number: int, by: str = "") -> list[Player]:
+    """Delete those of the last check-in who have not joined. `number` is the one that the GM saw."""
+    with locked(game.pk, by=by) as lock:
+        last = last_check_in(lock.game)
+        if last is None or last.number != number:
+            raise ValidationError(_("That is no longer the last check-in. Nobody was removed."))
+        # Opening the PDA takes no game lock, so their rows are locked and read again.
+        rows = Player.objects.filter(pk__in=[player.pk for player in last.waiting], first_opened_at=None)
+        removed = list(rows.select_for_update())
+        for player in removed:
+            lock.emit("player.deleted", player, player=player)
+        rows.delete()
+    return removed
+
+
+def _candidates(game: Game, names: list[str]) -> list[Player]:
+    field = Player._meta.get_field("name")
+    for name in names:
+        try:
+            field.clean(name, None)
+        except ValidationError as error:
+            raise ValidationError(f"“{name[:40]}”: {error.messages[0]}") from error
+    return [Player(game=game, name=name) for name in names]
+
+
+def _new_and_known(game: Game, candidates: list[Player]) -> tuple[list[Player], list[str]]:
+    taken = {name.casefold() for name in game.players.values_list("name", flat=True)}
+    added, known = [], []
+    for player in candidates:
+        if player.name.casefold() in taken:
+            known.append(player.name)
+        else:
+            taken.add(player.name.casefold())
+            added.append(player)
+    return added, known
 
 
 def rename_player(*, player: Player, name: str, by: str = "") -> Player:
