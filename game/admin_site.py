@@ -17,8 +17,8 @@ PAGES = [
     ("rehearsal/", "game.rehearsal.views.rehearsal_page", "rehearsal"),
 ]
 CONSOLE_PAGES = [
-    ("check-in/", "game.console.check_in.check_in_page", "check-in"),
-    ("check-in/cards/", "game.console.check_in.cards", "cards"),
+    ("check-in/", "game.files.check_in.check_in_page", "check-in"),
+    ("check-in/cards/", "game.files.check_in.cards", "cards"),
     ("scores/", "game.console.scores.scoreboard", "scoreboard"),
     ("scores/projector/", "game.console.scores.projector", "projector"),
     ("scores/print/", "game.console.scores.results", "results"),

@@ -16,6 +16,7 @@ def test_a_gm_runs_a_game_with_two_players(server, chromium):
     artifact, console = gm.spawn(MARKUP), chromium.admin(server, gm.slug)
     console.get_by_role("link", name="Check-in").click()
     console.fill("textarea", f"{MARKUP}\n=1+1")
+    console.get_by_role("button", name="Preview").click()
     console.get_by_role("button", name="Add players").click()
     console.goto("/admin/check-in/cards/")
     phones = [chromium.phone(server.url, SPOT, code) for code in console.locator(".code").all_inner_texts()]

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from artifacts.models import Artifact, ArtifactType
-from tests.support.admin import Admin, errors, list_of, page_of
+from tests.support.admin import Admin, errors, form_values, list_of, page_of
 from tests.support.factories import history, make_artifact, make_type
 from world.admin.repeats import PATIENCE
 from world.models import Game, Player, Receipt
@@ -73,11 +73,9 @@ def test_confirmations_and_deleting(admin, game, player):
 def test_check_in_tells_files_apart(admin, game):
     form = token(admin, "/admin/check-in/")
     for name in (b"Ghost", b"Fang"):
-
-        def values(name=name):
-            return form | {"file": SimpleUploadedFile("names.txt", name)}
-
-        assert "Players added: 1." in double_click(admin, game, "/admin/check-in/", values)
+        preview = admin.post("/admin/check-in/", form | {"file": SimpleUploadedFile("names.txt", name)}).text
+        values = form_values(preview) | {"add": re.search(r'name="add" value="(\w+)', preview)[1]}
+        assert "Players added: 1." in double_click(admin, game, "/admin/check-in/", values.copy)
     assert Player.objects.count() == 2
 
 

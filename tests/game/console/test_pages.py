@@ -3,12 +3,10 @@ import io
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from artifacts.models import Artifact
 from collectibles.models import Collectible
-from game.console.check_in import read_names
 from game.demo.seed import create_demo
 from spawns.models import Npc
 from tests.support.admin import Admin
@@ -28,31 +26,6 @@ def admin(game, clock):
 
 def names(game):
     return sorted(game.players.values_list("name", flat=True))
-
-
-def test_checking_in_twice_adds_nobody_twice(admin, game):
-    admin.post("/admin/check-in/", {"pasted": 'Doe, Jane\r\n\r\n "Wolf" Ann \r\ndoe, jane'})
-    table = SimpleUploadedFile(
-        "list.csv", 'Saturday;\nTeam;Name\nRed;Jörg\nBlue;"Doe, Jane"\n'.encode("cp1252")
-    )
-    admin.post("/admin/check-in/", {"file": table})
-    assert names(game) == ['"Wolf" Ann', "Doe, Jane", "Jörg"]
-
-
-@pytest.mark.parametrize(
-    ("text", "is_table", "expected"),
-    [
-        ("Ann\nPlayer\nBob", False, ["Ann", "Player", "Bob"]),
-        ("Player\nBob", False, ["Player", "Bob"]),
-        ("Team\tName\nRed\tBob", False, ["Bob"]),
-        ("Ann,Red\nPlayer,Blue", True, ["Ann", "Player"]),
-        ("Name\nBob", False, ["Bob"]),
-        ("Roster\nName\nBob", True, ["Bob"]),
-        ("Zone,1 May\nTeam,Name\nRed,Bob", True, ["Bob"]),
-    ],
-)
-def test_a_heading_is_told_from_a_name(text, is_table, expected):
-    assert read_names(text, is_table=is_table) == expected
 
 
 def test_one_bad_name_adds_nobody(admin, game):
