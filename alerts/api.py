@@ -43,7 +43,7 @@ class CallBody(LateBody):
         return actions.Whereabouts(self.latitude, self.longitude, self.accuracy, age)
 
 
-BARE_CALL, JUST_NOW = CallBody(), LateBody()
+BARE_CALL, JUST_NOW = CallBody.model_validate({}), LateBody()
 
 
 class CallOut(TypedDict):

@@ -67,5 +67,5 @@ def _read_codes(photo: Image.Image) -> list[str]:
         one, other = code.position.top_left, code.position.bottom_right
         return int((one.x + other.x - photo.width) ** 2 + (one.y + other.y - photo.height) ** 2)
 
-    codes = zxingcpp.read_barcodes(photo, formats=zxingcpp.BarcodeFormat.QRCode)
+    codes = zxingcpp.read_barcodes(photo, formats=zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode))
     return [code.text for code in sorted(codes, key=off_centre)]
