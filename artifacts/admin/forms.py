@@ -43,6 +43,7 @@ def _number_field(name: str, limits: tuple[int, int], help_text: Any) -> forms.I
 
 class SpawnForm(PlaceForm):
     radius_field = "respawn_radius_meters"
+    together = (*PlaceForm.together, ("timing", "duration_hours", "starts_at", "expires_at"))
 
     timing = forms.ChoiceField(
         label=_("On the field"), choices=Timing, widget=forms.RadioSelect, required=False
@@ -93,7 +94,8 @@ class SpawnForm(PlaceForm):
         preset = rules.preset_of(artifact.respawn_delay_minutes, artifact.respawn_radius_meters)
         self.initial["preset"] = preset or CUSTOM
         if artifact._state.adding:
-            self.initial["timing"] = Timing.DURATION
+            has_event = artifact.game.ends_at and artifact.game.ends_at > timezone.now()
+            self.initial["timing"] = Timing.EVENT if has_event else Timing.DURATION
         elif artifact.expires_at and artifact.expires_at > artifact.starts_at:
             hours = (artifact.expires_at - artifact.starts_at) / timedelta(hours=1)
             self.initial["duration_hours"] = int(hours) if hours.is_integer() else round(hours, 2)
@@ -108,6 +110,8 @@ class SpawnForm(PlaceForm):
     def clean(self) -> dict[str, Any]:
         self._apply_preset()
         data = self.cleaned_data
+        if self.instance._state.adding and not data.get("timing") and data.get("duration_hours"):
+            data["timing"] = Timing.DURATION
         data["timing"] = data.get("timing") or self.initial["timing"]
         if data["timing"] == Timing.DURATION and data.get("duration_hours", True) is None:
             self.add_error("duration_hours", _("Say for how many hours."))

@@ -10,10 +10,12 @@ from django.utils.translation import gettext_lazy as _
 from collectibles.actions import defining
 from collectibles.admin.definitions import DefinitionAdmin, PlanWidget, plan_panel
 from collectibles.models import Collectible, Room
+from world.actions.areas import why_forbidden
 from world.admin.countdowns import badge
 from world.admin.media import module
 from world.admin.places import PlaceForm
 from world.geo.geometry import Place
+from world.models.areas import ground_of
 
 PLAN_MEDIA = module("collectibles/admin-plan.js", "collectibles/plan.css", "collectibles/admin.css")
 
@@ -105,6 +107,11 @@ class RoomAdmin(DefinitionAdmin[Room]):
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Room:
         values = form.values("number", "name", "entry", "code", "radius_meters", "picture")
-        return defining.save_room(
-            room=form.instance, **values, **(form.place._asdict() if form.place else {})
-        )
+        # Shown rounded, so an untouched place would count as moved, and show everyone out.
+        if form.place and (not change or {"latitude", "longitude"} & {*form.changed_data}):
+            values |= form.place._asdict()
+        room = defining.save_room(room=form.instance, **values)
+        if form.place and (reason := why_forbidden(ground_of(room.game_id), form.place)):
+            warning = _("Check the circle of “%(name)s”: players may not be able to reach it.")
+            self.message_user(request, f"{warning % {'name': room}} {reason}", messages.WARNING)
+        return room

@@ -27,6 +27,8 @@ class CollectibleItemAdmin(ItemAdmin[CollectibleItem]):
 
 
 class CollectibleForm(ActionForm):
+    together = (("x", "y"),)
+
     plan = forms.Field(label=_("Place"), required=False, widget=PlanWidget, help_text=_("Click the plan."))
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -5,7 +5,7 @@ import pytest
 from artifacts.models import Artifact, Emission, Pool
 from game.files import formats
 from game.files.places.planning_choices import Choices
-from tests.support.admin import Admin, errors, list_of, page_of
+from tests.support.admin import Admin, list_of, page_of, table_errors
 from tests.support.api import invalid_fields, ok, place_of
 from tests.support.areas import make_area
 from tests.support.clock import after, iso
@@ -201,7 +201,7 @@ def test_all_of_it_through_the_admin_and_into_a_clone(game):
     )
     night = {"name": "Night", "ranges-0-start": "22:00", "ranges-0-end": "06:00"}
     assert "overlap" in str(
-        errors(
+        table_errors(
             admin.submit(
                 f"{list_of(Schedule)}add/", **night, **{"ranges-1-start": "05:00", "ranges-1-end": "09:00"}
             )

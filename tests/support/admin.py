@@ -56,6 +56,12 @@ def errors(response):
     return {name: " ".join(found) for name, found in response.context["adminform"].form.errors.items()}
 
 
+def table_errors(response):
+    """The errors of each row of the form's table."""
+    assert response.status_code == 200, "the form was accepted"
+    return [row.errors for row in response.context["inline_admin_formsets"][0].formset]
+
+
 class Admin(Client):
     """A member of "Game masters", and no more."""
 

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from artifacts.models import Artifact, ArtifactType
-from tests.support.admin import Admin, errors, list_of, page_of
+from tests.support.admin import Admin, errors, list_of, page_of, table_errors
 from tests.support.factories import give, make_artifact, make_player, make_quest, make_type
 from world.models import Game, Player, Quest
 
@@ -122,7 +122,7 @@ def test_a_quest_is_saved_with_its_objectives_or_not_at_all(admin, game):
     add, kind = f"{list_of(Quest)}add/", make_type(game)
     first = {"title": "Hunt", "objectives-0-item": kind.pk, "objectives-0-count": "3"}
     twice = {"objectives-TOTAL_FORMS": "2", "objectives-1-item": kind.pk, "objectives-1-count": "1"}
-    assert "same target" in errors(admin.submit(add, **first, **twice))["__all__"]
+    assert "same target" in table_errors(admin.submit(add, **first, **twice))[1]["item"][0]
     assert not Quest.objects.exists()
     admin.save(add, **first)
     admin.save(page_of(Quest.objects.get()), title="Big hunt")

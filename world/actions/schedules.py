@@ -18,10 +18,7 @@ def save_schedule(*, schedule: Schedule, name: str, spans: Sequence[Span], by: s
         schedule = schedule if is_new else current(lock, schedule)
         assign(lock, schedule, {"name": name})
         if pair := timetables.overlap(spans):
-            starts = {"first": f"{pair[0].start:%H:%M}", "second": f"{pair[1].start:%H:%M}"}
-            raise ValidationError(
-                {"ranges": _("The ranges from %(first)s and from %(second)s overlap.") % starts}
-            )
+            raise ValidationError({"ranges": overlap_error(*pair)})
         if timetables.never_opens(spans):
             raise ValidationError({"ranges": _("With this schedule nothing would ever respawn.")})
         schedule.save()
@@ -32,6 +29,11 @@ def save_schedule(*, schedule: Schedule, name: str, spans: Sequence[Span], by: s
         lock.emit("schedule.created" if is_new else "schedule.edited", schedule)
         recheck_openings(lock)
     return schedule
+
+
+def overlap_error(first: Span, second: Span) -> str:
+    starts = {"first": f"{first.start:%H:%M}", "second": f"{second.start:%H:%M}"}
+    return _("The ranges from %(first)s and from %(second)s overlap.") % starts
 
 
 def delete_schedule(*, schedule: Schedule, by: str = "") -> None:

@@ -80,7 +80,11 @@ class AreaForm(ActionForm):
             self.initial["rings"] = rings_of(area.geometry)
         field = field_map(area.game)
         field["areas"] = [other for other in field["areas"] if other["id"] != str(area.pk)]
-        self.fields["map"].widget.config = {"field": field, "neighbours": spawn_places(area.game)}
+        self.fields["map"].widget.config = {
+            "field": field,
+            "neighbours": spawn_places(area.game),
+            "previewUrl": reverse("admin:preview-place"),
+        }
 
     def clean(self) -> dict[str, Any]:
         try:

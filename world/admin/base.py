@@ -14,13 +14,18 @@ from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
+from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from world.access.current_game import current_game, games_of
 from world.access.game_links import with_game
+from world.admin import uses
 from world.admin.forms import ActionForm
+from world.admin.kept_files import keep_files
+from world.admin.merging import OPENED, seal
 from world.engine.lock import locked
+from world.files.names import name_key
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -87,6 +92,11 @@ class ActionAdmin(admin.ModelAdmin[Row]):
             for name in self.row_actions
             if name in offered and kwargs.get("obj") and self.offers(name, kwargs["obj"])
         ]
+        form = context["adminform"].form
+        if isinstance(form, ActionForm):
+            keep_files(form)
+            if kwargs.get("obj") and self.has_change_permission(request, kwargs["obj"]):
+                context["carried"] = {**context.get("carried", {}), OPENED: seal(form.shown)}
         return super().render_change_form(request, context, *args, **kwargs)
 
     def offers(self, action: str, row: Row) -> bool:
@@ -117,6 +127,38 @@ class ActionAdmin(admin.ModelAdmin[Row]):
 
 class InGameAdmin(ActionAdmin[Row]):
     """For rows that belong to a game. Every POST runs under its lock, on the rows as they are then."""
+
+    def save_model(self, request: HttpRequest, obj: Row, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        for field in self.opts.fields:
+            # A name that may be left empty is only a note.
+            is_name = field.name in ("name", "title") and not field.blank
+            is_new = not change or field.name in form.changed_data
+            if is_name and is_new and (other := self._namesake(obj, field.name)):
+                self.message_user(request, self.namesake_warning(other), messages.WARNING)
+
+    def namesake_warning(self, name: str) -> str:
+        return _(
+            "This game already has “%(name)s”. If you meant that one, delete this one. If not, rename "
+            "one, so that you can tell them apart."
+        ) % {"name": name}
+
+    def _namesake(self, row: Any, field: str) -> str | None:
+        others = row._meta.concrete_model._base_manager.filter(game_id=row.game_id).exclude(pk=row.pk)
+        key = name_key(getattr(row, field))
+        return next((name for name in others.values_list(field, flat=True) if name_key(name) == key), None)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        if not (rows := list(objs)):
+            return super().get_deleted_objects(objs, request)
+        drawing = uses.drawing_from(rows, current_game(request))
+        if holders := uses.holders(rows):
+            return [], {}, set(), uses.named(self.admin_site, [*holders, *drawing])
+        if drawing and "post" not in request.POST:
+            lines = format_html_join("; ", "{}", ((line,) for line in uses.named(self.admin_site, drawing)))
+            warning = format_html("{} {}", _("These draw from it, and will have to do without:"), lines)
+            self.message_user(request, warning, messages.WARNING)
+        return super().get_deleted_objects(objs, request)
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Row]:
         rows = super().get_queryset(request)

@@ -30,6 +30,8 @@ class CornerField(forms.CharField):
 
 
 class FieldPictureForm(ActionForm):
+    together = (CORNERS,)
+
     map = forms.Field(
         label=_("Fit the picture"),
         required=False,

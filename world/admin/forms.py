@@ -1,4 +1,5 @@
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -6,6 +7,8 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from world.admin.kept_files import restore_files
+from world.admin.merging import OPENED, Shown, merged, shown_by, unseal
 from world.models import Game
 
 _MINUTES = "%Y-%m-%dT%H:%M"
@@ -37,7 +40,10 @@ class LocalTimeField(forms.DateTimeField):
 
 
 class ActionForm(forms.ModelForm[Any]):
-    """Offers only the game's own rows, and shows what an action refused."""
+    """Offers only the game's own rows, writes only what was changed, and shows what an action refused."""
+
+    # Fields that make one value, so that a change to one of them is a change to all.
+    together: tuple[tuple[str, ...], ...] = (("latitude", "longitude"),)
 
     game: Game | None = None
     rejection: ValidationError | None = None
@@ -53,6 +59,24 @@ class ActionForm(forms.ModelForm[Any]):
                 rows = field.queryset
                 if rows is not None and hasattr(rows.model, "game_id"):
                     field.queryset = rows.filter(game=self.game)
+
+    @cached_property
+    def shown(self) -> Shown:
+        return shown_by(self)
+
+    def full_clean(self) -> None:
+        self.catch_up()
+        gone = restore_files(self)
+        super().full_clean()
+        for name in gone:
+            self.add_error(name, _("The file that you chose before is gone. Choose it again."))
+
+    def catch_up(self) -> None:
+        """Take in what others have changed since the form was opened."""
+        if not self.prefix and (opened := unseal(self.data.get(OPENED))):
+            data = merged(self, opened, self.shown, self.together)
+            del data[OPENED]
+            self.data = data
 
     def clean(self) -> dict[str, Any]:
         if self.rejection:

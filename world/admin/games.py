@@ -51,6 +51,8 @@ class GameForm(FieldPictureForm):
 
     def full_clean(self) -> None:
         """The times on this form are in the zone on this form."""
+        with timezone.override(self.initial.get("time_zone") or None):
+            self.catch_up()
         zone = self.data.get("time_zone")
         with timezone.override(zone if zone in time_zone_names() else timezone.get_current_timezone()):
             super().full_clean()
@@ -105,7 +107,12 @@ class GameAdmin(ActionAdmin[Game]):
     def write(self, request: Any, form: GameForm, change: bool) -> Game:
         settings = form.values("name", "show_tiles", *EVENT, *RULES, *NO_SIGNAL)
         if change:
-            settings |= form.values("map_picture") | {"map_corners": form.instance.map_corners}
+            # The form was read before the lock is taken, so what it left alone is left out.
+            settings = {name: value for name, value in settings.items() if value != form.initial.get(name)}
+            if "map_picture" in form.changed_data:
+                settings |= form.values("map_picture")
+            if {*CORNERS} & {*form.changed_data}:
+                settings["map_corners"] = form.instance.map_corners
             return games.update_game(game=form.instance, by=actor(request), **settings)
         game = games.create_game(slug=form.instance.slug, by=actor(request), **settings)
         request.session[SESSION_KEY] = game.pk

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -26,12 +26,6 @@ def cards_page(request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
         "is_local_link": is_local_link(request),
     }
     return TemplateResponse(request, "console/cards.html", context)
-
-
-def _has_namesake(player: Player) -> bool:
-    # Compared here, since SQLite ignores case in ASCII only.
-    others = Player.objects.filter(game_id=player.game_id).exclude(pk=player.pk)
-    return player.name.casefold() in map(str.casefold, others.values_list("name", flat=True))
 
 
 @admin.register(Player)
@@ -98,16 +92,14 @@ class PlayerAdmin(InGameAdmin[Player]):
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Player:
         if change:
-            player = players.rename_player(player=form.instance, name=form.instance.name)
-        else:
-            player = players.create_player(game=form.game, name=form.instance.name)
-        if "name" in form.changed_data and _has_namesake(player):
-            warning = _(
-                "Another player is already called “%(name)s”. If this is the same person, delete this "
-                "player and use the other. If not, rename one, so that you can tell them apart."
-            )
-            self.message_user(request, warning % {"name": player.name}, messages.WARNING)
-        return player
+            return players.rename_player(player=form.instance, name=form.instance.name)
+        return players.create_player(game=form.game, name=form.instance.name)
+
+    def namesake_warning(self, name: str) -> str:
+        return _(
+            "Another player is already called “%(name)s”. If this is the same person, delete this "
+            "player and use the other. If not, rename one, so that you can tell them apart."
+        ) % {"name": name}
 
     def remove(self, request: HttpRequest, row: Player) -> None:
         players.delete_player(player=row)

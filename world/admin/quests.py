@@ -1,19 +1,42 @@
 from typing import Any
 
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from world.actions import quests
 from world.admin.forms import ActionForm
-from world.admin.tables import WithTableAdmin
+from world.admin.tables import Table, WithTableAdmin
 from world.models import Objective, Quest
+
+
+class ObjectiveForm(ActionForm):
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        if not {"item", "foe"} & {*self.errors} and bool(data.get("item")) == bool(data.get("foe")):
+            self.add_error("item", _("Choose either something to collect or something to kill."))
+        return data
+
+
+class ObjectiveTable(Table):
+    def clean(self) -> None:
+        seen = set()
+        rows = self.kept_forms()
+        for row in rows:
+            if row.instance.target_id in seen:
+                field = "item" if row.instance.item_id else "foe"
+                row.add_error(field, _("Two objectives have the same target. Make them one."))
+            seen.add(row.instance.target_id)
+        if not rows and not any(self.errors):
+            raise ValidationError(_("A quest needs at least one objective."))
 
 
 class ObjectiveInline(admin.TabularInline[Objective, Quest]):
     model = Objective
-    form = ActionForm
+    form = ObjectiveForm
+    formset = ObjectiveTable
     min_num = 1
     extra = 0
 

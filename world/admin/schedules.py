@@ -7,12 +7,22 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from world.actions import schedules
-from world.admin.tables import WithTableAdmin
+from world.admin.tables import Table, WithTableAdmin
+from world.engine import timetables
 from world.models import Schedule, ScheduleRange
+
+
+class RangeTable(Table):
+    def clean(self) -> None:
+        rows = self.kept_forms()
+        if pair := timetables.overlap([row.instance.span for row in rows]):
+            culprit = [row for row in rows if row.instance.span in pair][-1]
+            culprit.add_error("start", schedules.overlap_error(*pair))
 
 
 class RangeInline(admin.TabularInline[ScheduleRange, Schedule]):
     model = ScheduleRange
+    formset = RangeTable
     min_num = 1
     extra = 1
     formfield_overrides = {models.TimeField: {"widget": forms.TimeInput({"type": "time"}, "%H:%M")}}

@@ -42,4 +42,12 @@ function draw({ plan, spawns, room, spawnsUrl, editing }) {
 if (document.getElementById("plan-config")) draw(pageData("plan-config"));
 
 const roomChoice = /** @type {HTMLSelectElement | null} */ (document.getElementById("id_room"));
-roomChoice?.addEventListener("change", () => (location.search = `room=${roomChoice.value}`));
+roomChoice?.addEventListener("change", () => {
+  // The other room's plan needs a new page, which takes what was typed from its address.
+  const form = /** @type {HTMLFormElement} */ (roomChoice.form);
+  const typed = new URLSearchParams(location.search);
+  for (const [name, value] of new FormData(form))
+    if (name !== "csrfmiddlewaretoken" && typeof value === "string") typed.set(name, value);
+  form.dataset.kept = "";
+  location.search = String(typed);
+});

@@ -1,22 +1,19 @@
 // Each outline is a plain editable polygon; the server works out which are holes.
 import { byId, pageData } from "./dom.js";
 import { FieldMap } from "./field-map.js";
+import { addGoTo } from "./go-to.js";
+import { Pen } from "./pen.js";
 
 const STYLE = { color: "#ffd23f", weight: 3, opacity: 1, fillOpacity: 0.15 };
 
-const { field, neighbours } = pageData("map-config");
+const { field, neighbours, previewUrl } = pageData("map-config");
 const box = /** @type {HTMLInputElement} */ (byId("id_rings"));
 const fieldMap = new FieldMap(byId("id_map"), { doubleClickZoom: false });
 const { map } = fieldMap;
 const outlines = L.featureGroup().addTo(map);
-const { Draw, DivIcon, drawLocal } = /** @type {any} */ (L);
-const handle = new DivIcon({ iconSize: [14, 14], className: "leaflet-div-icon leaflet-editing-icon" });
-const pen = new Draw.Polygon(map, { shapeOptions: STYLE, icon: handle, touchIcon: handle });
-drawLocal.draw.handlers.polygon.tooltip = {
-  start: gettext("Click the first corner."),
-  cont: gettext("Click the next corner."),
-  end: gettext("Click the first corner to finish."),
-};
+const handle = L.divIcon({ iconSize: [14, 14], className: "leaflet-div-icon leaflet-editing-icon" });
+const pen = new Pen(map, { style: STYLE, handle, onFinish: finish });
+const note = addGoTo(map, previewUrl);
 
 function store() {
   const rings = outlines.getLayers().map((layer) => {
@@ -34,20 +31,31 @@ function addOutline(corners) {
   /** @type {any} */ (L.polygon(corners, options).addTo(outlines).on("edit", store)).editing.enable();
 }
 
+/** @param {L.LatLng[]} corners */
+function finish(corners) {
+  addOutline(corners);
+  store();
+}
+
 fieldMap.show(field);
 fieldMap.addDots(neighbours);
 fieldMap.addLocateButton();
-fieldMap.addButton("⬠", gettext("Draw another outline"), () => pen.enable());
+fieldMap.addButton("⬠", gettext("Draw another outline"), () => {
+  pen.finish();
+  pen.enable();
+});
 fieldMap.addButton("✕", gettext("Remove the last outline"), () => {
+  const last = pen.corners.length ? null : outlines.getLayers().at(-1);
   pen.disable();
-  const last = outlines.getLayers().at(-1);
   if (last) outlines.removeLayer(last);
   if (!outlines.getLayers().length) pen.enable();
   store();
 });
-map.on("draw:created", (event) => {
-  addOutline(/** @type {any} */ (event).layer.getLatLngs()[0]);
-  store();
+box.form?.addEventListener("submit", (event) => {
+  if (pen.finish() || !pen.corners.length) return;
+  event.preventDefault();
+  note(gettext("An outline needs three corners. Add more, or remove it with ✕."));
+  byId("id_map").scrollIntoView({ block: "center" });
 });
 
 for (const ring of JSON.parse(box.value || "null") ?? []) addOutline(L.GeoJSON.coordsToLatLngs(ring));

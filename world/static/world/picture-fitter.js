@@ -1,6 +1,7 @@
 // Fits the GM's picture by its corners, which are also four boxes to type in.
-import { byId, h, pageData } from "./dom.js";
+import { byId, pageData } from "./dom.js";
 import { FieldMap } from "./field-map.js";
+import { addGoTo, readPlace } from "./go-to.js";
 import { PictureLayer } from "./picture-layer.js";
 
 const CORNERS = ["top_left", "top_right", "bottom_right", "bottom_left"];
@@ -47,12 +48,8 @@ function start({ field, neighbours, previewUrl }) {
     choose(signs.map((sign) => map.containerPointToLatLng(view.divideBy(2).add(half.scaleBy(sign)))));
   }
 
-  /** @param {string} text @returns {Promise<L.LatLngTuple | null>} */
-  const read = async (text) =>
-    (await (await fetch(`${previewUrl}?${new URLSearchParams({ latitude: text })}`)).json()).place;
-
   async function followBoxes() {
-    const corners = (await Promise.all(boxes.map((box) => read(box.value)))).filter(
+    const corners = (await Promise.all(boxes.map((box) => readPlace(previewUrl, box.value)))).filter(
       (corner) => corner !== null,
     );
     if (corners.length < CORNERS.length) return;
@@ -65,19 +62,7 @@ function start({ field, neighbours, previewUrl }) {
   fieldMap.addDots(neighbours);
   fieldMap.addLocateButton();
   fieldMap.addButton("▣", gettext("Put the picture here"), putInView);
-  const goTo = h("input", {
-    type: "text",
-    class: "go-to",
-    placeholder: gettext("Go to 50.123, 30.456"),
-    "aria-label": gettext("Go to"),
-  });
-  L.DomEvent.disableClickPropagation(byId("id_map").appendChild(goTo));
-  goTo.addEventListener("keydown", async (event) => {
-    if (event.key !== "Enter") return;
-    event.preventDefault();
-    const place = await read(goTo.value);
-    if (place) map.setView(place, 15, { animate: false });
-  });
+  addGoTo(map, previewUrl);
 
   for (const handle of handles) handle.on("drag", () => choose(handles.map((one) => one.getLatLng())));
   middle.on("drag", () => {
