@@ -1,80 +1,77 @@
-"""Brings the catalogs in game/locale up to date with the texts that a player can see. Needs gettext."""
+"""Brings the catalogs up to date with every marked text of the product, and compiles them. Needs gettext."""
 
 import re
 import subprocess
 import tempfile
+import tomllib
 from pathlib import Path
 
 from django.utils.translation.template import templatize
 
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGES = ("de", "uk")
-SOURCES = {
-    "djangojs": ["*/static/*/*.js"],
-    "django": [
-        *("templates/pda/*.html", "*/templates/*/pda_*.html", "spawns/templates/spawns/actor.html"),
-        *("game/pda/views.py", "game/push/*.py", "game/https/*.py"),
-        *("game/guards/throttle.py", "game/guards/sizes.py"),
-        *("world/geo/fixes.py", "world/access/guessing.py", "world/api/errors.py", "world/api/quests.py"),
-        *(f"world/actions/{name}.py" for name in ("inventory", "playing", "quests", "disputes")),
-        *("artifacts/actions/extraction.py", "artifacts/actions/appearing.py", "spawns/actions/combat.py"),
-        *("collectibles/actions/visiting.py", "artifacts/actions/late*.py", "game/pda/scanning.py"),
-        *("tags/actions.py", "tags/templates/tags/sheets.html"),
-    ],
-}
+# As (app, domain). Phones download all of game's djangojs, so the GMs' scripts have a catalog apart.
+SERVER, PDA_SCRIPTS, GM_SCRIPTS = CATALOGS = (("game", "django"), ("game", "djangojs"), ("world", "djangojs"))
 ONLY_FOR_GMS = re.compile(
     r"/static/(console|files|rehearsal)/"
-    r"|/(console|siren|heatmap|presets|admin-.*|area-.*|live-list|picture-fitter|place-picker|field-map)\.js$"
+    r"|/(console.*|siren|heatmap|presets|admin-.*|area-.*|base-map-page|live-list|picture-fitter"
+    r"|place-picker)\.js$"
+)
+KEYWORDS = (
+    *("gettext_noop", "gettext_lazy", "ngettext_lazy:1,2"),
+    *("pgettext:1c,2", "pgettext_lazy:1c,2", "npgettext:1c,2,3", "npgettext_lazy:1c,2,3"),
 )
 
+Catalog = tuple[str, str]
 
-def catalog(language: str, domain: str, suffix: str) -> Path:
-    return ROOT / "game" / "locale" / language / "LC_MESSAGES" / f"{domain}.{suffix}"
+
+def po_file(catalog: Catalog, language: str) -> Path:
+    app, domain = catalog
+    return ROOT / app / "locale" / language / "LC_MESSAGES" / f"{domain}.po"
 
 
 def run(*command: str | Path) -> str:
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-def write_template(domain: str, folder: str | Path) -> Path:
-    files = []
-    paths = sorted(path for pattern in SOURCES[domain] for path in ROOT.glob(pattern))
-    for number, path in enumerate(path for path in paths if not ONLY_FOR_GMS.search(path.as_posix())):
-        files.append(Path(folder) / str(number))
-        files[-1].write_text(templatize(path.read_text()) if path.suffix == ".html" else path.read_text())
-    language = "JavaScript" if domain == "djangojs" else "Python"
-    template = Path(folder) / f"{domain}.pot"
-    run(
-        "xgettext",
-        "-L",
-        language,
-        "--from-code=UTF-8",
-        "-kgettext_noop",
-        "--no-location",
-        "-o",
-        template,
-        *files,
-    )
+def shipped_files() -> list[Path]:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    folders = project["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"]
+    return sorted(path for folder in folders for path in (ROOT / folder).rglob("*") if path.is_file())
+
+
+def sources(catalog: Catalog) -> list[Path]:
+    if catalog == SERVER:
+        return [path for path in shipped_files() if path.suffix in (".py", ".html")]
+    scripts = [path for path in shipped_files() if path.suffix == ".js"]
+    return [path for path in scripts if bool(ONLY_FOR_GMS.search(path.as_posix())) == (catalog == GM_SCRIPTS)]
+
+
+def write_template(catalog: Catalog, folder: Path) -> Path:
+    files = sources(catalog)
+    for number, path in enumerate(files):
+        if path.suffix == ".html":
+            files[number] = folder / f"{number}-{path.name}"
+            files[number].write_text(templatize(path.read_text("utf-8")), "utf-8")
+    options = ["--from-code=UTF-8", "--no-location", *(f"--keyword={keyword}" for keyword in KEYWORDS)]
+    options.append("--language=Python" if catalog == SERVER else "--language=JavaScript")
+    if catalog == GM_SCRIPTS:
+        # The admin gets the PDA's catalog too.
+        options.append(f"--exclude-file={write_template(PDA_SCRIPTS, folder)}")
+    template = folder / f"{'-'.join(catalog)}.pot"
+    run("xgettext", *options, "-o", template, *files)
     return template
 
 
 def update() -> None:
-    for domain in SOURCES:
+    for catalog in CATALOGS:
         with tempfile.TemporaryDirectory() as folder:
-            template = write_template(domain, folder)
+            template = write_template(catalog, Path(folder))
             for language in LANGUAGES:
-                source = catalog(language, domain, "po")
-                run(
-                    "msgmerge",
-                    "--update",
-                    "--backup=none",
-                    "--no-wrap",
-                    "--no-fuzzy-matching",
-                    source,
-                    template,
-                )
+                source = po_file(catalog, language)
+                run("msgmerge", "--quiet", "--no-fuzzy-matching", "-o", source, source, template)
                 run("msgattrib", "--no-obsolete", "--no-wrap", "-o", source, source)
-                run("msgfmt", "--check-format", "-o", catalog(language, domain, "mo"), source)
+                run("msgfmt", "--check-format", "-o", source.with_suffix(".mo"), source)
 
 
 if __name__ == "__main__":
