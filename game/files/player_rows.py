@@ -1,5 +1,7 @@
 """Takes the rows of a list of players from text or a workbook, with the readers that places use."""
 
+import re
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from io import BytesIO, StringIO
@@ -16,6 +18,7 @@ from world.files.text import File, check_size, decode
 MAX_NAMES = 5000
 _MAX_ROWS = MAX_NAMES + HEAD_ROWS
 _DELIMITERS = "\t;|,"
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b]")
 
 
 def is_workbook(file: File) -> bool:
@@ -40,7 +43,14 @@ def read_rows(file: File, collector: Collector) -> list[Row]:
         collector.refuse("", _("Give between 1 and 5,000 names."))
     if any(len(row.cells) > MAX_COLUMNS for row in rows):
         collector.refuse("", _("this is no list of names. Save it as xlsx or CSV."))
-    return [Row(row.number, [" ".join(cell.split()) for cell in row.cells]) for row in rows]
+    tidied = (Row(row.number, [_tidy(cell) for cell in row.cells]) for row in rows)
+    # A list copied from a chat may come inside a code fence.
+    return [row for row in tidied if any(row.cells) and not row.cells[0].startswith("```")]
+
+
+def _tidy(cell: str) -> str:
+    """Names that look the same must be the same, or a second check-in adds them again."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
 
 
 def _from_lines(text: str, collector: Collector) -> Iterator[Row]:

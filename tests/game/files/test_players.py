@@ -52,6 +52,7 @@ def test_ordinary_tables_give_their_players(text):
         ("a.txt", "Name\nBob", ["Bob"]),
         ("a.txt", 'No Name\nDoe, Jane\n\t"Wolf"; Ann\n007', ["No Name", "Doe, Jane", '"Wolf"; Ann', "007"]),
         ("a.csv", "Ann,Red\nPlayer,Blue", ["Ann", "Player"]),
+        ("a.txt", "```\nJo\u0308rg\u200b\n\x1b[32mAnn\x1b[0m\n```", ["Jörg", "Ann"]),
         ("a.csv", "Nick,Red\nBob,Blue", ["Nick", "Bob"]),
         ("a.csv", "Name\nDoe, Jane\nRoe, Bob", ["Doe, Jane", "Roe, Bob"]),
     ],
