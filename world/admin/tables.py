@@ -37,8 +37,10 @@ class Table(forms.BaseInlineFormSet[Any, Any, Any]):
         return [row for row in filled if not row.cleaned_data.get("DELETE")]
 
     def contents(self, rows: list[Any]) -> list[list[str]]:
-        fields = [field for field in self.model._meta.fields if not field.primary_key and field != self.fk]
-        return [[field.value_to_string(row) for field in fields] for row in rows]
+        return [
+            [field.value_to_string(row) for field in row._meta.fields if field not in (row._meta.pk, self.fk)]
+            for row in rows
+        ]
 
 
 class WithTableAdmin(InGameAdmin[Row]):
