@@ -10,11 +10,11 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts import rules
 from artifacts.actions import importing
-from artifacts.models import Artifact, State, Timing
+from artifacts.models import Artifact, Emission, State, Timing
 from world.actions.importing import NewSpawn
 from world.engine.lock import Lock
 from world.files.columns import DELAY, EXPIRES_AT, RADIUS, STARTS_AT, Column, Holds
-from world.files.roles import Files, PointRole, Preset, Values
+from world.files.roles import UNDATED, Files, PointRole, Preset, SetUpRows, Values
 from world.geo.geometry import Place
 from world.models import Game
 
@@ -78,4 +78,22 @@ class Artifacts(PointRole):
         return settings
 
 
-FILES = Files(places=[Artifacts()])
+class ArtifactRows(SetUpRows):
+    def exported(self, row: Artifact) -> Values:
+        values: Values = {"type": row.defined_type_id}
+        if row.timing == Timing.EXACT:
+            return values
+        end = None if row.timing == Timing.EVENT else row.expires_at
+        length = end and end - row.starts_at - row.held_up_for
+        return values | {"starts_at": UNDATED, "expires_at": None if length is None else UNDATED + length}
+
+    def complete(self, row: Artifact) -> None:
+        row.defined_type_id = row.type_id
+
+
+class EmissionRows(SetUpRows):
+    def exported(self, row: Emission) -> Values | None:
+        return None if row.improvised else {}
+
+
+FILES = Files(places=[Artifacts()], set_up={Artifact: ArtifactRows(), Emission: EmissionRows()})

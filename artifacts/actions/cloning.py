@@ -8,6 +8,9 @@ from world.engine.cloning import Cloning
 def clone_emissions(cloning: Cloning) -> None:
     lock = cloning.lock
     planned = Emission.objects.filter(game=cloning.source, improvised=False)
+    if cloning.keeps_past:
+        for emission in planned.filter(at__lte=lock.now - cloning.shift):
+            cloning.copy(emission, at=emission.at + cloning.shift, state=Emission.State.OVER)
     for emission in planned.filter(at__gt=lock.now - cloning.shift):
         emissions.plan_emission(
             game=lock.game, at=emission.at + cloning.shift, warning_seconds=emission.warning_seconds

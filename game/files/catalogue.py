@@ -11,6 +11,7 @@ class Catalogue:
     def __init__(self, declared: Sequence[Files]) -> None:
         self.roles = {role.name: role for files in declared for role in files.places}
         self.formats = [one for files in declared for one in files.formats]
+        self.set_up = {model: rules for files in declared for model, rules in files.set_up.items()}
         roles = self.roles.values()
         self.columns = {column.name: column for role in roles for column in role.all_columns}
         self.implied = [column for column in self.columns.values() if column.implied_by]

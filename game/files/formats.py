@@ -15,8 +15,11 @@ from game.files.places.planning import Plan
 from game.files.places.planning_choices import NO_CHOICES, AreaRole, Choices
 from game.files.places.planning_ground import nearness
 from game.files.progress import SILENT, Progress
-from world.files.summaries import Summary
-from world.files.text import File, open_file
+from game.files.whole import archive
+from game.files.whole.exporting import export_game
+from game.files.whole.importing import import_game
+from world.files.summaries import Reading, Summary
+from world.files.text import File, decode, encoding_of, open_file
 from world.models import Game
 
 PLACE_WRITERS = {
@@ -30,17 +33,31 @@ Handler = TypeVar("Handler")
 
 
 def readable() -> list[str]:
-    return [*catalogue().readers, *readers.SUFFIXES]
+    return [*catalogue().readers, *readers.SUFFIXES, archive.SUFFIX]
 
 
 def export_names() -> list[str]:
     own = (f"{one.name}{suffix}" for one in catalogue().formats for suffix in one.writers)
-    return [*(f"places{suffix}" for suffix in PLACE_WRITERS), *own]
+    return [*(f"places{suffix}" for suffix in PLACE_WRITERS), *own, f"game{archive.SUFFIX}"]
 
 
 def read(file: File) -> Config:
     its_format = _by_extension(catalogue().readers, file.name, readable())
-    return Config(file.name, its_format, its_format.readers[PurePath(file.name).suffix.lower()](file))
+    content = its_format.readers[PurePath(file.name).suffix.lower()](file)
+    return Config(file.name, its_format, content, _reading_of(file))
+
+
+def _reading_of(config: File) -> Reading | None:
+    """Shows the lines that another encoding would change. A system's format need not be text."""
+    try:
+        lines = (line.strip() for line in decode(config).splitlines() if not line.isascii())
+        return Reading.of(config.name, encoding_of(config), lines)
+    except ValidationError:
+        return None
+
+
+def is_whole_game(name: str) -> bool:
+    return PurePath(name).suffix.lower() == archive.SUFFIX
 
 
 def is_place_file(name: str) -> bool:
@@ -57,9 +74,27 @@ def import_files(
     progress: Progress = SILENT,
 ) -> Summary:
     """All or nothing. Raises one `ValidationError` with the problems of all the files."""
+    if any(is_whole_game(file.name) for file in files):
+        with progress.busy(_("Reading %(file)s") % {"file": files[0].name}):
+            return import_game(game, _lone_archive(files), start=choices.start, by=by, dry_run=dry_run)
+    if choices.start:
+        raise ValidationError(_("A new start is only for a whole game's zip file."))
     configs, places = read_files(game, files, choices, progress)
     plan = Plan(game, places, choices, progress)
     return importing.load(plan=plan, configs=configs, by=by, dry_run=dry_run, progress=progress)
+
+
+def _lone_archive(files: Sequence[File | Path]) -> File:
+    file, *others = files
+    if others:
+        raise ValidationError(_("Import a whole game by itself, with no other files."))
+    if isinstance(file, File):
+        return file
+    try:
+        with file.open("rb") as stream:
+            return File(file.name, stream.read(min(file.stat().st_size, archive.MAX_BYTES) + 1))
+    except OSError as error:
+        raise ValidationError(f"{file}: {error.strerror}.") from error
 
 
 def read_files(
@@ -72,7 +107,7 @@ def read_files(
     boundaries = [area.geometry for area in game.areas.filter(kind=AreaRole.BOUNDARY)]
 
     def read_places(file: File) -> None:
-        options = ReadOptions(choices.columns, choices.crs, nearness(boundaries))
+        options = ReadOptions(choices.columns, choices.crs, nearness(boundaries), file.encoding)
         with progress.busy(_("Reading %(file)s") % {"file": file.name}):
             places[file.name] = readers.read_places(file.name, file.content, options)
 
@@ -84,6 +119,7 @@ def read_files(
         names.add(given.name)
         try:
             file = open_file(given) if isinstance(given, Path) else given
+            file = file._replace(encoding=choices.encoding or file.encoding)
             if is_place_file(file.name):
                 read_places(file)
             else:
@@ -112,7 +148,7 @@ def export(game: Game, file_name: str) -> bytes:
     writers: dict[str, Callable[[Game], bytes]] = {
         suffix: write for one in catalogue().formats for suffix, write in one.writers.items()
     }
-    writers |= PLACE_WRITERS
+    writers |= {**PLACE_WRITERS, archive.SUFFIX: export_game}
     return _by_extension(writers, file_name, writers)(game)
 
 

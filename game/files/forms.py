@@ -1,5 +1,7 @@
 """The import page's choices."""
 
+from typing import Any
+
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.functional import lazy
@@ -7,9 +9,10 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from game.files.catalogue import catalogue
-from game.files.places.planning_choices import Choices, role_choices
+from game.files.places.planning_choices import LEAVE_OUT, AreaRole, Choices, LayerChoice, role_choices
 from game.files.places.planning_spawns import type_names_in
 from game.files.places.vocabulary import SKIP, column_roles
+from world.files.text import ENCODINGS
 from world.models import Game
 
 MAX_SUGGESTIONS = 200
@@ -25,6 +28,18 @@ def _presets() -> list[tuple[str, StrOrPromise]]:
 
 def _preset_help() -> str:
     return " ".join(str(role.preset_help) for role in catalogue().roles.values() if role.preset_help)
+
+
+def layer_roles(has_points: bool) -> list[tuple[str, StrOrPromise]]:
+    fitting = [(name, label) for name, label in role_choices() if (name not in AreaRole.values) == has_points]
+    return [("", _("As chosen below")), *fitting, (LEAVE_OUT, _("Leave out"))]
+
+
+class _TextsField(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[str]:
+        return [forms.CharField(required=False).clean(one) for one in value or ()]
 
 
 class ChoicesForm(forms.Form):
@@ -46,6 +61,25 @@ class ChoicesForm(forms.Form):
     crs = forms.CharField(
         label=_("Projected system"), help_text=_("For metres, such as EPSG:25832."), required=False
     )
+    encoding = forms.ChoiceField(
+        label=_("Encoding"),
+        help_text=_("Choose another if the names look wrong."),
+        choices=ENCODINGS,
+        required=False,
+    )
+    start = forms.CharField(
+        label=_("New event start"),
+        help_text=_("Every date moves with it. Empty keeps the file's dates."),
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}),
+    )
+    layer = _TextsField(required=False)
+    layer_role = forms.MultipleChoiceField(
+        choices=lambda: [*layer_roles(True), *layer_roles(False)],
+        required=False,
+        widget=forms.MultipleHiddenInput,
+    )
+    layer_type = _TextsField(required=False)
     columns = forms.MultipleChoiceField(
         choices=lambda: [(role, role) for role in column_choices()],
         required=False,
@@ -60,7 +94,12 @@ class ChoicesForm(forms.Form):
         given = self.cleaned_data
         chosen = ",".join(given["columns"]) != given["detected"] and set(given["columns"]) != {SKIP}
         columns = tuple(given["columns"]) if chosen else ()
-        return Choices(given["role"], given["type_name"], given["preset"], columns, given["crs"])
+        layers = zip(given["layer"], given["layer_role"], given["layer_type"], strict=False)
+        return Choices(
+            **{name: given[name] for name in ("role", "type_name", "preset", "crs", "encoding", "start")},
+            columns=columns,
+            layers={key: LayerChoice(role, type_name) for key, role, type_name in layers},
+        )
 
 
 def type_names(game: Game) -> list[str]:

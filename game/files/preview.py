@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import shapely
@@ -16,10 +16,11 @@ from game.files.configs import load_all
 from game.files.places.found import Found, ReadOptions
 from game.files.places.planning import Plan
 from game.files.places.planning_choices import AreaRole, Choices
+from game.files.places.planning_layers import Layer, layers_in, likely_choices
 from game.files.places.readers import ColumnsNeeded, read_places
 from game.files.places.vocabulary import SKIP
 from game.files.progress import Progress
-from world.files.summaries import Summary
+from world.files.summaries import Reading, Summary
 from world.files.text import File
 from world.geo.field_map import field_map
 from world.models import Area, Game
@@ -35,14 +36,23 @@ class Preview:
     map: dict[str, Any] | None = None
     columns: list[str] = field(default_factory=list)
     sample: Sequence[Sequence[str]] = ()
+    layers: list[Layer] = field(default_factory=list)
+    # Also of files that have problems, which a wrong encoding can cause.
+    readings: list[Reading] = field(default_factory=list)
 
 
 def preview(game: Game, files: Sequence[File], choices: Choices, progress: Progress) -> Preview:
     shown = Preview(columns=list(choices.columns))
     try:
+        if any(formats.is_whole_game(file.name) for file in files):
+            shown.summary = formats.import_files(game, files, choices, by="", dry_run=True, progress=progress)
+            return shown
         configs, places = formats.read_files(game, files, choices, progress)
+        shown.layers = layers_in(places.values())
+        shown.readings = [config.reading for config in configs if config.reading]
         if places:
             plan = Plan(game, places, choices, progress)
+            shown.readings += plan.summary.readings
             tables = {tuple(found.columns) for found in places.values() if found.columns}
             if len(tables) == 1:
                 shown.columns = list(tables.pop())
@@ -78,14 +88,21 @@ def _map(plan: Plan, files: list[Found]) -> dict[str, Any]:
     }
 
 
-def likely_role(game: Game, files: list[File]) -> str:
+def first_choices(game: Game, files: list[File], choices: Choices) -> Choices:
     """What to offer first for places that do not say what they are. The GM sees it before confirming."""
+    read = []
     for file in files:
-        with suppress(ValidationError):
-            found = read_places(file.name, file.content, ReadOptions()) if formats.is_place_file(file.name) else Found()
-            if any(not point.role for point in found.points):
-                return next(iter(catalogue().roles), "")
-            if any(not shape.role for shape in found.shapes):
-                has_boundary = game.areas.filter(kind=Area.Kind.BOUNDARY).exists()
-                return (AreaRole.NO_GO if has_boundary else AreaRole.BOUNDARY).value
-    return ""
+        if formats.is_place_file(file.name):
+            with suppress(ValidationError):
+                read.append(read_places(file.name, file.content, ReadOptions(encoding=choices.encoding)))
+    point_role = next(iter(catalogue().roles), "")
+    layers = likely_choices(layers_in(read), point_role)
+    choices = replace(choices, layers=layers)
+    for found in read:
+        if any(choices.role_of(point) == "" for point in found.points):
+            return replace(choices, role=point_role)
+        if any(choices.role_of(shape) == "" for shape in found.shapes):
+            has_boundary = game.areas.filter(kind=Area.Kind.BOUNDARY).exists()
+            has_boundary |= any(one.role == AreaRole.BOUNDARY for one in layers.values())
+            return replace(choices, role=(AreaRole.NO_GO if has_boundary else AreaRole.BOUNDARY).value)
+    return choices

@@ -1,6 +1,5 @@
 """The admin's page for importing and exporting files."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin, messages
@@ -13,9 +12,9 @@ from django.utils.translation import gettext as _
 
 from game.files import formats, pending, progress_board
 from game.files.catalogue import catalogue
-from game.files.forms import ChoicesForm, column_choices, type_names
-from game.files.places.planning_choices import Choices
-from game.files.preview import likely_role, preview
+from game.files.forms import ChoicesForm, column_choices, layer_roles, type_names
+from game.files.places.planning_choices import Choices, LayerChoice
+from game.files.preview import first_choices, preview
 from game.files.progress import Progress
 from world.access.current_game import PARAMETER, current_game
 from world.admin.media import map_module, module
@@ -83,6 +82,8 @@ def _uploads(request: HttpRequest, game: Game) -> list[File]:
     files = [File(upload.name or "", upload.read(MAX_BYTES + 1)) for upload in request.FILES.getlist("files")]
     if not files:
         raise ValidationError(_("Choose a file."))
+    if any(formats.is_whole_game(file.name) and len(file.content) > MAX_BYTES for file in files):
+        raise ValidationError(_("A whole game of over 20 MB is imported with the importfile command."))
     return files
 
 
@@ -96,22 +97,40 @@ def _preview(request: HttpRequest, game: Game, choices: Choices, progress: Progr
     files = _uploads(request, game)
     is_first_look = "upload" not in request.POST and not choices.role
     if is_first_look:
-        choices = replace(choices, role=likely_role(game, files))
+        choices = first_choices(game, files, choices)
     shown = preview(game, files, choices, progress)
     can_confirm = shown.summary.changes_anything and not shown.problems
-    can_choose = any(formats.is_place_file(file.name) for file in files)
+    has_places = any(formats.is_place_file(file.name) for file in files)
+    offered = _fields_for(files, has_places)
+    can_choose = bool(offered)
     ticket = request.POST.get("upload") or (pending.keep(game, files) if can_confirm or can_choose else None)
     return {
-        **({"form": ChoicesForm(initial={"role": choices.role})} if is_first_look else {}),
+        **({"form": ChoicesForm(initial=vars(choices))} if is_first_look else {}),
         "previewed": ", ".join(file.name for file in files),
         "preview": shown,
         "problems": shown.problems,
         "sections": shown.summary.sections(LISTED),
         "ticket": ticket if can_confirm else None,
         "upload": ticket if can_choose else None,
+        "has_places": has_places,
+        "offered": offered,
+        "layers": [
+            (layer, choices.layers.get(layer.key, LayerChoice()), layer_roles(layer.has_points))
+            for layer in shown.layers[:LISTED]
+        ],
         "chosen": choices,
         "column_roles": column_choices(),
     }
+
+
+def _fields_for(files: list[File], has_places: bool) -> list[str]:
+    if any(formats.is_whole_game(file.name) for file in files):
+        return ["start"] if len(files) == 1 else []
+    if has_places:
+        return ["role", "type_name", "preset", "crs", "encoding"]
+    return (
+        ["encoding"] if any(file.name.lower().endswith(tuple(formats.readable())) for file in files) else []
+    )
 
 
 def _confirm(request: HttpRequest, game: Game, choices: Choices, progress: Progress) -> HttpResponse:
@@ -119,5 +138,6 @@ def _confirm(request: HttpRequest, game: Game, choices: Choices, progress: Progr
     summary = formats.import_files(game, files, choices, by=request.user.get_username(), progress=progress)
     done = [_("Imported %(files)s.") % {"files": ", ".join(file.name for file in files)}]
     done += [f"{section.outcome.label}: {section.total}." for section in summary.sections(0)]
+    done += map(str, summary.readings)
     messages.success(request, " ".join(done))
     return redirect(f"{reverse('admin:import')}?{PARAMETER}={game.slug}")

@@ -17,7 +17,7 @@ def set_base_map(*, game: Game, source: Path, name: str, by: str = "") -> Game:
     draft = source.with_name(key)
     try:
         facts = uploads.convert(source, draft)
-        with _folder_lock():
+        with folder_lock():
             store.folder().mkdir(parents=True, exist_ok=True)
             shutil.move(draft, store.path_of(key))
             game = update_game(game=game, by=by, base_map=facts | {"key": key, "name": name[:200]})
@@ -36,7 +36,7 @@ def remove_base_map(*, game: Game, by: str = "") -> Game:
 
 
 def discard_unused_maps() -> None:
-    with _folder_lock():
+    with folder_lock():
         used = {facts.get("key") for facts in Game.objects.values_list("base_map", flat=True)}
         for path in store.folder().glob("*.tiles"):
             if path.stem not in used:
@@ -45,6 +45,6 @@ def discard_unused_maps() -> None:
                     path.unlink()
 
 
-def _folder_lock() -> FileLock:
+def folder_lock() -> FileLock:
     """Keeps a new file from passing for unused before its game names it."""
     return FileLock(settings.DATA_DIR / "maps.lock")

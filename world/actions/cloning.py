@@ -42,15 +42,19 @@ def clone_game(
         lock.game.save()
         lock.game.masters.set(source.masters.all())
         cloning = Cloning(lock, source, shift, choices=frozenset(choices))
-        # Systems' rules read the ground and the schedules as their rows are copied.
-        for model in (Item, Area, Schedule, ScheduleRange):
-            cloning.copy_all(model)
-        for system in declared():
-            if system.model in set_up_models():
-                cloning.copy_all(system.model)
-            else:
-                system.clone(cloning)
-        for table in set_up_models():
-            cloning.copy_all(table)
+        copy_set_up(cloning)
         lock.emit("game.cloned", source)
     return lock.game
+
+
+def copy_set_up(cloning: Cloning) -> None:
+    # Systems' rules read the ground and the schedules as their rows are copied.
+    for model in (Item, Area, Schedule, ScheduleRange):
+        cloning.copy_all(model)
+    for system in declared():
+        if system.model in set_up_models():
+            cloning.copy_all(system.model)
+        else:
+            system.clone(cloning)
+    for table in set_up_models():
+        cloning.copy_all(table)

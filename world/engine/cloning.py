@@ -1,8 +1,8 @@
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import PurePath
 from typing import Any, TypeVar
-from uuid import UUID
 
 from django.apps import apps
 from django.core.files.base import ContentFile
@@ -27,6 +27,10 @@ class Cloning:
     copies: dict[tuple[Any, Any], Any] = field(default_factory=dict)
     # The names of the `CloneChoice`s that the GM made.
     choices: frozenset[str] = frozenset()
+    # Gives a copy's picture for the source's.
+    file_of: Callable[[Any], Any] = field(default_factory=lambda: copy_of_file)
+    # Whether plans whose time has passed are kept, as over, so that they can be exported again.
+    keeps_past: bool = False
     _begun: set[Any] = field(default_factory=lambda: {Game})
 
     def copy_all(self, model: Any) -> None:
@@ -69,7 +73,7 @@ class Cloning:
             elif column.is_relation:
                 value = self.copy_of(column.related_model, value)
             elif isinstance(column, models.FileField):
-                value = copy_of_file(value)
+                value = self.file_of(value)
             elif column.name in purpose.weights:
                 value = self.weights(apps.get_model(purpose.weights[column.name]), value)
             setattr(copy, column.name, value)
@@ -86,7 +90,8 @@ class Cloning:
 
     def weights(self, model: Any, weights: dict[str, int]) -> dict[str, int]:
         self.copy_all(model)
-        copies = {key: self.copies.get((model, UUID(key))) for key in weights}
+        table = model._meta.concrete_model
+        copies = {key: self.copies.get((table, table._meta.pk.to_python(key))) for key in weights}
         return {str(copy.pk): weights[key] for key, copy in copies.items() if copy}
 
     def copy_of(self, model: Any, pk: Any) -> Any:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -26,6 +26,24 @@ PLACE_SUFFIXES = (".kml", ".kmz", ".gpx", ".geojson", ".json", ".csv", ".tsv", "
 
 # By the model's field names.
 Values = dict[str, Any]
+
+
+# Where a length of time starts in a whole game's file, if play decides when it really does.
+UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class SetUpRows:
+    """For a model whose rows need more than their `purpose` says to travel in a whole game's file."""
+
+    def exported(self, row: Any) -> Values | None:
+        """Values to write instead of those that play has changed. None leaves the row out."""
+        return {}
+
+    def complete(self, row: Any) -> None:
+        """Fills in what the `clone` hook reads besides the set-up. May raise a `ValidationError`."""
+
+    def check(self, game: Game) -> None:
+        """Raises a `ValidationError` if the rows, all loaded, do not go together."""
 
 
 class Preset(NamedTuple):
@@ -152,6 +170,7 @@ class Format:
 class Files:
     places: Sequence[PointRole] = ()
     formats: Sequence[Format] = ()
+    set_up: Mapping[type[Model], SetUpRows] = field(default_factory=dict)
 
     def problems(self) -> Iterable[str]:
         """What is wrong with the declaration, or clashes with another system's."""
@@ -180,5 +199,5 @@ class Files:
             for suffix in dict.fromkeys([*own.readers, *own.writers]):
                 if not re.fullmatch(r"\.[a-z0-9]+", suffix):
                     yield f"{suffix!r} is no suffix. Write it like '.toml'."
-                elif suffix in taken or suffix in PLACE_SUFFIXES:
+                elif suffix in taken or suffix in (*PLACE_SUFFIXES, ".zip"):
                     yield f"Another format already has the suffix {suffix}."

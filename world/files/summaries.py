@@ -1,10 +1,14 @@
 """What an import did, or would do."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+
+NAMES_SHOWN = 12
+NAME_LENGTH = 60
 
 
 class Outcome(models.TextChoices):
@@ -30,6 +34,24 @@ class Entry(NamedTuple):
     file: str
 
 
+class Reading(NamedTuple):
+    """How a file's text was read, for the GM to check: a few words can fit several encodings."""
+
+    file: str
+    encoding: str
+    names: list[str]
+
+    @classmethod
+    def of(cls, file: str, encoding: str, names: Iterable[str]) -> "Reading":
+        """Keeps a few names, and first those that another encoding would change."""
+        telling = sorted(dict.fromkeys(filter(None, names)), key=str.isascii)[:NAMES_SHOWN]
+        return cls(file, encoding, [name[:NAME_LENGTH] for name in telling])
+
+    def __str__(self) -> str:
+        read = _("%(file)s was read as %(encoding)s") % {"file": self.file, "encoding": self.encoding}
+        return f"{read}: {', '.join(self.names)}" if self.names else f"{read}."
+
+
 class Section(NamedTuple):
     outcome: Outcome
     total: int
@@ -43,11 +65,13 @@ class Section(NamedTuple):
 @dataclass
 class Summary:
     entries: dict[Outcome, list[Entry]] = field(default_factory=dict)
+    readings: list[Reading] = field(default_factory=list)
 
     def note(self, outcome: Outcome, what: str, file: str) -> None:
         self.entries.setdefault(outcome, []).append(Entry(what, file))
 
     def include(self, other: "Summary") -> None:
+        self.readings += other.readings
         for outcome, entries in other.entries.items():
             self.entries.setdefault(outcome, []).extend(entries)
 

@@ -9,11 +9,12 @@ from django.utils.translation import gettext as _
 
 from game.files.catalogue import catalogue
 from game.files.places.found import Found, FoundPoint, FoundShape, LeftOut
-from game.files.places.planning_choices import AreaRole, Choices
+from game.files.places.planning_choices import LEAVE_OUT, AreaRole, Choices
 from game.files.places.planning_ground import why_far, why_refused
 from game.files.places.planning_identity import OutlineIndex, PlaceIndex
 from game.files.places.planning_spawns import (
     Spawn,
+    TypeNames,
     faults_of,
     moves_by_itself,
     spawn_from,
@@ -24,8 +25,9 @@ from game.files.places.planning_spawns import (
 )
 from game.files.progress import Progress
 from world.engine.systems import installed
+from world.files.names import name_key
 from world.files.roles import PointRole
-from world.files.summaries import Outcome, Summary
+from world.files.summaries import Outcome, Reading, Summary
 from world.geo.geometry import Place
 from world.geo.ground import GeoJson, Ground, first_corner
 from world.models import Area, Game
@@ -46,6 +48,12 @@ class Outline(NamedTuple):
         return f"{self.where}: {self.area}"
 
 
+def _names_in(found: Found) -> list[str]:
+    of_points = (name for point in found.points for name in (point.name, point.type_name, point.layer))
+    of_shapes = (name for shape in found.shapes for name in (shape.name, shape.layer))
+    return [*of_points, *of_shapes, *(thing.name for thing in found.left_out)]
+
+
 class Plan:
     def __init__(self, game: Game, files: Mapping[str, Found], choices: Choices, progress: Progress) -> None:
         self.game = Game.objects.get(pk=game.pk)
@@ -64,7 +72,11 @@ class Plan:
 
         outlines: list[Outline] = []
         spawns: list[Spawn] = []
+        self._type_names = {role: TypeNames(self.game, role) for role in self._roles.values()}
+        self._check_layers()
         for file, found in files.items():
+            if found.encoding:
+                self.summary.readings.append(Reading.of(file, found.encoding, _names_in(found)))
             self._check_usable(file, found)
             outlines += self._outlines_in(file, found)
             spawns += self._spawns_in(file, found)
@@ -95,6 +107,18 @@ class Plan:
         if self._problems:
             raise ValidationError(self._problems + rest)
 
+    def _check_layers(self) -> None:
+        if not self.choices.only_layers:
+            return
+        names = [point.layer for found in self.files.values() for point in found.points]
+        names += [shape.layer for found in self.files.values() for shape in found.shapes]
+        known = {name_key(name): name for name in dict.fromkeys(names) if name}
+        for wanted in self.choices.only_layers:
+            if name_key(wanted) not in known:
+                missing = _("There is no layer “%(name)s”. Layers: %(known)s.")
+                missing %= {"name": wanted, "known": ", ".join(known.values()) or "-"}
+                self._problem(", ".join(self.files), missing)
+
     def _check_usable(self, file: str, found: Found) -> None:
         points = {self.choices.role_of(point) for point in found.points}
         shapes = {self.choices.role_of(shape) for shape in found.shapes}
@@ -104,8 +128,10 @@ class Plan:
             ask = _("Say what to import it as, on the page or with --as %(roles)s, boundary or no-go.")
             ask %= {"roles": ", ".join(self._roles)}
             self._problem(file, f"{ask} {holds}")
-        elif self.choices.role and self.choices.role not in (
-            points if self.choices.role in self._roles else shapes
+        elif (
+            self.choices.role
+            and not any(one.role for one in self.choices.layers.values())
+            and self.choices.role not in (points if self.choices.role in self._roles else shapes)
         ):
             nothing = _("Nothing in it can be imported as %(role)s.") % {"role": self.choices.role}
             self._problem(file, f"{nothing} {holds}")
@@ -113,7 +139,13 @@ class Plan:
     def _role_for(self, file: str, thing: FoundPoint | FoundShape) -> str | None:
         """The role to import it in, if there is one."""
         role, is_point = self.choices.role_of(thing), isinstance(thing, FoundPoint)
-        if role is None:
+        if role is None and self.choices.of_layer(thing).role == LEAVE_OUT:
+            self._leave_out(
+                file,
+                thing,
+                _("in the layer “%(name)s”") % {"name": thing.layer} if thing.layer else _("in no layer"),
+            )
+        elif role is None:
             self._leave_out(file, thing, _("marked as %(role)s") % {"role": thing.role})
         elif role and (role in self._roles) != is_point:
             self._leave_out(file, thing, _("a point") if is_point else _("a polygon"))
@@ -144,6 +176,7 @@ class Plan:
         for point in self._progress.each(_("Checking points"), found.points):
             if role := self._role_for(file, point):
                 spawn = spawn_from(file, point, self._roles[role], self.choices)
+                spawn = spawn._replace(type_name=self._type_names[spawn.role].spelling_of(spawn.type_name))
                 if faults := " ".join(faults_of(spawn)):
                     self._refuse(spawn, faults)
                 else:

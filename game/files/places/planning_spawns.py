@@ -11,6 +11,7 @@ from game.files.catalogue import catalogue
 from game.files.places.found import FoundPoint
 from game.files.places.planning_choices import Choices
 from game.files.places.planning_identity import PlaceIndex
+from world.files.names import name_key
 from world.files.roles import PointRole, Values
 from world.geo.geometry import Place
 from world.models import Game, Timed
@@ -35,7 +36,7 @@ def spawn_from(file: str, point: FoundPoint, role: PointRole, choices: Choices) 
     values = role.values(point.settings, preset=choices.preset, is_export=bool(point.role))
     if point.name and "name" in role.field_names:
         values["name"] = point.name
-    return Spawn(file, point, role, (point.type_name or choices.type_name) if role.type_field else "", values)
+    return Spawn(file, point, role, choices.type_of(point) if role.type_field else "", values)
 
 
 def unused_columns(role: PointRole, given: Collection[str]) -> list[str]:
@@ -74,6 +75,20 @@ def type_key(name: str) -> str:
 
 def type_names_in(game: Game, role: PointRole) -> Any:
     return rows_in_game(role.type_model, game.pk).values_list("name", flat=True) if role.type_model else []
+
+
+class TypeNames:
+    """Spells a type as the game does, or else as the first row that names it."""
+
+    def __init__(self, game: Game, role: PointRole) -> None:
+        names = sorted(type_names_in(game, role), reverse=True)
+        self._exact = set(names)
+        self._alike = {name_key(name): name for name in names}
+
+    def spelling_of(self, name: str) -> str:
+        if name in self._exact or not (key := name_key(name)):
+            return name
+        return self._alike.setdefault(key, name)
 
 
 def spawns_in(game: Game, role: PointRole) -> PlaceIndex[Values]:

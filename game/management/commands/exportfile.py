@@ -17,7 +17,7 @@ class Command(GameCommand):
         places = ", ".join(role.plural or role.name for role in known.roles.values())
         parser.description = (
             f"Writes a game's definitions to a file. Its extension picks the format: {own}"
-            f".geojson, .kml, .gpx or .csv for {places} and areas."
+            f".geojson, .kml, .gpx or .csv for {places} and areas; .zip for the whole set-up."
         )
         add_game_option(parser)
         parser.add_argument("file", metavar="FILE")

@@ -20,7 +20,8 @@ class Command(GameCommand):
         known = catalogue()
         own = "".join(f" and {one.plural} ({', '.join(one.readers)})" for one in known.formats)
         parser.description = (
-            f"Loads places (KML, KMZ, GPX, GeoJSON, tables){own} into a game: all of the files, or none."
+            f"Loads places (KML, KMZ, GPX, GeoJSON, tables){own} into a game: all of the files, or none. "
+            "A whole game (.zip) goes by itself into an empty game."
         )
         roles = known.roles.values()
         with override(None):
@@ -43,13 +44,27 @@ class Command(GameCommand):
             default="",
             help=f"the respawn of {preset_for} that give none",
         )
+        parser.add_argument(
+            "--layer", action="append", default=[], metavar="NAME", help="take only this folder or layer"
+        )
+        parser.add_argument("--encoding", default="", help="such as windows-1250, if names come out wrong")
+        parser.add_argument(
+            "--start", default="", metavar="DATE", help="a whole game's new start, such as '2030-06-01 18:00'"
+        )
         parser.add_argument("--dry-run", action="store_true", help="only say what would change")
 
     def handle(self, *, game: str, files: list[str], dry_run: bool, verbosity: int, **options: Any) -> None:
         paths = [Path(file) for file in files]
         columns = [role.strip() for role in options["columns"].split(",")] if options["columns"] else []
         choices = Choices(
-            options["role"], options["type"].strip(), options["preset"], tuple(columns), options["crs"]
+            options["role"],
+            options["type"].strip(),
+            options["preset"],
+            tuple(columns),
+            options["crs"],
+            encoding=options["encoding"],
+            only_layers=tuple(options["layer"]),
+            start=options["start"].strip(),
         )
         progress = (
             Progress(lambda step: self.stderr.write(str(step), style_func=str)) if verbosity else SILENT
@@ -60,6 +75,8 @@ class Command(GameCommand):
             )
         except ValidationError as error:
             raise CommandError("\n".join([_("Nothing was changed."), *error.messages])) from error
+        for reading in summary.readings:
+            self.stdout.write(str(reading))
         for section in summary.sections(None if verbosity > 1 else LISTED):
             self.stdout.write(f"{section.outcome.label}: {section.total}")
             for entry in section.entries:
