@@ -11,8 +11,8 @@ from world.files.names import name_key
 
 # How the words of a layer's name begin, in English, German and Ukrainian. The first match wins.
 _WORDS = {
-    AreaRole.NO_GO: "no.?go|off.?limits|out of|forbid|danger|lake|pond|water|river|private|sperr|verbot|gefahr|"
-    "see\\b|teich|wasser|privat|заборон|небезп|озер|став|вод|річк",
+    AreaRole.NO_GO: "no.?go|off.?limits|out of|forbid|danger|lake|pond|water|river|private|sperr|verbot|"
+    "gefahr|see\\b|teich|wasser|privat|заборон|небезп|озер|став|вод|річк",
     AreaRole.ZONE: "respawn|spawn|респаун|відродж",
     AreaRole.BOUNDARY: "bound|border|field|perimeter|grenze|spielfeld|gelände|меж|кордон|поле|полігон",
 }

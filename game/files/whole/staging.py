@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from game.files.whole import archive, base_map, tables
 from world.files.roles import UNDATED
-from world.models import Game
+from world.models import Game, Timed
 
 MAX_WEIGHT = 1_000_000
 # For the columns of play that must hold something. Nobody plays the scratch game.
@@ -86,11 +86,7 @@ class Stage:
             with _naming(name):
                 setattr(row, columns[name].attname, self._value(row, columns[name], value))
         tables.rules_of(model).complete(row)
-        for column in model._meta.concrete_fields:
-            is_open = not (column.null or column.primary_key or column.name in columns)
-            if is_open and getattr(row, column.attname) is None:
-                fitting = (one for kind, one in _FILLERS.items() if isinstance(column, kind))
-                setattr(row, column.attname, next(fitting, None))
+        _fill_in_play(row, columns)
         checked = {name for name, column in columns.items() if not column.is_relation}
         row.clean_fields(exclude={column.name for column in model._meta.fields} - checked)
         row.clean()
@@ -147,8 +143,29 @@ class Stage:
         return name
 
 
+def _fill_in_play(row: Any, set_up: dict[str, Any]) -> None:
+    """Enough to satisfy the database. A key of play points where a key of the set-up does."""
+    if isinstance(row, Timed):
+        row.set_deadlines(timer=UNDATED)
+    for column in row._meta.concrete_fields:
+        if (
+            column.null
+            or column.primary_key
+            or column.name in set_up
+            or getattr(row, column.attname) is not None
+        ):
+            continue
+        if column.is_relation:
+            alike = (one for one in set_up.values() if one.related_model is column.related_model)
+            fitting = [getattr(row, one.attname) for one in alike]
+        else:
+            fitting = [one for kind, one in _FILLERS.items() if isinstance(column, kind)]
+        setattr(row, column.attname, next(iter(fitting), None))
+
+
 def _bad(name: str) -> ValidationError:
-    return ValidationError(f"{name}: {_('This value is not valid.')}")
+    problem = _("This value is not valid.")
+    return ValidationError(f"{name}: {problem}")
 
 
 @contextmanager

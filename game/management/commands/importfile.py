@@ -9,10 +9,13 @@ from django.utils.translation import override
 from game.files import formats
 from game.files.catalogue import catalogue
 from game.files.places.planning_choices import Choices, role_choices
+from game.files.players import import_players
 from game.files.progress import SILENT, Progress
+from world.files.text import open_file
 from world.management.base import ACTOR, GameCommand, add_game_option, find_game
 
 LISTED = 50
+PLAYERS = "players"
 
 
 class Command(GameCommand):
@@ -27,10 +30,10 @@ class Command(GameCommand):
         with override(None):
             types = " or ".join(str(role.type_model._meta.verbose_name) for role in roles if role.type_model)
         preset_for = " or ".join(role.plural or role.name for role in roles if role.presets)
-        role_names = [name for name, _label in role_choices()]
+        role_names = [*(name for name, _label in role_choices()), PLAYERS]
         add_game_option(parser)
         parser.add_argument("files", nargs="+", metavar="FILE", help="a later file wins")
-        parser.add_argument("--as", dest="role", choices=role_names, default="", help="what the places are")
+        parser.add_argument("--as", dest="role", choices=role_names, default="", help="what the files hold")
         parser.add_argument("--type", default="", metavar="NAME", help=f"the {types} of rows with none")
         parser.add_argument(
             "--columns", default="", metavar="ROLES", help="a table's columns in order, such as name,lat,lng"
@@ -70,9 +73,15 @@ class Command(GameCommand):
             Progress(lambda step: self.stderr.write(str(step), style_func=str)) if verbosity else SILENT
         )
         try:
-            summary = formats.import_files(
-                find_game(game), paths, choices, by=ACTOR, dry_run=dry_run, progress=progress
-            )
+            if choices.role == PLAYERS:
+                if choices.start or choices.only_layers:
+                    raise ValidationError(_("A list of players has no layers and no start."))
+                lists = [open_file(path, choices.encoding) for path in paths]
+                summary = import_players(find_game(game), lists, columns=columns, by=ACTOR, dry_run=dry_run)
+            else:
+                summary = formats.import_files(
+                    find_game(game), paths, choices, by=ACTOR, dry_run=dry_run, progress=progress
+                )
         except ValidationError as error:
             raise CommandError("\n".join([_("Nothing was changed."), *error.messages])) from error
         for reading in summary.readings:

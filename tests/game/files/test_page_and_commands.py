@@ -56,3 +56,10 @@ def test_the_commands_import_and_export(game, tmp_path, capsys):
     call_command("exportfile", "--game", game.slug, path)
     call_command("importfile", "--game", game.slug, path)
     assert capsys.readouterr().out.endswith("Nothing to change.\n")
+
+
+def test_the_command_checks_players_in(game, tmp_path, capsys):
+    (path := tmp_path / "a.csv").write_bytes("#,Name\n1,Młyn".encode("cp1250"))
+    call_command("importfile", "--game", game.slug, path, "--as", "players", "--encoding", "cp1250")
+    assert game.players.get().name == "Młyn"
+    assert "1250" in capsys.readouterr().out

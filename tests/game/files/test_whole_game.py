@@ -101,7 +101,7 @@ def test_the_demo_travels_whole_with_no_secrets_and_exports_the_same(db, tmp_pat
 def test_play_and_time_do_not_change_the_file(event, other_game, clock):
     before = formats.export(event, "a.zip")
     plan_emission(game=event)
-    clock.advance(days=400)
+    clock.shift(days=400)
     assert formats.export(event, "a.zip") == before
     assert "This event is over" in str(load(other_game, before).entries)
     assert formats.export(other_game, "a.zip") == before
@@ -110,7 +110,7 @@ def test_play_and_time_do_not_change_the_file(event, other_game, clock):
 
 @pytest.mark.parametrize("way", ["file", "clone"])
 def test_a_new_start_shifts_every_date(event, other_game, clock, way):
-    clock.advance(days=400)
+    clock.shift(days=400)
     start = datetime(2090, 6, 1, 16, tzinfo=UTC)
     if way == "file":
         content = changed(

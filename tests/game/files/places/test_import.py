@@ -12,7 +12,7 @@ from game.files.places import importing
 from game.files.places.planning import Plan
 from game.files.places.planning_choices import Choices
 from game.files.places.planning_identity import PlaceIndex
-from game.files.preview import likely_role
+from game.files.preview import first_choices
 from spawns.actions.lifecycle import is_in_order
 from spawns.models import SpawnPoint
 from tests.support.admin import Admin
@@ -214,7 +214,7 @@ def test_the_page_can_ask_for_progress(game, monkeypatch):
 
 def test_a_second_boundary_is_not_the_first_guess_and_a_far_one_is_noted(game):
     far = outline(box(5000, 5000, 5100, 5100))
-    assert likely_role(game, [far]) == "boundary"
+    assert first_choices(game, [far], Choices()).role == "boundary"
     make_area(game, "boundary", -100, -100, 100, 100)
-    assert likely_role(game, [far]) == "no-go"
+    assert first_choices(game, [far], Choices()).role == "no-go"
     assert "km outside the boundary" in load(game, far, role="boundary")[Outcome.NOTE][0]

@@ -13,7 +13,8 @@ PAGE = "/admin/import/"
 
 def square(size):
     ring = f"30,50 {30 + size},50 {30 + size},{50 + size} 30,{50 + size} 30,50"
-    return f"<Polygon><outerBoundaryIs><LinearRing><coordinates>{ring}</coordinates></LinearRing></outerBoundaryIs></Polygon>"
+    outline = f"<LinearRing><coordinates>{ring}</coordinates></LinearRing>"
+    return f"<Polygon><outerBoundaryIs>{outline}</outerBoundaryIs></Polygon>"
 
 
 LAYERS = {
