@@ -8,7 +8,7 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import environ
 import platformdirs
@@ -95,7 +95,18 @@ def redis_url() -> str:
     url = os.environ.get("REDIS_URL", "")
     if url and not url.startswith(("redis://", "rediss://")):
         raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://")
-    return url
+    return _verifying(url) if url.startswith("rediss://") else url
+
+
+def _verifying(url: str) -> str:
+    """Every client reads these from the URL. Without them Celery checks nothing at all."""
+    parts = urlsplit(url)
+    given = parse_qs(parts.query)
+    checks = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+    if given.get("ssl_cert_reqs") == ["none"]:
+        return url
+    missing = urlencode({name: value for name, value in checks.items() if name not in given})
+    return parts._replace(query="&".join(filter(None, [parts.query, missing]))).geturl()
 
 
 def public_url() -> str:
