@@ -3,6 +3,8 @@
 import json
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 TOKEN = re.compile(r"(/(?:join|actor)/|[?&]token=)[^/\s'\"&?]+")
@@ -43,3 +45,24 @@ class JsonFormatter(logging.Formatter):
         if record.exc_info:
             entry["exception"] = _redact(self.formatException(record.exc_info))
         return json.dumps(entry, default=str)
+
+
+@contextmanager
+def held_back() -> Iterator[None]:
+    """Records wait until the block ends."""
+    handlers, waiting = list(logging.root.handlers), list[logging.LogRecord]()
+
+    def keep(record: logging.LogRecord) -> bool:
+        if not waiting or waiting[-1] is not record:
+            waiting.append(record)
+        return False
+
+    for handler in handlers:
+        handler.addFilter(keep)
+    try:
+        yield
+    finally:
+        for handler in handlers:
+            handler.removeFilter(keep)
+        for record in waiting:
+            logging.root.handle(record)

@@ -37,6 +37,10 @@ def test_the_first_start_shows_the_password_once_and_every_start_the_join_links(
         password, links = re.search(r"Password: (\S+)", server.output)[1], join_links(server)
         assert len(set(links)) == 2
         assert_stops_cleanly(server)
+        first, second = server.output.split("\n\n")[:2]
+        assert re.fullmatch(r"\nZonekeeper is running .*", first)
+        assert second.startswith("  Admin: ")
+        assert server.output.index("[SPAWN]") > server.output.index(links[-1])
 
         server.start("--demo")
         assert "Password" not in server.output

@@ -6,6 +6,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import IntegrityError, connection
 from django.urls import reverse
 
-from game import health
+from game import health, logs
 from game.demo.seed import ensure_demo
 from game.files.startup import load_configs
 from game.https.authority import Pair
@@ -49,7 +50,11 @@ class Command(BaseCommand):
         parser.add_argument("--cert", type=Path, metavar="FILE", help="your own certificate chain, as PEM")
         parser.add_argument("--key", type=Path, metavar="FILE", help="its private key, as PEM")
 
-    def handle(self, *, host: str, port: int, demo: bool, **options: Any) -> None:
+    def handle(self, **options: Any) -> None:
+        with ExitStack() as holding_logs:
+            self._serve(holding_logs, **options)
+
+    def _serve(self, holding_logs: ExitStack, *, host: str, port: int, demo: bool, **options: Any) -> None:
         # A shell starts background jobs deaf to this signal, and Daphne would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         certificate = _certificate(host, options["https"], options["cert"], options["key"])
@@ -62,6 +67,9 @@ class Command(BaseCommand):
         import_module("game.runtime.event_loop").install()
         server = import_module("game.runtime.server")
         application = import_module("game.asgi").application
+        # Not before that import, which sets logging up anew.
+        if settings.LOG_FORMAT != "json":
+            holding_logs.enter_context(logs.held_back())
         server.require_free_port(host, port)
         if settings.REDIS_URL:
             server.require_redis()
@@ -71,13 +79,11 @@ class Command(BaseCommand):
         place = f"{network.reachable_host(host)}:{port}"
         address = settings.PUBLIC_URL or f"{'https' if certificate else 'http'}://{place}"
         demo_game = ensure_demo() if demo else None
-        for line in load_configs():
-            self._say(line)
+        loaded = load_configs()
         mode = "with Redis, a Celery worker and Celery beat" if settings.REDIS_URL else "in one process"
         mode = "as one web process of several" if options["web_only"] else mode
         lines = [
             f"Zonekeeper is running on {connection.display_name}, {mode}. Ctrl-C stops it.",
-            f"  Data folder: {settings.DATA_DIR}",
             "",
             f"  Admin: {address}/admin/",
             *self._first_account(),
@@ -90,9 +96,14 @@ class Command(BaseCommand):
             lines += _trust_lines(certificate.authority, f"http://{place}{reverse('trust')}")
         if advice := _advice(host, address):
             lines += ["", f"  {advice}"]
-        server.run(
-            application, host, port, certificate, options["web_only"], on_ready=lambda: self._announce(lines)
-        )
+        lines += ["", f"  Data folder: {settings.DATA_DIR}", *(f"  {line}" for line in loaded)]
+
+        def announce() -> None:
+            health.note_start()
+            self._say("\n".join(["", *lines, "", ""]))
+            holding_logs.close()
+
+        server.run(application, host, port, certificate, options["web_only"], on_ready=announce)
         self._say("Zonekeeper has stopped. Everything is saved.")
         # A request that was cut off waits in its thread for the stopped loop, and Python would wait
         # for that thread for ever. The database rolls back whatever it had not committed.
@@ -115,10 +126,6 @@ class Command(BaseCommand):
             "    Write it down: it is shown only now. To set another:",
             f"      {_own_command()} changepassword {FIRST_GM}",
         ]
-
-    def _announce(self, lines: list[str]) -> None:
-        health.note_start()
-        self._say("\n".join(["", *lines, "", ""]))
 
     def _say(self, text: str) -> None:
         if settings.LOG_FORMAT == "json":
