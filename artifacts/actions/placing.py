@@ -5,10 +5,11 @@ from decimal import Decimal
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from artifacts import rules
-from artifacts.actions import appearing, lifecycle, pools
+from artifacts.actions import appearing, extending, lifecycle, pools
 from artifacts.models import ON_FIELD, Artifact, State, Timing
 from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
@@ -73,6 +74,7 @@ def edit_artifact(
         pools.balance_soon(lock, artifact.pool_id)
         if "type" in values:
             values["defined_type"] = values.pop("type")
+        former_end = artifact.expires_at
         changed = assign(lock, artifact, values)
         if not changed:
             return artifact
@@ -94,7 +96,7 @@ def edit_artifact(
         if changed & {"starts_at", "expires_at"}:
             artifact.held_up_for = timedelta(0)
             _check_times(artifact, ending_early="starts_at" not in changed)
-            _follow_times(lock, artifact)
+            _follow_times(lock, artifact, former_end)
         lifecycle.settle(lock, artifact)
     return _as_balanced(artifact)
 
@@ -132,19 +134,20 @@ def follow_event(lock: Lock, changed: set[str]) -> None:
     if not changed & {"starts_at", "ends_at"}:
         return
     start = rules.default_start(lock.now, lock.game.starts_at)
-    for artifact in (
-        Artifact.objects.filter(game=lock.game).exclude(timing=Timing.EXACT).select_related("type")
-    ):
+    extended_from = extending.extended_from(lock, changed)
+    following = ~Q(timing=Timing.EXACT) | (Q(expires_at=extended_from) if extended_from else Q())
+    for artifact in Artifact.objects.filter(following, game=lock.game).select_related("type"):
         before = (artifact.starts_at, artifact.expires_at)
-        if max(start, artifact.starts_at) > lock.now:
+        ended_with_it = extended_from is not None and artifact.expires_at == extended_from
+        if artifact.timing != Timing.EXACT and max(start, artifact.starts_at) > lock.now:
             if artifact.timing == Timing.DURATION and artifact.expires_at:
                 artifact.expires_at += start - artifact.starts_at
             artifact.starts_at = start
-        if artifact.timing == Timing.EVENT:
+        if artifact.timing == Timing.EVENT or ended_with_it:
             artifact.expires_at = lock.game.ends_at
         if (artifact.starts_at, artifact.expires_at) != before:
             lock.emit("artifact.rescheduled", artifact)
-            _follow_times(lock, artifact)
+            _follow_times(lock, artifact, before[1])
             lifecycle.settle(lock, artifact)
 
 
@@ -220,10 +223,12 @@ def _move(lock: Lock, artifact: Artifact) -> None:
         appearing.new_appearance(lock, artifact)
 
 
-def _follow_times(lock: Lock, artifact: Artifact) -> None:
-    """A later start takes it off the field again, and a later end brings an expired one back."""
+def _follow_times(lock: Lock, artifact: Artifact, former_end: datetime | None) -> None:
+    """A later start takes it off the field again, and a later end brings back one that had ended."""
     if artifact.state == State.EXTRACTED:
-        return
+        extending.resume_respawn(lock, artifact, former_end)
+        if artifact.state == State.EXTRACTED or artifact.starts_at <= lock.now:
+            return
     was_waiting = artifact.pickup_count > 0 and artifact.spawned_at > max(lock.timer_now, artifact.starts_at)
     revived = artifact.state == State.EXPIRED and not artifact.is_over(lock.now, lock.timer_now)
     if was_waiting and artifact.respawn_enabled and (revived or artifact.state == State.RESPAWNING):

@@ -1,8 +1,11 @@
+from datetime import timedelta
+
 import pytest
 
 from tests.support.api import ok, refusal
 from tests.support.clock import after, iso
-from tests.support.factories import history
+from tests.support.factories import history, make_artifact
+from world.actions.games import reopen_game
 
 
 @pytest.fixture
@@ -89,3 +92,48 @@ class TestAHoldAcrossTheEnd:
         clock.tick(seconds=60)
         assert gm_api.state(artifact) == "expired"
         assert refusal(rival_api.start(artifact)) == "NOT_AVAILABLE"
+
+
+@pytest.mark.usefixtures("no_hold", "clock")
+class TestExtendingTheEvent:
+    END, LATER = iso(after(hours=1)), iso(after(hours=5))
+
+    @pytest.mark.parametrize("automatic", [False, True])
+    @pytest.mark.parametrize("times", [{}, {"startsAt": iso(after(minutes=1))}, {"expiresAt": END}])
+    def test_those_that_ended_with_it_return(self, clock, game, gm_api, player_api, times, automatic):
+        gm_api.configure(endsAt=self.END, endAutomatically=automatic)
+        lying, once, taken = (gm_api.spawn(respawnEnabled=again, **times) for again in (False, False, True))
+        spent = gm_api.spawn(respawnEnabled=True, maxRespawns=0, **times)
+        brief = gm_api.spawn(expiresAt=iso(after(minutes=55)))
+        clock.tick(minutes=50)
+        for one in (once, taken, spent):
+            player_api.pick_up(gm_api.reread(one))
+        assert gm_api.state(taken) == "extracted"
+        clock.tick(minutes=15)
+
+        gm_api.configure(endsAt=self.LATER)
+        if automatic:
+            reopen_game(game=game)
+        states = [gm_api.state(one) for one in (lying, once, taken, spent, brief)]
+        assert states == ["hidden", "extracted", "respawning", "extracted", "expired"]
+        # Its 30 minutes stood still while the game was over.
+        clock.tick(minutes=19 if automatic else 14)
+        assert gm_api.state(taken) == "respawning"
+        clock.tick(minutes=1)
+        assert gm_api.state(taken) == "hidden"
+
+    def test_so_does_a_duration_that_ran_out_with_it(self, clock, game, gm_api):
+        gm_api.configure(endsAt=self.END, endAutomatically=True)
+        artifact = make_artifact(game, duration=timedelta(hours=1))
+        clock.tick(hours=2)
+        gm_api.configure(endsAt=self.LATER)
+        reopen_game(game=game)
+        assert gm_api.state({"id": artifact.pk}) == "hidden"
+
+    def test_one_whose_respawn_was_switched_off_stays_away(self, gm_api, player_api):
+        gm_api.configure(endsAt=self.END)
+        artifact = gm_api.spawn()
+        player_api.pick_up(artifact)
+        gm_api.edit(artifact, respawnEnabled=True)
+        gm_api.configure(endsAt=self.LATER)
+        assert gm_api.state(artifact) == "extracted"
