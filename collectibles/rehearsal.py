@@ -31,6 +31,13 @@ class RoomSpot(Spot):
         super().__init__(stage, row, row.room.circle[0] if row.room.circle else None)
         self._evolution = evolution
 
+    @property
+    def later_offers(self) -> tuple[str, ...]:
+        chain = list(self.offers)
+        while chain and (rule := self._evolution.get(chain[-1])):
+            chain.append(str(rule.becomes_id))
+        return tuple(chain[1:])
+
     def search_seconds(self, speed: float) -> float:
         return ROOM_SECONDS
 

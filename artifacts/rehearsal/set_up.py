@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from django.utils import timezone
+
 from artifacts.models import Artifact, Emission, Pool, Timing
 from world.rehearsal.script import Script
 
@@ -27,12 +29,21 @@ def read(script: Script) -> SetUp:
 
 def lifetime(script: Script, artifact: Artifact) -> tuple[float, float]:
     """Its start and end. Only exact times stay where they are on the calendar."""
+    if _has_expired(script, artifact):
+        return 0, 0
     begins = max(script.offset(artifact.starts_at), 0) if artifact.timing == Timing.EXACT else 0
     if artifact.expires_at is None:
         return begins, math.inf
     if artifact.timing == Timing.DURATION:
         return begins, (artifact.expires_at - artifact.starts_at - artifact.held_up_for).total_seconds()
     return begins, script.offset(artifact.expires_at)
+
+
+def _has_expired(script: Script, artifact: Artifact) -> bool:
+    """Those that lasted to the event's end still count, so that a past event can be rehearsed."""
+    game, now = script.game, timezone.now()
+    lasted = game.ends_at and artifact.expires_at and artifact.expires_at >= game.ends_at
+    return not lasted and artifact.is_over(now, game.timer_clock(now))
 
 
 def pool_types(script: Script, pool: Pool) -> dict[str, int]:

@@ -86,7 +86,8 @@ class Crowd:
             return
         first, last = (self._column.get(spot.offers[end], self._spare) for end in (0, -1))
         self._offers[:, index] = first, last
-        self._is_extra[index] = spot.is_on_every_map and first == last == self._spare
+        is_awaited = any(target in self._column for target in spot.later_offers)
+        self._is_extra[index] = spot.is_on_every_map and first == last == self._spare and not is_awaited
         self._markers[index] = self._locate(spot.marker)
         self._vacancies[index] = walking.RIVALS
         if self._idle.any():

@@ -64,6 +64,11 @@ class Spot(ABC):
         """Whether players also know of it when no quest of theirs asks for it."""
         return True
 
+    @property
+    def later_offers(self) -> tuple[str, ...]:
+        """What it turns into if it is left alone. Players wait for that if a quest asks for it."""
+        return ()
+
     def search_seconds(self, speed: float) -> float:
         """From reaching the marker until a player who walks at this speed can claim it."""
         return 0
