@@ -19,6 +19,8 @@ from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.events import EventAdmin
 from world.admin.places import PlaceForm
 from world.geo.geometry import Place
+from world.models import Game
+from world.surfaces.editing_together import UNCHANGED, TogetherForm, edit_together
 
 TIMING = ("respawn_seconds", "respawn_jitter_seconds")
 
@@ -49,6 +51,18 @@ class PointForm(PlaceForm):
         return None if self.instance._state.adding else self.instance.place
 
 
+class PointsForm(TogetherForm):
+    def __init__(self, game: Game, data: Any) -> None:
+        super().__init__(game, data)
+        templates = NpcTemplate.objects.filter(game=game).order_by("name")
+        self.fields["template"] = forms.ModelChoiceField(
+            templates, label=_("NPC"), required=False, empty_label=UNCHANGED
+        )
+        for name in TIMING:
+            field: Any = SpawnPoint._meta.get_field(name)
+            self.fields[name] = field.formfield(required=False, initial=None, validators=field.validators)
+
+
 @admin.register(SpawnPoint)
 class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
     form = PointForm
@@ -59,8 +73,8 @@ class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
     list_filter = ("state", "enabled", "played_by_actor", ("template", admin.RelatedOnlyFieldListFilter))
     search_fields = ("name", "template__name")
     ordering = ("-created_at",)
-    actions = ("respawn_now", "kill", "disable", "enable", "reissue")
-    row_actions = actions
+    row_actions = ("respawn_now", "kill", "disable", "enable", "reissue")
+    actions = (*row_actions, "edit_selected")
 
     @property
     def media(self) -> forms.Media:
@@ -160,6 +174,12 @@ class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
     def reissue(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
         results = [placing.reissue_actor_link(point=point) for point in chosen]
         self.report(request, results, _("New links: %d."), _("Not played by an actor: %d."))
+
+    @admin.action(description=_("Edit together"), permissions=["change"])
+    def edit_selected(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> HttpResponse | None:
+        return edit_together(
+            self, request, chosen, PointsForm, lambda one, new: placing.edit_point(point=one, **new)
+        )
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> SpawnPoint:
         values = form.values("template", "name", "played_by_actor", "schedule", *TIMING)

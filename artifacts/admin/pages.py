@@ -3,16 +3,18 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.actions import placing
 from artifacts.admin.forms import MORE_RULES, SpawnForm
+from artifacts.admin.together import ArtifactsForm
 from artifacts.models import ON_FIELD, Artifact, ArtifactType, State
 from world.admin.base import InGameAdmin
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.items import ItemAdmin
+from world.surfaces.editing_together import edit_together
 
 admin.site.register(ArtifactType, ItemAdmin)
 
@@ -21,15 +23,14 @@ admin.site.register(ArtifactType, ItemAdmin)
 class ArtifactAdmin(InGameAdmin[Artifact]):
     form = SpawnForm
     change_list_template = "admin/importable_change_list.html"
-    list_display = ("short_id", "type_name", "status", "pickups_so_far", "next_respawn")
-    list_display_links = ("short_id", "type_name")
+    list_display = ("type_name", "status", "pickups_so_far", "next_respawn", "short_id")
     list_filter = ("state", "respawn_enabled", ("type", admin.RelatedOnlyFieldListFilter))
     list_select_related = ("type", "game")
     search_fields = ("name", "type__name")
     ordering = ("-created_at",)
     readonly_fields = ("status", "pickups_so_far", "last_pickup_at", "next_respawn")
-    actions = ("respawn_now",)
-    row_actions = actions
+    actions = ("respawn_now", "edit_selected")
+    row_actions = ("respawn_now",)
 
     @property
     def media(self) -> forms.Media:
@@ -88,6 +89,12 @@ class ArtifactAdmin(InGameAdmin[Artifact]):
     def respawn_now(self, request: HttpRequest, chosen: QuerySet[Artifact]) -> None:
         results = [placing.respawn_now(artifact=artifact) for artifact in chosen]
         self.report(request, results, _("On the field now: %d."), _("On the field already: %d."))
+
+    @admin.action(description=_("Edit together"), permissions=["change"])
+    def edit_selected(self, request: HttpRequest, chosen: QuerySet[Artifact]) -> HttpResponse | None:
+        return edit_together(
+            self, request, chosen, ArtifactsForm, lambda one, new: placing.edit_artifact(artifact=one, **new)
+        )
 
     def offers(self, action: str, artifact: Artifact) -> bool:
         return artifact.state not in ON_FIELD

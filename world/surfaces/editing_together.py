@@ -1,0 +1,79 @@
+"""A list action that makes the same change to every selected row."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from world.access.current_game import current_game
+from world.engine.lock import locked
+from world.models import Game
+from world.surfaces.views import show
+
+# The game waits while they are edited.
+MOST_AT_ONCE = 1000
+NAMED = 10
+UNCHANGED = gettext_lazy("Leave as it is")
+SELECTION = ("action", "select_across", "_selected_action")
+
+
+class TogetherForm(forms.Form):
+    """Every field is optional, and an empty one changes nothing."""
+
+    def __init__(self, game: Game, data: Any) -> None:
+        super().__init__(data, label_suffix="")
+        self.game = game
+
+    def changes(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+
+
+def edit_together(
+    page: admin.ModelAdmin[Any],
+    request: HttpRequest,
+    chosen: QuerySet[Any],
+    form_class: type[TogetherForm],
+    edit: Callable[[Any, dict[str, Any]], object],
+) -> HttpResponse | None:
+    """Asks what to change, then calls `edit(row, changes)` for all the rows or for none."""
+    rows = list(chosen[: MOST_AT_ONCE + 1])
+    if len(rows) > MOST_AT_ONCE:
+        messages.error(request, _("Select at most %(count)d to edit together.") % {"count": MOST_AT_ONCE})
+        return None
+    form = form_class(current_game(request), request.POST if "apply" in request.POST else None)
+    if form.is_valid():
+        try:
+            _apply(form, rows, edit)
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            messages.success(request, _("Edited: %(count)d.") % {"count": len(rows)})
+            return None
+    return show(
+        request,
+        "admin/edit_together.html",
+        _("Edit together"),
+        form=form,
+        names=rows[:NAMED],
+        unnamed=len(rows[NAMED:]),
+        selection=[(name, value) for name in SELECTION for value in request.POST.getlist(name)],
+        opts=page.opts,
+    )
+
+
+def _apply(form: TogetherForm, rows: list[Any], edit: Callable[[Any, dict[str, Any]], object]) -> None:
+    if not (changes := form.changes()):
+        raise ValidationError(_("Fill in what you want to change."))
+    with locked(form.game.pk):
+        for row in rows:
+            try:
+                edit(row, changes)
+            except ValidationError as error:
+                names = {"name": row, "reason": " ".join(error.messages)}
+                raise ValidationError(_("Nothing was changed. %(name)s: %(reason)s") % names) from error
