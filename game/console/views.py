@@ -4,15 +4,16 @@ from django import forms
 from django.contrib import admin
 from django.forms.widgets import Script
 from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 
+from game.console.checklist import checklist
 from world.access.current_game import current_game
 from world.admin.media import LEAFLET
 from world.api.auth import runs_games
 from world.engine import systems
-from world.models import Area, Game
 from world.surfaces.console import Layer, layers
 from world.surfaces.views import show
 
@@ -22,6 +23,8 @@ def console(request: HttpRequest) -> HttpResponse:
     if not (getattr(request, "game", None) and runs_games(request.user)):
         return admin.AdminSite.index(admin.site, request)
     game, parts = current_game(request), systems.parts("console")
+    if "checklist" in request.GET:
+        return TemplateResponse(request, "console/checklist.html", {"checklist": checklist(game)})
     nouns = [_("player"), *(str(layer.noun or layer.model._meta.verbose_name) for layer in layers())]
     return show(
         request,
@@ -31,14 +34,8 @@ def console(request: HttpRequest) -> HttpResponse:
         page_data=[entry for part in parts for entry in part.page_data(game).items()],
         kinds={layer.kind: _describe(layer) for layer in layers()},
         findable=get_text_list(nouns, _("or")),
-        is_empty=_is_empty(game),
+        checklist=checklist(game),
         media=_media(),
-    )
-
-
-def _is_empty(game: Game) -> bool:
-    return not any(
-        rows.exists() for rows in (Area.objects.filter(game=game), *(one.of(game) for one in layers()))
     )
 
 

@@ -77,7 +77,7 @@ def test_spawning_moving_and_removing_from_the_map(server, chromium):
     console.get_by_label("Respawn").select_option(index=1)
     console.get_by_role("button", name="Spawn Artifact").click()
     expect(console.locator("#feed")).to_contain_text("Artifact appeared")
-    expect(console.locator("#first-steps")).to_have_count(0)
+    expect(console.locator("#first-steps [data-step=spawns]")).to_have_class("done")
     (artifact,) = gm.get("artifacts")["items"]
     assert (artifact["latitude"], artifact["respawnDelayMinutes"]) == (SPOT["latitude"], 5)
 

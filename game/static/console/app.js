@@ -1,4 +1,5 @@
 import { byId } from "../world/dom.js";
+import { startChecklist } from "./checklist.js";
 import { fastForward } from "./commands.js";
 import { startDetails } from "./details.js";
 import { startDisputes } from "./disputes.js";
@@ -12,16 +13,11 @@ import { addPlayers } from "./players.js";
 import { watchPushes } from "./pushes.js";
 import { registered } from "./registry.js";
 import { showStatus, startStatus } from "./status.js";
-import { changes, connect, kindOf, store } from "./store.js";
-
-function dropFirstSteps() {
-  const hint = document.getElementById("first-steps");
-  if (hint && [...store.rows.keys()].some((key) => kindOf(key) !== "player")) hint.remove();
-}
+import { connect } from "./store.js";
 
 byId("fast-forward").addEventListener("click", fastForward);
 byId("fast-forward").before(...registered.toolbar);
-changes.on("rows", dropFirstSteps);
+startChecklist();
 addPlayers();
 startMap();
 startStatus();
