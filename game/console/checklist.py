@@ -10,9 +10,9 @@ from django.utils import timezone
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from game.rehearsal import runs
 from world.models import Area, Foe, Game, Item, Quest
 from world.models.purposes import SetUp
+from world.rehearsal.records import has_report
 from world.surfaces.console import Layer, layers
 from world.surfaces.pages import Link
 
@@ -89,7 +89,7 @@ def _steps(game: Game, *, has_spawns: bool, has_players: bool) -> list[Step]:
             _("Rehearse"),
             _("See whether there is enough for everyone."),
             [Link(_("Rehearsal"), "admin:rehearsal")],
-            "report" in runs.read(game.pk),
+            has_report(game.pk),
             is_optional=True,
         ),
         Step(

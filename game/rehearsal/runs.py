@@ -16,12 +16,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from django.conf import settings
 from django.utils import timezone, translation
 from filelock import FileLock, Timeout
 
 from game.rehearsal.script import start_of
 from world.models import Game
+from world.rehearsal.records import RUN_FILE, folder_of
 
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
 CHILD = (sys.executable, "-m", "game.rehearsal.child")
@@ -68,7 +68,7 @@ def latest(game_id: int) -> dict[str, Any]:
 
 def read(game_id: int) -> dict[str, Any]:
     try:
-        return json.loads(_when_free((folder_of(game_id) / "run.json").read_bytes))
+        return json.loads(_when_free((folder_of(game_id) / RUN_FILE).read_bytes))
     except (FileNotFoundError, ValueError):
         return {}
 
@@ -77,10 +77,6 @@ def write(game_id: int, run: dict[str, Any]) -> None:
     draft = folder_of(game_id) / "run.draft"
     draft.write_text(json.dumps(run), encoding="utf-8")
     _when_free(lambda: draft.replace(draft.with_suffix(".json")))
-
-
-def folder_of(game_id: int) -> Path:
-    return settings.DATA_DIR / "rehearsals" / str(game_id)
 
 
 def _when_free(use_file: Callable[[], Result]) -> Result:
