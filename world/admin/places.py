@@ -14,9 +14,10 @@ from django.utils.translation import gettext_lazy as _
 from world.admin.forms import ActionForm
 from world.admin.media import map_module
 from world.engine.systems import declared
-from world.geo.coordinates import Axis, CoordinateError, parse_coordinate, parse_pair
+from world.geo.coordinates import Axis, CoordinateError, NotationError, parse_coordinate, parse_pair
 from world.geo.field_map import field_map
 from world.geo.geometry import Place
+from world.geo.map_links import MAX_LINK_LENGTH
 from world.models import Game
 
 MAX_NEIGHBOURS = 500
@@ -33,6 +34,8 @@ def read_place(latitude: str, longitude: str) -> Place:
         except CoordinateError as error:
             try:
                 return parse_pair(text)
+            except NotationError as cause:
+                raise ValidationError({axis: str(cause)}) from cause
             except CoordinateError:
                 problems[axis] = str(error) if text else _("Click the map, or type the coordinates.")
     if problems:
@@ -44,8 +47,10 @@ def preview_place(request: HttpRequest) -> JsonResponse:
     """Lets the map follow what is typed, with no second parser in the browser."""
     try:
         place = read_place(request.GET.get("latitude", ""), request.GET.get("longitude", ""))
-    except ValidationError:
-        return JsonResponse({"place": None})
+    except ValidationError as error:
+        # Half-typed numbers need no comment, but a short link does.
+        advice = {"problem": error.messages[0]} if isinstance(error.__cause__, NotationError) else {}
+        return JsonResponse({"place": None, **advice})
     return JsonResponse({"place": place})
 
 
@@ -73,12 +78,12 @@ class MapWidget(forms.Widget):
 
 class PlaceForm(ActionForm):
     map = forms.Field(label=_("Place"), required=False, widget=MapWidget, help_text=_("Click the map."))
-    latitude = forms.CharField(label=_("Latitude"), required=False, max_length=100)
+    latitude = forms.CharField(label=_("Latitude"), required=False, max_length=MAX_LINK_LENGTH)
     longitude = forms.CharField(
         label=_("Longitude"),
         required=False,
-        max_length=100,
-        help_text=_("Or type them, or paste both into either box: 50.123, 30.456"),
+        max_length=MAX_LINK_LENGTH,
+        help_text=_("Or type them, or paste into either box: 50.123, 30.456, UTM, MGRS or a link to a map."),
     )
 
     # The field whose metres are drawn as a circle around the place.

@@ -4,7 +4,22 @@ from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 
 # Every file of places can have these, whatever the systems.
-BUILT_IN = ("name", "type", "lat", "lng", "latlng", "lnglat", "wkt", "x", "y", "zonekeeper_role")
+BUILT_IN = (
+    "name",
+    "type",
+    "lat",
+    "lng",
+    "latlng",
+    "lnglat",
+    "wkt",
+    "x",
+    "y",
+    "utm",
+    "utm_zone",
+    "utm_band",
+    "mgrs",
+    "zonekeeper_role",
+)
 
 
 class Holds(Enum):

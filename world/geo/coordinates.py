@@ -1,11 +1,14 @@
 """Reads coordinates as people type and paste them."""
 
 import re
+from contextlib import suppress
 from typing import Literal
 
 from django.utils.translation import gettext as _
 
 from world.geo.geometry import Place
+from world.geo.grids import GridError, read_grid
+from world.geo.map_links import find_link, positions_in
 
 Axis = Literal["latitude", "longitude"]
 LIMITS: dict[Axis, int] = {"latitude": 90, "longitude": 180}
@@ -14,6 +17,19 @@ MAX_LENGTH = 100
 _LOOKALIKES = str.maketrans("−–º˚′’´`″”“", "--°°''''\"\"\"")
 # East Asian keyboards type the full-width forms of ASCII.
 _LOOKALIKES |= {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+# German and Ukrainian letters and abbreviations, such as "n. Br.".
+_COMPASS_WORDS = {
+    "N": r"NORTH|NORD|N\. ?BR?|ПН\.?(?: ?Ш)?",
+    "S": r"SOUTH|SÜD|S\. ?BR?|ПД\.?(?: ?Ш)?",
+    "E": r"EAST|OST|[OÖ]\. ?L|O|СХ\.?(?: ?Д)?",
+    "W": r"WEST|W\. ?L|ЗА?Х\.?(?: ?Д)?",
+}
+_COMPASS = re.compile(
+    "|".join(
+        rf"(?<![^\W\d])(?P<{letter}>{words})(?![^\W\d])(?:\.(?!\d))?"
+        for letter, words in _COMPASS_WORDS.items()
+    )
+)
 _NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _PLAIN = re.compile(r"-?\d{1,3}\.\d{1,20}", re.ASCII)
 _DECIMAL = re.compile(rf"[+-]?{_NUMBER}E[+-]?\d+", re.ASCII)
@@ -28,6 +44,10 @@ _ANGLE = re.compile(
 
 class CoordinateError(ValueError):
     """Its text is fit to show to the person who typed the value."""
+
+
+class NotationError(CoordinateError):
+    """The text is a link or a grid reference, but gives no position."""
 
 
 def parse_coordinate(text: str, axis: Axis) -> float:
@@ -50,7 +70,33 @@ def parse_coordinate(text: str, axis: Axis) -> float:
 
 
 def parse_pair(text: str, *, longitude_first: bool = False) -> Place:
-    """Both in one text, latitude first unless N/S/E/W say otherwise: `50.123, 30.456`."""
+    """A whole position: UTM, MGRS, a link to a map, or `50.123, 30.456`.
+
+    Latitude is first unless compass letters say otherwise.
+    """
+    if link := find_link(text):
+        return _from_link(link)
+    try:
+        if place := read_grid(_plain(text)):
+            return place
+    except GridError as error:
+        raise NotationError(str(error)) from error
+    return _from_angles(text, longitude_first)
+
+
+def _from_link(link: str) -> Place:
+    for position in positions_in(link):
+        with suppress(CoordinateError):
+            return _from_angles(position, longitude_first=False)
+    raise NotationError(
+        _(
+            "This link holds no position, and short links are never followed. Open it, then paste "
+            "the coordinates of the place, or the full address from Google Maps, Apple Maps or OpenStreetMap."
+        )
+    )
+
+
+def _from_angles(text: str, longitude_first: bool) -> Place:
     readings = _read_pairs(_tidy(text).strip("()[] "), longitude_first)
     if len(readings) != 1:
         raise CoordinateError(
@@ -73,6 +119,10 @@ def in_range(value: float, axis: Axis) -> float:
 
 
 def _tidy(text: str) -> str:
+    return _COMPASS.sub(lambda match: match.lastgroup or "", _plain(text))
+
+
+def _plain(text: str) -> str:
     if len(text) > MAX_LENGTH:
         return ""
     return " ".join(text.translate(_LOOKALIKES).replace("''", '"').upper().split())

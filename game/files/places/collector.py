@@ -3,19 +3,26 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any, NoReturn
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from game.files.places.found import Found, FoundPoint, FoundShape, LeftOut, ReadOptions
+from game.files.places.times import in_zone
 from game.files.places.values import MAX_PLACE_NAME, BadValue, read_name, read_settings
 from world.files.checking import MAX_NAME, Checker
+from world.files.text import File, decode_any_size, encoding_of
 from world.geo.coordinates import CoordinateError
 from world.geo.geometry import Place
+from world.geo.grids import GridError
 
 MAX_POINTS = 100_000
 MAX_DEPTH = 64
+# What devices and geocaching sites write when they have no position.
+NOWHERE = Place(0, 0)
 
 # The texts that a file gives for one place, by column role.
 Fields = Mapping[str, str]
@@ -28,14 +35,17 @@ class Collector:
         self.found = Found()
         # Where commas are decimal, "1.500" may be fifteen hundred.
         self.dots_may_group = False
+        # The folder or layer that is being read.
+        self.layer = ""
         self._checker = Checker(file_name)
+        self._notes: set[str] = set()
 
     @contextmanager
     def reading(self, where: str) -> Iterator[None]:
         """A bad value is reported and ends only this record."""
         try:
             yield
-        except (BadValue, CoordinateError) as error:
+        except (BadValue, CoordinateError, GridError) as error:
             self._checker.report(where, str(error))
 
     def refuse(self, where: str, problem: str) -> NoReturn:
@@ -49,23 +59,36 @@ class Collector:
     def refuse_depth(self, where: str = "") -> NoReturn:
         self.refuse(where, _("it is nested more than %(limit)s levels deep.") % {"limit": MAX_DEPTH})
 
+    def decode(self, file: File, declared: str = "", usual: str = "") -> str:
+        """Records the encoding for the summary, unless it is the format's `usual` one."""
+        encoding = encoding_of(file, declared)
+        if file.encoding or encoding != usual:
+            self.found.encoding = encoding
+        return decode_any_size(file._replace(encoding=encoding))
+
     def point(self, where: str, place: Place, fields: Fields) -> None:
-        settings, problems = read_settings(fields, self.dots_may_group)
+        if place == NOWHERE:
+            self.leave_out(where, _("at 0, 0, which means no position"), fields.get("name", ""))
+            return
+        settings, problems = read_settings(fields, self.dots_may_group, self._localize)
         for problem in problems:
             self._checker.report(where, problem)
         name = read_name(fields.get("name", ""), MAX_PLACE_NAME)
         type_name = read_name(fields.get("type", ""))
-        self._add(self.found.points, FoundPoint(where, place, name, type_name, _role(fields), settings))
+        self._add(
+            self.found.points, FoundPoint(where, place, name, type_name, _role(fields), settings, self.layer)
+        )
 
     def shape(self, where: str, geometry: dict[str, Any], fields: Fields) -> None:
         name = read_name(fields.get("name", ""), MAX_PLACE_NAME)
-        self._add(self.found.shapes, FoundShape(where, geometry, name, _role(fields)))
+        self._add(self.found.shapes, FoundShape(where, geometry, name, _role(fields), self.layer))
 
     def leave_out(self, where: str, what: str, name: str = "") -> None:
         self._add(self.found.left_out, LeftOut(where, what, label(name)))
 
     def note(self, text: str) -> None:
-        if text not in self.found.notes:
+        if text not in self._notes:
+            self._notes.add(text)
             self.found.notes.append(text)
 
     def result(self) -> Found:
@@ -73,6 +96,11 @@ class Collector:
         if not (self.found.points or self.found.shapes or self.found.left_out):
             self.note(_("The file holds no places."))
         return self.found
+
+    def _localize(self, key: str, time: datetime) -> datetime:
+        zone = self.options.zone or timezone.get_current_timezone()
+        self.note(_("Times with no offset were read in the time zone %(zone)s.") % {"zone": zone})
+        return in_zone(key, time, zone)
 
     def _add(self, items: list[Any], item: FoundPoint | FoundShape | LeftOut) -> None:
         if len(items) >= MAX_POINTS:

@@ -9,16 +9,18 @@ from django.utils.translation import gettext as _
 
 from game.files.places.collector import Collector, label
 from game.files.places.parts import WKT_START
-from game.files.places.vocabulary import POSITION_ROLES, SKIP, column_roles, role_of
+from game.files.places.vocabulary import POSITION_ROLES, SKIP, ZONE_ROLES, column_roles, role_of
 from world.files.checking import shown
 from world.geo.coordinates import CoordinateError, parse_coordinate
 from world.geo.geometry import Place
+from world.geo.map_links import find_link
 
 # How far down a header is looked for, and how many rows a guess is tried on.
 HEAD_ROWS = 50
 MAX_COLUMNS = 1000
 _SAMPLE_ROWS = 8
-_NUMERIC = re.compile(r"\W{0,3}[NSEW]?\W{0,3}\d", re.IGNORECASE)
+_NUMERIC = re.compile(r"\W{0,3}(?:[NSEWO]|Пн|Пд|Сх|Зх)?\W{0,3}\d", re.IGNORECASE)
+METERS = re.compile(r"-?\d(?:[ \xa0\u202f'’]?\d){3}")
 _FRACTIONAL = re.compile(r"\d[.,]\d|°")
 
 
@@ -55,7 +57,7 @@ def find_header(head: Sequence[Row]) -> int | None:
 
 
 def looks_like_position(cell: str) -> bool:
-    return bool(_NUMERIC.match(cell) or WKT_START.match(cell))
+    return bool(_NUMERIC.match(cell) or WKT_START.match(cell) or find_link(cell))
 
 
 def choose_layout(head: Sequence[Row], collector: Collector) -> Layout:
@@ -67,16 +69,19 @@ def choose_layout(head: Sequence[Row], collector: Collector) -> Layout:
     header = head[index].cells
     ranked = [role_of(cell) for cell in header]
     roles = [SKIP] * len(header)
+    needed = _one_position([role for role, _rank in ranked], head[index + 1 :], collector)
     for role in dict.fromkeys(role for role, _rank in ranked if role != SKIP):
         rivals = sorted((rank, column) for column, (other, rank) in enumerate(ranked) if other == role)
+        if role in ("utm", "mgrs", *ZONE_ROLES) and role not in needed:
+            continue
         if len(rivals) > 1 and (role in POSITION_ROLES or rivals[0][0] == rivals[1][0]):
             cause = _("more than one column could be %(role)s.") % {"role": role}
             raise _ask(head[index:], collector, cause)
         roles[rivals[0][1]] = role
-    roles = _one_position(roles, bool(collector.options.crs))
+    roles = _one_position(roles, head[index + 1 :], collector)
     if unused := [label(cell) for cell, role in zip(header, roles, strict=True) if cell and role == SKIP]:
         collector.note(_("Columns not used: %(names)s.") % {"names": ", ".join(unused[:30])})
-    if "x" in roles and not collector.options.crs:
+    if "x" in roles and "utm_zone" not in roles and not collector.options.crs:
         collector.note(_("X was read as longitude and Y as latitude. If not, use --columns."))
     for row in head[:index]:
         # Data above the header, as when a sheet was sorted with its header, must not vanish.
@@ -87,7 +92,11 @@ def choose_layout(head: Sequence[Row], collector: Collector) -> Layout:
 
 def _has_position(roles: Sequence[str]) -> bool:
     given = set(roles)
-    return {"lat", "lng"} <= given or {"x", "y"} <= given or bool({"latlng", "lnglat", "wkt"} & given)
+    return (
+        {"lat", "lng"} <= given
+        or {"x", "y"} <= given
+        or bool({"latlng", "lnglat", "wkt", "utm", "mgrs"} & given)
+    )
 
 
 def _holds_position(row: Row, roles: Sequence[str]) -> bool:
@@ -95,12 +104,20 @@ def _holds_position(row: Row, roles: Sequence[str]) -> bool:
     return any(map(looks_like_position, cells))
 
 
-def _one_position(roles: list[str], projected: bool) -> list[str]:
+def _one_position(roles: list[str], rows: Sequence[Row], collector: Collector) -> list[str]:
     """Keeps one way to give a point. WKT stays beside it, for the areas."""
     ways = [{"lat", "lng"}, {"latlng"}, {"lnglat"}]
-    ways.insert(0 if projected else len(ways), {"x", "y"})
+    grids = [{"utm"}, {"mgrs"}]
+    eastings = (cell for row in rows for cell, role in zip(row.cells, roles, strict=False) if role == "x")
+    if collector.options.crs:
+        ways = [{"x", "y"}, *ways, *grids]
+    elif any(map(METERS.match, eastings)):
+        ways += [{"x", "y", *ZONE_ROLES}, {"x", "y", "utm_zone"}, *grids, {"x", "y"}]
+    else:
+        # Beside degrees, a "Zone" is the GM's own.
+        ways += [{"x", "y"}, *grids]
     kept = next((way for way in ways if way <= set(roles)), set()) | {"wkt"}
-    return [SKIP if role in POSITION_ROLES and role not in kept else role for role in roles]
+    return [SKIP if role in (*POSITION_ROLES, *ZONE_ROLES) and role not in kept else role for role in roles]
 
 
 def _as_chosen(head: Sequence[Row], index: int | None, collector: Collector) -> Layout:
@@ -115,9 +132,9 @@ def _as_chosen(head: Sequence[Row], index: int | None, collector: Collector) -> 
             raise _ask(head, collector, _("more than one column is chosen as %(role)s.") % {"role": role})
         roles.append(role)
     if not _has_position(roles):
-        cause = _("the position needs lat and lng, x and y, latlng, lnglat or wkt.")
+        cause = _("the position needs lat and lng, x and y, latlng, lnglat, utm, mgrs or wkt.")
         raise _ask(head, collector, cause)
-    roles = _one_position(roles, bool(collector.options.crs))
+    roles = _one_position(roles, head, collector)
     start = next((at for at, row in enumerate(head) if _holds_position(row, roles)), None)
     if index is not None and (start is None or index < start):
         return Layout(roles, index + 1, head[index].cells)

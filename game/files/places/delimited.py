@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from game.files.places.collector import Collector
 from game.files.places.columns import HEAD_ROWS, Row, find_header
 from game.files.places.table import read_table
-from world.files.text import MAX_BYTES, File, decode
+from world.files.text import MAX_BYTES, File
 
 # A comma may be decimal and a space is in many names, so they come last.
 _DELIMITERS = "\t;|, "
@@ -28,7 +28,7 @@ csv.field_size_limit(MAX_BYTES)
 def read_delimited(file: File, collector: Collector) -> None:
     if file.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         collector.refuse("", _("this is a workbook or an archive, not text. Save it as xlsx or CSV."))
-    text = decode(file)
+    text = collector.decode(file)
     if text.count("\n") > MAX_LINES:
         collector.refuse("", _("it has more than %(limit)s lines.") % {"limit": f"{MAX_LINES:,}"})
     if (declared := _SEP_LINE.match(text)) and declared[1] != '"':

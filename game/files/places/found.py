@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import tzinfo
 from typing import Any
 
 from world.geo.geometry import Place
@@ -65,3 +66,5 @@ class ReadOptions:
     is_near_field: Callable[[Place], bool] | None = None
     # The encoding that the GM chose; "" has it detected.
     encoding: str = ""
+    # The game's, for times with no offset. None is the zone that is active.
+    zone: tzinfo | None = None

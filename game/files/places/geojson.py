@@ -1,22 +1,23 @@
-"""Reads GeoJSON. The geometry gives the position, whatever the properties say."""
+"""Reads GeoJSON and uMap backups. The geometry gives the position, whatever the properties say."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from game.files.places.collector import MAX_POINTS, Collector
+from game.files.places.collector import MAX_DEPTH, MAX_POINTS, Collector, label
 from game.files.places.parts import Parts
 from game.files.places.projection import Locate, locator
 from game.files.places.values import BadValue
 from game.files.places.vocabulary import fields_of
 from world.files.checking import shown
-from world.files.text import File, decode
+from world.files.text import File
 
 
 def read_geojson(file: File, collector: Collector) -> None:
-    document = _parse(decode(file), collector)
-    features = _features(document, collector)
+    document = _parse(collector.decode(file, usual="utf-8"), collector)
+    features = _layered_features(document, collector)
     if len(features) > 2 * MAX_POINTS:
         collector.refuse_count()
     named = _crs_name(document)
@@ -25,7 +26,8 @@ def read_geojson(file: File, collector: Collector) -> None:
     default = named or collector.options.crs
     locators: dict[str, Locate] = {}
     word, empty = _("feature %(number)s"), _("a feature with no position")
-    for number, feature in enumerate(features, 1):
+    for number, (layer, feature) in enumerate(features, 1):
+        collector.layer = layer
         where = word % {"number": number}
         with collector.reading(where):
             if not isinstance(feature, dict) or not ("geometry" in feature or "type" in feature):
@@ -62,6 +64,31 @@ def _parse(text: str, collector: Collector) -> Any:
         collector.refuse_depth()
     except ValueError:
         collector.refuse("", _("a number in it is too long."))
+
+
+def _layered_features(document: Any, collector: Collector) -> list[tuple[str, Any]]:
+    if not (isinstance(document, dict) and document.get("type") == "umap"):
+        return [("", feature) for feature in _features(document, collector)]
+    # A backup's own geometry is only the centre of the map.
+    return list(_umap_features(document.get("layers", []), collector))
+
+
+def _umap_features(layers: Any, collector: Collector, depth: int = 0) -> Iterator[tuple[str, Any]]:
+    if depth > MAX_DEPTH:
+        collector.refuse_depth()
+    if not isinstance(layers, list) or not all(isinstance(layer, dict) for layer in layers):
+        collector.refuse("", _("this is not GeoJSON: it has no list of features."))
+    for number, layer in enumerate(layers, 1):
+        # Each version of uMap has its own key.
+        given = (layer.get(key) for key in ("_umap_options", "_storage", "properties"))
+        options = next((one for one in given if isinstance(one, dict)), {})
+        where = _("layer %(number)s") % {"number": number}
+        name = label(_text(options.get("name")))
+        if layer.get("features"):
+            yield from ((name or where, feature) for feature in _features(layer, collector))
+        elif isinstance(remote := options.get("remoteData"), dict) and remote.get("url"):
+            collector.leave_out(where, _("a network link, which is never fetched"), name)
+        yield from _umap_features(layer.get("layers") or [], collector, depth + 1)
 
 
 def _features(document: Any, collector: Collector) -> list[Any]:

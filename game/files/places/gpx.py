@@ -1,5 +1,6 @@
 """Reads GPX: waypoints are points, and closed routes and tracks are areas."""
 
+import re
 from collections import Counter
 from xml.etree.ElementTree import Element
 
@@ -13,6 +14,9 @@ from game.files.places.xml_records import read_records
 from world.files.text import File
 from world.geo.coordinates import parse_coordinate
 from world.geo.geometry import Place
+
+# What devices and geocaching sites write as the kind of a waypoint.
+_DEVICE_TYPE = re.compile(r"user|geocache(?: found)?|(?:geocache|waypoint)(?: found)?\|.*", re.IGNORECASE)
 
 
 def read_gpx(file: File, collector: Collector) -> None:
@@ -31,8 +35,10 @@ def read_gpx(file: File, collector: Collector) -> None:
             elif wkt := fields.get("wkt", "").strip():
                 # A route cannot have holes, so our export carries the exact outline beside it.
                 parts.add_wkt(wkt, from_degrees)
+            elif element.tag == "trk":
+                parts.add_track([_place(point) for point in element.iter("trkpt")], what)
             else:
-                parts.add_path([_place(point) for point in element.iter(f"{element.tag}pt")], what)
+                parts.add_path([_place(point) for point in element.iter("rtept")], what)
             parts.hand_over(where, fields, collector, what)
 
     read_records(file, collector, "gpx", words, record)
@@ -40,10 +46,18 @@ def read_gpx(file: File, collector: Collector) -> None:
 
 def _fields(element: Element) -> dict[str, str]:
     fields = {key: element.findtext(key, "") for key in ("name", "type")}
-    if (extensions := element.find("extensions")) is not None:
-        given = fields_of({child.tag: child.text or "" for child in extensions})
-        fields = fields | given if "zonekeeper_role" in given else given | _with_text(fields)
-    return fields
+    given = fields_of({child.tag: child.text or "" for child in element.iterfind("extensions/*")})
+    if "zonekeeper_role" in given:
+        return fields | given
+    kind = fields["type"].strip()
+    if _DEVICE_TYPE.fullmatch(kind):
+        fields["type"] = ""
+    # A geocache's own name is its code.
+    title = element.findtext(".//cache/name", "").strip()
+    if not title and kind.lower().startswith("geocache"):
+        title = element.findtext("urlname", "").strip()
+    fields["name"] = title or fields["name"]
+    return given | _with_text(fields)
 
 
 def _with_text(fields: dict[str, str]) -> dict[str, str]:

@@ -41,7 +41,7 @@ def read_kmz(file: File, collector: Collector) -> None:
             collector.refuse("", _("there is no KML file in it."))
         for member in members:
             reader.prefix = f"{label(member.filename)}, " if len(members) > 1 else ""
-            reader.read(File(file.name, archive.read(member)))
+            reader.read(file._replace(content=archive.read(member)))
     reader.finish()
 
 
@@ -108,11 +108,12 @@ def _add_geometries(parent: Element, parts: Parts) -> None:
             parts.add_polygon([_places(child)])
         elif child.tag == "Polygon":
             outer = child.findall("outerBoundaryIs/LinearRing")
-            if len(outer) != 1:
+            if len(outer) != 1 and any(map(_places, child.iter("LinearRing"))):
                 raise BadValue(_("a polygon needs exactly one outer boundary."))
             parts.add_polygon([_places(ring) for ring in outer + child.findall("innerBoundaryIs/LinearRing")])
         elif child.tag in ("Track", "MultiTrack"):
-            parts.unused.append(_("a track"))
+            fixes = (",".join((fix.text or "").split()) for fix in child.iter("coord"))
+            parts.add_track([_place(fix) for fix in fixes if fix], _("a track"))
         elif child.tag == "Model":
             parts.unused.append(_("a 3D model"))
 

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from shapely.errors import ShapelyError
 from shapely.geometry import mapping
 
-from game.files.places.collector import MAX_DEPTH, MAX_POINTS, Collector, Fields
+from game.files.places.collector import MAX_DEPTH, MAX_POINTS, NOWHERE, Collector, Fields, label
+from game.files.places.outlines import Ring, close_walk, crosses_itself, mended_note, simplify, untangle
 from game.files.places.projection import Locate
 from game.files.places.values import BadValue, read_number
 from world.files.checking import shown
@@ -28,20 +29,44 @@ _WKT_POINT = re.compile(r"POINT ?\((-?[0-9]+\.[0-9]+) (-?[0-9]+\.[0-9]+)\)")
 @dataclass
 class Parts:
     points: list[Place] = field(default_factory=list)
-    polygons: list[list[list[list[float]]]] = field(default_factory=list)
+    polygons: list[list[Ring]] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
+    # What was changed to make an area of it.
+    repairs: list[str] = field(default_factory=list)
 
-    def add_polygon(self, rings: list[list[Place]]) -> None:
-        if not rings or any(len(set(ring)) < 3 for ring in rings):
+    def add_polygon(self, rings: list[Ring]) -> None:
+        if not any(rings):
+            self.unused.append(_("an empty polygon"))
+            return
+        rings = [rings[0], *filter(None, rings[1:])]
+        if any(len(set(ring)) < 3 for ring in rings):
             raise BadValue(_("an outline needs at least three different corners."))
         closed = (ring if ring[0] == ring[-1] else [*ring, ring[0]] for ring in rings)
-        self.polygons.append([[[longitude, latitude] for latitude, longitude in ring] for ring in closed])
+        self.polygons.append([self._mended(ring) for ring in closed])
 
     def add_path(self, path: list[Place], what: str) -> None:
-        if len(set(path)) >= 3 and path[0] == path[-1]:
+        if len(set(path)) < 3:
+            self.unused.append(what)
+        elif path[0] == path[-1]:
             self.add_polygon([path])
+        elif walk := close_walk(path):
+            self.polygons.append([walk[0]])
+            self.repairs += walk[1]
         else:
             self.unused.append(what)
+
+    def add_track(self, fixes: list[Place], what: str) -> None:
+        path = [fix for fix in fixes if fix != NOWHERE]
+        if len(path) < len(fixes):
+            self.repairs.append(_("Its points at 0, 0 were left out."))
+        self.add_path(path, what)
+
+    def _mended(self, ring: Ring) -> Ring:
+        """One that is past mending stays as it is, for the import to refuse."""
+        if crosses_itself(ring) and (mended := untangle(ring)):
+            self.repairs.append(mended_note())
+            return mended
+        return ring
 
     def add_geojson(self, geometry: Any, locate: Locate, depth: int = 0) -> None:
         if depth > MAX_DEPTH:
@@ -94,12 +119,21 @@ class Parts:
             collector.refuse_count()
         for place in self.points:
             collector.point(where, place, fields)
-        if len(self.polygons) == 1:
-            collector.shape(where, {"type": "Polygon", "coordinates": self.polygons[0]}, fields)
-        elif self.polygons:
-            collector.shape(where, {"type": "MultiPolygon", "coordinates": self.polygons}, fields)
+        if self.polygons:
+            self._hand_over_area(where, fields, collector)
         for what in self.unused or ([] if self.points or self.polygons else [if_empty]):
             collector.leave_out(where, what, fields.get("name", ""))
+
+    def _hand_over_area(self, where: str, fields: Fields, collector: Collector) -> None:
+        polygons, notes = simplify(self.polygons)
+        corners = [[[[lng, lat] for lat, lng in ring] for ring in rings] for rings in polygons]
+        if len(corners) == 1:
+            collector.shape(where, {"type": "Polygon", "coordinates": corners[0]}, fields)
+        else:
+            collector.shape(where, {"type": "MultiPolygon", "coordinates": corners}, fields)
+        if repairs := " ".join(dict.fromkeys(self.repairs + notes)):
+            name = label(fields.get("name", ""))
+            collector.note(f"{where} ({name}): {repairs}" if name else f"{where}: {repairs}")
 
 
 def _too_deep() -> BadValue:

@@ -24,6 +24,7 @@ _READERS: dict[str, Callable[[File, Collector], None]] = {
     ".gpx": read_gpx,
     ".geojson": read_geojson,
     ".json": read_geojson,
+    ".umap": read_geojson,
     ".csv": read_delimited,
     ".tsv": read_delimited,
     ".txt": read_delimited,
@@ -40,7 +41,7 @@ def read_places(name: str, content: bytes, options: ReadOptions) -> Found:
             _("%(file)s is not a file of places. These are read: %(suffixes)s.")
             % {"file": name, "suffixes": ", ".join(SUFFIXES)}
         )
-    file = File(name, content)
+    file = File(name, content, options.encoding)
     check_size(file)
     collector = Collector(name, options)
     if not content.strip():

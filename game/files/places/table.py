@@ -7,10 +7,11 @@ from itertools import chain, islice, pairwise
 
 from django.utils.translation import gettext as _
 
-from game.files.places.collector import Collector
+from game.files.places.collector import NOWHERE, Collector
 from game.files.places.columns import (
     HEAD_ROWS,
     MAX_COLUMNS,
+    METERS,
     Layout,
     Row,
     choose_layout,
@@ -22,10 +23,12 @@ from game.files.places.values import BadValue, read_number
 from game.files.places.vocabulary import POSITION_ROLES, SKIP, role_of
 from world.geo.coordinates import parse_coordinate, parse_pair
 from world.geo.geometry import Place
+from world.geo.grids import from_utm
 
 # The most lines that one row is put together from.
 _MAX_PIECES = 20
 _TOTALS = {"total", "totals", "sum", "average", "summe", "gesamt", "ergebnis", "разом", "всього", "усього"}
+_ZERO = re.compile(r"0(?:[.,]0+)?")
 _ESCAPED = re.compile(r"'[=+\-@'\t\r\n]")
 _CUT_AT_COMMAS = re.compile(r"-?\d{1,3},\d{2,},-?\d{1,3},\d{2,}")
 
@@ -114,6 +117,8 @@ class _RowReader:
                 self._add_wkt(wkt, parts)
             elif pair := fields.get("latlng") or fields.get("lnglat"):
                 self._add_pair(pair, parts)
+            elif reference := fields.get("utm") or fields.get("mgrs"):
+                parts.points.append(parse_pair(reference))
             elif place := self._place(fields):
                 parts.points.append(place)
             parts.hand_over(where, fields, self.collector, self.empty)
@@ -155,6 +160,24 @@ class _RowReader:
             return None
         if not x or not y:
             raise BadValue(_("the latitude is missing.") if x else _("the longitude is missing."))
-        if self.locate is not from_degrees or ("x" in fields and re.match(r"-?\d{4}", x)):
+        if _ZERO.fullmatch(x) and _ZERO.fullmatch(y):
+            return NOWHERE
+        if "utm_zone" in fields:
+            return from_utm(self._zone(fields), _meters("x", x), _meters("y", y))
+        if self.locate is not from_degrees or ("x" in fields and METERS.match(x)):
             return self.locate(read_number("x", x), read_number("y", y))
         return Place(parse_coordinate(y, "latitude"), parse_coordinate(x, "longitude"))
+
+    def _zone(self, fields: dict[str, str]) -> str:
+        # A spreadsheet may give a whole number decimals.
+        zone = re.sub(r"[.,]0+$", "", fields["utm_zone"])
+        if not zone.isdigit():
+            return zone
+        if "utm_band" in fields:
+            return zone + fields["utm_band"]
+        self.collector.note(_("The UTM zones have no band, so they were read as north of the equator."))
+        return f"{zone}N"
+
+
+def _meters(key: str, text: str) -> float:
+    return read_number(key, text, r"m ?[en]?|[en]|м")

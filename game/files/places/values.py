@@ -3,13 +3,14 @@
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from game.files.catalogue import catalogue
+from game.files.places.times import TimeError, read_time
 from world.files.checking import MAX_NAME, shown
 from world.files.columns import Holds
 
@@ -59,7 +60,9 @@ def read_number(key: str, text: str, unit: str = "", dots_may_group: bool = Fals
     raise BadValue(_("%(key)s must be a number, not %(value)s.") % {"key": key, "value": shown(text)})
 
 
-def read_settings(fields: Mapping[str, str], dots_may_group: bool) -> tuple[dict[str, Any], list[str]]:
+def read_settings(
+    fields: Mapping[str, str], dots_may_group: bool, localize: Callable[[str, datetime], datetime]
+) -> tuple[dict[str, Any], list[str]]:
     """The settings by column name, and the problems."""
     settings: dict[str, Any] = {}
     problems = []
@@ -75,8 +78,9 @@ def read_settings(fields: Mapping[str, str], dots_may_group: bool) -> tuple[dict
             elif column.holds is Holds.FLAG:
                 settings[key] = _read_flag(key, text)
             else:
-                settings[key] = _read_time(key, text)
-        except BadValue as error:
+                time = read_time(key, text)
+                settings[key] = time if time.tzinfo else localize(key, time)
+        except (BadValue, TimeError) as error:
             problems.append(str(error))
     for column in known.implied:
         if column.implied_by in fields:
@@ -89,17 +93,3 @@ def _read_flag(key: str, text: str) -> bool:
     if word in _YES or word in _NO:
         return word in _YES
     raise BadValue(_("%(key)s must be true or false, not %(value)s.") % {"key": key, "value": shown(text)})
-
-
-def _read_time(key: str, text: str) -> datetime:
-    try:
-        time = datetime.fromisoformat(text)
-    except ValueError:
-        time = None
-    # The first and last years overflow when they are moved to another zone.
-    if time is None or time.tzinfo is None or not 1 < time.year < 9999:
-        raise BadValue(
-            _("%(key)s must be a time with its offset, like 2030-06-01T18:00+02:00, not %(value)s.")
-            % {"key": key, "value": shown(text)}
-        )
-    return time

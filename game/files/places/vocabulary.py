@@ -21,11 +21,17 @@ _HEADERS = {
     "координати gps",
     "lnglat": "lnglat lonlat longlat longitudelatitude",
     "wkt": "wkt geometry geom thegeom wktgeom geometrie геометрія",
-    "x": "easting rechtswert ostwert x xcoord pointx",
-    "y": "northing hochwert nordwert y ycoord pointy",
+    "x": "easting rechtswert ostwert x xcoord pointx utmeast utmeasting utme utmx utmost utmrechtswert",
+    "y": "northing hochwert nordwert y ycoord pointy utmnorth utmnorthing utmn utmy utmnord utmhochwert",
+    "utm": "utm utmcoordinates utmkoordinaten utmposition координатиutm",
+    "utm_zone": "utmzone zoneutm зонаutm gridzone zonenumber zone зона",
+    "utm_band": "utmband latitudeband zoneletter band hemisphere",
+    "mgrs": "mgrs utmref usng mgrscoordinates mgrskoordinaten mgrsgrid координатиmgrs",
 }
 _MARK = "zonekeeper_role"
-POSITION_ROLES = ("lat", "lng", "latlng", "lnglat", "wkt", "x", "y")
+POSITION_ROLES = ("lat", "lng", "latlng", "lnglat", "wkt", "x", "y", "utm", "mgrs")
+# They say where an x and a y in metres lie.
+ZONE_ROLES = ("utm_zone", "utm_band")
 
 # A header in any other unit, such as "Radius (km)" or "Longitude (W)", does not get the role.
 _DEGREES = {"", "deg", "degrees", "decimal", "decimaldegrees", "dd", "dms", "wgs84", "grad", "град"}
@@ -35,6 +41,8 @@ _UNITS = {
     "latlng": _DEGREES | {"latlng", "latlon", "latlong"},
     "x": {"m"},
     "y": {"m"},
+    "utm": {"wgs84", "etrs89"},
+    "mgrs": {"wgs84"},
 }
 
 

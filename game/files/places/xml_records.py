@@ -8,9 +8,9 @@ from xml.parsers import expat
 
 from django.utils.translation import gettext as _
 
-from game.files.places.collector import MAX_DEPTH, Collector
+from game.files.places.collector import MAX_DEPTH, Collector, label
 from world.files.checking import shown
-from world.files.text import File, decode_any_size
+from world.files.text import File
 
 MAX_ELEMENTS = 4_000_000
 MAX_RECORD_ELEMENTS = 1_000_000
@@ -22,7 +22,7 @@ def read_records(
 ) -> None:
     """Calls `handle` with each element of those tags. Tags lose their namespace prefix."""
     declared = _DECLARED.match(file.content)
-    whole = decode_any_size(file, declared[1].decode() if declared else "")
+    whole = collector.decode(file, declared[1].decode() if declared else "", usual="utf-8")
     # Expat allows nothing before the declaration.
     text = whole.lstrip()
     lines_before = whole.count("\n", 0, len(whole) - len(text))
@@ -58,6 +58,8 @@ class _Builder:
         self.collector, self.root, self.tags, self.handle = collector, root, tags, handle
         self.open: list[Element] = []
         self.texts: list[str] = []
+        # The tags that are open around the records, each with the layer that it lies in.
+        self.around: list[tuple[str, str]] = []
         self.depth = 0
         self.size = 0
 
@@ -77,8 +79,11 @@ class _Builder:
         if tag in self.tags:
             self.size = 0
             self.open.append(Element(tag, attributes))
+            self.collector.layer = self._layer()
         elif self.depth == 1 and tag not in (self.root, "Document", "Folder"):
             self._refuse_root(tag)
+        else:
+            self.around.append((tag, self._layer()))
 
     def end(self, _name: str) -> None:
         self.depth -= 1
@@ -87,6 +92,16 @@ class _Builder:
             element = self.open.pop()
             if not self.open:
                 self.handle(element)
+        elif self.around.pop()[0] == "name" and self._is_in_folder() and (name := label("".join(self.texts))):
+            self.around[-1] = ("Folder", name)
+
+    def _layer(self) -> str:
+        return self.around[-1][1] if self.around else ""
+
+    def _is_in_folder(self) -> bool:
+        """The outermost document is the whole map; one inside it is a layer, as a folder is."""
+        tag = self.around[-1][0] if self.around else ""
+        return tag == "Folder" or (tag == "Document" and len(self.around) > 2)
 
     def _keep_text(self) -> None:
         """Only the text before an element's first child, which is all that these formats use."""

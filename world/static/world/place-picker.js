@@ -20,6 +20,7 @@ const circle = L.circle([0, 0], {
   interactive: false,
   className: "place-radius",
 });
+const advice = Object.assign(document.createElement("p"), { className: "errornote", role: "alert" });
 let latestPreview = 0;
 
 function drawRadius() {
@@ -31,6 +32,7 @@ function drawRadius() {
 
 /** @param {L.LatLngExpression} place */
 function showPin(place) {
+  advice.remove();
   pin.setLatLng(place).addTo(map);
   drawRadius();
 }
@@ -49,9 +51,13 @@ function choose(place) {
 async function followTyping({ rewrite }) {
   const mine = (latestPreview += 1);
   const query = new URLSearchParams({ latitude: latitude.value, longitude: longitude.value });
-  /** @type {{place: L.LatLngTuple | null}} */
-  const { place } = await (await fetch(`${config.previewUrl}?${query}`)).json();
-  if (!place || mine !== latestPreview) return;
+  /** @type {{place: L.LatLngTuple | null, problem?: string}} */
+  const { place, problem } = await (await fetch(`${config.previewUrl}?${query}`)).json();
+  if (mine !== latestPreview) return;
+  advice.textContent = problem ?? "";
+  if (problem && rewrite) (latitude.closest(".form-row") ?? latitude).after(advice);
+  else advice.remove();
+  if (!place) return;
   if (rewrite) [latitude.value, longitude.value] = place.map((value) => String(Number(value?.toFixed(8))));
   showPin(place);
   if (map.getZoom() < 13 || !map.getBounds().contains(place)) map.setView(place, 17, { animate: false });
