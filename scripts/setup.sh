@@ -3,7 +3,8 @@ cd "$(dirname "$0")/.." || exit 1
 venv="${ZONEKEEPER_VENV:-.venv}"
 
 find_python() {
-    for candidate in python3 python3.11 python3.12 python3.13 python3.14 python; do
+    # Not the newest first: outside Linux, chardetng-py has no ready-built package for 3.14.
+    for candidate in python3.11 python3.12 python3.13 python3 python3.14 python; do
         if "$candidate" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
             echo "$candidate"
             return

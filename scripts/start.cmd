@@ -9,6 +9,8 @@ set "python=%venv%\Scripts\python.exe"
 
 "%python%" -m pip --version >nul 2>&1 && goto install
 set "check=import sys; sys.exit(sys.version_info < (3, 11))"
+set "found=py -3.13"
+%found% -c "%check%" >nul 2>&1 && goto create
 set "found=py -3"
 %found% -c "%check%" >nul 2>&1 && goto create
 set "found=python"

@@ -58,8 +58,7 @@ def reset_rooms(page: admin.ModelAdmin[Any], request: HttpRequest, chosen: Query
 class RoomAdmin(DefinitionAdmin[Room]):
     form = RoomForm
     defined_fields = ("number", "name")
-    list_display = ("number", "name", "way_in", "stock", "source")
-    list_display_links = ("number", "name")
+    list_display = ("title", "number", "way_in", "stock", "source")
     list_filter = ("entry", "source")
     search_fields = ("name", "=number")
     radio_fields = {"entry": admin.HORIZONTAL}
@@ -96,6 +95,10 @@ class RoomAdmin(DefinitionAdmin[Room]):
             )
             self.message_user(request, warning % count, messages.WARNING)
         return super().changelist_view(request, *args, **kwargs)
+
+    @admin.display(description=_("name"), ordering="name")
+    def title(self, room: Room) -> str:
+        return room.name or _("room %(room)s") % {"room": room.number}
 
     @admin.display(description=_("way in"), ordering="entry")
     def way_in(self, room: Room) -> str:

@@ -36,7 +36,12 @@ def ensure_demo() -> Game | None:
 def create_demo() -> Game:
     game = update_game(
         game=create_game(
-            slug=SLUG, name="Demo: the old forest", practice=True, hold_seconds=3, show_tiles=False
+            slug=SLUG,
+            name="Demo: the old forest",
+            practice=True,
+            hold_seconds=3,
+            show_tiles=False,
+            offline_pickups=True,
         ),
         map_picture=ContentFile(picture.draw_field(), name="field.webp"),
         map_corners=picture.corners(),

@@ -31,7 +31,7 @@ class KindFilter(admin.SimpleListFilter):
 
 @admin.register(Event)
 class EventAdmin(ReadOnlyAdmin[Event]):
-    list_display = ("number", "time", "happened", "label", "player", "actor")
+    list_display = ("time", "happened", "label", "player", "actor", "number")
     fields = ("number", "time", "happened", "label", "player", "actor", "data")
     list_filter = (KindFilter,)
     # Shows the search box; `get_search_results` does the searching.

@@ -31,8 +31,9 @@ async function refresh() {
 
 function describeResult() {
   if (!result) return !isLinked() && gettext("Your result comes when you have a signal.");
-  const text = fill(gettext("Your result: rank %(rank)s of %(playerCount)s, with %(score)s XP."), result);
-  return result.provisional ? `${text} ${gettext("This result is provisional.")}` : text;
+  const { provisional, ...figures } = result;
+  const text = fill(gettext("Your result: rank %(rank)s of %(playerCount)s, with %(score)s XP."), figures);
+  return provisional ? `${text} ${gettext("This result is provisional.")}` : text;
 }
 
 export function startEnding() {
