@@ -1,6 +1,7 @@
 """Gathers what a reader finds and every problem that it meets, within the limits."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
@@ -110,7 +111,8 @@ class Collector:
 
 def label(text: str) -> str:
     """Any text from a file, made short and safe to print."""
-    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+", " ", text.strip()[:MAX_NAME]).strip()
+    short = unicodedata.normalize("NFC", text.strip()[:MAX_NAME])
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+", " ", short).strip()
 
 
 def _role(fields: Fields) -> str:
