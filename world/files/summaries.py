@@ -1,5 +1,6 @@
 """What an import did, or would do."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -56,22 +57,28 @@ class Section(NamedTuple):
     outcome: Outcome
     total: int
     entries: list[Entry]
+    # Of the total, those that share an entry with another.
+    grouped: int = 0
 
     @property
     def left_out(self) -> int:
-        return self.total - len(self.entries)
+        return self.total - self.grouped - len(self.entries)
 
 
 @dataclass
 class Summary:
     entries: dict[Outcome, list[Entry]] = field(default_factory=dict)
     readings: list[Reading] = field(default_factory=list)
+    grouped: Counter[Outcome] = field(default_factory=Counter)
 
-    def note(self, outcome: Outcome, what: str, file: str) -> None:
+    def note(self, outcome: Outcome, what: str, file: str, size: int = 1) -> None:
+        """`size` is how many things the entry stands for."""
+        self.grouped[outcome] += size - 1
         self.entries.setdefault(outcome, []).append(Entry(what, file))
 
     def include(self, other: "Summary") -> None:
         self.readings += other.readings
+        self.grouped += other.grouped
         for outcome, entries in other.entries.items():
             self.entries.setdefault(outcome, []).extend(entries)
 
@@ -82,7 +89,12 @@ class Summary:
     def sections(self, limit: int | None = None) -> list[Section]:
         """In a fixed order, with at most `limit` entries each."""
         return [
-            Section(outcome, len(self.entries[outcome]), self.entries[outcome][:limit])
+            Section(
+                outcome,
+                len(self.entries[outcome]) + self.grouped[outcome],
+                self.entries[outcome][:limit],
+                self.grouped[outcome],
+            )
             for outcome in Outcome
             if outcome in self.entries
         ]

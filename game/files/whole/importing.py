@@ -100,7 +100,7 @@ def _saved(pictures: list[Any], unless: str | None) -> list[Any]:
 def _summary(file: str, stage: Stage, cloning: Cloning) -> Summary:
     summary, game = Summary(), cloning.lock.game
     for model, count in stage.counts.items():
-        summary.note(Outcome.ADDED, f"{model._meta.verbose_name_plural}: {count}", file)
+        summary.note(Outcome.ADDED, f"{model._meta.verbose_name_plural}: {count}", file, count)
     summary.note(Outcome.CHANGED, _("The game's settings"), file)
     for name in ("starts_at", "ends_at"):
         if moment := getattr(game, name):
