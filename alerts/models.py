@@ -2,6 +2,7 @@ import uuid
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from world.geo.fences import Stay
 from world.models import Game, Player
@@ -17,7 +18,7 @@ class Alert(models.Model):
 
     class State(models.TextChoices):
         OPEN = "open", _("Nobody has taken it")
-        TAKEN = "taken", _("Taken")
+        TAKEN = "taken", pgettext_lazy("alert", "Taken")
         CLOSED = "closed", _("Closed")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)

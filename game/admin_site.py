@@ -46,7 +46,9 @@ class GameMasterSite(admin.AdminSite):
 
     def i18n_javascript(self, request: HttpRequest, extra_context: Any = None) -> Any:
         apps = [system.app.name for system in import_string("world.engine.systems.declared")()]
-        return JavaScriptCatalog.as_view(packages=["django.contrib.admin", *dict.fromkeys(apps)])(request)
+        return JavaScriptCatalog.as_view(packages=["django.contrib.admin", "world", *dict.fromkeys(apps)])(
+            request
+        )
 
     def get_urls(self) -> list[Any]:
         own = [

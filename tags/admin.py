@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext_lazy
+from django.utils.translation import ngettext_lazy, pgettext_lazy
 
 from tags import actions
 from tags.models import Tag, in_state, with_claims
@@ -99,7 +99,7 @@ class TagAdmin(InGameAdmin[Tag]):
     def found_by(self, tag: Tag) -> str:
         return ", ".join(tag.finders) or "-"
 
-    @admin.action(description=_("Void"), permissions=["change"])
+    @admin.action(description=pgettext_lazy("action", "Void"), permissions=["change"])
     def void(self, request: HttpRequest, tags: QuerySet[Tag]) -> None:
         self.report(
             request,

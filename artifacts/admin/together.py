@@ -17,7 +17,7 @@ NONE = "-"
 
 
 class ArtifactsForm(TogetherForm):
-    type = forms.ModelChoiceField(None, label=_("Type"), required=False, empty_label=UNCHANGED)
+    type: forms.Field = forms.ModelChoiceField(None, label=_("Type"), required=False, empty_label=UNCHANGED)
     preset = forms.ChoiceField(label=_("Respawn"), required=False)
     pool = forms.ChoiceField(label=_("Pool"), required=False)
     whole_event = forms.BooleanField(label=_("On the field for the whole event"), required=False)

@@ -6,6 +6,7 @@ from django.forms.widgets import Script
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import reverse
+from django.utils import translation
 from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 
@@ -13,7 +14,7 @@ from game.console.checklist import checklist
 from world.access.current_game import current_game
 from world.admin.media import LEAFLET
 from world.api.auth import runs_games
-from world.engine import systems
+from world.engine import event_labels, systems
 from world.surfaces.console import Layer, layers
 from world.surfaces.views import show
 
@@ -33,10 +34,19 @@ def console(request: HttpRequest) -> HttpResponse:
         shortcuts=[link for part in parts for link in part.shortcuts],
         page_data=[entry for part in parts for entry in part.page_data(game).items()],
         kinds={layer.kind: _describe(layer) for layer in layers()},
+        event_labels=_event_labels(),
         findable=get_text_list(nouns, _("or")),
         checklist=checklist(game),
         media=_media(),
     )
+
+
+def _event_labels() -> dict[str, str]:
+    """All consoles of a game share one feed, in English, so each page translates it for itself."""
+    labels = event_labels.LABELS.values()
+    with translation.override("en"):
+        english = [str(label) for label in labels]
+    return dict(zip(english, map(str, labels), strict=True))
 
 
 def _describe(layer: Layer) -> dict[str, Any]:

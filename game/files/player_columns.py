@@ -61,7 +61,7 @@ def find_headings(rows: Sequence[Row], *, is_table: bool) -> int | None:
 def detect_roles(headings: Sequence[str], body: Sequence[Row], width: int) -> list[str]:
     kinds = [_kind(heading) for heading in headings] + [""] * (width - len(headings))
     column = {kind: kinds.index(kind) for kind in kinds}
-    used = {kind: column[kind] for kind in ("callsign", "first", "last") if kind in column}
+    used: dict[str, int] = {kind: column[kind] for kind in ("callsign", "first", "last") if kind in column}
     if not {"first", "last"} <= used.keys():
         if "whole" in column:
             used = {kind: at for kind, at in used.items() if kind == "callsign"} | {"name": column["whole"]}

@@ -62,14 +62,14 @@ def _from_lines(text: str, collector: Collector) -> Iterator[Row]:
 
 
 def _from_table(text: str, collector: Collector) -> Iterator[Row]:
-    if (declared := delimited._SEP_LINE.match(text)) and declared[1] != '"':
-        return delimited._checked_rows(text[declared.end() - 1 :], declared[1], collector)
-    return delimited._checked_rows(text, _delimiter(text[:200_000]), collector)
+    if (declared := delimited.SEP_LINE.match(text)) and declared[1] != '"':
+        return delimited.checked_rows(text[declared.end() - 1 :], declared[1], collector)
+    return delimited.checked_rows(text, _delimiter(text[:200_000]), collector)
 
 
 def _delimiter(head: str) -> str:
     """The one that reveals headings, or else the first that cuts most rows."""
-    tables = {delimiter: delimited._head_rows(head, delimiter) for delimiter in _DELIMITERS}
+    tables = {delimiter: delimited.head_rows(head, delimiter) for delimiter in _DELIMITERS}
     widths = {
         delimiter: len(rows[index].cells)
         for delimiter, rows in tables.items()
@@ -85,10 +85,10 @@ def _from_workbook(file: File, collector: Collector) -> list[Row]:
     # Slow to load, and most check-ins never need it.
     from openpyxl import load_workbook
 
-    xlsx._check_archive(file, collector)
-    with warnings.catch_warnings(action="ignore"), xlsx._refusing_damage(collector):
+    xlsx.check_archive(file, collector)
+    with warnings.catch_warnings(action="ignore"), xlsx.refusing_damage(collector):
         book = load_workbook(BytesIO(file.content), read_only=True, data_only=True, keep_links=False)
-        cells = xlsx._Cells(collector)
+        cells = xlsx.Cells(collector)
         sheets = book.worksheets[: xlsx.MAX_SHEETS]
         heads = {sheet: head for sheet in sheets if (head := list(islice(cells.rows(sheet), HEAD_ROWS)))}
         if not heads:

@@ -64,7 +64,7 @@ class AreaForm(ActionForm):
             "that makes a hole."
         ),
     )
-    rings = forms.JSONField(widget=forms.HiddenInput, required=False)
+    rings = forms.JSONField(label="", widget=forms.HiddenInput, required=False)
 
     @property
     def media(self) -> forms.Media:

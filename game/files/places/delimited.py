@@ -17,7 +17,7 @@ from world.files.text import MAX_BYTES, File
 
 # A comma may be decimal and a space is in many names, so they come last.
 _DELIMITERS = "\t;|, "
-_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _HEAD_CHARACTERS = 200_000
 MAX_LINES = 2**21
 
@@ -31,12 +31,12 @@ def read_delimited(file: File, collector: Collector) -> None:
     text = collector.decode(file)
     if text.count("\n") > MAX_LINES:
         collector.refuse("", _("it has more than %(limit)s lines.") % {"limit": f"{MAX_LINES:,}"})
-    if (declared := _SEP_LINE.match(text)) and declared[1] != '"':
+    if (declared := SEP_LINE.match(text)) and declared[1] != '"':
         # The line stays as a blank one, so that rows keep their numbers.
         delimiter, text = declared[1], text[declared.end() - 1 :]
     else:
         delimiter = _find_delimiter(text[:_HEAD_CHARACTERS])
-    read_table(_checked_rows(text, delimiter, collector), collector, delimiter)
+    read_table(checked_rows(text, delimiter, collector), collector, delimiter)
 
 
 def _records(text: str, delimiter: str) -> Iterator[list[str]]:
@@ -47,7 +47,7 @@ def _records(text: str, delimiter: str) -> Iterator[list[str]]:
     return csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
 
 
-def _checked_rows(text: str, delimiter: str, collector: Collector) -> Iterator[Row]:
+def checked_rows(text: str, delimiter: str, collector: Collector) -> Iterator[Row]:
     number = 0
     try:
         for number, record in enumerate(_records(text, delimiter), 1):
@@ -64,7 +64,7 @@ def _checked_rows(text: str, delimiter: str, collector: Collector) -> Iterator[R
 
 def _find_delimiter(head: str) -> str:
     """The one that reveals a header, or else the first that cuts most rows alike."""
-    tables = {delimiter: _head_rows(head, delimiter) for delimiter in _DELIMITERS}
+    tables = {delimiter: head_rows(head, delimiter) for delimiter in _DELIMITERS}
     headers = {
         delimiter: len(rows[index].cells)
         for delimiter, rows in tables.items()
@@ -82,7 +82,7 @@ def _find_delimiter(head: str) -> str:
     return ","
 
 
-def _head_rows(head: str, delimiter: str) -> list[Row]:
+def head_rows(head: str, delimiter: str) -> list[Row]:
     rows: list[Row] = []
     with suppress(csv.Error):
         records = csv.reader(StringIO(head), delimiter=delimiter, skipinitialspace=True)

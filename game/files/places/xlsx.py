@@ -27,15 +27,15 @@ def read_xlsx(file: File, collector: Collector) -> None:
     # Slow to load, and most imports never need it.
     from openpyxl import load_workbook
 
-    _check_archive(file, collector)
+    check_archive(file, collector)
     with warnings.catch_warnings():
         # They are about styles and extensions, which are not read.
         warnings.simplefilter("ignore")
-        with _refusing_damage(collector):
+        with refusing_damage(collector):
             book = load_workbook(BytesIO(file.content), read_only=True, data_only=True, keep_links=False)
         if len(book.worksheets) > MAX_SHEETS:
             collector.refuse("", _("it has more than %(limit)s sheets.") % {"limit": MAX_SHEETS})
-        cells = _Cells(collector)
+        cells = Cells(collector)
         heads = {
             sheet: head for sheet in book.worksheets if (head := list(islice(cells.rows(sheet), HEAD_ROWS)))
         }
@@ -54,7 +54,7 @@ def read_xlsx(file: File, collector: Collector) -> None:
         read_table(cells.rows(chosen), collector)
 
 
-def _check_archive(file: File, collector: Collector) -> None:
+def check_archive(file: File, collector: Collector) -> None:
     with open_archive(file, collector) as archive:
         for member in archive.infolist():
             if not member.filename.endswith((".xml", ".rels")):
@@ -71,7 +71,7 @@ def _check_archive(file: File, collector: Collector) -> None:
 
 
 @contextmanager
-def _refusing_damage(collector: Collector) -> Iterator[None]:
+def refusing_damage(collector: Collector) -> Iterator[None]:
     try:
         yield
     except ValidationError:
@@ -81,13 +81,13 @@ def _refusing_damage(collector: Collector) -> Iterator[None]:
         collector.refuse("", _("this is not a readable xlsx workbook. Save it again, or as CSV."))
 
 
-class _Cells:
+class Cells:
     def __init__(self, collector: Collector) -> None:
         self.collector = collector
         self.count = 0
 
     def rows(self, sheet: Any) -> Iterator[Row]:
-        with _refusing_damage(self.collector):
+        with refusing_damage(self.collector):
             # Some writers state a wrong size, which would cut rows off.
             sheet.reset_dimensions()
             for number, values in enumerate(sheet.iter_rows(values_only=True), 1):

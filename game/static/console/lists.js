@@ -1,9 +1,12 @@
 // Search, what needs a look, and the event feed.
-import { byId, fill, h } from "../world/dom.js";
+import { byId, fill, h, pageData } from "../world/dom.js";
 import { lookOf } from "./looks.js";
 import { goTo } from "./map.js";
 import { kindOfRow } from "./registry.js";
 import { changes, store } from "./store.js";
+
+/** @type {Record<string, string>} */
+const EVENT_LABELS = pageData("event-labels");
 
 const MOST_MATCHES = 100;
 const MOST_TROUBLES = 12;
@@ -78,7 +81,8 @@ function listFeed() {
     timeZone: store.game?.timeZone,
   });
   const items = store.feed.map((happening) => {
-    const { at, what, label, by, key } = happening;
+    const { at, label, by, key } = happening;
+    const what = EVENT_LABELS[happening.what] ?? happening.what;
     return h(
       "li",
       {},

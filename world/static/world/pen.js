@@ -44,7 +44,7 @@ export class Pen {
     const isAt = (/** @type {L.LatLng | undefined} */ corner) =>
       corner && this.map.latLngToContainerPoint(corner).distanceTo(containerPoint) < NEAR_PIXELS;
     if (isAt(this.corners[0])) this.finish();
-    else if (!isAt(this.corners.at(-1))) this.corners.push(latlng);
+    else if (!isAt(this.corners[this.corners.length - 1])) this.corners.push(latlng);
     this.draw();
   }
 
