@@ -7,6 +7,15 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.services import require
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# The browser's own toolbar, which nobody sees, costs a second of CPU for each new context. This flag
+# replaces Playwright's, so it repeats those that keep the browser quiet.
+UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,"
+    "PreloadTopChromeWebUI,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,ThirdPartyStoragePartitioning,"
+    "AvoidCorsURLLoaderRestartOnRedirect,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,"
+    "PreconnectToSearch"
+)
 # To the browser this is another device on the network; it leads to loopback.
 LAPTOP_NAME = "laptop.test"
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
@@ -23,7 +32,12 @@ class Chromium:
         self._playwright = sync_playwright().start()
         self.browser = self._playwright.chromium.launch(
             executable_path=program,
-            args=[*QUIET, f"--host-resolver-rules=MAP {LAPTOP_NAME} 127.0.0.1", "--no-proxy-server"],
+            args=[
+                *QUIET,
+                f"--disable-features={UNUSED_FEATURES}",
+                f"--host-resolver-rules=MAP {LAPTOP_NAME} 127.0.0.1",
+                "--no-proxy-server",
+            ],
         )
         self.script_errors = []
 

@@ -24,6 +24,7 @@ _READERS: dict[str, Callable[[File, Collector], None]] = {
     ".gpx": read_gpx,
     ".geojson": read_geojson,
     ".json": read_geojson,
+    ".umap": read_geojson,
     ".csv": read_delimited,
     ".tsv": read_delimited,
     ".txt": read_delimited,

@@ -131,7 +131,7 @@ def test_a_umap_backup_is_its_layers():
         {"features": [{"geometry": point}], "properties": {"name": "Common"}},
         {"features": [], "_umap_options": {"name": "Live", "remoteData": {"url": "https://example.org"}}},
     ]
-    found = read("json", json.dumps({"type": "umap", "geometry": point, "layers": layers}))
+    found = read("umap", json.dumps({"type": "umap", "geometry": point, "layers": layers}))
     assert [point.layer for point in found.points] == ["Rare", "Common"]
     assert [one.name for one in found.left_out] == ["Live"]
 
