@@ -15,6 +15,9 @@ from world.geo.fences import Fence, Region
 from world.models import Area, Game, Player
 
 OLDEST_POSITION = timedelta(days=30)
+# A request's time in transit is unknown, so moments closer than this cannot be put in order.
+IN_TRANSIT = timedelta(seconds=30)
+CALLING = ("alert.called", "alert.added_to", "alert.repeated")
 
 
 class Whereabouts(NamedTuple):
@@ -57,8 +60,10 @@ def move_call(*, player: Player, where: Whereabouts) -> None:
 
 
 def withdraw_call(*, player: Player, age: timedelta | None = None) -> None:
+    """One that was sent late does not withdraw a call that was made after it."""
     with turn_of(player, despite=GATE, age=age) as (lock, player):
-        if call := _open_calls(player).first():
+        call = _open_calls(player).first()
+        if call and not (age and _was_made_after(lock, call, lock.now - age + IN_TRANSIT)):
             # Whoever has taken it may be on their way, with the console in a pocket.
             was_taken = call.state == Alert.State.TAKEN
             call.state, call.is_over = Alert.State.CLOSED, True
@@ -121,6 +126,15 @@ def end_trespass(lock: Lock, player: Player, key: str) -> None:
 
 def _open_calls(player: Player) -> QuerySet[Alert]:
     return Alert.objects.filter(player=player, kind=Alert.Kind.SOS).exclude(state=Alert.State.CLOSED)
+
+
+def _was_made_after(lock: Lock, call: Alert, moment: datetime) -> bool:
+    """A call may have been sent late too, so its arrival does not tell."""
+    arrived = lock.game.events.filter(kind__in=CALLING, subject_id=str(call.pk), at__gt=moment)
+    return any(
+        "happened_at" not in data or datetime.fromisoformat(data["happened_at"]) > moment
+        for data in arrived.values_list("data", flat=True)
+    )
 
 
 def _raise(lock: Lock, player: Player, kind: str, text: str) -> Alert:
