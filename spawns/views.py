@@ -52,7 +52,7 @@ def life(request: HttpRequest, token: str) -> JsonResponse:
             "secondsLeft": next_life and (next_life - point.game.timer_clock(timezone.now())).total_seconds(),
             "paused": point.game.paused_at is not None,
             "kills": point.kill_count,
-            "ended": point.game.ended_at is not None,
+            "ended": point.game.over_since(timezone.now()) is not None,
             "game": _systems_fields(point.game),
             "now": timezone.now().isoformat(),
             "messages": [one.describe() for one in Message.to_all(point.game_id)[:MESSAGES_SHOWN]],

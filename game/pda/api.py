@@ -1,9 +1,11 @@
+from django.db.models import Q
 from django.http import HttpResponse
 from ninja import Router
 
 from game.pda.snapshots import fresh_snapshot, polled_snapshot
 from game.pda.wire import describe_snapshot
 from world.access import player_sessions
+from world.actions.ending import end_due_games
 from world.actions.messages import open_pda
 from world.api.auth import PlayerRequest
 from world.api.schemas import DONE, Done, FixBody
@@ -19,6 +21,7 @@ Snapshot = describe_snapshot()
 def get_snapshot(request: PlayerRequest) -> HttpResponse:
     """All that the player sees, from where they last were."""
     open_pda(player=request.auth)
+    end_due_games(Q(pk=request.auth.game_id))
     return HttpResponse(fresh_snapshot(request.auth), content_type="application/json")
 
 
