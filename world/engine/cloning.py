@@ -32,6 +32,7 @@ class Cloning:
     # Whether plans whose time has passed are kept, as over, so that they can be exported again.
     keeps_past: bool = False
     _begun: set[Any] = field(default_factory=lambda: {Game})
+    _proxies: dict[tuple[Any, Any], Any] = field(default_factory=dict)
 
     def copy_all(self, model: Any) -> None:
         """The source's rows of a set-up model, unless that has been done. What they point at comes first."""
@@ -100,8 +101,12 @@ class Cloning:
         if (model._meta.concrete_model, pk) not in self.copies:
             self.copy_all(model)
         copy = self.copies[model._meta.concrete_model, pk]
+        if isinstance(copy, model):
+            return copy
         # A column that points at a proxy takes only an instance of that proxy.
-        return copy if isinstance(copy, model) else model._default_manager.get(pk=copy.pk)
+        if (model, pk) not in self._proxies:
+            self._proxies[model, pk] = model._default_manager.get(pk=copy.pk)
+        return self._proxies[model, pk]
 
     def _shifted_times(self, row: models.Model) -> dict[str, Any]:
         times = [

@@ -32,6 +32,7 @@ class Stage:
     def __init__(self, source: archive.Archive) -> None:
         self._source = source
         self._rows: dict[str, Any] = {}
+        self._keys: dict[tuple[Any, str], Any] = {}
         self.dates: list[datetime] = []
         self.counts: dict[Any, int] = {}
         self.game = Game(name="import", slug=f"import-{uuid.uuid4().hex}")
@@ -124,6 +125,11 @@ class Stage:
         return value
 
     def _key(self, model: Any, name: str) -> Any:
+        if (model, name) not in self._keys:
+            self._keys[model, name] = self._checked_key(model, name)
+        return self._keys[model, name]
+
+    def _checked_key(self, model: Any, name: str) -> Any:
         row = self._rows.get(name)
         fits = isinstance(row, model._meta.concrete_model)
         if not fits or (model._meta.proxy and not model._default_manager.filter(pk=row.pk).exists()):  # type: ignore[union-attr]

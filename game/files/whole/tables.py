@@ -1,6 +1,7 @@
 """Which tables and columns a whole game's file has. The models' purposes decide."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from django.apps import apps
@@ -24,6 +25,7 @@ def columns_of(model: Any) -> list[Any]:
     ]
 
 
+@cache
 def weighed_by(model: Any) -> Mapping[str, Any]:
     return {name: apps.get_model(label) for name, label in _purpose(model).weights.items()}
 
