@@ -122,7 +122,10 @@ class Plan:
     def _check_usable(self, file: str, found: Found) -> None:
         points = {self.choices.role_of(point) for point in found.points}
         shapes = {self.choices.role_of(shape) for shape in found.shapes}
-        counts = {"points": len(found.points), "shapes": len(found.shapes), "other": len(found.left_out)}
+        counts = {
+            name: sum(self.choices.of_layer(thing).role != LEAVE_OUT for thing in things)
+            for name, things in (("points", found.points), ("shapes", found.shapes))
+        } | {"other": len(found.left_out)}
         holds = _("Points: %(points)s. Outlines: %(shapes)s. Other things: %(other)s.") % counts
         if "" in points | shapes:
             ask = _("Say what to import it as, on the page or with --as %(roles)s, boundary or no-go.")

@@ -69,6 +69,12 @@ def test_the_command_takes_one_layer(game, tmp_path):
     assert game.areas.get().kind == "no-go"
 
 
+def test_a_refusal_counts_only_the_chosen_layer(game, tmp_path):
+    (path := tmp_path / "a.kml").write_text(KML)
+    with pytest.raises(CommandError, match=r"as boundary\. Points: 1\. Outlines: 0\."):
+        call_command("importfile", "--game", game.slug, path, "--as", "boundary", "--layer", "Rare")
+
+
 def test_spellings_of_a_type_are_one_type(game, tmp_path):
     make_type(game, "Moonlight")
     names = ["MOONLIGHT", "Moonlight.", "\uff2d\uff4f\uff4f\uff4elight", "Flash", "flash"]
