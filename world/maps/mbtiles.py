@@ -43,7 +43,8 @@ def read(path: Path, writer: store.Writer) -> str:
                 zooms.add(zoom)
                 store.decode(data)
             writer.put(zoom, x, row if metadata.get("scheme") == "xyz" else 2**zoom - 1 - row, data)
-    return " ".join(html.unescape(strip_tags(metadata.get("attribution", ""))).split())[:300]
+    attribution = html.unescape(strip_tags(metadata.get("attribution", "").replace("\0", " ")))
+    return " ".join(attribution.split())[:300]
 
 
 def _is_cut_short(path: Path) -> bool:

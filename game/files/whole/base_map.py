@@ -1,5 +1,6 @@
 """The uploaded map, tile by tile. A database file from elsewhere is never opened."""
 
+import re
 import sqlite3
 import uuid
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from world.maps.grid import DEEPEST_ZOOM
 from world.models import Game
 
 FACTS = ("name", "attribution", "maxZoom", "extent", "reach")
+# PostgreSQL stores neither a NUL nor half a character.
+_TEXT = re.compile(r"[^\0\ud800-\udfff]{0,300}")
 
 
 def write(game: Game, zipped: ZipFile) -> dict[str, Any]:
@@ -60,7 +63,9 @@ def are_corners(corners: Any, count: int) -> bool:
 def _are_sound(facts: dict[str, Any]) -> bool:
     return (
         facts.keys() == set(FACTS)
-        and all(isinstance(facts[name], str) for name in ("name", "attribution"))
+        and all(
+            isinstance(facts[name], str) and _TEXT.fullmatch(facts[name]) for name in ("name", "attribution")
+        )
         and facts["maxZoom"] in range(DEEPEST_ZOOM + 1)
         and all(are_corners(facts[name], 2) for name in ("extent", "reach"))
     )
