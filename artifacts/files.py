@@ -84,8 +84,8 @@ class ArtifactRows(SetUpRows):
         if row.timing == Timing.EXACT:
             return values
         end = None if row.timing == Timing.EVENT else row.expires_at
-        length = end and end - row.starts_at - row.held_up_for
-        return values | {"starts_at": UNDATED, "expires_at": None if length is None else UNDATED + length}
+        undated_end = UNDATED + (end - row.starts_at - row.held_up_for) if end else None
+        return values | {"starts_at": UNDATED, "expires_at": undated_end}
 
     def complete(self, row: Artifact) -> None:
         row.defined_type_id = row.type_id

@@ -77,7 +77,9 @@ def _copy(lock: Lock, cloning: Cloning, start: datetime | None, facts: dict[str,
         settings["map_picture"] = picture
     else:
         del settings["map_corners"]
-    update_game(game=lock.game, **settings, **({"base_map": facts} if facts else {}))
+    if facts:
+        settings["base_map"] = facts
+    update_game(game=lock.game, **settings)
     lock.forget()
     kept = len(lock.events)
     copy_set_up(cloning)
