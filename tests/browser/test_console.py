@@ -14,7 +14,7 @@ def find(console, words):
 def test_a_gm_runs_a_game_with_two_players(server, chromium):
     gm = server.new_game(holdSeconds=300)
     artifact, console = gm.spawn(MARKUP), chromium.admin(server, gm.slug)
-    console.get_by_role("link", name="Check-in").click()
+    console.locator("nav.sections").get_by_role("link", name="Check-in").click()
     console.fill("textarea", f"{MARKUP}\n=1+1")
     console.get_by_role("button", name="Preview").click()
     console.get_by_role("button", name="Add players").click()

@@ -9,6 +9,14 @@ from tests.support.server import SPOT
 from tests.support.services import wait_until
 
 LONG = "W" * 60
+# In the page itself, since Playwright's routes may let a request through while the page reloads.
+LOSE_CANCELS = """{
+  const send = fetch;
+  window.fetch = (url, options) =>
+    sessionStorage.loseCancels && String(url).endsWith("/extract/cancel")
+      ? Promise.reject(new TypeError("Lost"))
+      : send(url, options);
+}"""
 HIDE = """Object.defineProperty(document, "hidden", { value: true, configurable: true });
 document.dispatchEvent(new Event("visibilitychange")); delete document.hidden"""
 
@@ -74,7 +82,9 @@ def test_an_interrupted_hold_is_over_and_a_tap_wins_nothing(server, chromium):
         phone.let_go()
 
     # No cancel arrives, and on the server the hold runs out.
-    page.route("**/extract/cancel", lambda route: route.abort())
+    page.add_init_script(LOSE_CANCELS)
+    page.evaluate("sessionStorage.loseCancels = 1")
+    page.reload()
     start()
     phone.let_go()
     page.reload()
@@ -83,7 +93,7 @@ def test_an_interrupted_hold_is_over_and_a_tap_wins_nothing(server, chromium):
     expect(page.locator("#detector-hint")).to_have_text("In reach. Hold the button.")
     hold.click()
     expect(phone.notices).to_contain_text("You let go")
-    page.unroute("**/extract/cancel")
+    page.evaluate("delete sessionStorage.loseCancels")
     wait_until(lambda: gm.artifact(artifact)["state"] == "hidden")
 
     start()

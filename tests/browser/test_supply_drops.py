@@ -14,7 +14,7 @@ def test_a_listed_system_is_found_everywhere(tmp_path, chromium):
     with Redis() as redis, Server(tmp_path / "data", listed | {"REDIS_URL": redis.url}).start() as server:
         gm = server.new_game("raid")
         medkit, console = gm.artifact_type("Medkit"), chromium.admin(server, "raid")
-        console.get_by_role("link", name="Crates").click()
+        console.locator("nav.sections").get_by_role("link", name="Crates").click()
         console.get_by_role("link", name="Add crate").click()
         console.select_option("[name=item]", medkit["id"])
         console.fill("[name=latitude]", "{latitude}, {longitude}".format(**SPOT))

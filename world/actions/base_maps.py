@@ -47,4 +47,4 @@ def discard_unused_maps() -> None:
 
 def folder_lock() -> FileLock:
     """Keeps a new file from passing for unused before its game names it."""
-    return FileLock(settings.DATA_DIR / "maps.lock")
+    return FileLock(settings.DATA_DIR / "base-maps.lock")

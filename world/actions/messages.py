@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta
 
+from django.db import OperationalError
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
@@ -41,9 +42,13 @@ def open_pda(*, player: Player) -> datetime:
     if player.first_opened_at is None:
         at = _upgrade_played_through(player) or timezone.now()
         row = Player.objects.filter(pk=player.pk)
-        with write_transaction():
-            row.filter(first_opened_at=None).update(first_opened_at=at)
-            player.first_opened_at = row.values_list("first_opened_at", flat=True).first() or at
+        try:
+            with write_transaction():
+                row.filter(first_opened_at=None).update(first_opened_at=at)
+                player.first_opened_at = row.values_list("first_opened_at", flat=True).first() or at
+        except OperationalError:
+            # With a full disk the map can still be shown. The next visit writes this down.
+            return at
     return player.first_opened_at
 
 
