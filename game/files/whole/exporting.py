@@ -69,7 +69,7 @@ class _Writer:
         return listed
 
     def values_of(self, row: Any, own: dict[str, Any]) -> dict[str, Any]:
-        values, weighed = {}, tables.weighed_by(type(row))
+        values, weighed = {}, tables.weighed_by(row._meta.model)
         for column in tables.columns_of(type(row)):
             value = own.get(column.name, getattr(row, column.attname))
             if column.is_relation and value is not None:

@@ -98,7 +98,7 @@ class Stage:
             return None
         if column.is_relation:
             return self._key(column.related_model, value)
-        if target := tables.weighed_by(type(row)).get(column.name):
+        if target := tables.weighed_by(row._meta.model).get(column.name):
             if not all(type(weight) is int and 0 <= weight <= MAX_WEIGHT for weight in dict.values(value)):
                 raise ValueError
             return {str(self._key(target, name)): weight for name, weight in value.items()}
