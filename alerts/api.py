@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from alerts import actions
 from alerts.models import Alert, AlertPosition
+from world.access.roles import LOOK, RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import (
     DONE,
@@ -131,6 +132,7 @@ def withdraw_call(request: PlayerRequest, body: LateBody = JUST_NOW) -> Done:
 
 
 @gm_router.get("alerts", response=Page[AlertOut])
+@needs(LOOK)
 def list_alerts(request: GmRequest, query: Query[AlertFilter]) -> Page[AlertOut]:
     """Newest first."""
     alerts = with_positions(Alert.objects.filter(game=request.auth.game))
@@ -138,6 +140,7 @@ def list_alerts(request: GmRequest, query: Query[AlertFilter]) -> Page[AlertOut]
 
 
 @gm_router.post("alerts/{uuid:alert_id}/take", response=AlertOut)
+@needs(RUN)
 def take_alert(request: GmRequest, alert_id: UUID) -> AlertOut:
     """Tells a caller that help is coming. The first to take it stays its `takenBy`."""
     alert = Alert.objects.get(game=request.auth.game, pk=alert_id)
@@ -145,6 +148,7 @@ def take_alert(request: GmRequest, alert_id: UUID) -> AlertOut:
 
 
 @gm_router.post("alerts/{uuid:alert_id}/close", response=AlertOut)
+@needs(RUN)
 def close_alert(request: GmRequest, alert_id: UUID) -> AlertOut:
     alert = Alert.objects.get(game=request.auth.game, pk=alert_id)
     return show_alert(actions.close_alert(alert=alert, by=request.auth.name))

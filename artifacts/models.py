@@ -10,7 +10,7 @@ from artifacts.rules import DEFAULTS, DELAY_MINUTES, RADIUS_METERS, State, has_e
 from artifacts.rules import ON_FIELD as ON_FIELD
 from world.db import bulk
 from world.geo.geometry import Place
-from world.models import Game, Item, Player, Scheduled, Timed
+from world.models import ForTeams, Game, InPhase, Item, Player, Scheduled, Timed
 from world.models.fields import range_constraint, within
 from world.models.items import OneKindManager
 from world.models.purposes import Play, SetUp
@@ -86,7 +86,7 @@ class Emission(Timed):
         held_up.update(timer_at=until, due_at=until)
 
 
-class Artifact(Scheduled):
+class Artifact(Scheduled, ForTeams, InPhase):
     purpose = SetUp(weights={"zones": "world.Area"})
 
     running_timers = {"spawned_at": Q(state=State.RESPAWNING), "hold_ends_at": Q()}

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 from collectibles.actions import visiting
 from collectibles.markers import RoomState, room_states
 from collectibles.models import Collectible
+from world.access.roles import RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import (
     DONE,
@@ -78,6 +79,7 @@ def show_collectible(spawn: Collectible) -> CollectibleOut:
 
 
 @gm_router.get("collectibles", response=Page[CollectibleOut])
+@needs(RUN)
 def list_collectibles(request: GmRequest, paging: Query[Paging]) -> Page[CollectibleOut]:
     spawns = Collectible.objects.filter(game=request.auth.game).select_related(
         "room", "item", "original_item"

@@ -10,7 +10,7 @@ import game.push.api
 from game.guards.nesting import ShallowParser
 from game.guards.throttle import PlayerThrottle, slow_down
 from game.openapi import DocumentedApi
-from world.api import areas, games, players, quests, schedules, stepping_in
+from world.api import areas, crew, games, phases, players, quests, schedules, stepping_in, teams
 from world.api.auth import GameMasterAuth, PlayerAuth
 from world.api.errors import failure, handle_errors
 from world.api.repeats import answer_posts_once
@@ -21,7 +21,10 @@ GM_ROUTERS = [
     areas.gm_router,
     stepping_in.gm_router,
     players.gm_router,
+    teams.gm_router,
+    crew.gm_router,
     quests.gm_router,
+    phases.gm_router,
     schedules.gm_router,
     game.push.api.gm_router,
     *systems.parts("gm_routers"),
@@ -33,6 +36,7 @@ PLAYER_ROUTERS = [
     *systems.parts("player_routers"),
     players.player_router,
     quests.player_router,
+    teams.player_router,
 ]
 
 api = DocumentedApi(

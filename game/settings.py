@@ -16,7 +16,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 # The game
 
 # A system is an installed app that has a module `system`.
-SYSTEM_APPS = environment.system_apps(["artifacts", "spawns", "collectibles", "alerts", "tags"])
+SYSTEM_APPS = environment.system_apps(["artifacts", "spawns", "collectibles", "alerts", "tags", "landmarks"])
 
 # Declarations that lie anywhere else. Ours need not be named here, but are for settings that build on these.
 GAME_SYSTEMS = [

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from spawns.actions import combat, placing
 from spawns.models import NpcTemplate, SpawnPoint
 from world.access.links import public_url
+from world.access.roles import RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.errors import resolve_ids
 from world.api.schemas import (
@@ -163,6 +164,7 @@ def _points(request: GmRequest) -> QuerySet[SpawnPoint]:
 
 
 @gm_router.get("npc-templates", response=Page[TemplateOut])
+@needs(RUN)
 def list_templates(request: GmRequest, paging: Query[Paging]) -> Page[TemplateOut]:
     return paging.page(NpcTemplate.objects.filter(game=request.auth.game), show_template)
 
@@ -176,6 +178,7 @@ def create_template(request: GmRequest, body: NewTemplate) -> Status[TemplateOut
 
 
 @gm_router.get("spawn-points", response=Page[PointOut])
+@needs(RUN)
 def list_points(request: GmRequest, paging: Query[Paging]) -> Page[PointOut]:
     return paging.page(_points(request), lambda point: show_point(request, point))
 
@@ -188,6 +191,7 @@ def create_point(request: GmRequest, body: NewPoint) -> Status[PointOut]:
 
 
 @gm_router.get("spawn-points/{uuid:point_id}", response=PointOut)
+@needs(RUN)
 def get_point(request: GmRequest, point_id: UUID) -> PointOut:
     return show_point(request, _points(request).get(pk=point_id))
 
@@ -210,12 +214,14 @@ def delete_point(request: GmRequest, point_id: UUID) -> Status[None]:
 
 
 @gm_router.post("spawn-points/{uuid:point_id}/respawn", response=PointOut)
+@needs(RUN)
 def respawn_point_now(request: GmRequest, point_id: UUID) -> PointOut:
     placing.respawn_now(point=_points(request).get(pk=point_id), by=request.auth.name)
     return get_point(request, point_id)
 
 
 @gm_router.post("spawn-points/{uuid:point_id}/kill", response=PointOut)
+@needs(RUN)
 def kill_npc(request: GmRequest, point_id: UUID) -> PointOut:
     placing.kill(point=_points(request).get(pk=point_id), by=request.auth.name)
     return get_point(request, point_id)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from spawns.rules import JITTER_SECONDS, RESPAWN_SECONDS
 from world.geo.geometry import Place
-from world.models import Event, Foe, Item, Player, Scheduled, Timed
+from world.models import Event, Foe, ForTeams, InPhase, Item, Player, Scheduled, Timed
 from world.models.fields import range_constraint, within
 from world.models.players import LinkHolder
 from world.models.purposes import Play, SetUp
@@ -45,7 +45,7 @@ class NpcTemplate(Foe):
         verbose_name_plural = _("NPC templates")
 
 
-class SpawnPoint(Scheduled, LinkHolder):
+class SpawnPoint(Scheduled, LinkHolder, ForTeams, InPhase):
     purpose = SetUp(also=("enabled",))
 
     running_timers = {"next_spawn_at": Q()}

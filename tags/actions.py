@@ -11,7 +11,8 @@ from world.actions.disputes import beaten
 from world.actions.editing import assign, current, next_number
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import attempt_by
-from world.actions.quests import award_xp, count_toward_quests
+from world.actions.quests import count_toward_quests
+from world.actions.xp import award_xp
 from world.engine.cloning import Cloning
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal

@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 from tags import actions
 from tags.models import Claim, Tag, in_state, tags_of, with_claims
 from world.access.links import public_url
+from world.access.roles import RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import Body, LateBody, Page, Paging, Text, Whole, omitted
 
@@ -92,6 +93,7 @@ def show_tag(request: HttpRequest, tag: Tag) -> TagOut:
 
 
 @gm_router.get("tags", response=Page[TagOut])
+@needs(RUN)
 def list_tags(request: GmRequest, query: Query[TagFilter]) -> Page[TagOut]:
     tags = with_claims(tags_of(request.auth.game))
     return query.page(

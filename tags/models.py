@@ -4,13 +4,13 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from tags import rules
-from world.models import Game, Item, Player
+from world.models import ForTeams, Game, InPhase, Item, Player
 from world.models.fields import within
 from world.models.purposes import Play, SetUp
 from world.models.quests import XP
 
 
-class Tag(models.Model):
+class Tag(ForTeams, InPhase):
     # Not the code: a clone gets new ones unless the GM asks to keep them.
     purpose = SetUp(also=("number", "voided"))
 

@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from artifacts.actions import emissions
 from artifacts.models import Emission
+from world.access.roles import RUN, needs
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Moment, Page, Paging, Whole, omitted
 
@@ -34,6 +35,7 @@ def show_emission(emission: Emission) -> EmissionOut:
 
 
 @router.get("emissions", response=Page[EmissionOut])
+@needs(RUN)
 def list_emissions(request: GmRequest, paging: Query[Paging]) -> Page[EmissionOut]:
     return paging.page(Emission.objects.filter(game=request.auth.game), show_emission)
 

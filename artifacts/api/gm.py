@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from artifacts.actions import placing, stepping_in
 from artifacts.models import ON_FIELD, Artifact, ArtifactType, Pool, State
+from world.access.roles import RUN, needs
 from world.actions.areas import why_forbidden
 from world.actions.items import save_item
 from world.api.auth import GmRequest
@@ -162,6 +163,7 @@ def _artifacts(request: GmRequest) -> QuerySet[Artifact]:
 
 
 @router.get("artifact-types", response=Page[TypeOut])
+@needs(RUN)
 def list_types(request: GmRequest, paging: Query[Paging]) -> Page[TypeOut]:
     return paging.page(ArtifactType.objects.filter(game=request.auth.game), show_type)
 
@@ -181,11 +183,13 @@ def spawn_artifact(request: GmRequest, body: NewArtifact) -> Status[ArtifactOut]
 
 
 @router.get("artifacts", response=Page[ArtifactOut])
+@needs(RUN)
 def list_artifacts(request: GmRequest, paging: Query[Paging]) -> Page[ArtifactOut]:
     return paging.page(_artifacts(request), show_artifact)
 
 
 @router.get("artifacts/respawn-stats", response=RespawnStats)
+@needs(RUN)
 def respawn_stats(request: GmRequest) -> RespawnStats:
     artifacts = list(_artifacts(request).filter(respawn_enabled=True))
     return {
@@ -197,6 +201,7 @@ def respawn_stats(request: GmRequest) -> RespawnStats:
 
 
 @router.get("artifacts/{uuid:artifact_id}", response=ArtifactOut)
+@needs(RUN)
 def get_artifact(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
     return show_artifact(_artifacts(request).get(pk=artifact_id))
 
@@ -224,12 +229,14 @@ def delete_artifact(request: GmRequest, artifact_id: UUID) -> Status[None]:
 
 
 @router.post("artifacts/{uuid:artifact_id}/respawn", response=ArtifactOut)
+@needs(RUN)
 def respawn_artifact_now(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
     placing.respawn_now(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
     return get_artifact(request, artifact_id)
 
 
 @router.post("artifacts/{uuid:artifact_id}/redraw", response=ArtifactOut)
+@needs(RUN)
 def redraw_artifact(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
     """Draws a new present or upcoming position."""
     stepping_in.redraw(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
@@ -237,12 +244,14 @@ def redraw_artifact(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
 
 
 @router.post("artifacts/{uuid:artifact_id}/release", response=ArtifactOut)
+@needs(RUN)
 def release_claim(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
     stepping_in.release_claim(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
     return get_artifact(request, artifact_id)
 
 
 @router.delete("artifacts/{uuid:artifact_id}/report", response={204: None})
+@needs(RUN)
 def dismiss_report(request: GmRequest, artifact_id: UUID) -> Status[None]:
     stepping_in.dismiss_report(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
     return Status(204, None)

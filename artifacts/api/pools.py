@@ -5,6 +5,7 @@ from typing_extensions import TypedDict
 
 from artifacts.actions import defining_pools
 from artifacts.models import Pool
+from world.access.roles import RUN, needs
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Page, Paging, Text, Weights, Whole, omitted
 
@@ -33,6 +34,7 @@ def show_pool(pool: Pool) -> PoolOut:
 
 
 @router.get("pools", response=Page[PoolOut])
+@needs(RUN)
 def list_pools(request: GmRequest, paging: Query[Paging]) -> Page[PoolOut]:
     return paging.page(Pool.objects.filter(game=request.auth.game), show_pool)
 

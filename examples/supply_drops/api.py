@@ -2,6 +2,7 @@ from uuid import UUID
 
 from ninja import Router
 
+from world.access.roles import RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import DONE, Done, FixBody
 
@@ -16,6 +17,7 @@ class Opening(FixBody):
 
 
 @gm_router.post("crates/{uuid:crate_id}/drop", response=Done)
+@needs(RUN)
 def land_now(request: GmRequest, crate_id: UUID) -> Done:
     actions.land_now(crate=Crate.objects.get(game=request.auth.game, pk=crate_id), by=request.auth.name)
     return DONE

@@ -12,7 +12,7 @@ from world.models import Event, Game
 MAX_EVENTS = 2000
 # Events about these may change any marker, bag or quest.
 SWEEPING_SUBJECTS = {
-    *("game", "item", "foe", "quest", "area", "import", "clock"),
+    *("game", "item", "foe", "quest", "area", "import", "clock", "team", "phase"),
     *(subject for system in declared() for subject in system.sweeping_subjects),
 }
 

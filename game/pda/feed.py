@@ -164,7 +164,11 @@ class PdaFeed:
         return [viewer for viewer in map(self.viewers.get, player_ids) if viewer]
 
     def _wanted_by(self, viewer: Viewer) -> frozenset[UUID] | None:
-        return viewer.sheet.needed_targets(self.quests) if self.game.markers == Game.Markers.QUEST else None
+        return (
+            viewer.sheet.quests.needed_targets(self.quests)
+            if self.game.markers == Game.Markers.QUEST
+            else None
+        )
 
     def _update_wanted(self, viewer: Viewer) -> list[str]:
         wanted = self._wanted_by(viewer)

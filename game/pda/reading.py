@@ -6,7 +6,8 @@ from typing import Any
 from uuid import UUID
 
 from game.live.changes import Changes
-from game.pda.sheets import Sheet, read_broadcasts, read_quests, read_sheets
+from game.pda.quest_books import read_quests
+from game.pda.sheets import Sheet, read_broadcasts, read_sheets
 from game.pda.wire import GameState, GmMessage, describe_game
 from world.engine import systems
 from world.engine.things import Thing, ThingKey

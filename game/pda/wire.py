@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from typing_extensions import TypedDict, get_type_hints
 
+from game.pda.quest_books import QuestState
 from world.engine.systems import declared
 from world.engine.things import Marker, message
 from world.geo.field_map import FieldMap, field_map
@@ -41,27 +42,6 @@ class BagSlot(TypedDict):
     rarity: str
     value: int
     picture: str | None
-
-
-class ObjectiveState(TypedDict):
-    kind: str
-    name: str
-    count: int
-    progress: int
-
-
-class QuestState(TypedDict):
-    id: str
-    title: str
-    description: str
-    status: str
-    message: str
-    objectives: list[ObjectiveState]
-    repeatable: bool
-    completions: int
-    rewardXp: int
-    rewardItem: str | None
-    rewardWaiting: bool
 
 
 class OwnState(TypedDict):

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from game.push import alarms, keys, subscriptions
 from game.push.models import ENDPOINT_LENGTH
+from world.access.roles import RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import DONE, Done, PlayerBody
 
@@ -60,11 +61,13 @@ def unsubscribe(request: PlayerRequest, body: EndpointBody) -> Done:
 
 
 @gm_router.get("push/key", response=ServerKey)
+@needs(RUN)
 def get_push_key_for_gm(request: GmRequest) -> ServerKey:
     return {"publicKey": keys.public_key(keys.private_key())}
 
 
 @gm_router.post("push/subscribe", response=Done)
+@needs(RUN)
 def subscribe_to_alarms(request: GmRequest, body: SubscriptionBody) -> Done:
     """This game's alarms are pushed to the browser for as long as the caller runs the game."""
     alarms.subscribe(
@@ -78,6 +81,7 @@ def subscribe_to_alarms(request: GmRequest, body: SubscriptionBody) -> Done:
 
 
 @gm_router.post("push/unsubscribe", response=Done)
+@needs(RUN)
 def unsubscribe_from_alarms(request: GmRequest, body: EndpointBody) -> Done:
     alarms.unsubscribe(game=request.auth.game, endpoint=body.endpoint)
     return DONE

@@ -10,7 +10,8 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from game.pda.feed import NOTICE_METERS
-from game.pda.sheets import read_quests, read_sheets
+from game.pda.quest_books import read_quests
+from game.pda.sheets import read_sheets
 from game.pda.viewer import Viewer
 from world.engine.systems import declared
 from world.geo import positions
@@ -75,6 +76,6 @@ def _viewers(game: Game, players: set[UUID], now: datetime) -> Iterator[Viewer]:
     recent = [player_id for player_id, seen in sightings.items() if now - seen.at <= POSITION_LIFETIME]
     quests = read_quests(game.pk) if game.markers == Game.Markers.QUEST else None
     for player_id, sheet in read_sheets(game.pk, recent).items():
-        viewer = Viewer(sheet, wanted=None if quests is None else sheet.needed_targets(quests))
+        viewer = Viewer(sheet, wanted=None if quests is None else sheet.quests.needed_targets(quests))
         viewer.stand_at(game, sightings[player_id])
         yield viewer

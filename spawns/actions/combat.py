@@ -17,7 +17,8 @@ from world.access.guessing import GuessLimit
 from world.actions.disputes import beaten
 from world.actions.inventory import free_slot, put_in_bag, require_free_slot
 from world.actions.playing import attempt_by
-from world.actions.quests import award_xp, count_toward_quests
+from world.actions.quests import count_toward_quests
+from world.actions.xp import award_xp
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
 from world.geo.fixes import Fix, require_in_reach

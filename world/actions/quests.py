@@ -11,6 +11,7 @@ from django.utils.translation import gettext_noop
 from world.actions.editing import assign, current
 from world.actions.inventory import deliver_waiting_rewards
 from world.actions.playing import turn_of
+from world.actions.xp import award_xp as award_xp
 from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
@@ -83,11 +84,6 @@ def count_toward_quests(lock: Lock, player: Player, target_id: UUID) -> None:
 def _active_runs(player_id: UUID) -> QuerySet[QuestRun]:
     runs = QuestRun.objects.filter(player_id=player_id, active=True)
     return runs.select_related("quest").prefetch_related("quest__objectives")
-
-
-def award_xp(player: Player, xp: int) -> None:
-    player.xp += xp
-    player.save(update_fields=["xp"])
 
 
 def _complete_if_done(lock: Lock, player: Player, run: QuestRun) -> None:

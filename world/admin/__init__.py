@@ -1,1 +1,1 @@
-from world.admin import areas, events, games, players, quests, schedules  # noqa: F401
+from world.admin import areas, crew, events, games, phases, players, quests, schedules, teams  # noqa: F401

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from world.admin.kept_files import restore_files
 from world.admin.merging import OPENED, Shown, merged, shown_by, unseal
+from world.admin.team_boxes import TeamBoxes
 from world.models import Game
 
 _MINUTES = "%Y-%m-%dT%H:%M"
@@ -55,6 +56,8 @@ class ActionForm(forms.ModelForm[Any]):
         for name, field in self.fields.items():
             if isinstance(field, LocalTimeField):
                 field.stored = self.initial.get(name)
+            elif name == "team_ids":
+                self.fields[name] = TeamBoxes(self.game, label=field.label, help_text=field.help_text)
             elif isinstance(field, forms.ModelChoiceField):
                 rows = field.queryset
                 if rows is not None and hasattr(rows.model, "game_id"):

@@ -3,6 +3,7 @@ from uuid import UUID
 
 from ninja import Query, Router, Status
 
+from world.access.roles import LOOK, needs
 from world.actions import areas
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Page, Paging, Text
@@ -26,6 +27,7 @@ class NewArea(Body):
 
 
 @gm_router.get("areas", response=Page[AreaOut])
+@needs(LOOK)
 def list_areas(request: GmRequest, paging: Query[Paging]) -> Page[AreaOut]:
     return paging.page(request.auth.game.areas.all(), show_area)
 

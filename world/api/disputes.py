@@ -4,6 +4,7 @@ from uuid import UUID
 from ninja import Query, Router
 from typing_extensions import TypedDict
 
+from world.access.roles import LOOK, RUN, needs
 from world.actions import disputes
 from world.api.auth import GmRequest
 from world.api.schemas import Page, Paging
@@ -47,6 +48,7 @@ def show_dispute(dispute: Dispute) -> DisputeOut:
 
 
 @gm_router.get("disputes", response=Page[DisputeOut])
+@needs(LOOK)
 def list_disputes(request: GmRequest, paging: Query[Paging]) -> Page[DisputeOut]:
     """The open claims that arrived second but say that they were earlier, in order of arrival."""
     waiting = Dispute.objects.filter(game=request.auth.game, state=Dispute.State.OPEN)
@@ -54,6 +56,7 @@ def list_disputes(request: GmRequest, paging: Query[Paging]) -> Page[DisputeOut]
 
 
 @gm_router.post("disputes/{dispute_id}/move", response=DisputeOut)
+@needs(RUN)
 def move_disputed_item(request: GmRequest, dispute_id: int) -> DisputeOut:
     """Moves the item from the winner's bag to the claimant's, and tells both."""
     dispute = Dispute.objects.get(game=request.auth.game, pk=dispute_id)
@@ -61,6 +64,7 @@ def move_disputed_item(request: GmRequest, dispute_id: int) -> DisputeOut:
 
 
 @gm_router.post("disputes/{dispute_id}/dismiss", response=DisputeOut)
+@needs(RUN)
 def dismiss_dispute(request: GmRequest, dispute_id: int) -> DisputeOut:
     dispute = Dispute.objects.get(game=request.auth.game, pk=dispute_id)
     return show_dispute(disputes.dismiss(dispute=dispute, by=request.auth.name))

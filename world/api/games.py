@@ -7,6 +7,7 @@ from ninja import Router
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from world.access.roles import LOOK, RUN, needs
 from world.actions import games
 from world.api import disputes
 from world.api.auth import GmRequest
@@ -34,6 +35,8 @@ class GameChange(Body):
     attack_cooldown_seconds: Whole = omitted()
     markers: Literal["all", "quest"] = omitted()
     practice: Flag = omitted()
+    teammates_on_map: Flag = omitted()
+    players_see_scoreboard: Flag = omitted()
 
 
 class FastForward(Body):
@@ -57,6 +60,8 @@ class GameOut(TypedDict):
     attackCooldownSeconds: int
     markers: str
     practice: bool
+    teammatesOnMap: bool
+    playersSeeScoreboard: bool
     paused: bool
     ended: bool
 
@@ -95,12 +100,15 @@ def show_game(game: Game) -> GameOut:
         "attackCooldownSeconds": game.attack_cooldown_seconds,
         "markers": game.markers,
         "practice": game.practice,
+        "teammatesOnMap": game.teammates_on_map,
+        "playersSeeScoreboard": game.players_see_scoreboard,
         "paused": game.paused_at is not None,
         "ended": game.over_since(timezone.now()) is not None,
     }
 
 
 @gm_router.get("game", response=GameOut)
+@needs(LOOK)
 def get_game(request: GmRequest) -> GameOut:
     return show_game(request.auth.game)
 
@@ -118,11 +126,13 @@ def fast_forward(request: GmRequest, body: FastForward) -> GameOut:
 
 
 @gm_router.post("game/pause", response=GameOut)
+@needs(RUN)
 def pause_game(request: GmRequest) -> GameOut:
     return show_game(games.pause_game(game=request.auth.game, by=request.auth.name))
 
 
 @gm_router.post("game/resume", response=GameOut)
+@needs(RUN)
 def resume_game(request: GmRequest) -> GameOut:
     return show_game(games.resume_game(game=request.auth.game, by=request.auth.name))
 
@@ -139,6 +149,7 @@ def reopen_game(request: GmRequest) -> GameOut:
 
 
 @gm_router.get("scoreboard", response=ScoreboardOut)
+@needs(LOOK)
 def get_scoreboard(request: GmRequest) -> ScoreboardOut:
     """Best first: by `score`, which is XP, then by `bagValue`. Equal players share a rank."""
     game = request.auth.game

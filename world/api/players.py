@@ -4,6 +4,7 @@ from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
 from world.access.links import public_url
+from world.access.roles import RUN, needs
 from world.actions import inventory, messages, players
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import DONE, Body, Done, LateBody, Page, Paging, Text
@@ -38,6 +39,7 @@ class InboxMessage(GmMessage):
 
 
 @gm_router.post("players", response={201: InvitedPlayer})
+@needs(RUN)
 def create_player(request: GmRequest, body: NewPlayer) -> Status[InvitedPlayer]:
     player = players.create_player(game=request.auth.game, name=body.name, by=request.auth.name)
     link = public_url(request, player.join_path or "")
@@ -45,6 +47,7 @@ def create_player(request: GmRequest, body: NewPlayer) -> Status[InvitedPlayer]:
 
 
 @gm_router.get("players", response=Page[PlayerOut])
+@needs(RUN)
 def list_players(request: GmRequest, paging: Query[Paging]) -> Page[PlayerOut]:
     rows = request.auth.game.players.order_by("name", "pk")
     return paging.page(rows, lambda player: PlayerOut(id=player.pk, name=player.name, xp=player.xp))

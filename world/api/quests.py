@@ -7,6 +7,7 @@ from ninja import Query, Router, Status
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from world.access.roles import RUN, needs
 from world.actions import quests
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.errors import named_in_body
@@ -94,6 +95,7 @@ def create_quest(request: GmRequest, body: NewQuest) -> Status[QuestOut]:
 
 
 @gm_router.get("quests", response=Page[QuestOut])
+@needs(RUN)
 def list_quests(request: GmRequest, paging: Query[Paging]) -> Page[QuestOut]:
     return paging.page(request.auth.game.quests.prefetch_related("objectives"), show_quest)
 

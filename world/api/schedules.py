@@ -6,6 +6,7 @@ from ninja import Query, Router, Status
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from world.access.roles import RUN, needs
 from world.actions import schedules
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Page, Paging, Text
@@ -62,6 +63,7 @@ def _save(request: GmRequest, schedule: Schedule, body: NewSchedule) -> Schedule
 
 
 @gm_router.get("schedules", response=Page[ScheduleOut])
+@needs(RUN)
 def list_schedules(request: GmRequest, paging: Query[Paging]) -> Page[ScheduleOut]:
     return paging.page(request.auth.game.schedules.prefetch_related("ranges"), show_schedule)
 

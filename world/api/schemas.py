@@ -43,6 +43,11 @@ Weights = Annotated[
     Field(max_length=100),
     AfterValidator(lambda weights: {str(key): weight for key, weight in weights.items()}),
 ]
+TeamIds = Annotated[
+    list[UUID],
+    Field(max_length=100, description="Empty for everyone."),
+    AfterValidator(lambda ids: sorted({str(one) for one in ids})),
+]
 
 
 def omitted() -> Any:

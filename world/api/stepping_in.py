@@ -3,6 +3,7 @@ from uuid import UUID
 from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
+from world.access.roles import LOOK, RUN, needs
 from world.actions import messages, stepping_in
 from world.api.auth import GmRequest
 from world.api.errors import named_in_body
@@ -54,12 +55,14 @@ def show_entry(entry: BagEntry) -> EntryOut:
 
 
 @gm_router.get("players/{uuid:player_id}/inventory", response=Page[EntryOut])
+@needs(LOOK)
 def list_bag(request: GmRequest, player_id: UUID, paging: Query[Paging]) -> Page[EntryOut]:
     bag = request.auth.game.players.get(pk=player_id).bag
     return paging.page(bag.select_related("item").order_by("slot"), show_entry)
 
 
 @gm_router.post("players/{uuid:player_id}/inventory", response={201: EntryOut})
+@needs(RUN)
 def grant_item(request: GmRequest, player_id: UUID, body: Grant) -> Status[EntryOut]:
     game = request.auth.game
     player, item = game.players.get(pk=player_id), named_in_body(Item, game, "item_id", pk=body.item_id)
@@ -67,6 +70,7 @@ def grant_item(request: GmRequest, player_id: UUID, body: Grant) -> Status[Entry
 
 
 @gm_router.delete("players/{uuid:player_id}/inventory/{uuid:entry_id}", response={204: None})
+@needs(RUN)
 def take_item(request: GmRequest, player_id: UUID, entry_id: UUID) -> Status[None]:
     player = request.auth.game.players.get(pk=player_id)
     stepping_in.take_item(player=player, entry_id=entry_id, by=request.auth.name)
@@ -74,6 +78,7 @@ def take_item(request: GmRequest, player_id: UUID, entry_id: UUID) -> Status[Non
 
 
 @gm_router.post("messages", response={201: Sent})
+@needs(RUN)
 def send_message(request: GmRequest, body: NewMessage) -> Status[Sent]:
     """To one player or, with no `playerId`, to all."""
     game = request.auth.game
@@ -94,6 +99,7 @@ def show_sent(message: Message) -> SentMessage:
 
 
 @gm_router.get("messages", response=Page[SentMessage])
+@needs(LOOK)
 def list_sent_messages(request: GmRequest, paging: Query[Paging]) -> Page[SentMessage]:
     """Newest first."""
     sent = Message.objects.filter(game=request.auth.game).select_related("player")
@@ -101,6 +107,7 @@ def list_sent_messages(request: GmRequest, paging: Query[Paging]) -> Page[SentMe
 
 
 @gm_router.get("messages/{message_id}", response=Receipts)
+@needs(LOOK)
 def get_receipts(request: GmRequest, message_id: int) -> Receipts:
     message = Message.objects.get(game=request.auth.game, pk=message_id)
     unread = message.unread_by().order_by("name", "pk").values_list("pk", "name")

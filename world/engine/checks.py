@@ -24,6 +24,9 @@ HOOKS = (
     "standing",
     "follow_fix",
     "access_ended",
+    "team_changed",
+    "phase_changed",
+    "timeline",
 )
 # Each field of labels, with the column that stores their keys.
 LABELS: dict[str, Any] = {

@@ -12,6 +12,7 @@ from world.engine.lock import Lock
 from world.engine.systems import installed, no_hook
 from world.models import Game
 from world.models.purposes import SetUp, purpose_of, rows_in_game, set_up_models
+from world.models.teams import Team, TeamIds
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -75,6 +76,8 @@ class Cloning:
                 value = self.copy_of(column.related_model, value)
             elif isinstance(column, models.FileField):
                 value = self.file_of(value)
+            elif isinstance(column, TeamIds):
+                value = sorted(self.weights(Team, dict.fromkeys(value, 1)))
             elif column.name in purpose.weights:
                 value = self.weights(apps.get_model(purpose.weights[column.name]), value)
             setattr(copy, column.name, value)

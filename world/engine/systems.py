@@ -19,13 +19,15 @@ from django.db.models import Manager, Model, Q
 from django.utils.module_loading import import_string, module_has_submodule
 from django_stubs_ext import StrOrPromise
 
+from world.access.roles import Role
 from world.engine.lock import Lock
 from world.engine.panels import Fields, Panel
+from world.engine.plans import Plan
 from world.engine.things import Thing
 from world.geo.fences import Watch
 from world.geo.fixes import Fix
 from world.geo.geometry import Place
-from world.models import Game, Player, Timed
+from world.models import Game, Phase, Player, Timed
 
 if TYPE_CHECKING:
     from world.engine.cloning import Cloning
@@ -119,6 +121,17 @@ class System:
 
     # Told that a player was revoked, given a new link, or is about to be deleted: free what they hold.
     access_ended: Callable[[Lock, Player], None] = no_hook
+
+    # Told that a player has changed sides, or lost their team: free what is no longer for them.
+    team_changed: Callable[[Lock, Player], None] = no_hook
+    # Told that a phase has started or ended. Maps then read the whole game again.
+    phase_changed: Callable[[Lock, Phase], None] = no_hook
+    # Its plans, for the console's timeline.
+    timeline: Callable[[Game], Iterable[Plan]] = lambda game: ()
+    # What quests can ask for besides collecting and killing. Each a `world.engine.objectives.ObjectiveKind`.
+    objective_kinds: tuple[Any, ...] = ()
+    # Roles that the crew can have besides the usual three.
+    roles: tuple[Role, ...] = ()
 
     clone_choices: tuple[CloneChoice, ...] = ()
 

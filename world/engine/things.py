@@ -46,3 +46,5 @@ class Thing:
     far: Marker | None = None
     # How close is close. None for a hidden thing: the detector finds it, and quests may gate it.
     sight_meters: float | None = None
+    # The ids of the teams that may know of it, as in `ForTeams.team_ids`. Empty for everyone.
+    teams: frozenset[str] = frozenset()

@@ -6,11 +6,13 @@ from world.models.heartbeat import Heartbeat
 from world.models.items import BagEntry, Item
 from world.models.late import Dispute, Standstill
 from world.models.messages import Message, MessageRead
+from world.models.phases import InPhase, Phase
 from world.models.players import LastPosition, Player
 from world.models.quests import Foe, Objective, Quest, QuestRun
 from world.models.receipts import Receipt
 from world.models.schedules import Schedule, Scheduled, ScheduleRange
 from world.models.strikes import Strike
+from world.models.teams import ForTeams, Team
 from world.models.timed import Timed
 
 __all__ = [
@@ -21,14 +23,17 @@ __all__ = [
     "Dispute",
     "Event",
     "Foe",
+    "ForTeams",
     "Game",
     "Heartbeat",
+    "InPhase",
     "Item",
     "Jump",
     "LastPosition",
     "Message",
     "MessageRead",
     "Objective",
+    "Phase",
     "Player",
     "Quest",
     "QuestRun",
@@ -38,5 +43,6 @@ __all__ = [
     "Scheduled",
     "Standstill",
     "Strike",
+    "Team",
     "Timed",
 ]

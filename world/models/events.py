@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -13,16 +14,27 @@ from world.models.purposes import Play
 
 @dataclass(frozen=True)
 class Recipients:
-    """Who may hear an event: everyone, or these players."""
+    """Who may hear an event: everyone, or these players and the members of these teams."""
 
     everyone: bool = False
     players: frozenset[UUID] = frozenset()
+    teams: frozenset[UUID] = frozenset()
+
+    @classmethod
+    def of_teams(cls, team_ids: Iterable[str]) -> "Recipients":
+        """For a row's `team_ids`, where none means everyone."""
+        teams = frozenset(map(UUID, team_ids))
+        return cls(everyone=not teams, teams=teams)
+
+    def include(self, player_id: UUID, team_id: UUID | None) -> bool:
+        return player_id in self or team_id in self.teams
 
     def __contains__(self, player_id: UUID) -> bool:
         return self.everyone or player_id in self.players
 
     def as_json(self) -> dict[str, Any]:
-        return {"everyone": self.everyone, "players": sorted(map(str, self.players))}
+        named = {"everyone": self.everyone, "players": sorted(map(str, self.players))}
+        return named | {"teams": sorted(map(str, self.teams))} if self.teams else named
 
 
 EVERYONE = Recipients(everyone=True)
@@ -67,5 +79,6 @@ class Event(models.Model):
     def recipients(self) -> Recipients:
         """Those whom `emit` named, else its player, else everyone."""
         if named := self.data.get("recipients"):
-            return Recipients(named["everyone"], frozenset(map(UUID, named["players"])))
+            players, teams = (frozenset(map(UUID, named.get(key, ()))) for key in ("players", "teams"))
+            return Recipients(named["everyone"], players, teams)
         return Recipients(players=frozenset([self.player_id])) if self.player_id else EVERYONE

@@ -113,6 +113,8 @@ class Game(models.Model):
             "signal. The price: a determined player can read the spots."
         ),
     )
+    teammates_on_map = models.BooleanField(_("players see their teammates on the map"), default=True)
+    players_see_scoreboard = models.BooleanField(_("players see the scoreboard"), default=False)
     show_tiles = models.BooleanField(
         _("show the online map"), default=True, help_text=_("Phones need the internet to load it.")
     )

@@ -5,6 +5,7 @@ from typing_extensions import TypedDict
 from world.models.games import Game
 from world.models.players import Player
 from world.models.purposes import Play
+from world.models.teams import ForTeams
 
 
 class GmMessage(TypedDict):
@@ -14,7 +15,7 @@ class GmMessage(TypedDict):
     sentAt: str
 
 
-class Message(models.Model):
+class Message(ForTeams):
     """From a GM. It is stored, so that a PDA that had no signal still gets it."""
 
     purpose = Play()

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from world.access import tokens
 from world.models.games import Game
 from world.models.purposes import Play, Secret
+from world.models.teams import Team
 
 JOIN_CODE_LENGTH = 8
 
@@ -41,6 +42,9 @@ class Player(LinkHolder):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="players")
     name = models.CharField(_("name"), max_length=100)
+    team = models.ForeignKey(
+        Team, models.SET_NULL, null=True, blank=True, related_name="players", verbose_name=_("team")
+    )
     xp = models.BigIntegerField(_("XP"), default=0, editable=False)
     # Of the short code on their card.
     code_fingerprint = models.CharField(max_length=64, db_index=True, editable=False)

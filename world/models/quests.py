@@ -7,8 +7,10 @@ from django.utils.translation import gettext_lazy as _
 from world.models.fields import within
 from world.models.games import Game
 from world.models.items import Item
+from world.models.phases import InPhase
 from world.models.players import Player
 from world.models.purposes import Play, SetUp
+from world.models.teams import ForTeams
 
 XP = (0, 1_000_000)
 OBJECTIVE_COUNT = (1, 10_000)
@@ -32,7 +34,7 @@ class Foe(models.Model):
         return self.name
 
 
-class Quest(models.Model):
+class Quest(ForTeams, InPhase):
     purpose = SetUp()
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)

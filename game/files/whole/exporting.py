@@ -18,6 +18,7 @@ from world.engine.cloning import copy_of_file
 from world.engine.lock import locked
 from world.models import Game
 from world.models.purposes import rows_in_game
+from world.models.teams import Team, TeamIds
 
 
 def export_game(game: Game) -> bytes:
@@ -76,6 +77,8 @@ class _Writer:
                 value = self._ids[column.related_model._meta.concrete_model, str(value)]
             elif isinstance(column, models.FileField):
                 value = self._picture(value)
+            elif isinstance(column, TeamIds):
+                value = sorted(self._ids[Team, pk] for pk in value)
             elif column.name in weighed:
                 target = weighed[column.name]._meta.concrete_model
                 value = {self._ids[target, pk]: one for pk, one in value.items() if (target, pk) in self._ids}

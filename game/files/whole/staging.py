@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from game.files.whole import archive, base_map, tables
 from world.files.roles import UNDATED
 from world.models import Game, Timed
+from world.models.teams import Team, TeamIds
 
 MAX_WEIGHT = 1_000_000
 # For the columns of play that must hold something. Nobody plays the scratch game.
@@ -102,6 +103,8 @@ class Stage:
             if not all(type(weight) is int and 0 <= weight <= MAX_WEIGHT for weight in dict.values(value)):
                 raise ValueError
             return {str(self._key(target, name)): weight for name, weight in value.items()}
+        if isinstance(column, TeamIds):
+            return sorted({str(self._key(Team, name)) for name in list.copy(value)})
         if isinstance(column, models.JSONField):
             return value
         if isinstance(column, models.FileField):

@@ -10,6 +10,7 @@ from game.files.catalogue import catalogue
 from world.files.roles import SetUpRows
 from world.models import Game
 from world.models.purposes import SetUp, purpose_of, set_up_models
+from world.models.teams import Team, TeamIds
 
 # A game keeps its own names. The base map has a part of its own.
 NOT_SETTINGS = {"name", "slug", "base_map"}
@@ -48,6 +49,7 @@ def in_order() -> list[Any]:
             return
         begun.add(model)
         targets = [column.related_model for column in columns_of(model) if column.is_relation]
+        targets += [Team for column in columns_of(model) if isinstance(column, TeamIds)]
         for other in (*heirs_of(model), *targets, *weighed_by(model).values()):
             visit(other._meta.concrete_model)
         ordered.append(model)

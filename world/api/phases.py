@@ -1,0 +1,3 @@
+from ninja import Router
+
+gm_router = Router(tags=["Phases"])

@@ -1,0 +1,19 @@
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A line of the console's timeline."""
+
+    # What it is, such as "Emission", and what the GM called it.
+    kind: str
+    name: str
+    # None if it waits for a GM.
+    starts_at: datetime | None
+    ends_at: datetime | None
+    # "waiting", "running" or "ended".
+    state: str
+    # The GM routes that start it now and end it now, while they would.
+    start_route: str = ""
+    end_route: str = ""
