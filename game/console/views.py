@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from game.console.checklist import checklist
 from world.access.current_game import current_game
+from world.access.roles import OWNER
 from world.admin.media import LEAFLET
 from world.api.auth import runs_games
 from world.engine import event_labels, systems
@@ -31,6 +32,7 @@ def console(request: HttpRequest) -> HttpResponse:
         request,
         "console/console.html",
         _("Console"),
+        caller_data={"role": OWNER.name, "rights": sorted(OWNER.rights), "memberId": None},
         shortcuts=[link for part in parts for link in part.shortcuts],
         page_data=[entry for part in parts for entry in part.page_data(game).items()],
         kinds={layer.kind: _describe(layer) for layer in layers()},

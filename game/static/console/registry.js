@@ -6,7 +6,7 @@ import { h, pageData } from "../world/dom.js";
  * @typedef {{label: string, color: string, hollow?: boolean, off?: boolean, radius?: number}} Layer
  * @typedef {{layer?: string, label?: string, color?: string, hollow?: boolean}} State
  * @typedef {{facts?: (string | false | null | undefined)[], actions?: (HTMLElement | false)[]}} Card
- * @typedef {{text: string, action?: HTMLElement}} Trouble
+ * @typedef {{text: string, action?: HTMLElement | false}} Trouble
  *
  * @typedef {object} Kind
  * @property {string} [color] of its one layer
@@ -20,6 +20,12 @@ import { h, pageData } from "../world/dom.js";
  */
 
 const PLAIN_COLOR = "#ffa94d";
+
+/** @type {{role: string, rights: string[], memberId: string | null}} Who has this console open. */
+export const caller = pageData("caller");
+
+/** As `Role.may` on the server. @param {string} right "look", "run", "own", or a system's own */
+export const may = (right) => caller.rights.includes("own") || caller.rights.includes(right);
 
 /** @type {Map<string, Model & Kind & {layers: Record<string, Layer>}>} in the order of the map's key */
 export const kinds = new Map();
@@ -57,28 +63,39 @@ export function kindOfRow(row) {
 export const button = (label, onclick, style = "") =>
   h("button", { type: "button", class: style, onclick }, label);
 
+/**
+ * A button for those who have the right that its route needs. For the others it is false, which `h` leaves out.
+ * @param {string} right @param {string} label @param {() => unknown} onclick @param {string} [style]
+ */
+export const command = (right, label, onclick, style = "") => may(right) && button(label, onclick, style);
+
 /** To the row's admin page, if it has one. @param {Row} row @param {string} [label] */
 export function editLink(row, label = gettext("Edit")) {
   const { adminUrl } = kindOfRow(row);
-  return adminUrl !== null && h("a", { href: `${adminUrl}${row.id}/change/` }, label);
+  return may("own") && adminUrl !== null && h("a", { href: `${adminUrl}${row.id}/change/` }, label);
 }
 
-/** @param {string} id @param {string} label @param {() => unknown} onclick */
-export const addToolbarButton = (id, label, onclick) =>
-  registered.toolbar.push(h("button", { type: "button", id, onclick }, label));
+/** @param {string} id @param {string} label @param {() => unknown} onclick @param {string} [right] */
+export const addToolbarButton = (id, label, onclick, right = "own") =>
+  may(right) && registered.toolbar.push(h("button", { type: "button", id, onclick }, label));
 
 /**
  * A line above the map, for as long as this gives one. It is asked every second.
  * @param {() => string | false | null | undefined} text
- * @param {HTMLElement} [action] beside the text
+ * @param {HTMLElement | false} [action] beside the text
  */
 export function addWarning(text, action) {
   registered.warnings.push(text);
   if (action) registered.warningActions.set(text, action);
 }
 
-/** Offered on a click on the empty map. @param {string} label @param {(place: L.LatLng) => unknown} run */
-export const addMapAction = (label, run) => registered.mapActions.push({ label, run });
+/**
+ * Offered on a click on the empty map.
+ * @param {string} label @param {(place: L.LatLng) => unknown} run @param {string} [right]
+ */
+export const addMapAction = (label, run, right = "own") =>
+  may(right) && registered.mapActions.push({ label, run });
 
-/** @param {string} symbol @param {string} label @param {() => void} run */
-export const addMapButton = (symbol, label, run) => registered.mapButtons.push({ symbol, label, run });
+/** @param {string} symbol @param {string} label @param {() => void} run @param {string} [right] */
+export const addMapButton = (symbol, label, run, right = "own") =>
+  may(right) && registered.mapButtons.push({ symbol, label, run });
