@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.browser import Chromium
-from tests.support.server import Server
+from tests.support.warm_server import WarmServer
 
 
 # Playwright keeps an event loop running in this thread, which Django's ORM refuses to share:
@@ -25,5 +25,5 @@ def chromium(_chromium):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("browser")).start("--demo") as server:
+    with WarmServer(tmp_path_factory.mktemp("browser")).start("--demo") as server:
         yield server

@@ -143,7 +143,7 @@ class Server:
 
     def new_game(self, slug: str | None = None, **settings) -> "GameMaster":
         """`settings` are those of `PATCH game`, such as holdSeconds."""
-        slug = slug or f"game-{uuid.uuid4().hex[:8]}"
+        slug = slug or self.new_slug()
         # Both commands in one process, since starting one is most of a small test's time.
         said = self.python(
             "from django.core.management import call_command\n"
@@ -154,6 +154,9 @@ class Server:
         if settings:
             gm.call("PATCH", "game", settings)
         return gm
+
+    def new_slug(self) -> str:
+        return f"game-{uuid.uuid4().hex[:8]}"
 
     def game_master(self, slug: str) -> "GameMaster":
         return GameMaster(self, slug, self.command("createtoken", slug).stdout.strip())
