@@ -8,13 +8,13 @@ from world.actions.editing import assign, current
 from world.db import bulk
 from world.engine.lock import Lock, locked
 from world.engine.systems import declared
-from world.models import Game, Player
+from world.models import Game, Player, Team
 
 
-def create_player(*, game: Game, name: str, by: str = "") -> Player:
+def create_player(*, game: Game, name: str, team: Team | None = None, by: str = "") -> Player:
     with locked(game.pk, by=by) as lock:
         player = Player(game=lock.game)
-        assign(lock, player, {"name": name})
+        assign(lock, player, {"name": name, "team": team})
         player.issue_token()
         player.save(force_insert=True)
         lock.emit("player.created", player, player=player)

@@ -28,6 +28,7 @@ LABELS: dict[str, object] = {
     "item.deleted": _("Item deleted"),
     "item.edited": _("Item edited"),
     "message.sent": _("Message sent to a player"),
+    "player.changed_team": _("Player changed team"),
     "player.created": _("Player added"),
     "player.deleted": _("Player deleted"),
     "player.reissued": _("New join link issued"),
@@ -41,6 +42,9 @@ LABELS: dict[str, object] = {
     "schedule.created": _("Schedule added"),
     "schedule.deleted": _("Schedule deleted"),
     "schedule.edited": _("Schedule edited"),
+    "team.created": _("Team added"),
+    "team.deleted": _("Team deleted"),
+    "team.edited": _("Team edited"),
     "token.created": _("API token created"),
     "token.revoked": _("API token revoked"),
 }
