@@ -12,6 +12,7 @@ from world.models.quests import Foe, Objective, Quest, QuestRun
 from world.models.receipts import Receipt
 from world.models.schedules import Schedule, Scheduled, ScheduleRange
 from world.models.strikes import Strike
+from world.models.team_points import TeamPoints
 from world.models.teams import ForTeams, Team
 from world.models.timed import Timed
 
@@ -44,5 +45,6 @@ __all__ = [
     "Standstill",
     "Strike",
     "Team",
+    "TeamPoints",
     "Timed",
 ]
