@@ -51,7 +51,7 @@ class Cloning:
         rows = rows_in_game(model, self.source.pk)
         for row in rows if rows.ordered else rows.order_by("pk"):
             if (model, row.pk) not in self.copies:
-                copy = self.draft(row, **self._shifted_times(row))
+                copy = self.draft(row, **self.shifted_times(row))
                 if system:
                     system.settle(self.lock, copy)
                 else:
@@ -111,7 +111,7 @@ class Cloning:
             self._proxies[model, pk] = model._default_manager.get(pk=copy.pk)
         return self._proxies[model, pk]
 
-    def _shifted_times(self, row: models.Model) -> dict[str, Any]:
+    def shifted_times(self, row: models.Model) -> dict[str, Any]:
         times = [
             one for one in row._meta.concrete_fields if isinstance(one, models.DateTimeField) and one.editable
         ]

@@ -1,9 +1,12 @@
 import uuid
+from datetime import datetime
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from world.models.purposes import SetUp
+from world.models.teams import ForTeams
 from world.models.timed import Timed
 
 
@@ -29,13 +32,56 @@ class Phase(Timed):
         _("message"), max_length=500, blank=True, help_text=_("Sent to everyone when it starts.")
     )
     state = models.CharField(_("state"), max_length=8, choices=State, default=State.WAITING, editable=False)
+    # When its latest run really began and ended. One that was called off has only the end.
+    started_at = models.DateTimeField(null=True, editable=False)
+    ended_at = models.DateTimeField(null=True, editable=False)
 
     class Meta(Timed.Meta):
         verbose_name = _("phase")
         verbose_name_plural = _("phases")
+        ordering = [models.F("starts_at").asc(nulls_last=True), "name", "id"]
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
+            raise ValidationError({"ends_at": _("The end must come after the start.")})
+
+    @property
+    def next_change_at(self) -> datetime | None:
+        """A phase that a GM started after its planned end runs until a GM ends it."""
+        if self.state == self.State.WAITING:
+            return self.starts_at or self.ends_at
+        is_overtime = self.ends_at and self.started_at and self.ends_at < self.started_at
+        return self.ends_at if self.state == self.State.RUNNING and not is_overtime else None
+
+
+class TimedMessage(Timed, ForTeams):
+    """A GM's message that is written beforehand."""
+
+    purpose = SetUp()
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        SENT = "sent", _("Sent")
+        # Its time had passed when it was cloned or imported.
+        MISSED = "missed", _("Not sent")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    text = models.CharField(_("message"), max_length=500)
+    at = models.DateTimeField(_("time"))
+    urgent = models.BooleanField(_("urgent"), default=False)
+    state = models.CharField(_("state"), max_length=8, choices=State, default=State.WAITING, editable=False)
+    sent_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta(Timed.Meta):
+        verbose_name = _("timed message")
+        verbose_name_plural = _("timed messages")
+        ordering = ["at", "id"]
+
+    def __str__(self) -> str:
+        return self.text
 
 
 # For a query on a model that extends `InPhase`.

@@ -1,0 +1,149 @@
+"""Phases follow the calendar: a pause and fast-forward move none, and none changes once the game is over."""
+
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from world.actions.editing import assign, current
+from world.actions.messages import send_message
+from world.db.compiled import compiled
+from world.engine.cloning import Cloning
+from world.engine.lock import Lock, locked
+from world.engine.systems import declared
+from world.engine.timers import only_if_due
+from world.models import Game, Phase
+
+State = Phase.State
+MOST_PHASES = 200
+
+
+def create_phase(*, game: Game, by: str = "", **values: Any) -> Phase:
+    """One whose start has passed starts at once."""
+    with locked(game.pk, by=by) as lock:
+        if Phase.objects.filter(game=game).count() >= MOST_PHASES:
+            raise ValidationError(_("A game can have at most %d phases.") % MOST_PHASES)
+        phase = Phase(game=lock.game)
+        assign(lock, phase, values)
+        refuse_past(lock, "ends_at", phase.ends_at)
+        phase.save()
+        lock.emit("phase.created", phase)
+        settle(lock, phase)
+    return phase
+
+
+def update_phase(*, phase: Phase, by: str = "", **values: Any) -> Phase:
+    """One that has ended waits again if it is given a start in the future."""
+    with locked(phase.game_id, by=by) as lock:
+        phase = _up_to_date(lock, phase)
+        changed = assign(lock, phase, values)
+        if "ends_at" in changed:
+            refuse_past(lock, "ends_at", phase.ends_at)
+        if "starts_at" in changed and phase.starts_at and phase.starts_at > lock.now:
+            if phase.state == State.RUNNING:
+                raise ValidationError({"starts_at": _("It is running. End it first, to plan it again.")})
+            phase.state, phase.started_at, phase.ended_at = State.WAITING, None, None
+        if changed:
+            lock.emit("phase.edited", phase, fields=sorted(changed))
+            settle(lock, phase)
+    return phase
+
+
+def delete_phase(*, phase: Phase, by: str = "") -> None:
+    """Raises `RestrictedError` while anything belongs to it."""
+    with locked(phase.game_id, by=by) as lock:
+        phase = current(lock, phase)
+        lock.emit("phase.deleted", phase)
+        phase.delete()
+
+
+def start_phase(*, phase: Phase, by: str = "") -> Phase:
+    """One that runs is left as it is. One that has ended runs again."""
+    with locked(phase.game_id, by=by) as lock:
+        phase = _up_to_date(lock, phase)
+        if phase.state != State.RUNNING:
+            refuse_once_over(lock)
+            _start(lock, phase, lock.now)
+    return phase
+
+
+def end_phase(*, phase: Phase, by: str = "") -> Phase:
+    """One that has not started is called off."""
+    with locked(phase.game_id, by=by) as lock:
+        phase = _up_to_date(lock, phase)
+        if phase.state != State.ENDED:
+            refuse_once_over(lock)
+            _end(lock, phase, lock.now)
+    return phase
+
+
+def settle(lock: Lock, phase: Phase) -> None:
+    while (at := phase.next_change_at) and at <= lock.now and not lock.game.over_since(lock.now):
+        change = _start if phase.state == State.WAITING and phase.starts_at else _end
+        change(lock, phase, at)
+    _save(phase)
+
+
+settle_if_due = only_if_due(settle)
+
+
+def catch_up(lock: Lock) -> None:
+    """Before a player's action, so that a late tick neither allows nor refuses it."""
+    for phase in _due(lock.game.pk, lock.now):
+        settle_if_due(lock, phase)
+
+
+def clone_phases(cloning: Cloning) -> None:
+    """One whose end has passed in the new game is over, and sends no message."""
+    for original in Phase.objects.filter(game=cloning.source):
+        phase = cloning.draft(original, **cloning.shifted_times(original))
+        if phase.ends_at and phase.ends_at <= cloning.lock.now:
+            phase.state, phase.ended_at = State.ENDED, phase.ends_at
+        settle(cloning.lock, phase)
+
+
+def refuse_past(lock: Lock, field: str, moment: datetime | None) -> None:
+    if moment and moment < lock.now:
+        raise ValidationError({field: _("That time has passed.")})
+
+
+def refuse_once_over(lock: Lock) -> None:
+    if lock.game.over_since(lock.now):
+        raise ValidationError(_("The game is over. Reopen it first."))
+
+
+@compiled
+def _due(game_id: int, now: datetime) -> QuerySet[Phase]:
+    return Phase.objects.filter(game_id=game_id, due_at__lte=now).order_by("due_at")
+
+
+def _up_to_date(lock: Lock, phase: Phase) -> Phase:
+    catch_up(lock)
+    return current(lock, phase)
+
+
+def _start(lock: Lock, phase: Phase, at: datetime) -> None:
+    phase.state, phase.started_at, phase.ended_at = State.RUNNING, at, None
+    _announce(lock, "phase.started", phase)
+    if phase.message:
+        send_message(game=lock.game, text=phase.message)
+
+
+def _end(lock: Lock, phase: Phase, at: datetime) -> None:
+    phase.state, phase.ended_at = State.ENDED, at
+    _announce(lock, "phase.ended", phase)
+
+
+def _announce(lock: Lock, kind: str, phase: Phase) -> None:
+    _save(phase)
+    lock.emit(kind, phase)
+    lock.forget()
+    for system in declared():
+        system.phase_changed(lock, phase)
+
+
+def _save(phase: Phase) -> None:
+    phase.set_deadlines(timer=None, calendar=phase.next_change_at)
+    phase.save()
