@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import NotRequired
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -19,6 +20,13 @@ class ObjectiveState(TypedDict):
     name: str
     count: int
     progress: int
+    # The rest is there only where it applies. A timed visit has `count` and `progress` in these seconds.
+    seconds: NotRequired[int]
+    # In an ordered quest: an earlier objective comes first.
+    locked: NotRequired[bool]
+    # Where to go, while a visit is to be made.
+    latitude: NotRequired[float]
+    longitude: NotRequired[float]
 
 
 class QuestState(TypedDict):
@@ -33,6 +41,15 @@ class QuestState(TypedDict):
     rewardXp: int
     rewardItem: str | None
     rewardWaiting: bool
+    # The rest is there only where it applies.
+    ordered: NotRequired[bool]
+    assigned: NotRequired[bool]
+    # The progress is that of the player's team.
+    shared: NotRequired[bool]
+    closesAt: NotRequired[str]
+    placesLeft: NotRequired[int]
+    # For a marshal to scan, while there is something to confirm.
+    badge: NotRequired[str]
 
 
 @dataclass

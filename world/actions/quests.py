@@ -1,9 +1,8 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import UUID
 
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -11,44 +10,39 @@ from django.utils.translation import gettext_noop
 from world.actions.editing import assign, current
 from world.actions.inventory import deliver_waiting_rewards
 from world.actions.playing import turn_of
+from world.actions.quest_editing import check_goals as check_goals
+from world.actions.quest_editing import stated_goals, write_goals, write_prerequisites
 from world.actions.xp import award_xp as award_xp
 from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
+from world.engine.objectives import Goal as Goal
 from world.engine.refusals import Code, Refusal
-from world.models import BagEntry, Foe, Item, Objective, Player, Quest, QuestRun
+from world.models import BagEntry, Player, Quest, QuestRun
 
 
-class Goal(NamedTuple):
-    target: Item | Foe
-    needed: int
-
-
-def save_quest(*, quest: Quest, goals: Sequence[Goal], by: str = "", **values: Any) -> Quest:
-    """Create the quest if it is unsaved, else edit it. Players keep their progress."""
+def save_quest(
+    *,
+    quest: Quest,
+    goals: Sequence[Goal] | None = None,
+    requires: Collection[Quest] | None = None,
+    by: str = "",
+    **values: Any,
+) -> Quest:
+    """Create the quest if it is unsaved, else edit it. What is left out stays, and so does progress."""
     with locked(quest.game_id, by=by) as lock:
         is_new = quest._state.adding
         quest = quest if is_new else current(lock, quest)
         assign(lock, quest, values)
-        check_goals(quest.game_id, goals)
+        goals = stated_goals(quest) if goals is None else goals
+        check_goals(quest.game_id, goals, ordered=quest.ordered)
         quest.save()
-        quest.objectives.all().delete()
-        Objective.objects.bulk_create(
-            Objective(quest=quest, count=needed, **{"item" if isinstance(target, Item) else "foe": target})
-            for target, needed in goals
-        )
+        write_goals(quest, goals)
+        if requires is not None:
+            write_prerequisites(quest, requires)
         lock.emit("quest.created" if is_new else "quest.edited", quest)
         for run in quest.runs.filter(active=True).select_related("player"):
             _complete_if_done(lock, run.player, run)
     return quest
-
-
-def check_goals(game_id: int, goals: Sequence[Goal]) -> None:
-    if not goals:
-        raise ValidationError({"objectives": _("A quest needs at least one objective.")})
-    if len({goal.target.pk for goal in goals}) < len(goals):
-        raise ValidationError({"objectives": _("Two objectives have the same target. Make them one.")})
-    if any(goal.target.game_id != game_id for goal in goals):
-        raise ValidationError({"objectives": _("That belongs to another game.")})
 
 
 def delete_quest(*, quest: Quest, by: str = "") -> None:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
+from typing import NamedTuple
+from uuid import UUID
 
 import shapely
-from django.db import models
 
 from world.engine.lock import Lock
 from world.geo import belief
@@ -15,6 +16,7 @@ from world.geo.fixes import Fix
 from world.geo.geometry import Place
 from world.geo.ground import Plane, first_corner
 from world.models import Area, Game, Player
+from world.models.stays import Stay as Stay
 
 FIXES_TO_ENTER = 3
 
@@ -90,18 +92,10 @@ def _unbroken(track: Track) -> list[Sighting]:
     return run
 
 
-class Stay(models.Model):
-    """A player is inside a fence. Each watch has a table of its own, with `Secret(whereabouts=True)`."""
-
-    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
-    fence = models.CharField(max_length=64)
-    since = models.DateTimeField()
-
-    class Meta:
-        abstract = True
-        constraints = [
-            models.UniqueConstraint(fields=["player", "fence"], name="one_%(app_label)s_%(class)s")
-        ]
+class Inside(NamedTuple):
+    player_id: UUID
+    fence: Fence
+    seen: Sighting
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -115,3 +109,5 @@ class Watch:
     entered: Callable[[Lock, Player, Fence, Sighting], None]
     # Given the fence's key, since a fence that is gone is left too.
     left: Callable[[Lock, Player, str], None] = lambda lock, player, key: None
+    # Told outside the lock, in batches, of the believed fixes of those who are inside.
+    stayed: Callable[[Game, list[Inside]], None] = lambda game, inside: None

@@ -48,6 +48,7 @@ class Area(models.Model):
         BOUNDARY = "boundary", _("Boundary")
         NO_GO = "no-go", _("No-go area")
         ZONE = "zone", _("Respawn zone")
+        QUEST = "quest", _("Quest area")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="areas")
