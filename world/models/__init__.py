@@ -11,6 +11,7 @@ from world.models.players import LastPosition, Player
 from world.models.quests import Foe, Objective, Quest, QuestRun
 from world.models.receipts import Receipt
 from world.models.schedules import Schedule, Scheduled, ScheduleRange
+from world.models.stays import Presence
 from world.models.strikes import Strike
 from world.models.team_points import TeamPoints
 from world.models.teams import ForTeams, Team
@@ -36,6 +37,7 @@ __all__ = [
     "Objective",
     "Phase",
     "Player",
+    "Presence",
     "Quest",
     "QuestRun",
     "Receipt",
