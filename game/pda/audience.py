@@ -70,8 +70,9 @@ class PdaAudience:
         self._admitting = list(islice(self._joining, JOINS_PER_STEP))
         joining = {self._joining[socket].pk for socket in self._admitting}
         watching, started = set(self._watching), self._started
+        teams = self.feed.teammates.watched(timezone.now())
         return lambda changes: read(
-            changes if started else replace(changes, everything=True), watching, joining
+            changes if started else replace(changes, everything=True), watching, joining, teams
         )
 
     def apply(self, reading: Reading) -> None:
@@ -106,7 +107,10 @@ class PdaAudience:
                 socket.flush_soon()
 
     def _deliver(self, outbox: Outbox) -> None:
-        if outbox or outbox.shared:
+        if outbox.by_team:
+            for socket, viewer in self._viewer_of.items():
+                socket.queued += outbox.get(viewer, outbox.by_team.get(viewer.team, outbox.shared))
+        elif outbox or outbox.shared:
             for socket, viewer in self._viewer_of.items():
                 socket.queued += outbox.get(viewer, outbox.shared)
 

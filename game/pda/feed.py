@@ -3,25 +3,25 @@
 It does no I/O. Its invariant: a player's snapshot plus their messages equals a fresh snapshot.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from uuid import UUID
 
-from game.pda.board import Board
+from game.pda.announcing import NOTICE_METERS, announce
+from game.pda.board import NO_TEAM, Board
+from game.pda.broadcasts import Broadcasts, hand_out
 from game.pda.grid import Grid
 from game.pda.outbox import Outbox
 from game.pda.reading import Reading
-from game.pda.sheets import last_messages
+from game.pda.teammates import Teammates
 from game.pda.things import apply_things
 from game.pda.viewer import Viewer
-from game.pda.wire import GameState, GmMessage, marker_change
+from game.pda.wire import GameState, marker_change
 from world.engine.systems import System, declared
 from world.engine.things import encode, message
 from world.geo.fixes import Fix
 from world.geo.positions import FIX_LIFETIME, Sighting
-from world.models import Event, Game, Quest
-
-NOTICE_METERS = 200
+from world.models import Game, Quest
 
 
 class PdaFeed:
@@ -33,15 +33,17 @@ class PdaFeed:
         self.quests: list[Quest] = []
         self.viewers: dict[UUID, Viewer] = {}
         self._panels = {system: system.panel() for system in declared() if system.panel}
-        self._broadcasts: list[GmMessage] = []
+        self._broadcasts: Broadcasts = {NO_TEAM: []}
+        self.teammates = Teammates()
         self._located = Grid[Viewer](NOTICE_METERS)
-        self._respawning: frozenset[UUID] = frozenset()
+        self._respawning: dict[str, frozenset[UUID]] = {}
+        self._now = datetime.min.replace(tzinfo=UTC)
         # No viewer's fix is older, so that most steps need not look for stale ones.
         self._oldest_fix_at = datetime.max.replace(tzinfo=UTC)
 
     def apply(self, reading: Reading, now: datetime) -> Outbox:
         """Players in the reading who were not watching yet become viewers, and need a `snapshot`."""
-        self.game = reading.changes.game
+        self.game, self._now = reading.changes.game, now
         game_changed = False
         if reading.game_state is not None and reading.quests is not None:
             game_changed = reading.game_state != getattr(self, "game_state", None)
@@ -55,9 +57,12 @@ class PdaFeed:
             # The detection range may be another now.
             for viewer in self.viewers.values():
                 outbox[viewer] += self.move(viewer, viewer.sighting)
-        self._update_players(reading, now, outbox)
-        self._update_panels(reading, outbox)
-        self._announce(reading.changes.events, outbox)
+        changed_sides = self._take_sheets(reading, now)
+        self._update_players(reading, outbox)
+        for team, text in self.teammates.apply(reading.rosters, now):
+            outbox.tell_team(team, text)
+        self._update_panels(reading, outbox, changed_sides)
+        announce(reading.changes.events, self.board, self.viewers, self._located, outbox)
         return outbox
 
     def move(self, viewer: Viewer, sighting: Sighting | None) -> list[str]:
@@ -92,39 +97,53 @@ class PdaFeed:
     def remove(self, player_id: UUID) -> None:
         if viewer := self.viewers.pop(player_id, None):
             self._located.put(viewer, None)
+            self.teammates.leave(viewer.team)
         for panel in self._panels.values():
             panel.forget(player_id)
 
     def snapshot(self, viewer: Viewer, *, as_message: bool = True) -> str:
         markers = ",".join(viewer.encoded_markers(self.board))
-        fields = {"game": self.game_state, "signal": viewer.signal}
+        teammates = self.teammates.of(viewer.team, str(viewer.sheet.player.pk), self._now)
+        fields = {"game": self.game_state, "signal": viewer.signal, "teammates": teammates}
         for panel in self._panels.values():
             fields |= panel.fields(viewer.sheet.player.pk)
         head = message("snapshot", **fields) if as_message else encode(fields)
         return f'{head[:-1]},{viewer.state_json},"messages":{viewer.messages_json},"markers":[{markers}]}}'
 
-    def _update_players(self, reading: Reading, now: datetime, outbox: Outbox) -> None:
+    def _take_sheets(self, reading: Reading, now: datetime) -> set[UUID]:
+        """Those who have changed sides. A snapshot must replace all that they were about to be told."""
+        changed_sides = set()
         for player_id, sheet in reading.sheets.items():
             if sheet is None:
                 self.remove(player_id)
-            elif player_id in self.viewers:
-                self.viewers[player_id].sheet = sheet
+            elif viewer := self.viewers.get(player_id):
+                viewer.sheet = sheet
+                if viewer.team != sheet.team:
+                    self.teammates.leave(viewer.team)
+                    self.teammates.join(sheet.team)
+                    viewer.team = sheet.team
+                    viewer.look_around(self.board)
+                    changed_sides.add(player_id)
             else:
                 viewer = self.viewers[player_id] = Viewer(sheet)
+                self.teammates.join(viewer.team)
                 viewer.wanted = self._wanted_by(viewer)
                 seen = reading.sightings.get(player_id)
                 self.move(viewer, seen if seen and seen.is_fresh(now) else None)
+        return changed_sides
 
-        respawning = self.board.respawning_targets()
-        supply_changed, self._respawning = respawning != self._respawning, respawning
+    def _update_players(self, reading: Reading, outbox: Outbox) -> None:
+        respawning = {team: self.board.respawning_targets(team) for team in self.teammates.audiences}
+        supply_changed = any(self._respawning.get(team, away) != away for team, away in respawning.items())
+        self._respawning = respawning
         everyone = supply_changed or reading.changes.everything
         read_again = self._watching(reading.sheets)
         described = self.viewers.values() if everyone else read_again
-        changed = {viewer for viewer in described if self._describe(viewer, respawning)}
+        changed = {viewer for viewer in described if self._describe(viewer, respawning[viewer.team])}
         if reading.broadcasts is not None:
             self._broadcasts = reading.broadcasts
         changed.update(
-            self._hand_out_messages(read_again if reading.broadcasts is None else self.viewers.values())
+            hand_out(self._broadcasts, read_again if reading.broadcasts is None else self.viewers.values())
         )
         for viewer in changed:
             outbox[viewer].append(viewer.player_message())
@@ -139,20 +158,10 @@ class PdaFeed:
         viewer.state, viewer.state_json = state, encode(state)[1:-1]
         return True
 
-    def _hand_out_messages(self, viewers: Iterable[Viewer]) -> Iterator[Viewer]:
-        """Those whose messages have changed. All who have none of their own share one encoding."""
-        shared = encode(last_messages([], self._broadcasts))
-        for viewer in viewers:
-            own = viewer.sheet.messages
-            text = encode(last_messages(own, self._broadcasts)) if own else shared
-            if text != viewer.messages_json:
-                viewer.messages_json = text
-                yield viewer
-
-    def _update_panels(self, reading: Reading, outbox: Outbox) -> None:
+    def _update_panels(self, reading: Reading, outbox: Outbox, changed_sides: set[UUID]) -> None:
         events = reading.changes.events
         told = [panel.apply(reading.panels[system], events) for system, panel in self._panels.items()]
-        resync = {player_id for one in told for player_id in one.resync}
+        resync = changed_sides | {player_id for one in told for player_id in one.resync}
         for viewer in self._watching(resync):
             outbox[viewer] = [self.snapshot(viewer)]
         for one in told:
@@ -178,31 +187,3 @@ class PdaFeed:
         viewer.wanted = wanted
         messages = [text for thing, old in before for text in marker_change(old, viewer.marker_for(thing))]
         return messages + self.move(viewer, viewer.sighting)
-
-    def _announce(self, events: list[Event], outbox: Outbox) -> None:
-        """Each notice is encoded once, and nobody is told the same twice in a step."""
-        told_all = set()
-        for event in events:
-            if "notice" not in event.data:
-                continue
-            notice = message("notice", text=event.data["notice"], event=event.kind)
-            audience = self._audience_of(event)
-            if audience is None:
-                if notice not in told_all:
-                    told_all.add(notice)
-                    outbox.tell_all(notice)
-                continue
-            for viewer in audience:
-                if notice not in outbox[viewer]:
-                    outbox[viewer].append(notice)
-
-    def _audience_of(self, event: Event) -> list[Viewer] | None:
-        """None for all. What names a marker and is for everyone goes only to those near it."""
-        recipients = event.recipients
-        if not recipients.everyone:
-            return self._watching(recipients.players)
-        if "marker" not in event.data:
-            return None
-        thing = self.board.things.get((event.subject, event.subject_id))
-        near = self._located.within(thing.vector, NOTICE_METERS) if thing and thing.vector else ()
-        return [viewer for viewer in near if thing and viewer.may_see(thing)]

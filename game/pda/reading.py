@@ -6,13 +6,18 @@ from typing import Any
 from uuid import UUID
 
 from game.live.changes import Changes
+from game.pda.board import NO_TEAM
+from game.pda.broadcasts import Broadcasts, read_broadcasts
 from game.pda.quest_books import read_quests
-from game.pda.sheets import Sheet, read_broadcasts, read_sheets
-from game.pda.wire import GameState, GmMessage, describe_game
+from game.pda.sheets import Sheet, read_sheets
+from game.pda.teammates import Roster, Watched, read_rosters
+from game.pda.wire import GameState, describe_game
 from world.engine import systems
 from world.engine.things import Thing, ThingKey
 from world.geo import positions
-from world.models import Quest
+from world.models import Player, Quest
+
+UNWATCHED = Watched()
 
 
 @dataclass(frozen=True)
@@ -25,14 +30,18 @@ class Reading:
     sightings: dict[UUID, positions.Sighting]
     # What each system's panel has read.
     panels: dict[systems.System, Any]
-    # The last messages to everyone, if there may be a new one.
-    broadcasts: list[GmMessage] | None
+    # The last messages to everyone and to teams, if there may be a new one.
+    broadcasts: Broadcasts | None
     # Both only with `changes.everything`.
     quests: list[Quest] | None
     game_state: GameState | None
+    # Of the teams that were looked at.
+    rosters: dict[str, Roster]
 
 
-def read(changes: Changes, watching: Collection[UUID], joining: Collection[UUID]) -> Reading:
+def read(
+    changes: Changes, watching: Collection[UUID], joining: Collection[UUID], teams: Watched = UNWATCHED
+) -> Reading:
     game = changes.game
     things: dict[ThingKey, Thing | None] = {}
     for system in systems.declared():
@@ -43,9 +52,13 @@ def read(changes: Changes, watching: Collection[UUID], joining: Collection[UUID]
 
     named = {event.player_id for event in changes.events if event.player_id}
     named.update(*(event.recipients.players for event in changes.events))
+    if watching and (told := {team for event in changes.events for team in event.recipients.teams}):
+        named.update(Player.objects.filter(team__in=told).values_list("pk", flat=True))
     player_ids = {*(watching if changes.everything else filter(watching.__contains__, named)), *joining}
     sheets = read_sheets(game.pk, player_ids)
-    has_broadcast = changes.everything or changes.ids_of("broadcast")
+    has_broadcast = changes.everything or any(
+        event.subject in ("broadcast", "message") and not event.player_id for event in changes.events
+    )
     return Reading(
         changes,
         things,
@@ -59,4 +72,15 @@ def read(changes: Changes, watching: Collection[UUID], joining: Collection[UUID]
         read_broadcasts(game.pk) if has_broadcast else None,
         read_quests(game.pk) if changes.everything else None,
         describe_game(game) if changes.everything else None,
+        read_rosters(game, _teams_to_read(changes, teams, sheets, joining)),
     )
+
+
+def _teams_to_read(
+    changes: Changes, watched: Watched, sheets: dict[UUID, Sheet], joining: Collection[UUID]
+) -> set[str]:
+    members_changed = changes.everything or changes.ids_of("player")
+    arriving = {
+        sheet.team for pk, sheet in sheets.items() if pk in joining or sheet.team not in watched.teams
+    }
+    return (arriving | (watched.teams if members_changed else watched.due)) - {NO_TEAM}

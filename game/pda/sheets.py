@@ -2,17 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from operator import itemgetter
 from uuid import UUID
 
 from django.db.models import QuerySet
 
+from game.pda.board import NO_TEAM
 from game.pda.quest_books import QuestBook, read_books
 from game.pda.wire import BagSlot, GmMessage, OwnState
 from world.db.compiled import compiled
 from world.models import BagEntry, Message, Player, Quest
-
-MESSAGES_KEPT = 5
 
 
 @dataclass
@@ -23,9 +21,19 @@ class Sheet:
     # Those to this player alone.
     messages: list[GmMessage] = field(default_factory=list)
 
+    @property
+    def team(self) -> str:
+        return str(self.player.team_id or NO_TEAM)
+
     def describe(self, quests: list[Quest], respawning: frozenset[UUID]) -> OwnState:
+        team = self.player.team
         return {
-            "player": {"id": str(self.player.pk), "name": self.player.name, "xp": self.player.xp},
+            "player": {
+                "id": str(self.player.pk),
+                "name": self.player.name,
+                "xp": self.player.xp,
+                "team": {"id": self.team, "name": team.name, "color": team.color} if team else None,
+            },
             "inventory": self.inventory,
             "quests": self.quests.describe(quests, respawning),
         }
@@ -61,17 +69,9 @@ def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]
     return sheets
 
 
-def read_broadcasts(game_id: int) -> list[GmMessage]:
-    return [message.describe() for message in Message.to_all(game_id)[:MESSAGES_KEPT]]
-
-
-def last_messages(own: list[GmMessage], broadcasts: list[GmMessage]) -> list[GmMessage]:
-    return sorted([*own, *broadcasts], key=itemgetter("id"))[-MESSAGES_KEPT:]
-
-
 @compiled
 def _players(game_id: int, ids: list[UUID]) -> QuerySet[Player]:
-    return Player.objects.filter(game_id=game_id, pk__in=ids)
+    return Player.objects.filter(game_id=game_id, pk__in=ids).select_related("team")
 
 
 @compiled

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from game.pda.board import DETECTOR_METERS, Board
+from game.pda.board import DETECTOR_METERS, NO_TEAM, Board
 from game.pda.grid import Grid
 from game.pda.outbox import Outbox
 from game.pda.viewer import Viewer
 from game.pda.wire import marker_change
-from world.engine.things import Thing, ThingKey
+from world.engine.things import Marker, Thing, ThingKey
 
 Change = tuple[Thing | None, Thing | None]
 
@@ -23,12 +23,15 @@ def apply_things(
             board.put(changed.key, new)
     if not changes:
         return Outbox()
-    from_afar = [marker_change(old.far if old else None, new.far if new else None) for old, new in changes]
-    outbox = Outbox(_as_one(from_afar))
+    common = _from_afar(changes, NO_TEAM)
+    teams = {team for change in changes for one in change if one for team in one.teams}
+    by_team = {team: _from_afar(changes, team) for team in teams}
+    outbox = Outbox(_as_one(common))
+    outbox.by_team = {team: _as_one(messages) for team, messages in by_team.items()}
 
     nearby = _changes_near(located, changes)
     for viewer in {*nearby, *gated}:
-        own = from_afar.copy()
+        own = by_team.get(viewer.team, common).copy()
         was_close, old_signal = viewer.close, viewer.signal
         if viewer in nearby:
             viewer.look_around(board)
@@ -37,6 +40,13 @@ def apply_things(
             own[index] = marker_change(viewer.marker_for(old, was_close), viewer.marker_for(new))
         outbox[viewer] = _as_one(own) + viewer.signal_change(old_signal)
     return outbox
+
+
+def _from_afar(changes: list[Change], team: str) -> list[list[str]]:
+    def far(thing: Thing | None) -> Marker | None:
+        return thing.far if thing and (not thing.teams or team in thing.teams) else None
+
+    return [marker_change(far(old), far(new)) for old, new in changes]
 
 
 def _as_one(messages: list[list[str]]) -> list[str]:

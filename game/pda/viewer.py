@@ -13,6 +13,7 @@ from world.geo.fixes import detection_range
 from world.geo.geometry import Vector, to_vector
 from world.geo.positions import Sighting
 from world.models import Game
+from world.models.events import Recipients
 
 DETECTED = 3
 # The detector's coarse signals, by the greatest distance at which each shows.
@@ -34,6 +35,11 @@ class Viewer:
     # Its fields as they go over the wire, so that a GM's message need not encode them again.
     state_json: str = ""
     messages_json: str = ""
+    # Their audience.
+    team: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.team = self.sheet.team
 
     def stand_at(self, game: Game, sighting: Sighting | None) -> None:
         self.sighting = sighting
@@ -53,7 +59,7 @@ class Viewer:
             self.signal = next((signal for limit, signal in SIGNALS if nearest <= limit), 0)
 
     def _nearest(self, board: Board, found: dict[ThingKey, float]) -> float:
-        if self.wanted is None:
+        if self.wanted is None and not board.restricted:
             return min(found.values(), default=math.inf)
         return min((found[key] for key in found if self.may_see(board.things[key])), default=math.inf)
 
@@ -64,7 +70,12 @@ class Viewer:
         return [] if self.signal == old_signal else [message("detector", signal=self.signal)]
 
     def may_see(self, thing: Thing) -> bool:
+        if thing.teams and self.team not in thing.teams:
+            return False
         return self.wanted is None or thing.sight_meters is not None or thing.target_id in self.wanted
+
+    def is_among(self, recipients: Recipients) -> bool:
+        return recipients.include(self.sheet.player.pk, self.sheet.player.team_id)
 
     def meters_to(self, thing: Thing) -> float:
         return math.dist(self.vector, thing.vector) if self.vector and thing.vector else math.inf
@@ -77,5 +88,5 @@ class Viewer:
     def encoded_markers(self, board: Board) -> Iterable[str]:
         if self.wanted is not None:
             return [marker.json for marker in map(self.marker_for, board.things.values()) if marker]
-        near = {key: marker.json for key in self.close if (marker := board.things[key].near)}
-        return (board.from_afar | near).values()
+        near = {key: marker.json for key in self.close if (marker := self.marker_for(board.things[key]))}
+        return (board.from_afar(self.team) | near).values()

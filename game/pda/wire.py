@@ -19,6 +19,7 @@ class CoreGameState(TypedDict):
     paused: bool
     offlinePickups: bool
     ended: bool
+    scoreboardShown: bool
     emergencyPhone: str
     holdSeconds: int
     pickupRadiusMeters: int
@@ -28,10 +29,25 @@ class CoreGameState(TypedDict):
     map: FieldMap
 
 
+class OwnTeam(TypedDict):
+    id: str
+    name: str
+    color: str
+
+
 class Identity(TypedDict):
     id: str
     name: str
     xp: int
+    team: OwnTeam | None
+
+
+class Teammate(TypedDict):
+    id: str
+    name: str
+    latitude: float
+    longitude: float
+    ageSeconds: int
 
 
 class BagSlot(TypedDict):
@@ -84,7 +100,13 @@ def describe_snapshot() -> Any:
     marker = _joined("MarkerState", CoreMarker, *(one.marker_fields for one in systems if one.marker_fields))
     panels = (one.panel.shape for one in systems if one.panel)
     return _joined(
-        "Snapshot", PlayerState, *panels, game=game, markers=GenericAlias(list, marker), signal=int
+        "Snapshot",
+        PlayerState,
+        *panels,
+        game=game,
+        markers=GenericAlias(list, marker),
+        signal=int,
+        teammates=list[Teammate],
     )
 
 
@@ -94,6 +116,7 @@ def describe_game(game: Game) -> GameState:
         "practice": game.practice,
         "paused": game.paused_at is not None,
         "ended": game.ended_at is not None,
+        "scoreboardShown": game.players_see_scoreboard,
         "emergencyPhone": game.emergency_phone,
         "offlinePickups": game.offline_pickups,
         "holdSeconds": game.hold_seconds,

@@ -9,13 +9,13 @@ from uuid import UUID
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from game.pda.feed import NOTICE_METERS
+from game.pda.announcing import NOTICE_METERS
 from game.pda.quest_books import read_quests
 from game.pda.sheets import read_sheets
 from game.pda.viewer import Viewer
 from world.engine.systems import declared
 from world.geo import positions
-from world.models import Event, Game
+from world.models import Event, Game, Player
 
 # Any other topic is the subject of a system whose thing has appeared.
 MESSAGE = "message"
@@ -44,7 +44,9 @@ def notices(
         if event.kind in MESSAGE_KINDS:
             recipients = event.recipients
             told = players.union(present) if event.data.get("urgent") else players
-            yield from (Notice(MESSAGE, event, player_id) for player_id in told if player_id in recipients)
+            members = Player.objects.filter(team__in=recipients.teams).values_list("pk", flat=True)
+            told = told.intersection(members).union(one for one in told if one in recipients)
+            yield from (Notice(MESSAGE, event, player_id) for player_id in told)
     announced = [event for event in events if "marker" in event.data and "notice" in event.data]
     viewers = list(_viewers(game, players, now)) if announced else []
     for system in declared():
@@ -54,7 +56,7 @@ def notices(
             player_id = viewer.sheet.player.pk
             near = (thing for thing in things if viewer.meters_to(thing) <= NOTICE_METERS)
             seen = [appearances[thing.key[1]] for thing in near if viewer.may_see(thing)]
-            if seen := [event for event in seen if player_id in event.recipients]:
+            if seen := [event for event in seen if viewer.is_among(event.recipients)]:
                 yield Notice(system.subject, max(seen, key=lambda event: event.number), player_id)
 
 

@@ -20,7 +20,8 @@ class FeedRig:
         self.pdas = {}
 
     def read(self, joining=()):
-        return read(read_changes(self.game.pk, self.cursor), list(self.pdas), joining)
+        teams = self.feed.teammates.watched(timezone.now())
+        return read(read_changes(self.game.pk, self.cursor), list(self.pdas), joining, teams)
 
     def apply(self, reading):
         self._deliver(self.feed.apply(reading, timezone.now()))

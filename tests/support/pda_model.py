@@ -8,7 +8,13 @@ def comparable(snapshot):
     """The snapshot's fields, with the markers by id since their order means nothing."""
     markers = {marker["id"]: marker for marker in snapshot["markers"]}
     assert len(markers) == len(snapshot["markers"])
-    return {name: value for name, value in snapshot.items() if name != "type"} | {"markers": markers}
+    fields = {name: value for name, value in snapshot.items() if name != "type"}
+    return fields | {"markers": markers, "teammates": _ageless(snapshot["teammates"])}
+
+
+def _ageless(teammates):
+    """By id. A phone counts the ages on by itself."""
+    return {one["id"]: {name: one[name] for name in ("name", "latitude", "longitude")} for one in teammates}
 
 
 class PdaModel:
@@ -46,6 +52,20 @@ class PdaModel:
 
     def _on_player(self, message):
         self.state |= {name: value for name, value in message.items() if name != "type"}
+
+    def _on_teammates(self, message):
+        own_id, teammates = self.state["player"]["id"], self.state["teammates"]
+        for start, (north, east, _age) in message.get("moved", {}).items():
+            found = [one for key, one in teammates.items() if key.startswith(start)]
+            assert len(found) == (0 if own_id.startswith(start) and not found else 1)
+            for one in found:
+                one["latitude"] = round(one["latitude"] + north / 1e6, 6)
+                one["longitude"] = round(one["longitude"] + east / 1e6, 6)
+        for key in set(message.get("gone", ())) - {own_id}:
+            del teammates[key]
+        new = _ageless(one for one in message.get("new", ()) if one["id"] != own_id)
+        assert not new.keys() & teammates.keys()
+        teammates |= new
 
     def _on_detector(self, message):
         assert message["signal"] != self.state["signal"]

@@ -1,27 +1,50 @@
+from collections.abc import Iterable
 from datetime import datetime, timedelta
+from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.db import OperationalError
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
 from world.db.transactions import write_transaction
 from world.engine.lock import locked
 from world.models import Game, LastPosition, Message, MessageRead, Player
+from world.models.events import Recipients
 
 # Before it, nothing recorded when a player first opened their PDA.
 INBOX_MIGRATION = {"app": "world", "name": "0004_the_day"}
 
 
 def send_message(
-    *, game: Game, text: str, player: Player | None = None, urgent: bool = False, by: str = ""
+    *,
+    game: Game,
+    text: str,
+    player: Player | None = None,
+    team_ids: Iterable[str | UUID] = (),
+    urgent: bool = False,
+    by: str = "",
 ) -> Message:
+    """To one player, to whoever is in these teams, or with neither to all."""
+    teams = sorted(set(map(str, team_ids)))
+    if player and teams:
+        raise ValidationError({"team_ids": _("A message goes to a player or to teams, not to both.")})
     with locked(game.pk, by=by) as lock:
         message = Message(game=lock.game, at=lock.now)
-        assign(lock, message, {"text": text, "player": player, "urgent": urgent})
+        assign(lock, message, {"text": text, "player": player, "team_ids": teams, "urgent": urgent})
         message.save()
-        if player:
-            lock.emit("message.sent", message, player=player, notice=text, urgent=urgent, to=player.name)
+        if player or teams:
+            lock.emit(
+                "message.sent",
+                message,
+                player=player,
+                recipients=Recipients.of_teams(teams) if teams else None,
+                notice=text,
+                urgent=urgent,
+                to=message.addressee(),
+            )
         else:
             lock.emit("broadcast.sent", message, notice=text, urgent=urgent)
     return message
@@ -30,11 +53,10 @@ def send_message(
 def confirm_message(*, player: Player, message_id: int, age: timedelta | None = None) -> None:
     """It leaves no event: no map changes, and each message to all would bury the GMs' feed."""
     with locked(player.game_id) as lock:
+        player = current(lock, player)
         message = Message.for_player(player).get(pk=message_id)
         read_at = max(lock.now - age, message.at) if age else lock.now
-        MessageRead.objects.get_or_create(
-            message=message, player=current(lock, player), defaults={"at": read_at}
-        )
+        MessageRead.objects.get_or_create(message=message, player=player, defaults={"at": read_at})
 
 
 def open_pda(*, player: Player) -> datetime:

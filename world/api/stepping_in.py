@@ -7,7 +7,7 @@ from world.access.roles import LOOK, RUN, needs
 from world.actions import messages, stepping_in
 from world.api.auth import GmRequest
 from world.api.errors import named_in_body
-from world.api.schemas import Body, Done, Flag, Page, Paging, Text
+from world.api.schemas import Body, Done, Flag, Page, Paging, TeamIds, Text
 from world.models import BagEntry, Item, Message, Player
 from world.models.messages import GmMessage
 
@@ -21,6 +21,7 @@ class Grant(Body):
 class NewMessage(Body):
     text: Text
     player_id: UUID | None = None
+    team_ids: TeamIds = []
     urgent: Flag = False
 
 
@@ -29,8 +30,9 @@ class Sent(Done):
 
 
 class SentMessage(GmMessage):
-    # The player's name; null for all.
+    # The player's name or the teams' names; null for all.
     to: str | None
+    teamIds: list[str]
     readCount: int
     unreadCount: int
 
@@ -80,11 +82,16 @@ def take_item(request: GmRequest, player_id: UUID, entry_id: UUID) -> Status[Non
 @gm_router.post("messages", response={201: Sent})
 @needs(RUN)
 def send_message(request: GmRequest, body: NewMessage) -> Status[Sent]:
-    """To one player or, with no `playerId`, to all."""
+    """To one player, to the members of `teamIds` or, with neither, to all."""
     game = request.auth.game
     player = named_in_body(Player, game, "player_id", pk=body.player_id) if body.player_id else None
     message = messages.send_message(
-        game=game, text=body.text, player=player, urgent=body.urgent, by=request.auth.name
+        game=game,
+        text=body.text,
+        player=player,
+        team_ids=body.team_ids,
+        urgent=body.urgent,
+        by=request.auth.name,
     )
     return Status(201, Sent(ok=True, id=message.pk))
 
@@ -92,7 +99,8 @@ def send_message(request: GmRequest, body: NewMessage) -> Status[Sent]:
 def show_sent(message: Message) -> SentMessage:
     return {
         **message.describe(),
-        "to": message.player.name if message.player else None,
+        "to": message.addressee(),
+        "teamIds": message.team_ids,
         "readCount": message.reads.count(),
         "unreadCount": message.unread_by().count(),
     }

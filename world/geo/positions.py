@@ -133,6 +133,12 @@ def last_sightings(player_ids: list[UUID]) -> dict[UUID, Sighting]:
     return found
 
 
+def believed_unsaved(player_id: UUID) -> Sighting | None:
+    """What `LastPosition` is about to hold. Erased positions are never brought back from here."""
+    known = _unsaved.get(player_id)
+    return known.track.believed if known else None
+
+
 def save_batch(only: Collection[UUID] | None = None) -> None:
     """Nothing is saved for a game that has ended."""
     with _guard:

@@ -1,11 +1,12 @@
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
+from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
 
 from world.models.games import Game
 from world.models.players import Player
 from world.models.purposes import Play
-from world.models.teams import ForTeams
+from world.models.teams import ForTeams, Team
 
 
 class GmMessage(TypedDict):
@@ -21,7 +22,7 @@ class Message(ForTeams):
     purpose = Play()
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
-    # Null for everyone.
+    # Null for everyone, or for the members of `team_ids`.
     player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
     text = models.CharField(max_length=500)
     urgent = models.BooleanField(default=False)
@@ -36,19 +37,32 @@ class Message(ForTeams):
     @classmethod
     def for_player(cls, player: Player) -> models.QuerySet["Message"]:
         """Newest first."""
-        theirs = models.Q(player=None) | models.Q(player=player)
+        theirs = models.Q(player=None, team_ids=[]) | models.Q(player=player)
+        if player.team_id:
+            # As text, since SQLite cannot look into a JSON list.
+            theirs |= models.Q(team_ids__icontains=str(player.team_id))
         return cls.objects.filter(theirs, game_id=player.game_id).order_by("-pk")
 
     @classmethod
     def to_all(cls, game_id: int) -> models.QuerySet["Message"]:
         """Newest first."""
-        return cls.objects.filter(game_id=game_id, player=None).order_by("-pk")
+        return cls.objects.filter(game_id=game_id, player=None, team_ids=[]).order_by("-pk")
 
     def unread_by(self) -> models.QuerySet[Player]:
         """Someone whose access is revoked cannot read it, and is not waited for."""
         players = Player.objects.filter(game_id=self.game_id).exclude(token_fingerprint="")
-        addressed = players.filter(pk=self.player_id) if self.player_id else players
-        return addressed.exclude(pk__in=self.reads.values("player_id"))
+        if self.player_id:
+            players = players.filter(pk=self.player_id)
+        if self.team_ids:
+            players = players.filter(team__in=self.team_ids)
+        return players.exclude(pk__in=self.reads.values("player_id"))
+
+    def addressee(self) -> str | None:
+        """The name of its player, or those of its teams. None for everyone."""
+        if not self.team_ids:
+            return self.player.name if self.player else None
+        names = Team.objects.filter(pk__in=self.team_ids).values_list("name", flat=True)
+        return ", ".join(names) or _("a deleted team")
 
     def describe(self) -> GmMessage:
         sent_at = DjangoJSONEncoder().default(self.at)
