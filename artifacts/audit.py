@@ -8,14 +8,16 @@ from uuid import UUID
 from django.db.models import Count, F, Q
 
 from artifacts import rules
-from artifacts.models import ON_FIELD, Pickup, Pool, State
+from artifacts.models import ON_FIELD, Artifact, Pickup, Pool, State, Timing
 from world.engine.history import NothingTwice
 from world.models import Game
+from world.models.phases import IN_PLAY
 
+_MAY_EXPIRE = Q(state__in=[State.HIDDEN, State.POOLED]) | Q(~Q(timing=Timing.DURATION), state=State.DORMANT)
 WAITING = Q(state__in=[State.SCHEDULED, State.EXTRACTING, State.RESPAWNING]) | Q(
-    state__in=[State.HIDDEN, State.POOLED], expires_at__isnull=False
+    _MAY_EXPIRE, expires_at__isnull=False
 )
-_REPLANNED = {"artifact.edited", "artifact.rescheduled"}
+_REPLANNED = {"artifact.edited", "artifact.rescheduled", "artifact.woken"}
 
 nothing_twice = NothingTwice(
     {
@@ -60,6 +62,14 @@ def late_pickups(game: Game) -> Iterator[str]:
             if any(abs(at - other) < gap for other in others):
                 yield f"{name} is less than a hold from another of its player."
         others.append(pickup.done_at)
+
+
+def within_phases(game: Game) -> Iterator[str]:
+    artifacts = Artifact.objects.filter(game=game).select_related("type")
+    for artifact in artifacts.filter(IN_PLAY, state=State.DORMANT):
+        yield f"{artifact} waits for a phase, though nothing holds it back."
+    for artifact in artifacts.filter(~IN_PLAY, state__in=rules.HOLDS_A_TURN):
+        yield f"{artifact} is in play outside its phase."
 
 
 def pool_caps(game: Game) -> Iterator[str]:

@@ -27,7 +27,7 @@ _LOOKS: dict[str, tuple[str, str, str]] = {
 _COLUMNS = (
     *("id", "type_id", "type__name", "state", "marker_id"),
     *("latitude", "longitude", "circle_latitude", "circle_longitude"),
-    "game__offline_pickups",
+    *("game__offline_pickups", "team_ids"),
 )
 
 
@@ -54,11 +54,11 @@ def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
     rows = (
         _shown(Artifact.objects.filter(game_id=game_id)) if ids is None else _shown_among([*map(UUID, ids)])
     )
-    for *row, gives_spots in rows:
+    for *row, gives_spots, team_ids in rows:
         pk, type_id, name, state, marker_id, latitude, longitude, circle_latitude, circle_longitude = row
-        key = (SUBJECT, str(pk))
+        key, teams = (SUBJECT, str(pk)), frozenset(team_ids)
         if state == State.RESPAWNING:
-            yield Thing(key, type_id)
+            yield Thing(key, type_id, teams=teams)
             continue
         color, circle_tooltip, spot_tooltip = _LOOKS[state]
         shared = {"id": marker_id, "kind": "artifact", "name": name, "state": state, "color": color}
@@ -72,7 +72,9 @@ def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
             "tooltip": circle_tooltip,
         }
         vector = to_vector(Place(latitude, longitude))
-        yield Thing(key, type_id, vector, near=Marker(shared | spot), far=Marker(shared | circle))
+        yield Thing(
+            key, type_id, vector, near=Marker(shared | spot), far=Marker(shared | circle), teams=teams
+        )
 
 
 def standing(game_id: int) -> Iterator[tuple[Artifact, Place]]:

@@ -89,7 +89,7 @@ class Emission(Timed):
 class Artifact(Scheduled, ForTeams, InPhase):
     purpose = SetUp(weights={"zones": "world.Area"})
 
-    running_timers = {"spawned_at": Q(state=State.RESPAWNING), "hold_ends_at": Q()}
+    running_timers = {"spawned_at": Q(state__in=[State.RESPAWNING, State.DORMANT]), "hold_ends_at": Q()}
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     type = models.ForeignKey(ArtifactType, models.RESTRICT, related_name="artifacts", verbose_name=_("type"))
@@ -190,7 +190,18 @@ class Artifact(Scheduled, ForTeams, InPhase):
                     artifact.set_deadlines(timer=artifact.timer_at, calendar=calendar)
 
     def is_over(self, now: datetime, timer_now: datetime) -> bool:
-        return has_ended(self.expires_at, timer_now if self.timing == Timing.DURATION else now)
+        return has_ended(self.known_end, timer_now if self.timing == Timing.DURATION else now)
+
+    @property
+    def known_end(self) -> datetime | None:
+        """A duration does not run outside its phase."""
+        return None if self.state == State.DORMANT and self.timing == Timing.DURATION else self.expires_at
+
+    @property
+    def awaits_respawn(self) -> bool:
+        """Also one that was waiting as its phase ended. One that lay there then has kept its mark."""
+        was_taken = self.last_pickup_at is not None and self.marked_at is None
+        return self.state == State.RESPAWNING or (self.state == State.DORMANT and was_taken)
 
     @property
     def origin(self) -> Place:
@@ -233,6 +244,8 @@ class Pickup(models.Model):
     happened_at = models.DateTimeField(null=True)
     # Not a foreign key: the winner may discard it.
     entry_id = models.UUIDField(null=True)
+    # Whom the appearance was for. Other teams must not learn that there was one.
+    team_ids = models.JSONField(default=list)
 
     class Meta:
         verbose_name = _("pickup")

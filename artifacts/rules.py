@@ -25,6 +25,7 @@ class State(models.TextChoices):
     EXTRACTING = "extracting", _("Extracting")
     RESPAWNING = "respawning", _("Respawning")
     POOLED = "pooled", _("Waiting in its pool")
+    DORMANT = "dormant", _("Outside its phase")
     EXTRACTED = "extracted", _("Extracted")
     EXPIRED = "expired", _("Expired")
 

@@ -21,6 +21,8 @@ ARTIFACTS = System(
     ground_changed=placing.follow_ground,
     paused=stepping_in.release_all_claims,
     access_ended=stepping_in.release_claims_of,
+    team_changed=stepping_in.follow_team,
+    phase_changed=stepping_in.follow_phase,
     clone=cloning.clone_artifacts,
     standing=markers.standing,
     gm_routers=(".api.gm.router", ".api.pools.router"),
@@ -33,7 +35,13 @@ ARTIFACTS = System(
     event_labels=labels.EVENTS,
     refusal_labels=labels.REFUSALS,
     scores=(ScoreColumn(_("Artifacts"), count_of("artifact.picked_up")),),
-    invariants=(audit.one_winner, audit.late_pickups, audit.nothing_twice, audit.pool_caps),
+    invariants=(
+        audit.one_winner,
+        audit.late_pickups,
+        audit.nothing_twice,
+        audit.pool_caps,
+        audit.within_phases,
+    ),
     waiting=audit.WAITING,
 )
 

@@ -21,6 +21,7 @@ from world.api.schemas import (
     MarkerFixBody,
     Page,
     Paging,
+    TeamIds,
     Text,
     Whole,
     omitted,
@@ -28,7 +29,7 @@ from world.api.schemas import (
 from world.engine.lock import locked
 from world.geo import positions
 from world.geo.geometry import Place
-from world.models import Game, Item, Schedule
+from world.models import Game, Item, Phase, Schedule
 
 gm_router = Router(tags=["NPCs"])
 player_router = Router(tags=["Playing"])
@@ -53,9 +54,11 @@ class PointChange(Body):
     played_by_actor: Flag = omitted()
     schedule_id: UUID | None = None
     enabled: Flag = omitted()
+    team_ids: TeamIds = omitted()
+    phase_id: UUID | None = None
 
     def values(self, game: Game, old_place: Place) -> dict[str, Any]:
-        values = resolve_ids(self.given(), game, template=NpcTemplate, schedule=Schedule)
+        values = resolve_ids(self.given(), game, template=NpcTemplate, schedule=Schedule, phase=Phase)
         place = Place(
             values.pop("latitude", old_place.latitude), values.pop("longitude", old_place.longitude)
         )
@@ -93,6 +96,8 @@ class PointOut(TypedDict):
     playedByActor: bool
     actorUrl: str | None
     scheduleId: UUID | None
+    teamIds: list[str]
+    phaseId: UUID | None
     enabled: bool
     state: str
     nextSpawnAt: datetime | None
@@ -134,6 +139,8 @@ def show_point(request: GmRequest, point: SpawnPoint) -> PointOut:
         "playedByActor": point.played_by_actor,
         "actorUrl": point.actor_path and public_url(request, point.actor_path),
         "scheduleId": point.schedule_id,
+        "teamIds": point.team_ids,
+        "phaseId": point.phase_id,
         "enabled": point.enabled,
         "state": point.state,
         "nextSpawnAt": point.next_life_at,

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator
 from typing import NotRequired
 
+from django.db.models import Q
 from typing_extensions import TypedDict
 
 from spawns.models import Npc, SpawnPoint
 from spawns.rules import SIGHT_METERS
 from world.engine.things import Marker, Thing
 from world.geo.geometry import Place, to_vector
+from world.models import Phase
 
 # An NPC's events name its point, which outlives it.
 SUBJECT = "npc"
@@ -16,6 +18,7 @@ SUBJECT = "npc"
 _COLUMNS = (
     *("id", "hit_points", "max_hit_points", "point_id", "point__latitude", "point__longitude"),
     *("point__played_by_actor", "point__template_id", "point__template__name", "point__template__level"),
+    "point__team_ids",
 )
 
 
@@ -30,7 +33,8 @@ def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
     npcs = (
         Npc.objects.filter(point__game_id=game_id) if ids is None else Npc.objects.filter(point__pk__in=ids)
     )
-    for row in npcs.filter(alive=True).values_list(*_COLUMNS):
+    in_play = Q(point__phase=None) | Q(point__phase__state=Phase.State.RUNNING)
+    for *row, team_ids in npcs.filter(in_play, alive=True).values_list(*_COLUMNS):
         pk, hit_points, max_hit_points, point_id, latitude, longitude, acted, template_id, name, level = row
         marker = {
             "id": str(pk),
@@ -48,7 +52,8 @@ def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
             "playedByActor": acted,
         }
         vector = to_vector(Place(latitude, longitude))
-        yield Thing((SUBJECT, str(point_id)), template_id, vector, Marker(marker), sight_meters=SIGHT_METERS)
+        key, teams = (SUBJECT, str(point_id)), frozenset(team_ids)
+        yield Thing(key, template_id, vector, Marker(marker), sight_meters=SIGHT_METERS, teams=teams)
 
 
 def standing(game_id: int) -> Iterator[tuple[SpawnPoint, Place]]:

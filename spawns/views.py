@@ -21,7 +21,7 @@ MESSAGES_SHOWN = 50
 
 def _point(token: str) -> SpawnPoint | None:
     points = SpawnPoint.objects.filter(token_fingerprint=tokens.fingerprint(token), played_by_actor=True)
-    return points.select_related("template", "game").first()
+    return points.select_related("template", "game", "phase").first()
 
 
 def _systems_fields(game: Game) -> dict[str, Any]:
@@ -44,12 +44,13 @@ def life(request: HttpRequest, token: str) -> JsonResponse:
     point = _point(token)
     if point is None:
         raise Http404
-    npc, next_life = point.live_npc(), point.next_life_at
+    npc, next_life = (point.live_npc(), point.next_life_at) if point.is_in_play else (None, None)
     return JsonResponse(
         {
             "code": npc and npc.code,
             "qr": npc and qr_code(public_url(request, f"{reverse('pda')}#kill={npc.code}")),
             "secondsLeft": next_life and (next_life - point.game.timer_clock(timezone.now())).total_seconds(),
+            "outsidePhase": not point.is_in_play,
             "paused": point.game.paused_at is not None,
             "kills": point.kill_count,
             "ended": point.game.over_since(timezone.now()) is not None,

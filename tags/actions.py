@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from tags.models import Claim, Tag, tags_of
 from world.access import tokens
 from world.access.guessing import GuessLimit
+from world.actions.audience import is_open_to
 from world.actions.disputes import beaten
 from world.actions.editing import assign, current, next_number
 from world.actions.inventory import put_in_bag, require_free_slot
@@ -92,10 +93,11 @@ def claim_tag(*, player: Player, code: str, age: timedelta | None = None) -> Fin
     with attempt_by(player, CLAIM, age=age) as (lock, player, attempt):
         TAG_GUESSES.check(player.pk)
         tag = tags_of(lock.game).filter(code=tokens.tidy_code(code)).select_related("item").first()
-        if tag is None:
+        if tag:
+            attempt.aim(tag)
+        if tag is None or not is_open_to(lock, tag, player):
             TAG_GUESSES.count_miss(player.pk)
             raise Refusal(Code.WRONG_CODE, _("No tag in this game has that code."))
-        attempt.aim(tag)
         _require_available(lock, player, tag, attempt)
         entry = tag.item and put_in_bag(lock, player, tag.item, require_free_slot(lock, player))
         entry_id = entry.pk if entry else None

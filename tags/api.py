@@ -13,7 +13,9 @@ from tags.models import Claim, Tag, in_state, tags_of, with_claims
 from world.access.links import public_url
 from world.access.roles import RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
-from world.api.schemas import Body, LateBody, Page, Paging, Text, Whole, omitted
+from world.api.errors import resolve_ids
+from world.api.schemas import Body, LateBody, Page, Paging, TeamIds, Text, Whole, omitted
+from world.models import Phase
 
 gm_router, player_router = Router(tags=["Printed tags"]), Router(tags=["Printed tags"])
 
@@ -24,6 +26,8 @@ class BatchBody(Body):
     text: Text = omitted()
     note: Text = omitted()
     mode: Literal["once", "per-player"] = "once"
+    team_ids: TeamIds = omitted()
+    phase_id: UUID | None = None
     count: Annotated[int, Field(strict=True, ge=1, le=actions.MOST_AT_ONCE)] = 1
 
 
@@ -52,6 +56,8 @@ class TagOut(TypedDict):
     text: str
     note: str
     mode: str
+    teamIds: list[str]
+    phaseId: UUID | None
     state: str
     claims: list[ClaimOut]
 
@@ -87,6 +93,8 @@ def show_tag(request: HttpRequest, tag: Tag) -> TagOut:
         "text": tag.text,
         "note": tag.note,
         "mode": tag.mode,
+        "teamIds": tag.team_ids,
+        "phaseId": tag.phase_id,
         "state": tag.state,
         "claims": [show_claim(claim) for claim in tag.claims.all()],
     }
@@ -104,7 +112,7 @@ def list_tags(request: GmRequest, query: Query[TagFilter]) -> Page[TagOut]:
 @gm_router.post("tags", response={201: Page[TagOut]})
 def make_tags(request: GmRequest, body: BatchBody) -> Status[Page[TagOut]]:
     """Makes `count` tags that give the same, each with its own code."""
-    game, values = request.auth.game, body.given()
+    game, values = request.auth.game, resolve_ids(body.given(), request.auth.game, phase=Phase)
     if item_id := values.pop("item_id", None):
         values["item"] = game.items.get(pk=item_id)
     batch = actions.make_tags(game=game, by=request.auth.name, **values)

@@ -44,13 +44,13 @@ def draw_position(lock: Lock, artifact: Artifact) -> None:
 def plan(lock: Lock, artifact: Artifact) -> None:
     """Set the deadlines that follow from the state."""
     timer = calendar = None
-    end, standing_end = artifact.expires_at, None
+    end, standing_end = artifact.known_end, None
     if artifact.timing == Timing.DURATION and lock.game.standing_since(lock.now):
         end, standing_end = None, end
     match artifact.state:
         case State.SCHEDULED:
             calendar = earliest(artifact.starts_at, end)
-        case State.HIDDEN | State.POOLED:
+        case State.HIDDEN | State.POOLED | State.DORMANT:
             timer, calendar = standing_end, end
         case State.EXTRACTING if artifact.hold_ends_at:
             timer = artifact.hold_ends_at + rules.CLAIM_GRACE

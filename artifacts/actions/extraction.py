@@ -12,6 +12,8 @@ from artifacts import rules
 from artifacts.actions import appearing, hold_endings, lifecycle, pools
 from artifacts.actions.hold_endings import Outcome
 from artifacts.models import ON_FIELD, Artifact, Pickup, State
+from world.actions import phases
+from world.actions.audience import is_open_to
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import STANDSTILL, attempt_by, turn_of
 from world.actions.quests import count_toward_quests
@@ -23,6 +25,7 @@ from world.geo import positions
 from world.geo.fixes import Fix, is_in_reach, require_in_reach
 from world.geo.geometry import Place
 from world.models import Attempt, Player
+from world.models.teams import admits
 
 
 def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
@@ -30,6 +33,7 @@ def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
     with attempt_by(player, Attempt.Action.START, fix) as (lock, player, attempt):
         artifact = find(lock, marker_id)
         describe(attempt, artifact, marker_id, fix)
+        require_known(lock, player, artifact)
         if artifact is None or artifact.state not in ON_FIELD:
             raise gone()
         _require_no_rival(artifact, player)
@@ -54,6 +58,7 @@ def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
         earlier = describe(attempt, artifact, marker_id, fix)
         if earlier and earlier.player_id == player.pk:
             return earlier
+        require_known(lock, player, artifact, earlier)
         if earlier and earlier.happened_at and earlier.player:
             raise Refusal(Code.NOT_AVAILABLE, _("%(name)s got it first.") % {"name": earlier.player.name})
         if earlier:
@@ -92,7 +97,7 @@ def _with_marker(marker_id: str) -> QuerySet[Artifact]:
 
 @compiled
 def _pickups(marker_id: str, game_id: int) -> QuerySet[Pickup]:
-    return Pickup.objects.filter(marker_id=marker_id, game_id=game_id)
+    return Pickup.objects.filter(marker_id=marker_id, game_id=game_id).select_related("artifact")
 
 
 def pickup_of(marker_id: str, game_id: int) -> Pickup | None:
@@ -102,6 +107,9 @@ def pickup_of(marker_id: str, game_id: int) -> Pickup | None:
 def find(lock: Lock, marker_id: str) -> Artifact | None:
     for artifact in _with_marker(marker_id):
         if artifact.game_id == lock.game.pk:
+            if artifact.phase_id:
+                phases.catch_up(lock)
+                artifact.refresh_from_db()
             lifecycle.settle_if_due(lock, artifact)
             return artifact if artifact.marker_id == marker_id else None
     return None
@@ -119,6 +127,17 @@ def describe(attempt: Attempt, artifact: Artifact | None, marker_id: str, fix: F
         attempt.aim(pickup, fix, Place(pickup.latitude, pickup.longitude))
         attempt.lost_to(pickup.player)
     return pickup
+
+
+def require_known(
+    lock: Lock, player: Player, artifact: Artifact | None, pickup: Pickup | None = None
+) -> None:
+    """What is another team's, or outside its phase, is refused as an unknown marker is."""
+    if pickup and not admits(pickup.team_ids, player.team_id):
+        raise gone()
+    source = artifact or (pickup and pickup.artifact)
+    if source and not is_open_to(lock, source, player):
+        raise gone()
 
 
 def gone() -> Refusal:
@@ -160,6 +179,7 @@ def pick_up(lock: Lock, artifact: Artifact, player: Player, slot: int, **facts: 
         artifact=artifact,
         player=player,
         type_name=artifact.type.name,
+        team_ids=artifact.team_ids,
         slot=slot,
         latitude=artifact.latitude,
         longitude=artifact.longitude,

@@ -37,6 +37,7 @@ def pick_up_late(*, player: Player, marker_id: str, fix: Fix, age: timedelta) ->
         earlier = extraction.describe(attempt, artifact, marker_id, fix)
         if earlier and earlier.player_id == player.pk:
             return earlier
+        extraction.require_known(lock, player, artifact, earlier)
         if earlier:
             raise _beaten(lock, player, earlier, fix, happened_at)
         # A hold in progress is not ahead of this.
@@ -67,7 +68,9 @@ def _beaten(lock: Lock, player: Player, pickup: Pickup, fix: Fix, happened_at: d
 
 
 def _still_lies(lock: Lock, artifact: Artifact, happened_at: datetime) -> bool:
-    """What lay there until the game's end waits for late phones, as the scores do."""
+    """What lay there until the end of the game or of its phase waits for late phones, as the scores do."""
+    if artifact.state == State.DORMANT:
+        return artifact.marked_at is not None
     if artifact.state != State.EXPIRED or not (artifact.marked_at and artifact.expires_at):
         return artifact.state in ON_FIELD
     game_end, own_end = lock.game.over_since(lock.now), artifact.expires_at

@@ -1,7 +1,7 @@
 """What time and a pickup do to an artifact."""
 
 from artifacts import rules
-from artifacts.actions import appearing, pools
+from artifacts.actions import appearing, phasing, pools
 from artifacts.models import Artifact, State
 from world.engine.lock import Lock
 from world.engine.timers import only_if_due
@@ -23,6 +23,7 @@ def advance_and_plan(lock: Lock, artifact: Artifact) -> None:
 def advance(lock: Lock, artifact: Artifact) -> None:
     """Make every transition whose time has come."""
     pools.balance_soon(lock, artifact.pool_id)
+    phasing.follow_phase(lock, artifact)
     if artifact.state == State.EXTRACTING:
         # A hold begun before the artifact's end may finish, so only its lapse matters here.
         if artifact.hold_ends_at and lock.timer_now < artifact.hold_ends_at + rules.CLAIM_GRACE:
@@ -57,6 +58,7 @@ def picked_up(lock: Lock, artifact: Artifact) -> None:
     if due_at:
         artifact.spawned_at = due_at
         appearing.draw_position(lock, artifact)
+    phasing.follow_phase(lock, artifact)
     appearing.save(lock, artifact)
 
 

@@ -9,9 +9,10 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from artifacts import rules
-from artifacts.actions import appearing, extending, lifecycle, pools
+from artifacts.actions import appearing, extending, lifecycle, pools, stepping_in
 from artifacts.models import ON_FIELD, Artifact, State, Timing
 from world.actions.areas import require_allowed
+from world.actions.audience import is_in_play
 from world.actions.editing import assign, current
 from world.engine import weights
 from world.engine.lock import Lock, locked
@@ -85,7 +86,7 @@ def edit_artifact(
             _require_zones(lock, artifact)
         if changed & {"original_latitude", "original_longitude"}:
             _move(lock, artifact)
-        if artifact.state == State.RESPAWNING:
+        if artifact.awaits_respawn:
             if not (
                 artifact.respawn_enabled
                 and rules.is_within_limit(artifact.pickup_count, artifact.max_respawns)
@@ -97,6 +98,8 @@ def edit_artifact(
             artifact.held_up_for = timedelta(0)
             _check_times(artifact, ending_early="starts_at" not in changed)
             _follow_times(lock, artifact, former_end)
+        if changed & {"team_ids", "phase"}:
+            stepping_in.release_if_barred(lock, artifact)
         lifecycle.settle(lock, artifact)
     return _as_balanced(artifact)
 
@@ -108,6 +111,8 @@ def respawn_now(*, artifact: Artifact, by: str = "") -> bool:
         lifecycle.settle_if_due(lock, artifact)
         if artifact.state in ON_FIELD:
             return False
+        if not is_in_play(lock, artifact):
+            raise ValidationError(_("It is outside its phase. Start the phase, or take it out of the phase."))
         if artifact.state == State.EXTRACTED and artifact.respawn_enabled:
             appearing.draw_position(lock, artifact)
         if artifact.starts_at > lock.now:
@@ -154,7 +159,7 @@ def follow_event(lock: Lock, changed: set[str]) -> None:
 def follow_ground(lock: Lock) -> None:
     ground = lock.recall(ground_of)
     upcoming = Artifact.objects.filter(
-        game=lock.game, state__in=[State.RESPAWNING, State.SCHEDULED, State.POOLED]
+        game=lock.game, state__in=[State.RESPAWNING, State.SCHEDULED, State.POOLED, State.DORMANT]
     )
     for artifact in upcoming.select_related("type"):
         zoned = artifact.zones and artifact.state == State.RESPAWNING
@@ -208,7 +213,7 @@ def _times(
 
 
 def _check_times(artifact: Artifact, *, ending_early: bool = False) -> None:
-    if ending_early and artifact.state != State.SCHEDULED:
+    if ending_early and artifact.state not in (State.SCHEDULED, State.DORMANT):
         return
     if artifact.timing == Timing.EXACT and rules.has_ended(artifact.expires_at, artifact.starts_at):
         raise ValidationError({"expires_at": _("The end must come after the start.")})
@@ -220,7 +225,8 @@ def _move(lock: Lock, artifact: Artifact) -> None:
         appearing.draw_position(lock, artifact)
     else:
         artifact.latitude, artifact.longitude = artifact.origin
-        appearing.new_appearance(lock, artifact)
+        if artifact.state != State.DORMANT:
+            appearing.new_appearance(lock, artifact)
 
 
 def _follow_times(lock: Lock, artifact: Artifact, former_end: datetime | None) -> None:

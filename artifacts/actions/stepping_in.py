@@ -6,17 +6,19 @@ from django.utils.translation import gettext as _
 from artifacts.actions import appearing, hold_endings, lifecycle
 from artifacts.actions.hold_endings import Outcome
 from artifacts.models import ON_FIELD, Artifact, State
+from world.actions.audience import is_in_play, is_open_to
 from world.actions.editing import current
 from world.actions.playing import turn_of
+from world.db import bulk
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
-from world.models import Player
+from world.models import Phase, Player
 
 
 def report_unreachable(*, player: Player, marker_id: str) -> None:
     with turn_of(player) as (lock, player):
         artifact = Artifact.objects.filter(game=lock.game, marker_id=marker_id, state__in=ON_FIELD).first()
-        if artifact is None:
+        if artifact is None or not is_open_to(lock, artifact, player):
             raise Refusal(Code.NOT_AVAILABLE, _("This artifact is no longer there."))
         if not artifact.reported_by:
             artifact.reported_by = player.name
@@ -56,6 +58,27 @@ def release_all_claims(lock: Lock) -> None:
     why = Outcome.GAME_OVER if lock.game.ended_at else Outcome.PAUSED
     for artifact in Artifact.objects.filter(game=lock.game, state=State.EXTRACTING).select_related("type"):
         hold_endings.release(lock, artifact, why)
+
+
+def release_if_barred(lock: Lock, artifact: Artifact) -> None:
+    """Ends a hold whose holder may no longer know of the artifact."""
+    holder = artifact.claimed_by
+    if holder and not (artifact.is_for(holder.team_id) and is_in_play(lock, artifact)):
+        hold_endings.release(lock, artifact, Outcome.RELEASED)
+
+
+def follow_team(lock: Lock, player: Player) -> None:
+    for artifact in Artifact.objects.filter(claimed_by=player).select_related("type", "claimed_by"):
+        release_if_barred(lock, artifact)
+
+
+def follow_phase(lock: Lock, phase: Phase) -> None:
+    members = Artifact.objects.filter(phase=phase).exclude(state__in=[State.EXTRACTED, State.EXPIRED])
+    artifacts = list(members.select_related("type", "claimed_by").prefetch_related(*Artifact.WITH_TIMETABLE))
+    for artifact in artifacts:
+        release_if_barred(lock, artifact)
+        lifecycle.advance_and_plan(lock, artifact)
+    bulk.save_all(artifacts)
 
 
 def release_claims_of(lock: Lock, player: Player) -> None:

@@ -22,6 +22,7 @@ from world.api.schemas import (
     Moment,
     Page,
     Paging,
+    TeamIds,
     Text,
     Weights,
     Whole,
@@ -29,7 +30,7 @@ from world.api.schemas import (
 )
 from world.engine.lock import locked
 from world.geo.geometry import Place
-from world.models import Game, Schedule
+from world.models import Game, Phase, Schedule
 from world.models.areas import ground_of
 
 router = Router(tags=["Artifacts"])
@@ -52,9 +53,11 @@ class SpawnFields(Body):
     schedule_id: UUID | None = None
     pool_id: UUID | None = None
     zones: Weights = omitted()
+    team_ids: TeamIds = omitted()
+    phase_id: UUID | None = None
 
     def values(self, game: Game) -> dict[str, Any]:
-        return resolve_ids(self.given(), game, type=ArtifactType, schedule=Schedule, pool=Pool)
+        return resolve_ids(self.given(), game, type=ArtifactType, schedule=Schedule, pool=Pool, phase=Phase)
 
 
 class NewArtifact(SpawnFields):
@@ -103,6 +106,8 @@ class ArtifactOut(ArtifactSummary):
     scheduleId: UUID | None
     poolId: UUID | None
     zones: dict[str, int]
+    teamIds: list[str]
+    phaseId: UUID | None
     spawnedAt: datetime
     lastPickupAt: datetime | None
 
@@ -140,7 +145,7 @@ def show_artifact(artifact: Artifact) -> ArtifactOut:
         "originalLatitude": artifact.origin.latitude,
         "originalLongitude": artifact.origin.longitude,
         "startsAt": artifact.starts_at,
-        "expiresAt": artifact.expires_at,
+        "expiresAt": artifact.known_end,
         "respawnEnabled": artifact.respawn_enabled,
         "respawnDelayMinutes": artifact.respawn_delay_minutes,
         "respawnRadiusMeters": artifact.respawn_radius_meters,
@@ -148,6 +153,8 @@ def show_artifact(artifact: Artifact) -> ArtifactOut:
         "scheduleId": artifact.schedule_id,
         "poolId": artifact.pool_id,
         "zones": artifact.zones,
+        "teamIds": artifact.team_ids,
+        "phaseId": artifact.phase_id,
         "spawnedAt": artifact.spawned_at,
         "lastPickupAt": artifact.last_pickup_at,
     }

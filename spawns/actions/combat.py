@@ -14,6 +14,7 @@ from spawns.actions import lifecycle
 from spawns.models import Npc
 from world.access import tokens
 from world.access.guessing import GuessLimit
+from world.actions.audience import is_open_to
 from world.actions.disputes import beaten
 from world.actions.inventory import free_slot, put_in_bag, require_free_slot
 from world.actions.playing import attempt_by
@@ -41,7 +42,7 @@ def attack(*, player: Player, marker_id: str, fix: Fix) -> Blow:
         if npc:
             attempt.aim(npc.point, fix, npc.point.place)
             attempt.lost_to(npc.killer)
-        if npc is None or not npc.alive:
+        if npc is None or not npc.alive or not is_open_to(lock, npc.point, player):
             raise Refusal(Code.NOT_AVAILABLE, _("It is already dead."))
         point = npc.point
         if point.played_by_actor:
@@ -73,6 +74,8 @@ def enter_kill_code(*, player: Player, code: str, age: timedelta | None = None) 
         if npc:
             attempt.aim(npc.point)
             attempt.lost_to(npc.killer)
+        if npc and not is_open_to(lock, npc.point, player):
+            npc = None
         if npc and not npc.alive and age is not None:
             raise _too_late(lock, npc, player)
         if npc is None or not npc.alive:

@@ -10,6 +10,7 @@ const POLL_MS = 2000;
  * @property {string | null} code
  * @property {string | null} qr
  * @property {number | null} secondsLeft
+ * @property {boolean} outsidePhase
  * @property {boolean} paused
  * @property {boolean} ended
  * @property {number} kills
@@ -26,6 +27,7 @@ function status() {
   if (!life) return gettext("Connecting");
   if (life.ended) return gettext("The game is over.");
   if (life.paused) return gettext("The game is paused.");
+  if (life.outsidePhase) return gettext("Your role belongs to a phase that is not running.");
   if (life.code) return gettext("You are alive. Show this to whoever defeats you.");
   if (life.secondsLeft === null) return gettext("A game master has switched this role off.");
   return gettext("You are down. Your next life begins in");
