@@ -1,16 +1,20 @@
 """What the core declares in the manner of a system."""
 
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from world.actions import phases
+from world.actions import phases, timed_messages
+from world.engine import story_audit, timeline
 from world.engine.systems import System
-from world.models import Phase
+from world.models.phases import Phase, TimedMessage
 
 PHASES = System(
     subject="phase",
     model=Phase,
     settle=phases.settle,
     clone=phases.clone_phases,
+    timeline=timeline.phase_plans,
+    console=".surfaces.timeline.CONSOLE",
     event_labels={
         "phase.created": _("Phase added"),
         "phase.deleted": _("Phase deleted"),
@@ -18,4 +22,22 @@ PHASES = System(
         "phase.ended": _("Phase ended"),
         "phase.started": _("Phase started"),
     },
+    invariants=(story_audit.phases_alternate, story_audit.phases_keep_their_times),
+)
+
+TIMED_MESSAGES = System(
+    subject="timed_message",
+    model=TimedMessage,
+    settle=timed_messages.settle,
+    clone=timed_messages.clone_messages,
+    timeline=timeline.message_plans,
+    gm_routers=(".api.timed_messages.gm_router",),
+    event_labels={
+        "timed_message.deleted": _("Timed message deleted"),
+        "timed_message.edited": _("Timed message edited"),
+        "timed_message.planned": _("Timed message planned"),
+        "timed_message.sent": _("Timed message sent"),
+    },
+    invariants=(story_audit.messages_go_once, story_audit.sent_messages_went_out),
+    waiting=Q(state=TimedMessage.State.WAITING),
 )

@@ -1,9 +1,11 @@
 """An emission: after a warning, every free or waiting artifact appears somewhere new."""
 
 import math
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -11,8 +13,11 @@ from artifacts import rules
 from artifacts.actions import appearing, lifecycle, pools
 from artifacts.models import Artifact, Emission, State
 from world.actions.editing import assign, current
+from world.actions.phases import refuse_once_over
 from world.db import bulk
 from world.engine.lock import Lock, locked
+from world.engine.plans import Plan
+from world.engine.timers import only_if_due
 from world.models import Game
 
 # A warning that starts later than this, as after downtime, runs for its full length.
@@ -33,6 +38,37 @@ def plan_emission(
         lock.emit("emission.planned", emission)
         settle(lock, emission)
     return emission
+
+
+def start_emission(*, emission: Emission, by: str = "") -> Emission:
+    """Brings its time forward, so that its warning starts now. One that has begun is left as it is."""
+    with locked(emission.game_id, by=by) as lock:
+        emission = current(lock, emission)
+        only_if_due(settle)(lock, emission)
+        if emission.state == Emission.State.PLANNED:
+            refuse_once_over(lock)
+            emission.at = lock.now + timedelta(seconds=emission.warning_seconds)
+            lock.emit("emission.planned", emission)
+            settle(lock, emission)
+    return emission
+
+
+def plans(game: Game) -> Iterator[Plan]:
+    """For the timeline. An improvised one was no plan."""
+    states: dict[str, str] = {Emission.State.PLANNED: "waiting", Emission.State.WARNING: "running"}
+    for emission in Emission.objects.filter(game=game, improvised=False):
+        # One with no warning whose time has come waits only for the pause to end.
+        can_start = emission.state == Emission.State.PLANNED and not emission.timer_at
+        warning = _("Players get %(seconds)d s of warning.") % {"seconds": emission.warning_seconds}
+        yield Plan(
+            capfirst(_("emission")),
+            "",
+            emission.strikes_at or emission.at,
+            None,
+            states.get(emission.state, "ended"),
+            start_route=f"emissions/{emission.pk}/start" if can_start else "",
+            detail=warning if can_start else "",
+        )
 
 
 def cancel_emission(*, emission: Emission, by: str = "") -> None:

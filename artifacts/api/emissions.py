@@ -47,6 +47,14 @@ def plan_emission(request: GmRequest, body: NewEmission) -> Status[EmissionOut]:
     return Status(201, show_emission(emission))
 
 
+@router.post("emissions/{uuid:emission_id}/start", response=EmissionOut)
+@needs(RUN)
+def start_emission(request: GmRequest, emission_id: UUID) -> EmissionOut:
+    """Its warning starts now, and runs for its full length."""
+    emission = Emission.objects.get(game=request.auth.game, pk=emission_id)
+    return show_emission(emissions.start_emission(emission=emission, by=request.auth.name))
+
+
 @router.delete("emissions/{uuid:emission_id}", response={204: None})
 def cancel_emission(request: GmRequest, emission_id: UUID) -> Status[None]:
     emission = Emission.objects.get(game=request.auth.game, pk=emission_id)

@@ -1,10 +1,11 @@
 """Phases follow the calendar: a pause and fast-forward move none, and none changes once the game is over."""
 
+from collections import Counter
 from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import QuerySet, RestrictedError
 from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
@@ -52,11 +53,16 @@ def update_phase(*, phase: Phase, by: str = "", **values: Any) -> Phase:
 
 
 def delete_phase(*, phase: Phase, by: str = "") -> None:
-    """Raises `RestrictedError` while anything belongs to it."""
     with locked(phase.game_id, by=by) as lock:
         phase = current(lock, phase)
         lock.emit("phase.deleted", phase)
-        phase.delete()
+        try:
+            phase.delete()
+        except RestrictedError as error:
+            counts = Counter(str(row._meta.verbose_name_plural) for row in error.restricted_objects)
+            users = ", ".join(f"{kind}: {count}" for kind, count in sorted(counts.items()))
+            in_use = _("This phase is in use (%(users)s). Take them out of it first.")
+            raise ValidationError(in_use % {"users": users}) from error
 
 
 def start_phase(*, phase: Phase, by: str = "") -> Phase:

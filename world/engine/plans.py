@@ -12,8 +12,12 @@ class Plan:
     # None if it waits for a GM.
     starts_at: datetime | None
     ends_at: datetime | None
-    # "waiting", "running" or "ended".
+    # "waiting", "running" or "ended". What has ended with no start never took place.
     state: str
     # The GM routes that start it now and end it now, while they would.
     start_route: str = ""
     end_route: str = ""
+    # Shown under the name, and before a GM starts it.
+    detail: str = ""
+    # On the button of `start_route`, if not "Start now".
+    start_label: str = ""

@@ -1,0 +1,91 @@
+"""Messages written beforehand. Like phases, they follow the calendar."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from world.actions.editing import assign, current
+from world.actions.messages import send_message
+from world.actions.phases import refuse_once_over, refuse_past
+from world.engine.cloning import Cloning
+from world.engine.lock import Lock, locked
+from world.engine.timers import only_if_due
+from world.models import Game
+from world.models.phases import TimedMessage
+
+State = TimedMessage.State
+MOST_MESSAGES = 500
+
+
+def plan_message(*, game: Game, by: str = "", **values: Any) -> TimedMessage:
+    with locked(game.pk, by=by) as lock:
+        if TimedMessage.objects.filter(game=game).count() >= MOST_MESSAGES:
+            raise ValidationError(_("A game can have at most %d timed messages.") % MOST_MESSAGES)
+        message = TimedMessage(game=lock.game)
+        assign(lock, message, values)
+        refuse_past(lock, "at", message.at)
+        lock.emit("timed_message.planned", message)
+        settle(lock, message)
+    return message
+
+
+def update_message(*, message: TimedMessage, by: str = "", **values: Any) -> TimedMessage:
+    with locked(message.game_id, by=by) as lock:
+        message = _up_to_date(lock, message)
+        if changed := assign(lock, message, values):
+            if message.state == State.SENT:
+                raise ValidationError(_("It has been sent already."))
+            if "at" in changed:
+                refuse_past(lock, "at", message.at)
+                message.state = State.WAITING
+            lock.emit("timed_message.edited", message)
+            settle(lock, message)
+    return message
+
+
+def delete_message(*, message: TimedMessage, by: str = "") -> None:
+    """What has been sent stays in the players' inboxes."""
+    with locked(message.game_id, by=by) as lock:
+        message = _up_to_date(lock, message)
+        lock.emit("timed_message.deleted", message)
+        message.delete()
+
+
+def send_now(*, message: TimedMessage, by: str = "") -> TimedMessage:
+    """One that has been sent is left as it is."""
+    with locked(message.game_id, by=by) as lock:
+        message = _up_to_date(lock, message)
+        if message.state != State.SENT:
+            refuse_once_over(lock)
+            _send(lock, message)
+            settle(lock, message)
+    return message
+
+
+def settle(lock: Lock, message: TimedMessage) -> None:
+    if message.state == State.WAITING and message.at <= lock.now and not lock.game.over_since(lock.now):
+        _send(lock, message)
+    message.set_deadlines(timer=None, calendar=message.at if message.state == State.WAITING else None)
+    message.save()
+
+
+def clone_messages(cloning: Cloning) -> None:
+    """One whose time has passed in the new game is kept, but not sent."""
+    for original in TimedMessage.objects.filter(game=cloning.source):
+        message = cloning.draft(original, **cloning.shifted_times(original))
+        if message.at < cloning.lock.now:
+            message.state = State.MISSED
+        settle(cloning.lock, message)
+
+
+def _up_to_date(lock: Lock, message: TimedMessage) -> TimedMessage:
+    message = current(lock, message)
+    only_if_due(settle)(lock, message)
+    return message
+
+
+def _send(lock: Lock, message: TimedMessage) -> None:
+    message.state, message.sent_at = State.SENT, lock.now
+    lock.emit("timed_message.sent", message)
+    send_message(game=lock.game, text=message.text, urgent=message.urgent, team_ids=message.team_ids)
