@@ -26,6 +26,7 @@ class Holds(Enum):
     NUMBER = auto()
     FLAG = auto()
     TIME = auto()
+    TEXT = auto()
 
 
 @dataclass(frozen=True)
@@ -68,3 +69,7 @@ RADIUS = Column(
 STARTS_AT = Column("starts_at", Holds.TIME)
 EXPIRES_AT = Column("expires_at", Holds.TIME)
 ENABLED = Column("enabled", Holds.FLAG)
+# For a role's `team_ids`. A file has the teams' names, with semicolons between them.
+TEAMS = Column(
+    "teams", Holds.TEXT, synonyms="team faction factions fraktion fraktionen команда команди", rare=True
+)

@@ -75,6 +75,8 @@ class PointRole:
     progress_label: StrOrPromise = ""
     # How the kinds of event begin that redefine its rows. With none, any event has an import checked again.
     outdated_by: tuple[str, ...] = ()
+    # Whether its points may lie outside the boundary and in no-go areas.
+    anywhere = False
 
     @cached_property
     def field_names(self) -> set[str]:
@@ -103,6 +105,9 @@ class PointRole:
     def why_not(self, values: Values, game: Game, now: datetime) -> str:
         """Refuses a new point that has passed the fields' validators."""
         return ""
+
+    def check_count(self, game: Game, count: int) -> None:
+        """Raises a `ValidationError` if the game cannot take so many more."""
 
     def moves_by_itself(self, row: Any, place: Place) -> bool:
         """Whether the row leaves this place when an area forbids it, so that a GM need not be told."""

@@ -9,6 +9,8 @@ import shapely
 from shapely.geometry import shape
 
 from game.files.catalogue import catalogue
+from game.files.places.teams import TeamNames
+from world.files.columns import TEAMS
 from world.files.roles import PointRole
 from world.geo.geometry import Place
 from world.geo.ground import GeoJson
@@ -49,12 +51,13 @@ def property_names() -> list[str]:
 
 
 def points(game: Game) -> Iterator[PointRecord]:
+    teams = TeamNames(game)
     for role in catalogue().roles.values():
         rows = rows_in_game(role.model, game.pk).order_by(*role.field_names & {"created_at"}, "pk")
         for row in (rows.select_related(role.type_field) if role.type_field else rows).iterator():
             latitude, longitude = (getattr(row, name) for name in role.position_fields)
             if latitude is not None and longitude is not None:
-                yield PointRecord(Place(float(latitude), float(longitude)), _properties(role, row))
+                yield PointRecord(Place(float(latitude), float(longitude)), _properties(role, row, teams))
 
 
 def areas(game: Game) -> Iterator[AreaRecord]:
@@ -73,12 +76,15 @@ def as_text(value: Any) -> str:
     return format(Decimal(repr(value)), "f") if isinstance(value, float) else str(value)
 
 
-def _properties(role: PointRole, row: Any) -> Properties:
+def _properties(role: PointRole, row: Any, teams: TeamNames) -> Properties:
     name = row.name if "name" in role.field_names else ""
     properties: Properties = {"zonekeeper_role": role.name, "name": name}
     if role.type_field and (its_type := getattr(row, role.type_field)):
         properties["type"] = its_type.name
-    for column, value in role.exported(row).items():
+    settings = role.exported(row)
+    if TEAMS.name in settings:
+        settings[TEAMS.name] = teams.write(settings[TEAMS.name])
+    for column, value in settings.items():
         if value is not None:
             properties[column] = value.isoformat() if isinstance(value, datetime) else value
     return properties

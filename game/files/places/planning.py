@@ -23,6 +23,8 @@ from game.files.places.planning_spawns import (
     type_names_in,
     unused_columns,
 )
+from game.files.places.teams import TeamNames
+from game.files.places.values import BadValue
 from game.files.progress import Progress
 from world.engine.systems import installed
 from world.files.names import name_key
@@ -36,7 +38,7 @@ from world.models.areas import ground_from
 MAX_PROBLEMS = 50
 # The events that change what a plan writes or refuses: those of areas, types and the event's times.
 # Each role adds those of its own definitions. Play changes none of it.
-OUTDATING_EVENTS = ("area.", "item.", "foe.", "import.", "game.edited")
+OUTDATING_EVENTS = ("area.", "item.", "foe.", "team.", "import.", "game.edited")
 
 
 class Outline(NamedTuple):
@@ -73,6 +75,7 @@ class Plan:
         outlines: list[Outline] = []
         spawns: list[Spawn] = []
         self._type_names = {role: TypeNames(self.game, role) for role in self._roles.values()}
+        self._teams = TeamNames(self.game)
         self._check_layers()
         for file, found in files.items():
             if found.encoding:
@@ -178,7 +181,12 @@ class Plan:
         spawns = []
         for point in self._progress.each(_("Checking points"), found.points):
             if role := self._role_for(file, point):
-                spawn = spawn_from(file, point, self._roles[role], self.choices)
+                try:
+                    spawn = spawn_from(file, point, self._roles[role], self.choices, self._teams)
+                except BadValue as error:
+                    self.refused.append(point.place)
+                    self._problem(f"{file}, {point.where}", str(error))
+                    continue
                 spawn = spawn._replace(type_name=self._type_names[spawn.role].spelling_of(spawn.type_name))
                 if faults := " ".join(faults_of(spawn)):
                     self._refuse(spawn, faults)
@@ -248,7 +256,7 @@ class Plan:
                 self._leave_out(
                     spawn.file, spawn.point, repeat % {"file": first.file, "where": first.point.where}
                 )
-            elif not ground.allows(place):
+            elif not (role.anywhere or ground.allows(place)):
                 # Measuring the distance is slow, and only the first problems are shown.
                 self._refuse(spawn, why_refused(ground, place) if self._problem_count < MAX_PROBLEMS else "")
             elif reason := role.why_not(spawn.values, self.game, now):
@@ -257,9 +265,15 @@ class Plan:
                 seen.add(spawn.type_name, place, spawn)
                 self.new_spawns[role].append(spawn)
                 self.summary.note(Outcome.ADDED, str(spawn), spawn.file)
+                if role.anywhere and (far := why_far(ground, place)):
+                    self.summary.note(Outcome.NOTE, f"{spawn}: {far}", spawn.file)
                 if role.type_model and spawn.type_name not in types:
                     types.add(spawn.type_name)
                     self._note_new_type(spawn)
+        try:
+            role.check_count(self.game, len(self.new_spawns[role]))
+        except ValidationError as error:
+            self._problem(", ".join(self.files), " ".join(error.messages))
 
     def _note_new_type(self, spawn: Spawn) -> None:
         """Once, although two roles may draw their types from one table."""

@@ -11,6 +11,7 @@ from game.files.catalogue import catalogue
 from game.files.places.found import FoundPoint
 from game.files.places.planning_choices import Choices
 from game.files.places.planning_identity import PlaceIndex
+from game.files.places.teams import TeamNames
 from world.files.names import name_key
 from world.files.roles import PointRole, Values
 from world.geo.geometry import Place
@@ -32,8 +33,11 @@ class Spawn(NamedTuple):
         return f"{self.point.where}: {name}"
 
 
-def spawn_from(file: str, point: FoundPoint, role: PointRole, choices: Choices) -> Spawn:
+def spawn_from(file: str, point: FoundPoint, role: PointRole, choices: Choices, teams: TeamNames) -> Spawn:
+    """Raises `BadValue` for a team that the game does not have."""
     values = role.values(point.settings, preset=choices.preset, is_export=bool(point.role))
+    if "team_ids" in values:
+        values["team_ids"] = teams.read(values["team_ids"])
     if point.name and "name" in role.field_names:
         values["name"] = point.name
     return Spawn(file, point, role, choices.type_of(point) if role.type_field else "", values)

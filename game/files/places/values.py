@@ -77,6 +77,9 @@ def read_settings(
                 settings[key] = int(number) if number.is_integer() else number
             elif column.holds is Holds.FLAG:
                 settings[key] = _read_flag(key, text)
+            elif column.holds is Holds.TEXT:
+                # It is checked only by a role that has a use for it.
+                settings[key] = text
             else:
                 time = read_time(key, text)
                 settings[key] = time if time.tzinfo else localize(key, time)

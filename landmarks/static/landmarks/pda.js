@@ -1,0 +1,27 @@
+// A square sign with a name, so that it is never taken for something to pick up.
+import { addLook } from "../pda/registry.js";
+import { h } from "../world/dom.js";
+
+/** @type {Record<string, string>} Strokes in a box of 24. Emoji would keep their colours at night. */
+const SYMBOLS = {
+  flag: "M7 20V5h11l-3 4 3 4H7",
+  aid: "M10 5h4v5h5v4h-5v5h-4v-5H5v-4h5z",
+  bar: "M6 6h9v13H6zM15 9h4v6h-4",
+  water: "M12 4l5 8a5.5 5.5 0 1 1-10 0z",
+  toilet: "M3 8l2 8 2.5-6 2.5 6 2-8M21 9a3.6 4 0 1 0 0 6",
+  camp: "M3 19l9-14 9 14zM12 13v6",
+  parking: "M8 20V5h5a4 4 0 0 1 0 9H8",
+  info: "M12 5v1M10 10h2v9M9 19h6",
+  danger: "M12 3l10 17H2zM12 10v4M12 17v.1",
+};
+
+addLook("landmark", {
+  layer({ name, symbol, latitude, longitude }) {
+    const sign = h("b");
+    sign.innerHTML = `<svg viewBox="0 0 24 24"><path d="${SYMBOLS[symbol ?? ""] ?? SYMBOLS.flag}"/></svg>`;
+    const html = h("div", { "data-symbol": symbol }, sign, h("span", {}, name));
+    const icon = L.divIcon({ className: "pin landmark", iconSize: [44, 44], html });
+    // Beneath whatever can be played.
+    return L.marker([latitude, longitude], { icon, zIndexOffset: -1000, bubblingMouseEvents: true });
+  },
+});
