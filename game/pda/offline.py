@@ -47,9 +47,7 @@ def page_parts() -> dict[str, Any]:
 
 
 def _translated_apps() -> list[AppConfig]:
-    """Not `world`, whose catalog is that of the GMs' scripts."""
-    plugged_in = (system.app for system in systems.declared() if system.app.name != "world")
-    return list(dict.fromkeys([apps.get_app_config("game"), *plugged_in]))
+    return list(dict.fromkeys([apps.get_app_config("game"), *(system.app for system in systems.declared())]))
 
 
 def messages(request: HttpRequest) -> HttpResponseBase:

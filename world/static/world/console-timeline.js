@@ -145,7 +145,8 @@ async function refresh() {
 
 // Each snapshot, as after a lost connection, brings a new `store.game`.
 changes.on("rows", () => {
-  const newest = store.feed.filter(({ key }) => SUBJECTS.includes(kindOf(key))).pop()?.number ?? newestHeardOf;
+  const newest =
+    store.feed.filter(({ key }) => SUBJECTS.includes(kindOf(key))).pop()?.number ?? newestHeardOf;
   if (game === store.game && newest === newestHeardOf) return;
   [game, newestHeardOf] = [store.game, newest];
   refresh();
