@@ -1,4 +1,5 @@
 from world.models.areas import Area
+from world.models.crew import CrewMember, CrewPosition
 from world.models.disputes import Attempt, Jump
 from world.models.events import Event
 from world.models.games import ApiToken, Game
@@ -22,6 +23,8 @@ __all__ = [
     "Area",
     "Attempt",
     "BagEntry",
+    "CrewMember",
+    "CrewPosition",
     "Dispute",
     "Event",
     "Foe",
