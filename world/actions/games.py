@@ -7,6 +7,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from world.access import tokens
+from world.access.known_roles import require_known
+from world.access.roles import OWNER
 from world.actions import ending
 from world.actions.editing import assign
 from world.actions.inventory import deliver_waiting_rewards
@@ -112,10 +114,12 @@ def reopen_game(*, game: Game, by: str = "") -> Game:
     return lock.game
 
 
-def create_api_token(*, game: Game, by: str = "") -> str:
+def create_api_token(*, game: Game, role: str = OWNER.name, by: str = "") -> str:
+    require_known(role)
     token = tokens.new_token()
     with locked(game.pk, by=by) as lock:
-        lock.emit("token.created", ApiToken.objects.create(game=game, fingerprint=tokens.fingerprint(token)))
+        row = ApiToken.objects.create(game=game, role=role, fingerprint=tokens.fingerprint(token))
+        lock.emit("token.created", row, role=role)
     return token
 
 
