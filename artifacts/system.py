@@ -51,6 +51,7 @@ EMISSIONS = System(
     settle=emissions.settle,
     swept_by=(".tasks.respawn_artifacts",),
     clone=cloning.clone_emissions,
+    timeline=emissions.plans,
     gm_routers=(".api.emissions.router",),
     game_fields=Fields(markers.EmissionWarning, markers.emission_warning),
     sweeping_subjects=("emission",),

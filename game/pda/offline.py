@@ -47,7 +47,9 @@ def page_parts() -> dict[str, Any]:
 
 
 def _translated_apps() -> list[AppConfig]:
-    return list(dict.fromkeys([apps.get_app_config("game"), *(system.app for system in systems.declared())]))
+    """Not `world`, whose catalog is that of the GMs' scripts."""
+    plugged_in = (system.app for system in systems.declared() if system.app.name != "world")
+    return list(dict.fromkeys([apps.get_app_config("game"), *plugged_in]))
 
 
 def messages(request: HttpRequest) -> HttpResponseBase:

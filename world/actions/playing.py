@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from world.actions import ending
+from world.actions import ending, phases
 from world.db import bulk
 from world.db.compiled import compiled, only
 from world.engine.lock import Lock, refusable
@@ -68,6 +68,7 @@ def turn_of(
     A `Refusal` undoes the whole turn, but for the steps given to `lock.if_refused`.
     """
     with refusable(player.game_id, by=player.name) as lock:
+        phases.catch_up(lock)
         player = _still_admitted(lock, player)
         outer, lock.happened_at = lock.happened_at, None if age is None else lock.now - age
         try:

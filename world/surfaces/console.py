@@ -13,7 +13,8 @@ from world.models import Event, Game
 from world.surfaces.assets import missing_files, with_imports
 from world.surfaces.pages import Link
 
-# It has `id`, `name`, `state` and `place`. The map also knows `timerAt`, `startsAt`, `radius` and `origin`.
+# It has `id`, `name`, `state` and `place`. The map also knows `timerAt`, `startsAt`, `radius` and `origin`,
+# and writes a `caption` under the dot.
 Row = dict[str, Any]
 
 

@@ -29,7 +29,7 @@ let hasView = false;
 function draw(key) {
   const [row, old] = [store.rows.get(key), dots.get(key)];
   const look = row?.place ? lookOf(row) : null;
-  const signature = JSON.stringify([row?.place, look]);
+  const signature = JSON.stringify([row?.place, row?.caption, look]);
   if (old?.look === signature) return;
   old?.group.removeLayer(old.dot);
   dots.delete(key);
@@ -44,6 +44,12 @@ function draw(key) {
     bubblingMouseEvents: false,
   });
   dot.on("click", (event) => (store.picking ? onMapClick(event) : select(key)));
+  if (row.caption)
+    dot.bindTooltip(h("span", {}, row.caption), {
+      permanent: true,
+      direction: "bottom",
+      className: "name-tag",
+    });
   const group = groups[`${row.kind}:${look.layer}`];
   dots.set(key, { dot: dot.addTo(group), group, look: signature });
 }
