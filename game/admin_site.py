@@ -1,11 +1,17 @@
 from typing import Any
 
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
+from django.shortcuts import redirect
 from django.urls import path
+from django.utils.decorators import method_decorator
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
 from django.views.i18n import JavaScriptCatalog
+
+from world.access.roles import BELONG, needs
 
 # The site is made before models can be imported, so its own pages are named, not imported.
 PAGES = [
@@ -34,16 +40,40 @@ class GameMasterSite(admin.AdminSite):
     index_title = _("Set-up")
     site_url = None
 
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        return super().admin_view(import_string("world.surfaces.views.within_rights")(view), cacheable)
+
+    @method_decorator(never_cache)
+    def login(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        # Sent here from a page, someone whose card has ended has no use for a password form.
+        had_card = import_string("world.access.crew_sessions.SESSION_KEY") in request.session
+        if had_card and request.method == "GET" and "next" in request.GET and not request.user.is_staff:
+            return redirect("crew-join-by-code")
+        return super().login(request, extra_context)
+
+    @needs(BELONG)
+    def logout(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().logout(request, extra_context)
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        if not request.user.is_authenticated:
+            raise PermissionDenied
+        return super().password_change(request, extra_context)
+
+    @needs(BELONG)
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return import_string("game.console.views.console")(request)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         links = import_string("world.surfaces.pages.links")
+        may = import_string("world.surfaces.views.Rights")(request)
         return super().each_context(request) | {
-            "system_menu": links("menu"),
-            "system_reports": links("reports"),
+            "may": may,
+            "system_menu": links("menu", may.role),
+            "system_reports": links("reports", may.role),
         }
 
+    @needs(BELONG)
     def i18n_javascript(self, request: HttpRequest, extra_context: Any = None) -> Any:
         apps = [system.app.name for system in import_string("world.engine.systems.declared")()]
         return JavaScriptCatalog.as_view(packages=["django.contrib.admin", "world", *dict.fromkeys(apps)])(

@@ -14,6 +14,7 @@ from world.api import areas, crew, games, phases, players, quests, schedules, st
 from world.api.auth import GameMasterAuth, PlayerAuth
 from world.api.errors import failure, handle_errors
 from world.api.repeats import answer_posts_once
+from world.api.rights import enforce_rights
 from world.engine import systems
 
 GM_ROUTERS = [
@@ -42,7 +43,7 @@ PLAYER_ROUTERS = [
 api = DocumentedApi(
     title="Zonekeeper",
     version="1",
-    description="Routes under /api/admin/ take a GM's token; the others take a player's.",
+    description="Routes under /api/admin/ take a GM's token, within its role; the others take a player's.",
     # Swagger would otherwise ask an outside host for a validation badge.
     docs=Swagger(settings={"validatorUrl": None, "persistAuthorization": False}),
     parser=ShallowParser(),
@@ -52,6 +53,7 @@ api.add_exception_handler(Throttled, slow_down)
 # A fix is no transaction, and its snapshot comes from a shared copy that must see only commits.
 # Reading a photo is slow, and changes nothing.
 answer_posts_once(api, outside_lock={"/api/location", "/api/scan"})
+enforce_rights(api)
 player_throttle = PlayerThrottle()
 for router in GM_ROUTERS:
     api.add_router("admin/", router, auth=GameMasterAuth())

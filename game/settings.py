@@ -157,6 +157,7 @@ MIDDLEWARE = [
     "game.guards.middleware.shape_wrong_method",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "world.access.crew_sessions.admit_crew",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "game.guards.middleware.keep_uploads_for_staff",

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from game.console import overview
+from game.console import crew, overview
 from game.live.changes import Changes
 from game.live.hub import Hub
 from game.live.sockets import SIGNED_OUT, LiveSocket
@@ -19,6 +19,8 @@ FEED_LENGTH = 100
 ROUND = timedelta(seconds=2)
 # Fixes are saved in batches, so one may be this much older than the round that first finds it.
 SAVE_LAG = timedelta(seconds=5)
+# After an event about one of these, nobody is left watching until the next round.
+ACCESS_SUBJECTS = ("crew", "token")
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ class ConsoleAudience:
         kind = "snapshot" if reading.game else "update"
         text = encode({"type": kind, "now": timezone.now().timestamp() * 1000, **fields})
         for socket in self._sockets:
+            if socket in reading.shut_out:
+                continue
             if socket.begun:
                 socket.queued.append(text)
             elif reading.game:
@@ -94,7 +98,10 @@ def _read(
     events = [event for event in changes.events if event.kind not in unlisted][-FEED_LENGTH:]
     everything = joining or changes.everything
     rows: dict[str, Row | None] = {}
-    readers = {layer.kind: layer.read for layer in layers()} | {"player": overview.players}
+    readers = {layer.kind: layer.read for layer in layers()} | {
+        "player": overview.players,
+        "crew": crew.members,
+    }
     wanted: dict[str, set[object] | None] = dict.fromkeys(readers)
     if everything:
         listed = game.events.filter(number__lte=changes.cursor).exclude(kind__in=unlisted)
@@ -106,14 +113,19 @@ def _read(
             players |= set(moved.values_list("pk", flat=True))
         wanted = {layer.kind: layer.changed_ids(game, changes.events) for layer in layers()}
         wanted["player"] = players
+        wanted["crew"] = {*changes.ids_of("crew")}
         rows = {f"{kind}:{pk}": None for kind, ids in wanted.items() for pk in ids or ()}
+        if round_since:
+            # They are few, and one who stops sharing a position leaves no trace to ask for.
+            wanted["crew"] = None
     for kind, ids in wanted.items():
         if ids is None or ids:
             rows |= {f"{kind}:{row['id']}": row for row in readers[kind](game, ids)}
+    checks_access = round_since or any(event.subject in ACCESS_SUBJECTS for event in changes.events)
     return Reading(
         rows,
         overview.describe_events(events),
         overview.describe_game(game) if everything else None,
         overview.describe_health(game) if round_since else None,
-        [socket for socket, may_watch in sockets.items() if round_since and not may_watch()],
+        [socket for socket, may_watch in sockets.items() if checks_access and not may_watch()],
     )

@@ -7,9 +7,11 @@ from game.console.audience import ConsoleAudience
 from game.live import threads
 from game.live.hub import Hub
 from game.live.sockets import LiveSocket
+from world.access.crew_sessions import account_or_member
 from world.access.current_game import games_of
 from world.access.player_sessions import bearer_token
-from world.api.auth import game_master_by_token, runs_games
+from world.access.roles import LOOK
+from world.api.auth import GameMaster, game_master_by_token, game_master_of
 
 
 class ConsoleConsumer(LiveSocket):
@@ -31,12 +33,15 @@ class ConsoleConsumer(LiveSocket):
 
     def _game_id(self) -> int | None:
         """The game that the caller may watch."""
+        master = self._caller()
+        return master.game.pk if master and master.role.may(LOOK) else None
+
+    def _caller(self) -> GameMaster | None:
         if authorization := self.header(b"authorization"):
-            master = game_master_by_token(bearer_token(authorization) or "")
-            return master.game.pk if master else None
+            return game_master_by_token(bearer_token(authorization) or "")
         if not self.is_from_our_page():
             return None
         request: Any = SimpleNamespace(session=self.session())
-        user, slug = get_user(request), self.parameter("game")
+        user, slug = account_or_member(get_user(request), request.session), self.parameter("game")
         game = next((game for game in games_of(user) if game.slug == slug), None)
-        return game.pk if game and runs_games(user) else None
+        return game_master_of(user, game) if game else None

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import admin
 from django.forms.widgets import Script
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import translation
@@ -11,34 +12,43 @@ from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 
 from game.console.checklist import checklist
+from world.access.crew_sessions import CrewUser
 from world.access.current_game import current_game
-from world.access.roles import OWNER
+from world.access.known_roles import role_choices
+from world.access.roles import LOOK, OWN, OWNER
 from world.admin.media import LEAFLET
-from world.api.auth import runs_games
+from world.api.auth import role_of
 from world.engine import event_labels, systems
 from world.surfaces.console import Layer, layers
-from world.surfaces.views import show
+from world.surfaces.pages import open_to
+from world.surfaces.views import not_allowed, show
 
 
 def console(request: HttpRequest) -> HttpResponse:
     """The admin's front page. Someone with no game to watch gets the plain list of sections."""
-    if not (getattr(request, "game", None) and runs_games(request.user)):
+    role = role_of(request.user) if getattr(request, "game", None) else None
+    if role is None:
         return admin.AdminSite.index(admin.site, request)
+    if not role.may(LOOK):
+        return not_allowed(request, role) if role.home == OWNER.home else redirect(role.home)
     game, parts = current_game(request), systems.parts("console")
+    steps = checklist(game) if role.may(OWN) else None
     if "checklist" in request.GET:
-        return TemplateResponse(request, "console/checklist.html", {"checklist": checklist(game)})
+        return TemplateResponse(request, "console/checklist.html", {"checklist": steps})
+    member_id = request.user.member.pk if isinstance(request.user, CrewUser) else None
     nouns = [_("player"), *(str(layer.noun or layer.model._meta.verbose_name) for layer in layers())]
     return show(
         request,
         "console/console.html",
         _("Console"),
-        caller_data={"role": OWNER.name, "rights": sorted(OWNER.rights), "memberId": None},
-        shortcuts=[link for part in parts for link in part.shortcuts],
+        caller_data={"role": role.name, "rights": sorted(role.rights), "memberId": member_id},
+        role_labels={name: str(label) for name, label in role_choices()},
+        shortcuts=open_to(role, (link for part in parts for link in part.shortcuts)),
         page_data=[entry for part in parts for entry in part.page_data(game).items()],
         kinds={layer.kind: _describe(layer) for layer in layers()},
         event_labels=_event_labels(),
         findable=get_text_list(nouns, _("or")),
-        checklist=checklist(game),
+        checklist=steps,
         media=_media(),
     )
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from game.guards.middleware import View
 from world.surfaces.pages import public_pages
 
-GUARDED = ("/pda/", "/join/", "/trust/")
+GUARDED = ("/pda/", "/join/", "/crew/", "/trust/")
 
 
 def content_security_policy(get_response: View) -> View:

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
+from world.access.crew_sessions import CrewUser
 from world.access.game_links import ADMIN, page_with_game, query_in_admin, with_game
 from world.access.game_links import PARAMETER as PARAMETER
 from world.models import Game
@@ -19,6 +20,8 @@ ONLY_GAME_KEY = "only_game"
 
 
 def games_of(user: Any) -> QuerySet[Game]:
+    if isinstance(user, CrewUser):
+        return Game.objects.filter(pk=user.member.game_id)
     if not (user.is_active and user.is_staff):
         return Game.objects.none()
     return Game.objects.all() if user.is_superuser else Game.objects.filter(masters=user)

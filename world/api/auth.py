@@ -4,16 +4,21 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from ninja.security import HttpBearer
 from ninja.utils import check_csrf
 
-from world.access import player_sessions, tokens
+from world.access import crew_sessions, player_sessions, tokens
+from world.access.crew_sessions import CrewUser
 from world.access.current_game import choose_game, games_of
+from world.access.known_roles import role_named
+from world.access.roles import OWN, OWNER, Role
 from world.apps import GAME_MASTERS_GROUP
 from world.models import ApiToken, Game, Player
+from world.models.crew import CrewMember
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,9 @@ class GameMaster:
     name: str
     # Which token or account it is. Names need not differ.
     credential: str = ""
+    role: Role = OWNER
+    # If they came in by a card.
+    member: CrewMember | None = None
 
 
 class GmRequest(HttpRequest):
@@ -33,13 +41,54 @@ class PlayerRequest(HttpRequest):
 
 
 def game_master_by_token(token: str) -> GameMaster | None:
-    row = ApiToken.objects.select_related("game").filter(fingerprint=tokens.fingerprint(token)).first()
-    return GameMaster(row.game, str(row), f"token {row.fingerprint}") if row else None
+    fingerprint = tokens.fingerprint(token)
+    return _by_api_token(fingerprint) or _by_card(crew_sessions.member_by_fingerprint(fingerprint))
+
+
+def game_master_of(user: Any, game: Game) -> GameMaster | None:
+    """The game must be one of `games_of(user)`."""
+    if isinstance(user, CrewUser):
+        return _by_card(user.member)
+    return GameMaster(game, user.get_username(), f"user {user.pk}") if runs_games(user) else None
+
+
+def may_still(credential: str, game: Game, right: str) -> bool:
+    """For what outlasts the request that a `GameMaster` made."""
+    kind, _space, key = credential.partition(" ")
+    if kind == "user":
+        user = User.objects.filter(pk=int(key)).first()
+        return user is not None and runs_games(user) and games_of(user).filter(pk=game.pk).exists()
+    master = _by_api_token(key) or _by_card(crew_sessions.member_by_fingerprint(key))
+    return master is not None and master.game.pk == game.pk and master.role.may(right)
+
+
+def role_of(user: Any) -> Role | None:
+    """In each of `games_of(user)`. An account has no finer role than the owner's."""
+    if isinstance(user, CrewUser):
+        return user.role
+    return OWNER if user.is_superuser or user.groups.filter(name=GAME_MASTERS_GROUP).exists() else None
 
 
 def runs_games(user: Any) -> bool:
-    """The API and the console have no finer permissions, so they take the whole role."""
-    return bool(user.is_superuser or user.groups.filter(name=GAME_MASTERS_GROUP).exists())
+    role = role_of(user)
+    return role is not None and role.may(OWN)
+
+
+def not_for(role: Role) -> PermissionDenied:
+    return PermissionDenied(_("Your role (%(role)s) does not allow this.") % {"role": role.label})
+
+
+def _by_api_token(fingerprint: str) -> GameMaster | None:
+    row = ApiToken.objects.select_related("game").filter(fingerprint=fingerprint).first()
+    return GameMaster(row.game, str(row), f"token {fingerprint}", role_named(row.role)) if row else None
+
+
+def _by_card(member: CrewMember | None) -> GameMaster | None:
+    if member is None:
+        return None
+    return GameMaster(
+        member.game, member.name, f"card {member.token_fingerprint}", role_named(member.role), member
+    )
 
 
 class BearerOrSession(HttpBearer):
@@ -57,6 +106,13 @@ class BearerOrSession(HttpBearer):
 
 
 class GameMasterAuth(BearerOrSession):
+    def __call__(self, request: HttpRequest) -> GameMaster | None:
+        master = super().__call__(request)
+        # `world.api.rights` notes the route's right on the request.
+        if master and not master.role.may(getattr(request, "right", OWN)):
+            raise not_for(master.role)
+        return master
+
     def authenticate(self, request: HttpRequest, token: str) -> GameMaster | None:
         master = game_master_by_token(token)
         if master is None and player_sessions.player_by_token(token):
@@ -64,10 +120,10 @@ class GameMasterAuth(BearerOrSession):
         return master
 
     def from_session(self, request: HttpRequest) -> GameMaster | None:
-        if request.user.is_authenticated:
+        if request.user.is_authenticated or isinstance(request.user, CrewUser):
             game = choose_game(request, list(games_of(request.user)), request.headers.get("X-Game"))
-            if game and runs_games(request.user):
-                return GameMaster(game, request.user.get_username(), f"user {request.user.pk}")
+            if game and (master := game_master_of(request.user, game)):
+                return master
             raise PermissionDenied(_("You are not a game master of this game."))
         if player_sessions.player_in_session(request.session, None):
             raise PermissionDenied(_("This is for game masters."))

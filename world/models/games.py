@@ -9,6 +9,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
+from world.access.roles import OWNER
 from world.models.fields import picture_path, range_constraint, validate_picture, within
 from world.models.purposes import Secret, SetUp
 
@@ -17,6 +18,7 @@ RANGE_METERS = (1, 100)
 INVENTORY_SLOTS = (1, 500)
 COOLDOWN_SECONDS = (0, 60)
 LATE_MINUTES = (0, 7 * 24 * 60)
+ROLE_LENGTH = 30
 
 
 def machine_time_zone() -> str:
@@ -187,6 +189,7 @@ class ApiToken(models.Model):
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="api_tokens")
     fingerprint = models.CharField(max_length=64, unique=True, editable=False)
+    role = models.CharField(_("role"), max_length=ROLE_LENGTH, default=OWNER.name)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
     class Meta:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from django.http import HttpResponseBase
-from django.urls import NoReverseMatch, URLPattern, path, reverse
+from django.urls import NoReverseMatch, URLPattern, path, resolve, reverse
 from django_stubs_ext import StrOrPromise
 
+from world.access.roles import OWN, OWNER, Role, right_of
 from world.engine import systems
 from world.surfaces.views import game_page
 
@@ -20,6 +21,11 @@ class Link:
     @property
     def url(self) -> str:
         return reverse(self.url_name)
+
+    @property
+    def right(self) -> str:
+        """That of the page which it leads to."""
+        return right_of(resolve(self.url).func)
 
     def problems(self) -> Iterable[str]:
         try:
@@ -43,7 +49,7 @@ class Page:
 
 @dataclass(frozen=True, kw_only=True)
 class Pages:
-    # Under /admin/. Only the current game's masters get in, and the view is given the request and the game.
+    # Under /admin/. The view is given the request and the game, and is the owner's unless it `needs` less.
     admin: tuple[Page, ...] = ()
     # Under /, with the PDA's content policy. The view itself checks who is asking.
     public: tuple[Page, ...] = ()
@@ -61,8 +67,12 @@ class Pages:
                 yield f"The route of the public page {page.name} must begin with a fixed word."
 
 
-def links(place: str) -> list[Link]:
-    return [link for pages in systems.parts("pages") for link in getattr(pages, place)]
+def links(place: str, role: Role = OWNER) -> list[Link]:
+    return open_to(role, (link for pages in systems.parts("pages") for link in getattr(pages, place)))
+
+
+def open_to(role: Role, offered: Iterable[Link]) -> list[Link]:
+    return [link for link in offered if role.may(OWN) or role.may(link.right)]
 
 
 def admin_urls(admin_view: Callable[..., Callable[..., HttpResponseBase]]) -> list[URLPattern]:

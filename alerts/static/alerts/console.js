@@ -1,7 +1,8 @@
 // Alerts stand above the console until they are closed, and sound until they are taken.
 import { call } from "../console/api.js";
+import { nearestCrew } from "../console/crew.js";
 import { goTo } from "../console/map.js";
-import { addKind, button } from "../console/registry.js";
+import { addKind, button, command, may } from "../console/registry.js";
 import { changes, serverNow, store } from "../console/store.js";
 import { clockText } from "../world/clock.js";
 import { ask } from "../world/dialog.js";
@@ -21,7 +22,7 @@ const blocked = h(
 );
 const panel = h("section", { id: "alerts", "aria-label": gettext("Alerts"), hidden: true }, blocked, list);
 const title = document.title;
-/** @type {Map<string, {item: HTMLElement, where: HTMLElement, look: string}>} */
+/** @type {Map<string, {item: HTMLElement, where: HTMLElement, nearest: HTMLElement, look: string}>} */
 const drawn = new Map();
 /** @type {Row[]} */
 let alerts = [];
@@ -48,6 +49,13 @@ function whereText(alert) {
 }
 
 /** @param {Row} alert */
+function nearestText(alert) {
+  const { place } = lastSeen(alert);
+  const names = alert.isCall && place ? nearestCrew(place).join(" · ") : "";
+  return names && fill(gettext("Nearest crew: %(names)s"), { names });
+}
+
+/** @param {Row} alert */
 function headline({ isCall, over, name }) {
   if (isCall) return fill(gettext("%(name)s calls for help"), { name });
   return fill(
@@ -70,8 +78,8 @@ async function close(alert) {
 /** @param {Row} alert */
 const actions = (alert) => [
   alert.state === "open" &&
-    button(gettext("Take it"), () => call("POST", `alerts/${alert.id}/take`), "primary"),
-  (alert.state === "taken" || !alert.isCall) && button(gettext("Close alert"), () => close(alert)),
+    command("run", gettext("Take it"), () => call("POST", `alerts/${alert.id}/take`), "primary"),
+  (alert.state === "taken" || !alert.isCall) && command("run", gettext("Close alert"), () => close(alert)),
 ];
 
 /** The buttons stay as they are unless the alert changes, so that a press is never lost. @param {Row} alert */
@@ -81,6 +89,7 @@ function itemOf(alert) {
   let shown = drawn.get(alert.id);
   if (shown?.look !== look) {
     const where = h("p", { class: "where" });
+    const nearest = h("p", { class: "nearest" });
     const show = () => goTo(lastSeen(store.rows.get(`alert:${alert.id}`) ?? alert).key);
     const item = h(
       "li",
@@ -92,13 +101,16 @@ function itemOf(alert) {
         alert.takenBy && ` · ${fill(gettext("Taken by %(name)s"), { name: alert.takenBy })}`,
         alert.text && h("p", {}, alert.text),
         where,
+        nearest,
       ),
       hasPlace && button(gettext("Show on map"), show),
       ...actions(alert),
     );
-    drawn.set(alert.id, (shown = { item, where, look }));
+    drawn.set(alert.id, (shown = { item, where, nearest, look }));
   }
   shown.where.textContent = whereText(alert);
+  shown.nearest.textContent = nearestText(alert);
+  shown.nearest.hidden = !shown.nearest.textContent;
   return shown.item;
 }
 
@@ -109,9 +121,11 @@ function render() {
   panel.hidden = !items.length;
   const first = alerts.find((alert) => alert.state === "open" && !alert.over);
   document.title = first ? `⚠ ${headline(first)}` : title;
-  blocked.hidden = !first || !isBlocked();
+  // An observer could not make it stop.
+  const sounds = first && may("run");
+  blocked.hidden = !sounds || !isBlocked();
   const tune = first?.isCall ? SIREN : CHIME;
-  if (!first || blocked.hidden === false || Math.abs(Date.now() - soundedAt) < tune.everyMs) return;
+  if (!sounds || blocked.hidden === false || Math.abs(Date.now() - soundedAt) < tune.everyMs) return;
   soundedAt = Date.now();
   sound(tune.pitches);
 }
@@ -131,7 +145,10 @@ function onRows() {
 addKind("alert", {
   layers: { alert: { label: gettext("Alerts"), color: "#ff2d2d", radius: 10 } },
   isRinged: (alert) => alert.state === "open",
-  card: (alert) => ({ facts: [headline(alert), alert.text, whereText(alert)], actions: actions(alert) }),
+  card: (alert) => ({
+    facts: [headline(alert), alert.text, whereText(alert), nearestText(alert)],
+    actions: actions(alert),
+  }),
 });
 byId("content").before(panel);
 changes.on("rows", onRows);

@@ -2,7 +2,7 @@
 import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
 import { call } from "./api.js";
-import { addWarning, button } from "./registry.js";
+import { addWarning, button, may } from "./registry.js";
 import { changes, serverNow, store } from "./store.js";
 
 async function end() {
@@ -31,7 +31,7 @@ export function startEnding() {
   const control = button(gettext("End game"), () => (store.game?.endedAt ? reopen() : end()));
   control.id = "end-game";
   control.toggleAttribute("disabled", true);
-  byId("fast-forward").after(control);
+  if (may("own")) byId("fast-forward").after(control);
   addWarning(
     () =>
       Boolean(store.game?.endedAt) && gettext("The game is over: timers stand still and players cannot act."),
