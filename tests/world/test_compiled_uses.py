@@ -60,6 +60,7 @@ def populated(db, clock):
         make_area(game, "zone", -200, -200, 200, 200)
         make_rule(game, 20, 21, minutes=5)
         ok(gm.post("messages", text="To all"))
+        ok(gm.post("phases", name="Night", startsAt="2999-01-01T00:00:00Z"))
         for number, name in enumerate(["Strelok", "Fang"], 1):
             player = make_player(game, name)
             api = PlayerApi(player)

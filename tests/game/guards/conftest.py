@@ -9,7 +9,7 @@ from tags.actions import make_tags
 from tests.game.live.conftest import live  # noqa: F401
 from tests.support.api import ok
 from tests.support.areas import make_area
-from tests.support.factories import give, make_artifact, make_quest
+from tests.support.factories import HERE, give, make_artifact, make_quest
 from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
 from world.actions.messages import send_message
@@ -53,10 +53,12 @@ def furnished(clock, game, gm_api, player):
         "entry_id": entry.pk,
         "id": collectible.number,
         "item_id": entry.item_id,
+        "landmark_id": ok(gm_api.post("landmarks", name=SECRET, **HERE._asdict()))["id"],
         "marker_id": artifact.marker_id,
         "message_id": send_message(game=game, text=SECRET).pk,
         "number": collectible.room.number,
         "player_id": player.pk,
+        "phase_id": ok(gm_api.post("phases", name=SECRET))["id"],
         "point_id": point.pk,
         "pool_id": Pool.objects.get().pk,
         "quest_id": make_quest(game, {SECRET: 1}, title=SECRET).pk,
@@ -66,5 +68,6 @@ def furnished(clock, game, gm_api, player):
         "tag_id": make_tags(game=game, text=SECRET, note=SECRET)[0].pk,
         "target_id": artifact.type_id,
         "template_id": point.template_id,
+        "timed_message_id": ok(gm_api.post("timed-messages", text=SECRET, at="2999-01-01T00:00:00Z"))["id"],
         "type_id": artifact.type_id,
     }
