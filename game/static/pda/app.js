@@ -20,6 +20,7 @@ import { startStatus } from "./status.js";
 import { startSteadyClock } from "./steady-clock.js";
 import { loadSystems } from "./systems.js";
 import { startTabs } from "./tabs.js";
+import { startTeammates } from "./teammates.js";
 
 startTabs();
 startNotices();
@@ -28,6 +29,7 @@ await loadSystems();
 startOffline();
 startStatus();
 startPanel();
+startTeammates();
 startMap();
 startBag();
 startQuests();

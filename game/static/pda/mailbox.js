@@ -21,6 +21,8 @@ const readHere = new Set(waiting("receipt").map((entry) => Number(entry.id)));
 // Until then, only the server can tell whether a message is from before the player's first visit.
 let hasHeard = Boolean(recall("inbox")) || readUpTo !== null;
 let [mayLackSome, busy] = [true, false];
+/** @type {string | undefined} */
+let teamId;
 
 /** @param {InboxMessage[]} messages */
 function keep(messages) {
@@ -45,6 +47,13 @@ function takeLastMessages() {
   hasHeard = true;
   keep([...state.inbox, ...fresh.map((message) => asKnownHere({ ...message, read: false, early }))]);
   if (fresh.length) catchUp();
+}
+
+/** The messages of the team that they have left go, and those of the new one come. */
+function followTeam() {
+  if (state.player?.team?.id === teamId) return;
+  [teamId, mayLackSome] = [state.player?.team?.id, true];
+  catchUp();
 }
 
 async function fetchAll() {
@@ -103,6 +112,7 @@ export function startMailbox() {
   if (recall("receipts")) remember("receipts", null);
   update({ inbox: recall("inbox") ?? [] });
   watch(["messages", "game"], takeLastMessages);
+  watch(["player"], followTeam);
   watch(["link"], catchUp);
   setInterval(catchUp, RETRY_MS);
   addEventListener("storage", (event) => event.key?.endsWith(" inbox") && followOtherTabs());

@@ -3,6 +3,7 @@ import { showNews } from "./notices.js";
 import { registered } from "./registry.js";
 import { setServerTime } from "./server-clock.js";
 import { state, update } from "./state.js";
+import { timed } from "./teammates.js";
 
 /** @param {any} snapshot */
 export function applySnapshot(snapshot) {
@@ -10,6 +11,7 @@ export function applySnapshot(snapshot) {
   const byId = new Map(markers.map((/** @type {import("./types").Marker} */ marker) => [marker.id, marker]));
   const kept = Object.fromEntries(registered.fields.map((name) => [name, snapshot[name] ?? null]));
   update({ ...kept, game, player, inventory, quests, signal, messages, markers: byId });
+  update({ teammates: timed(snapshot.teammates) });
 }
 
 /** @param {any} message */

@@ -9,6 +9,7 @@ export const state = {
   inventory: [],
   quests: [],
   markers: new Map(),
+  teammates: [],
   messages: [],
   inbox: [],
   outbox: [],

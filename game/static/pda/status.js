@@ -71,6 +71,8 @@ export function startStatus() {
     if (!state.player) return;
     byId("player-name").textContent = state.player.name;
     byId("player-xp").textContent = fill(gettext("%(xp)s XP"), state.player);
+    byId("player-team").textContent = state.player.team?.name ?? "";
+    byId("pda").style.setProperty("--team", state.player.team?.color ?? null);
   });
   watch(["link", "gps", "fix", "game"], render);
   setInterval(render, 1000);

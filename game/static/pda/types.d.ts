@@ -67,7 +67,12 @@ export interface Game {
 
 export interface State {
   game: Game | null;
-  player: { id: string; name: string; xp: number } | null;
+  player: {
+    id: string;
+    name: string;
+    xp: number;
+    team?: { id: string; name: string; color: string } | null;
+  } | null;
   inventory: BagSlot[];
   quests: Quest[];
   markers: Map<string, Marker>;
