@@ -10,8 +10,10 @@ from django.utils.translation import ngettext
 from game.push import refusals
 from game.rehearsal.flag import impossibility
 from world.access.current_game import games_of
+from world.access.roles import RUN, needs
 from world.admin.players import PlayerAdmin
 from world.admin.quests import QuestAdmin
+from world.api.auth import role_of
 from world.models import Player, Quest
 
 admin.site.unregister([Player, Quest])
@@ -37,10 +39,11 @@ class PushedPlayerAdmin(PlayerAdmin):
         view = self.admin_site.admin_view(self.push_warning)
         return [path("push-warning/<slug:slug>.json", view, name="push-warning"), *super().get_urls()]
 
+    @needs(RUN)
     def push_warning(self, request: HttpRequest, slug: str) -> HttpResponse:
         """For the console. Empty while all is well."""
         game = games_of(request.user).filter(slug=slug).first()
-        if game is None or not self.has_view_permission(request):
+        if game is None or not (role_of(request.user) or self.has_view_permission(request)):
             raise Http404
         recent = refusals.worrying(game)
         latest = recent.select_related("player").first()

@@ -3,7 +3,6 @@
 import json
 from datetime import datetime
 
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone, translation
@@ -11,9 +10,10 @@ from django.utils import timezone, translation
 from game.push import subscriptions
 from game.push.models import GmSubscription
 from game.push.sending import Outbox
-from world.access.current_game import PARAMETER, games_of
-from world.api.auth import GameMaster, runs_games
-from world.models import ApiToken, Event, Game
+from world.access.current_game import PARAMETER
+from world.access.roles import RUN
+from world.api.auth import GameMaster, may_still
+from world.models import Event, Game
 
 MOST_PER_GM = 5
 
@@ -47,19 +47,11 @@ def outbox(game: Game, events: list[Event], now: datetime) -> Outbox:
     due: Outbox = {}
     for one in GmSubscription.objects.filter(game=game) if alarms else ():
         news = [event for event in alarms if event.number > one.after_event]
-        if not _still_runs(one.credential, game):
+        if not may_still(one.credential, game, RUN):
             one.delete()
         elif news and (one.paused_until is None or one.paused_until <= now):
             due[one] = [_payload(game, event, one.language) for event in news]
     return due
-
-
-def _still_runs(credential: str, game: Game) -> bool:
-    kind, _space, key = credential.partition(" ")
-    if kind == "token":
-        return ApiToken.objects.filter(game=game, fingerprint=key).exists()
-    user = User.objects.filter(pk=int(key)).first()
-    return user is not None and runs_games(user) and games_of(user).filter(pk=game.pk).exists()
 
 
 def _payload(game: Game, event: Event, language: str) -> bytes:
