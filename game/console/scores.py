@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from world.access.roles import LOOK, needs
 from world.engine.standings import standings
 from world.engine.systems import ScoreColumn, declared
 from world.files.spreadsheets import guard
@@ -63,21 +64,25 @@ def _table(game: Game) -> dict[str, Any]:
 
 
 @game_page
+@needs(LOOK)
 def scoreboard(request: HttpRequest, game: Game) -> HttpResponse:
     return show(request, "console/scoreboard.html", _("Scoreboard"), **_table(game))
 
 
 @game_page
+@needs(LOOK)
 def results(request: HttpRequest, game: Game) -> HttpResponse:
     return show(request, "console/results.html", _("Results"), **_table(game))
 
 
 @game_page
+@needs(LOOK)
 def projector(request: HttpRequest, game: Game) -> HttpResponse:
     return show(request, "console/projector.html", _("Scoreboard"), game=game)
 
 
 @game_page
+@needs(LOOK)
 def scores_csv(request: HttpRequest, game: Game) -> HttpResponse:
     return _spreadsheet(f"{game.slug}-scores.csv", _headings(game), score_rows(game))
 
