@@ -12,13 +12,14 @@ from django.utils.translation import gettext_lazy as _
 from game.files import pending
 from game.files.player_columns import ROLES
 from game.files.players import Roster, names_in, read_roster
+from world.access.roles import RUN, needs
 from world.actions.players import check_in, last_check_in, preview_check_in, undo_check_in
 from world.admin.base import actor
 from world.admin.players import cards_page
 from world.files.text import ENCODINGS, MAX_BYTES, File, check_size
 from world.models import Game
 from world.surfaces.pages import links
-from world.surfaces.views import game_page, show
+from world.surfaces.views import Rights, game_page, show
 
 # An upload's name has no slash, so none can pass for it.
 PASTED = "/"
@@ -49,6 +50,7 @@ class NamesForm(forms.Form):
 
 
 @game_page
+@needs(RUN)
 def check_in_page(request: HttpRequest, game: Game) -> HttpResponse:
     if "undo" in request.POST:
         return _undo(request, game)
@@ -67,7 +69,7 @@ def check_in_page(request: HttpRequest, game: Game) -> HttpResponse:
         _("Check-in"),
         form=form,
         player_count=game.players.count(),
-        printouts=links("printouts"),
+        printouts=links("printouts", Rights(request).role),
         last=last_check_in(game),
     )
 
@@ -141,5 +143,6 @@ def _undo(request: HttpRequest, game: Game) -> HttpResponse:
 
 
 @game_page
+@needs(RUN)
 def cards(request: HttpRequest, game: Game) -> HttpResponse:
     return cards_page(request, game.players.all())
