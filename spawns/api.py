@@ -204,6 +204,7 @@ def get_point(request: GmRequest, point_id: UUID) -> PointOut:
 
 
 @gm_router.patch("spawn-points/{uuid:point_id}", response=PointOut)
+@needs(RUN, only=("latitude", "longitude"))
 def change_point(request: GmRequest, point_id: UUID, body: PointChange) -> PointOut:
     with locked(request.auth.game.pk, by=request.auth.name):
         point = _points(request).get(pk=point_id)

@@ -214,6 +214,7 @@ def get_artifact(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
 
 
 @router.patch("artifacts/{uuid:artifact_id}", response=ArtifactOut)
+@needs(RUN, only=("original_latitude", "original_longitude"))
 def change_artifact(request: GmRequest, artifact_id: UUID, body: ArtifactChange) -> ArtifactOut:
     """`latitude` and `longitude` are read-only: a move sets the `original` pair."""
     with locked(request.auth.game.pk, by=request.auth.name) as lock:
