@@ -8,7 +8,7 @@ import {
   addMapButton,
   addToolbarButton,
   addWarning,
-  button,
+  command,
   editLink,
 } from "../console/registry.js";
 import { store, timerNow } from "../console/store.js";
@@ -84,7 +84,7 @@ addKind("artifact", {
     if (!reportedBy) return null;
     return {
       text: fill(gettext("%(player)s cannot reach %(name)s"), { player: reportedBy, name }),
-      action: button(gettext("Redraw"), () => call("POST", `artifacts/${id}/redraw`)),
+      action: command("run", gettext("Redraw"), () => call("POST", `artifacts/${id}/redraw`)),
     };
   },
   card(row) {
@@ -97,15 +97,16 @@ addKind("artifact", {
         fill(gettext("Pickups: %(count)s"), { count: row.count ?? 0 }),
       ],
       actions: [
-        layer !== "lying" && button(gettext("Respawn now"), () => call("POST", `${route}/respawn`)),
+        layer !== "lying" && command("run", gettext("Respawn now"), () => call("POST", `${route}/respawn`)),
         row.state === "extracting" &&
-          button(gettext("Release the claim"), () => call("POST", `${route}/release`)),
-        layer !== "finished" && button(gettext("Draw a new position"), () => call("POST", `${route}/redraw`)),
+          command("run", gettext("Release the claim"), () => call("POST", `${route}/release`)),
+        layer !== "finished" &&
+          command("run", gettext("Draw a new position"), () => call("POST", `${route}/redraw`)),
         Boolean(row.reportedBy) &&
-          button(gettext("Dismiss the report"), () => call("DELETE", `${route}/report`)),
-        button(gettext("Move"), () => move(row, route, ["originalLatitude", "originalLongitude"])),
+          command("run", gettext("Dismiss the report"), () => call("DELETE", `${route}/report`)),
+        command("run", gettext("Move"), () => move(row, route, ["originalLatitude", "originalLongitude"])),
         editLink(row),
-        button(gettext("Remove"), () => remove(row, route), "danger"),
+        command("own", gettext("Remove"), () => remove(row, route), "danger"),
       ],
     };
   },
@@ -113,4 +114,4 @@ addKind("artifact", {
 addMapAction(gettext("Spawn here"), spawnAt);
 addMapButton("✚", gettext("Spawn at my position"), spawnAtOwnPosition);
 addToolbarButton("emission", gettext("Emission"), startEmission);
-addWarning(describeEmission, button(gettext("Cancel"), cancelEmission));
+addWarning(describeEmission, command("own", gettext("Cancel"), cancelEmission));

@@ -1,7 +1,7 @@
 // Claims that arrived second but say that they were earlier.
 import { byId, fill, h, timeoutSignal } from "../world/dom.js";
 import { call } from "./api.js";
-import { button } from "./registry.js";
+import { command } from "./registry.js";
 import { changes, slug, store } from "./store.js";
 
 const RETRY_MS = 5000;
@@ -44,8 +44,9 @@ function entry({ id, name, hasItem, claimant, claimedAt, winner, wonAt }) {
     {},
     h("b", {}, name),
     h("p", {}, fill(text, facts)),
-    hasItem && button(fill(gettext("Move to %(claimant)s"), facts), () => settle(`disputes/${id}/move`)),
-    button(gettext("Dismiss"), () => settle(`disputes/${id}/dismiss`)),
+    hasItem &&
+      command("run", fill(gettext("Move to %(claimant)s"), facts), () => settle(`disputes/${id}/move`)),
+    command("run", gettext("Dismiss"), () => settle(`disputes/${id}/dismiss`)),
   );
 }
 

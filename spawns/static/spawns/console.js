@@ -1,7 +1,7 @@
 // Spawn points on the GM's console.
 import { call } from "../console/api.js";
 import { move, remove } from "../console/commands.js";
-import { addKind, button, editLink } from "../console/registry.js";
+import { addKind, command, editLink } from "../console/registry.js";
 import { fill } from "../world/dom.js";
 
 addKind("npc", {
@@ -20,12 +20,12 @@ addKind("npc", {
         fill(gettext("Kills: %(count)s"), { count: row.count ?? 0 }),
       ],
       actions: [
-        row.state === "Alive" && button(gettext("Kill"), () => call("POST", `${route}/kill`)),
+        row.state === "Alive" && command("run", gettext("Kill"), () => call("POST", `${route}/kill`)),
         row.state === "WaitingToSpawn" &&
-          button(gettext("Respawn now"), () => call("POST", `${route}/respawn`)),
-        button(gettext("Move"), () => move(row, route, ["latitude", "longitude"])),
+          command("run", gettext("Respawn now"), () => call("POST", `${route}/respawn`)),
+        command("run", gettext("Move"), () => move(row, route, ["latitude", "longitude"])),
         editLink(row),
-        button(gettext("Remove"), () => remove(row, route), "danger"),
+        command("own", gettext("Remove"), () => remove(row, route), "danger"),
       ],
     };
   },

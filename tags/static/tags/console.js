@@ -1,6 +1,6 @@
 // Tags have no place on the map, so a button in the toolbar counts and lists them.
 import { call } from "../console/api.js";
-import { addKind, button, editLink, registered } from "../console/registry.js";
+import { addKind, button, command, editLink, registered } from "../console/registry.js";
 import { changes, select, store } from "../console/store.js";
 import { ask, closeDialog } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
@@ -77,7 +77,7 @@ addKind("tag", {
   stateLabels: STATES,
   card: (tag) => ({
     facts: facts(tag),
-    actions: [tag.state === "out" && button(gettext("Void it"), () => voidTag(tag)), editLink(tag)],
+    actions: [tag.state === "out" && command("own", gettext("Void it"), () => voidTag(tag)), editLink(tag)],
   }),
 });
 registered.toolbar.push(opener);
