@@ -2,7 +2,7 @@
 import { fill } from "../world/dom.js";
 import { grantItem, takeItem } from "./commands.js";
 import { sendMessage } from "./messages.js";
-import { addKind, button, editLink } from "./registry.js";
+import { addKind, command, editLink } from "./registry.js";
 
 export function addPlayers() {
   addKind("player", {
@@ -19,9 +19,9 @@ export function addPlayers() {
         row.jumped && gettext("Their position made an impossible jump. Bad GPS can do that."),
       ],
       actions: [
-        button(gettext("Message"), () => sendMessage(row)),
-        button(gettext("Grant an item"), () => grantItem(row)),
-        button(gettext("Take an item"), () => takeItem(row)),
+        command("run", gettext("Message"), () => sendMessage(row)),
+        command("run", gettext("Grant an item"), () => grantItem(row)),
+        command("run", gettext("Take an item"), () => takeItem(row)),
         editLink(row, gettext("Recent attempts")),
       ],
     }),
