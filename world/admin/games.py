@@ -15,6 +15,7 @@ from world.access.current_game import SESSION_KEY, games_of
 from world.access.game_links import PARAMETER
 from world.actions import base_maps, games
 from world.admin.base import ActionAdmin, InGameAdmin, ReadOnlyAdmin, actor
+from world.admin.crew import role_label
 from world.admin.field_picture import CORNERS, FieldPictureForm
 from world.admin.forms import LocalTimeField
 from world.apps import GAME_MASTERS_GROUP
@@ -141,8 +142,12 @@ class GameAdmin(ActionAdmin[Game]):
 class ApiTokenAdmin(ReadOnlyAdmin[ApiToken]):
     """Tokens are made with `createtoken`; deleting one here revokes it."""
 
-    list_display = ("__str__", "created_at")
-    fields = ("created_at",)
+    list_display = ("__str__", "role_name", "created_at")
+    fields = readonly_fields = ("role_name", "created_at")
+
+    @admin.display(description=_("role"))
+    def role_name(self, token: ApiToken) -> str:
+        return role_label(token)
 
     def has_delete_permission(self, request: HttpRequest, obj: ApiToken | None = None) -> bool:
         return InGameAdmin.has_delete_permission(self, request, obj)
