@@ -63,6 +63,10 @@ def afterwards(request: HttpRequest, game: Game) -> HttpResponse:
         except forms.ValidationError as error:
             form.add_error(None, error.messages)
         else:
+            if not request.user.is_authenticated:
+                done = _("%(game)s is ready for this game's masters. Your card is for this game alone.")
+                messages.success(request, done % {"game": clone})
+                return redirect("admin:afterwards")
             messages.success(request, _("You are now working on %(game)s.") % {"game": clone})
             return redirect(f"{reverse('admin:index')}?_game={clone.slug}")
     return show(request, "console/afterwards.html", _("Afterwards"), form=form)

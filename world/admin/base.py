@@ -61,6 +61,16 @@ class ActionAdmin(admin.ModelAdmin[Row]):
         for row in queryset:
             self.remove(request, row)
 
+    # Django's own log needs an account. The game's history names whoever came by a card.
+    def log_addition(self, request: HttpRequest, *args: Any) -> Any:
+        return request.user.is_authenticated and super().log_addition(request, *args)
+
+    def log_change(self, request: HttpRequest, *args: Any) -> Any:
+        return request.user.is_authenticated and super().log_change(request, *args)
+
+    def log_deletions(self, request: HttpRequest, *args: Any) -> Any:
+        return request.user.is_authenticated and super().log_deletions(request, *args)
+
     def get_form(self, request: Any, obj: Row | None = None, change: bool = False, **kwargs: Any) -> Any:
         # A form may have a field of its own, such as `latitude`, that shares a runtime column's name.
         runtime = {field.name for field in self.opts.fields if not field.editable}
