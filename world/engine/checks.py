@@ -9,6 +9,8 @@ from django.core.checks import CheckMessage, Error, Warning
 from django.core.exceptions import ImproperlyConfigured
 from django.db.models import Q
 
+from world.access.role_checks import wrong_roles
+from world.access.roles import Role
 from world.engine.panels import Fields, Panel
 from world.engine.systems import PARTS, CloneChoice, ScoreColumn, System, declared, no_hook, paths_of
 from world.models import Attempt, Event, Timed
@@ -39,7 +41,11 @@ LABELS: dict[str, Any] = {
 def check_systems(**options: Any) -> list[CheckMessage]:
     found: list[CheckMessage] = []
     for system in declared():
-        problems = list(_wrong_shapes(system)) or [*_wrong_timers(system), *_wrong_parts(system)]
+        problems = list(_wrong_shapes(system)) or [
+            *_wrong_timers(system),
+            *_wrong_parts(system),
+            *wrong_roles(system),
+        ]
         found += [Error(text, obj=f"{system.app.name}.system", id="systems.E001") for text in problems]
     with_a_system = {system.app.name for system in declared()}
     found += [
@@ -64,6 +70,7 @@ def _wrong_shapes(system: System) -> Iterator[str]:
         "game_fields": (isinstance(system.game_fields, Fields | None), "a `Fields`"),
         "waiting": (isinstance(system.waiting, Q | None), "a `Q`"),
         "scores": (_holds(system.scores, ScoreColumn), "a tuple of `ScoreColumn`s"),
+        "roles": (_holds(system.roles, Role), "a tuple of `Role`s"),
         "clone_choices": (_holds(system.clone_choices, CloneChoice), "a tuple of `CloneChoice`s"),
         "invariants": (
             _holds(system.invariants) and all(map(callable, system.invariants)),
