@@ -1,11 +1,17 @@
 """Checks what must hold of every game, whatever has crashed. It only reads."""
 
-from game.audit import bags, field, history
+from game.audit import bags, field, history, teams
 from world.db.reading import one_moment
 from world.engine.systems import declared
 from world.models import Game
 
-CHECKS = (history.gapless_events, bags.every_item_in_one_bag, bags.slots, field.deadlines)
+CHECKS = (
+    history.gapless_events,
+    bags.every_item_in_one_bag,
+    bags.slots,
+    field.deadlines,
+    teams.points_stay_with_their_team,
+)
 
 
 def audit(game_id: int) -> list[str]:

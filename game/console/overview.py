@@ -28,6 +28,7 @@ def players(game: Game, ids: Collection[Any] | None) -> Iterator[Row]:
             "accuracy": seen and round(seen.accuracy),
             "seenAt": milliseconds(seen and seen.at),
             "count": one.xp,
+            "teamId": one.team_id and str(one.team_id),
             "jumped": one.jumped,
         }
 
@@ -43,6 +44,7 @@ def describe_game(game: Game) -> Row:
         "endsAt": milliseconds(game.ends_at),
         "timeZone": game.time_zone,
         "map": field_map(game),
+        "teams": [{"id": str(team.pk), "name": team.name, "color": team.color} for team in game.teams.all()],
         "items": [{"id": str(item.pk), "name": item.name, "kind": item.kind} for item in game.items.all()],
     }
 

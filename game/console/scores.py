@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from world.access.roles import LOOK, needs
-from world.engine.standings import standings
+from world.engine.standings import standings, team_standings
 from world.engine.systems import ScoreColumn, declared
 from world.files.spreadsheets import guard
 from world.models import Game, QuestRun
@@ -37,13 +37,29 @@ def _columns(game: Game) -> list[ScoreColumn]:
 
 
 def _headings(game: Game) -> list[Any]:
-    return [_("Rank"), _("Player"), _("XP"), _("Bag value"), *(column.heading for column in _columns(game))]
+    team = [_("Team")] if game.teams.exists() else []
+    return [
+        _("Rank"),
+        _("Player"),
+        *team,
+        _("XP"),
+        _("Bag value"),
+        *(column.heading for column in _columns(game)),
+    ]
 
 
 def score_rows(game: Game) -> list[list[Any]]:
     counts = [column.count(game) for column in _columns(game)]
+    teams: dict[UUID | None, str] = dict(game.teams.values_list("pk", "name"))
     return [
-        [one.rank, one.name, one.score, one.bag_value, *(count.get(one.player_id, 0) for count in counts)]
+        [
+            one.rank,
+            one.name,
+            *([teams.get(one.team_id, "")] if teams else []),
+            one.score,
+            one.bag_value,
+            *(count.get(one.player_id, 0) for count in counts),
+        ]
         for one in standings(game)
     ]
 
@@ -60,6 +76,7 @@ def _table(game: Game) -> dict[str, Any]:
         else None,
         "headings": _headings(game),
         "rows": score_rows(game),
+        "teams": team_standings(game),
     }
 
 
@@ -84,6 +101,9 @@ def projector(request: HttpRequest, game: Game) -> HttpResponse:
 @game_page
 @needs(LOOK)
 def scores_csv(request: HttpRequest, game: Game) -> HttpResponse:
+    if "teams" in request.GET:
+        rows = ([one.rank, one.team.name, one.score] for one in team_standings(game))
+        return _spreadsheet(f"{game.slug}-team-scores.csv", (_("Rank"), _("Team"), _("XP")), rows)
     return _spreadsheet(f"{game.slug}-scores.csv", _headings(game), score_rows(game))
 
 

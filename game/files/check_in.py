@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 
 from game.files import pending
 from game.files.player_columns import ROLES
-from game.files.players import Roster, names_in, read_roster
+from game.files.players import Roster, names_in, new_teams_note, read_roster, teams_in
 from world.access.roles import RUN, needs
-from world.actions.players import check_in, last_check_in, preview_check_in, undo_check_in
+from world.actions.players import check_in, last_check_in, preview_check_in, undo_check_in, unsaved_teams
 from world.admin.base import actor
 from world.admin.players import cards_page
 from world.files.text import ENCODINGS, MAX_BYTES, File, check_size
@@ -100,14 +100,16 @@ def _preview(request: HttpRequest, game: Game, ticket: str, files: list[File]) -
         context |= {"rosters": rosters, "columns": _columns(rosters[-1]), "roles": ROLES.items()}
         if not rosters[-1].encoding:
             context["encodings"] = []
-        names = names_in(rosters)
-        digest = sha256("\n".join(names).encode()).hexdigest()
+        names, teams = names_in(rosters), teams_in(rosters)
+        digest = sha256(repr((names, teams)).encode()).hexdigest()
         if "add" in request.POST:
             if request.POST["add"] == digest:
-                return _add(request, game, ticket, names)
+                return _add(request, game, ticket, names, teams)
             messages.warning(request, _("Your choices changed the names. Check them, then add them."))
-        added, known = preview_check_in(game=game, names=names)
-        context |= {"added": added, "known": known, "digest": digest}
+        added, known = preview_check_in(game=game, names=names, teams=teams)
+        context |= {"added": added, "known": known, "digest": digest, "has_teams": bool(teams)}
+        if founded := unsaved_teams(added):
+            context["new_teams"] = new_teams_note(founded)
     except forms.ValidationError as error:
         context["problems"] = error.messages
     return show(request, "console/check_in_preview.html", _("Check-in"), **context)
@@ -120,8 +122,10 @@ def _columns(roster: Roster) -> list[dict[str, Any]]:
     ]
 
 
-def _add(request: HttpRequest, game: Game, ticket: str, names: list[str]) -> HttpResponse:
-    added, known = check_in(game=game, names=names, by=actor(request))
+def _add(
+    request: HttpRequest, game: Game, ticket: str, names: list[str], teams: dict[str, str]
+) -> HttpResponse:
+    added, known = check_in(game=game, names=names, teams=teams, by=actor(request))
     pending.take(game, ticket)
     messages.success(request, _("Players added: %d.") % len(added))
     if known:

@@ -1,4 +1,4 @@
-"""Finds the headings of a list of players, and the columns that hold their names."""
+"""Finds the headings of a list of players, and the columns that hold their names and teams."""
 
 import re
 from collections.abc import Sequence
@@ -12,12 +12,14 @@ from game.files.places.columns import HEAD_ROWS, Row
 from world.files.names import name_key
 
 SKIP = "skip"
+TEAM = "team"
 ROLES = {
     SKIP: gettext_lazy("Not used"),
     "callsign": gettext_lazy("Callsign"),
     "name": gettext_lazy("Name"),
     "first": gettext_lazy("First name"),
     "last": gettext_lazy("Last name"),
+    TEAM: gettext_lazy("Team"),
 }
 _TITLE_ROWS = 10
 # The first that is found in a heading decides, so "Team name" is no player's name.
@@ -34,6 +36,14 @@ _HEADINGS = {
     "person": r"^(players?|participants?|spieler|teilnehmer|гравець|гравці|учасник|игрок)$",
 }
 _PATTERNS = {kind: re.compile(rf"\b({words})\b") for kind, words in _HEADINGS.items()}
+# A list that has both gives the side as the faction, and the player's club as the team.
+_FACTION = r"faction|fraktion|фракці[яї]|фракция|угруп(ов|ув)ання"
+_SIDE = rf"({_FACTION}|team|mannschaft|команд[аи])"
+# The whole heading, so that "Team leader" is none.
+_TEAM_HEADING = re.compile(
+    r"((your|player|which|preferred|deine?|welches?|ваша|твоя|назва) )?"
+    rf"{_SIDE}(( or| oder| або)? {_SIDE})?(s? ?name)?"
+)
 # These may also be what somebody calls themselves.
 _ALSO_NAMES = {"nick", "alias", "handle", "нік", "first", "last"}
 _NO_NAME = re.compile(r"[\W\d]*$|\d+[-./]\d+[-./]\d|\S+@\S+\.\w+$|https?://")
@@ -69,10 +79,14 @@ def detect_roles(headings: Sequence[str], body: Sequence[Row], width: int) -> li
             used["last" if "first" in used else "first" if "last" in used else "name"] = column["name"]
         elif "person" in column:
             used["name"] = column["person"]
+    sides = [at for at, heading in enumerate(headings) if _is_team(heading)]
     if not used:
-        likely = (at for at in range(width) if kinds[at] != SKIP and _holds_names(body, at))
+        likely = (
+            at for at in range(width) if kinds[at] != SKIP and at not in sides and _holds_names(body, at)
+        )
         used["name"] = next(likely, 0 if width == 1 else -1)
-    roles = {at: role for role, at in used.items()}
+    sides.sort(key=lambda at: not re.search(_FACTION, _words(headings[at])))
+    roles = dict.fromkeys(sides[:1], TEAM) | {at: role for role, at in used.items()}
     return [roles.get(at, SKIP) for at in range(width)]
 
 
@@ -80,16 +94,28 @@ def chosen_roles(columns: Sequence[str], headings: Sequence[str], width: int) ->
     """`columns` are each column's role from the left, or the headings of those to use."""
     words, keys = [name_key(word) or SKIP for word in columns], [name_key(cell) for cell in headings]
     are_roles = set(words) <= ROLES.keys()
-    if set(words) <= set(keys) and not (are_roles and len(words) == width):
+    # "Team", as a list spells it, is the heading and not the role.
+    is_by_role = are_roles and len(words) == width and (TEAM in columns or TEAM not in words)
+    if set(words) <= set(keys) and not is_by_role:
         kept = [cell if key in words else "" for cell, key in zip(headings, keys, strict=True)]
-        roles = [SKIP if not cell else _kind(cell) if _kind(cell) in ROLES else "name" for cell in kept]
-        words = ["name" if cell and role == SKIP else role for cell, role in zip(kept, roles, strict=True)]
+        words = [_role_of_chosen(cell, is_alone=len(columns) == 1) if cell else SKIP for cell in kept]
     elif not are_roles or len(words) > width:
         raise ValidationError(
             _("“%(columns)s” does not fit this list. Give headings, or each column's role: %(roles)s.")
             % {"columns": label(",".join(columns)), "roles": ", ".join(ROLES)}
         )
     return words + [SKIP] * (width - len(words))
+
+
+def _role_of_chosen(heading: str, *, is_alone: bool) -> str:
+    if _is_team(heading) and not is_alone:
+        return TEAM
+    kind = _kind(heading)
+    return kind if kind in ROLES and kind != SKIP else "name"
+
+
+def _is_team(heading: str) -> bool:
+    return bool(_TEAM_HEADING.fullmatch(_words(re.split(r"[(?:]", heading)[0])))
 
 
 def _words(cell: str) -> str:

@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 from game.files.places.collector import Collector, label
 from game.files.places.columns import Row
 from game.files.places.found import ReadOptions
-from game.files.player_columns import SKIP, chosen_roles, detect_roles, find_headings
+from game.files.player_columns import SKIP, TEAM, chosen_roles, detect_roles, find_headings
 from game.files.player_rows import MAX_NAMES, is_table, is_workbook, read_rows
-from world.actions.players import check_in, preview_check_in
+from world.actions.players import check_in, preview_check_in, unsaved_teams
 from world.files.summaries import Outcome, Summary
 from world.files.text import File, encoding_of
-from world.models import Game
+from world.models import Game, Team
 
 
 @dataclass
@@ -39,10 +39,13 @@ class Roster:
 
     def name_in(self, row: Row) -> str:
         cells = [(role, cell) for role, cell in zip(self.roles, row.cells, strict=False) if cell]
-        # People answer a form's "Callsign" with a dash if they have none.
-        callsigns = (cell for role, cell in cells if role == "callsign" and cell.strip("-–—/?. "))
         parts = (cell for part in ("first", "name", "last") for role, cell in cells if role == part)
-        return next(callsigns, "") or " ".join(parts)
+        return self.answer_in(row, "callsign") or " ".join(parts)
+
+    def answer_in(self, row: Row, wanted: str) -> str:
+        """People answer a form's "Callsign" or "Team" with a dash if they have none."""
+        cells = zip(self.roles, row.cells, strict=False)
+        return next((cell for role, cell in cells if role == wanted and cell.strip("-–—/?. ")), "")
 
     @property
     def names(self) -> list[str]:
@@ -100,16 +103,33 @@ def names_in(rosters: Sequence[Roster]) -> list[str]:
     return names
 
 
+def teams_in(rosters: Sequence[Roster]) -> dict[str, str]:
+    """The name of each player's team. For someone who is listed twice, the first that is given."""
+    teams: dict[str, str] = {}
+    for roster in rosters:
+        for row in roster.body:
+            if (team := roster.answer_in(row, TEAM)) and (name := roster.name_in(row)):
+                teams.setdefault(name, team)
+    return teams
+
+
+def new_teams_note(teams: Sequence[Team]) -> str:
+    return _("New teams: %(names)s.") % {"names": ", ".join(team.name for team in teams)}
+
+
 def import_players(
     game: Game, files: Sequence[File], *, columns: Sequence[str] = (), by: str = "", dry_run: bool = False
 ) -> Summary:
     """All files are one check-in. `columns` are as `chosen_roles` takes them."""
     rosters = [read_roster(file, columns) for file in files]
-    names = names_in(rosters)
-    added, _known = (
-        preview_check_in(game=game, names=names) if dry_run else check_in(game=game, names=names, by=by)
-    )
+    names, teams = names_in(rosters), teams_in(rosters)
+    added, _known = preview_check_in(game=game, names=names, teams=teams)
+    founded = unsaved_teams(added)
+    if not dry_run:
+        added, _known = check_in(game=game, names=names, teams=teams, by=by)
     new, summary = {player.name for player in added}, Summary()
+    if founded:
+        summary.note(Outcome.NOTE, new_teams_note(founded), rosters[-1].file_name)
     for roster in rosters:
         for name in roster.names:
             summary.note(Outcome.ADDED if name in new else Outcome.PRESENT, name, roster.file_name)

@@ -1,10 +1,12 @@
+from collections.abc import Mapping
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
+from world.actions.teams import change_team, delete_team, limited_to, teams_named
 from world.db import bulk
 from world.engine.lock import Lock, locked
 from world.engine.systems import declared
@@ -30,24 +32,40 @@ class CheckIn(NamedTuple):
     waiting: list[Player]
 
 
-def check_in(*, game: Game, names: list[str], by: str = "") -> tuple[list[Player], list[str]]:
-    """Add the names that are new, all or none. Returns those players, and the other names."""
+def check_in(
+    *, game: Game, names: list[str], teams: Mapping[str, str] | None = None, by: str = ""
+) -> tuple[list[Player], list[str]]:
+    """Add the names that are new, all or none. Returns those players, and the other names.
+
+    `teams` gives the name of a player's team by their own. A team that the game lacks is made.
+    """
     # The slow part comes before the lock, which a running game is waiting for.
-    candidates = _candidates(game, names)
+    candidates = _candidates(game, names, teams or {})
     for player in candidates:
         player.issue_token()
     with locked(game.pk, by=by) as lock:
-        added, known = _new_and_known(game, candidates)
+        added, known = _new_and_known(game, candidates, teams or {})
+        founded = unsaved_teams(added)
+        bulk.insert_all(founded)
         bulk.insert_all(added)
         number = lock.game.last_event_number + len(lock.events) + 1
+        for team in founded:
+            lock.emit("team.created", team, check_in=number)
         for player in added:
             lock.emit("player.created", player, player=player, check_in=number)
     return added, known
 
 
-def preview_check_in(*, game: Game, names: list[str]) -> tuple[list[Player], list[str]]:
+def preview_check_in(
+    *, game: Game, names: list[str], teams: Mapping[str, str] | None = None
+) -> tuple[list[Player], list[str]]:
     """What `check_in` would return now. Nothing is saved."""
-    return _new_and_known(game, _candidates(game, names))
+    return _new_and_known(game, _candidates(game, names, teams or {}), teams or {})
+
+
+def unsaved_teams(players: list[Player]) -> list[Team]:
+    """The teams that checking these players in would make."""
+    return list(dict.fromkeys(one.team for one in players if one.team and one.team._state.adding))
 
 
 def last_check_in(game: Game) -> CheckIn | None:
@@ -74,12 +92,23 @@ def undo_check_in(*, game: Game, number: int, by: str = "") -> list[Player]:
         for player in removed:
             lock.emit("player.deleted", player, player=player)
         rows.delete()
+        _undo_teams(lock, number)
     return removed
 
 
-def _candidates(game: Game, names: list[str]) -> list[Player]:
+def _undo_teams(lock: Lock, check_in_number: int) -> None:
+    """The teams that the check-in made go too, unless they have come into use."""
+    made = lock.game.events.filter(kind="team.created", data__check_in=check_in_number)
+    ids = list(made.values_list("subject_id", flat=True))
+    for team in lock.game.teams.filter(pk__in=ids, players=None, points=None):
+        if not limited_to(team):
+            delete_team(team=team)
+
+
+def _candidates(game: Game, names: list[str], teams: Mapping[str, str]) -> list[Player]:
+    # A team's name has the same limits as a player's.
     field = Player._meta.get_field("name")
-    for name in names:
+    for name in (*names, *set(teams.values())):
         try:
             field.clean(name, None)
         except ValidationError as error:
@@ -87,7 +116,9 @@ def _candidates(game: Game, names: list[str]) -> list[Player]:
     return [Player(game=game, name=name) for name in names]
 
 
-def _new_and_known(game: Game, candidates: list[Player]) -> tuple[list[Player], list[str]]:
+def _new_and_known(
+    game: Game, candidates: list[Player], teams: Mapping[str, str]
+) -> tuple[list[Player], list[str]]:
     taken = {name.casefold() for name in game.players.values_list("name", flat=True)}
     added, known = [], []
     for player in candidates:
@@ -96,6 +127,10 @@ def _new_and_known(game: Game, candidates: list[Player]) -> tuple[list[Player], 
         else:
             taken.add(player.name.casefold())
             added.append(player)
+    sides = [(player, teams[player.name]) for player in added if player.name in teams]
+    found = teams_named(game, (name for _player, name in sides)) if sides else {}
+    for player, name in sides:
+        player.team = found[name]
     return added, known
 
 
@@ -106,6 +141,16 @@ def rename_player(*, player: Player, name: str, by: str = "") -> Player:
             player.save()
             lock.emit("player.renamed", player, player=player)
     return player
+
+
+def update_player(*, player: Player, by: str = "", **values: Any) -> Player:
+    """Their `name`, their `team` or both, all or nothing."""
+    with locked(player.game_id, by=by) as lock:
+        if "name" in values:
+            rename_player(player=player, name=values["name"])
+        if "team" in values:
+            change_team(player=player, team=values["team"])
+        return current(lock, player)
 
 
 def revoke_access(*, player: Player, by: str = "") -> None:

@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Iterator
 from colorsys import hsv_to_rgb
 from itertools import chain, count
 from typing import Any
@@ -21,24 +22,31 @@ COLORS = ("#1f77b4", "#d62728", "#2ca02c", "#ff7f0e", "#9467bd", "#17becf", "#e3
 GOLDEN_TURN = 0.381966
 
 
-def unused_color(game: Game) -> str:
+def unused_colors(game: Game) -> Iterator[str]:
     taken = {color.lower() for color in game.teams.values_list("color", flat=True)}
     mixed = (hsv_to_rgb(step * GOLDEN_TURN % 1, 0.8, 0.6) for step in count())
     spare = ("#" + bytes(round(255 * part) for part in color).hex() for color in mixed)
-    return next(color for color in chain(COLORS, spare) if color not in taken)
+    return (color for color in chain(COLORS, spare) if color not in taken)
 
 
-def require_room_for_teams(total: int) -> None:
-    if total > MAX_TEAMS:
-        raise ValidationError(_("A game can have at most %d teams.") % MAX_TEAMS)
+def teams_named(game: Game, names: Iterable[str]) -> dict[str, Team]:
+    """The game's team for each name. One that it lacks is made up, and not saved."""
+    known, colors = {name_key(team.name): team for team in game.teams.all()}, unused_colors(game)
+    found = {}
+    for name in dict.fromkeys(names):
+        if (key := name_key(name)) not in known:
+            _require_room(len(known) + 1)
+            known[key] = Team(game=game, name=name, color=next(colors))
+        found[name] = known[key]
+    return found
 
 
 def create_team(*, game: Game, name: str, color: str | None = None, by: str = "") -> Team:
     """With no colour given, it gets one that no other team has."""
     with locked(game.pk, by=by) as lock:
-        require_room_for_teams(game.teams.count() + 1)
+        _require_room(game.teams.count() + 1)
         team = Team(game=lock.game)
-        assign(lock, team, {"name": name, "color": unused_color(game) if color is None else color})
+        assign(lock, team, {"name": name, "color": next(unused_colors(game)) if color is None else color})
         _require_own_name(team)
         team.save(force_insert=True)
         lock.emit("team.created", team)
@@ -102,12 +110,20 @@ def change_team(*, player: Player, team: Team | None, by: str = "") -> Player:
 
 
 def _move(lock: Lock, player: Player, team: Team | None) -> None:
+    left = player.team_id
     if not assign(lock, player, {"team": team}):
         return
     player.save(update_fields=["team"])
-    lock.emit("player.changed_team", player, player=player, team=team and team.pk, to=team and team.name)
+    # From `left` and `xp_so_far` the audit works out what each team was won.
+    sides = {"left": left, "team": player.team_id, "to": team and team.name}
+    lock.emit("player.changed_team", player, player=player, xp_so_far=player.xp, **sides)
     for system in declared():
         system.team_changed(lock, player)
+
+
+def _require_room(total: int) -> None:
+    if total > MAX_TEAMS:
+        raise ValidationError(_("A game can have at most %d teams.") % MAX_TEAMS)
 
 
 def _require_own_name(team: Team) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
+from django.forms import Form
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
@@ -16,8 +17,17 @@ def ask_first(
     page: admin.ModelAdmin[Any], request: HttpRequest, chosen: QuerySet[Any], consequence: Any
 ) -> TemplateResponse | None:
     """The question for the action to return, or None once it has been answered."""
-    if "sure" in request.POST:
-        return None
+    return None if "sure" in request.POST else question_page(page, request, chosen, consequence)
+
+
+def question_page(
+    page: admin.ModelAdmin[Any],
+    request: HttpRequest,
+    chosen: QuerySet[Any],
+    consequence: Any,
+    form: Form | None = None,
+) -> TemplateResponse:
+    """Its answer repeats the action, with `sure` and the form's fields."""
     rows, action = list(chosen), request.POST["action"]
     fields = [("action", action), (PARAMETER, current_game(request).slug)]
     fields += [("_selected_action", str(row.pk)) for row in rows]
@@ -30,5 +40,6 @@ def ask_first(
         "unnamed": len(rows[MOST_NAMED:]),
         "consequence": consequence,
         "fields": fields,
+        "form": form,
     }
     return TemplateResponse(request, "admin/confirm_action.html", context)

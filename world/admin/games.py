@@ -24,6 +24,7 @@ from world.models.games import machine_time_zone, time_zone_names
 
 EVENT = ("time_zone", "starts_at", "ends_at", "end_automatically", "emergency_phone")
 NO_SIGNAL = ("offline_pickups", "late_minutes")
+SEEING = ("players_see_scoreboard", "teammates_on_map")
 RULES = (
     "hold_seconds",
     "pickup_radius_meters",
@@ -79,6 +80,7 @@ class GameAdmin(ActionAdmin[Game]):
     def get_fieldsets(self, request: Any, obj: Game | None = None) -> Any:
         picture = ("base_map_link", "map_picture", "map", CORNERS[:2], CORNERS[:1:-1])
         can_fit = obj and self.has_change_permission(request, obj)
+        seeing = SEEING if obj and obj.teams.exists() else SEEING[:1]
         sections = [
             (None, {"fields": ("name", "slug", *EVENT)}),
             (_("Rules"), {"fields": RULES}),
@@ -86,6 +88,7 @@ class GameAdmin(ActionAdmin[Game]):
                 _("With no signal"),
                 {"fields": NO_SIGNAL, "classes": () if obj and obj.offline_pickups else ("collapse",)},
             ),
+            (_("What players see of each other"), {"fields": seeing, "classes": ("collapse",)}),
             (_("Map"), {"fields": ("show_tiles", *(picture if can_fit else ()))}),
         ]
         if request.user.is_superuser:
@@ -106,7 +109,7 @@ class GameAdmin(ActionAdmin[Game]):
             return response.render()
 
     def write(self, request: Any, form: GameForm, change: bool) -> Game:
-        settings = form.values("name", "show_tiles", *EVENT, *RULES, *NO_SIGNAL)
+        settings = form.values("name", "show_tiles", *EVENT, *RULES, *NO_SIGNAL, *SEEING)
         if change:
             # The form was read before the lock is taken, so what it left alone is left out.
             settings = {name: value for name, value in settings.items() if value != form.initial.get(name)}

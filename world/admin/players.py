@@ -7,18 +7,27 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from world.access.current_game import current_game
 from world.access.links import is_local_link, link_with_qr, public_url
-from world.actions import players
+from world.actions import players, teams
 from world.admin.base import InGameAdmin
-from world.admin.confirming import ask_first
+from world.admin.confirming import ask_first, question_page
+from world.admin.team_choices import NO_TEAM, TeamChoice, TeamFilter
+from world.admin.unused import unused_fields
 from world.models import Player
 
 RECENT = 30
+POINTS_STAY = _("Points stay with the team that they were won for.")
+
+
+def _used(names: Any, request: Any) -> list[str]:
+    unused = unused_fields(request.game)
+    return [name for name in names if name not in unused]
 
 
 def cards_page(request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
     """Rendered later than this, so that the QR codes are not drawn under the game's lock."""
-    with_links = [player for player in chosen.order_by("name") if player.join_path]
+    with_links = [player for player in chosen.select_related("team").order_by("name") if player.join_path]
     join_url = public_url(request, reverse("join-by-code"))
     context = {
         "cards": ((player, link_with_qr(request, player.join_path)) for player in with_links),
@@ -31,12 +40,32 @@ def cards_page(request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
 @admin.register(Player)
 class PlayerAdmin(InGameAdmin[Player]):
     change_form_template = "admin/player_change_form.html"
-    fields = ("name",)
-    list_display = ("name", "xp", "items_in_bag", "may_join")
+    fields = ("name", "team")
+    list_display = ("name", "team", "xp", "items_in_bag", "may_join")
+    list_select_related = ("team",)
+    list_filter = (TeamFilter,)
     search_fields = ("name",)
     ordering = ("name",)
-    actions = ("print_cards", "reissue", "revoke")
-    row_actions = actions
+    row_actions = ("print_cards", "reissue", "revoke")
+    actions = (*row_actions, "move_to_team")
+
+    def get_fields(self, request: Any, obj: Player | None = None) -> Any:
+        return _used(self.fields, request)
+
+    def get_list_display(self, request: Any) -> Any:
+        return _used(self.list_display, request)
+
+    def get_actions(self, request: Any) -> dict[str, Any]:
+        offered = super().get_actions(request)
+        if "team" in unused_fields(request.game):
+            offered.pop("move_to_team", None)
+        return offered
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "team":
+            # Without Django's buttons beside it, of which one would delete the whole team.
+            return db_field.formfield(empty_label=NO_TEAM, help_text=POINTS_STAY)
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
         return super().get_queryset(request).annotate(bag_size=Count("bag", filter=Q(bag__slot__gt=0)))
@@ -52,6 +81,16 @@ class PlayerAdmin(InGameAdmin[Player]):
     @admin.action(description=_("Print cards"), permissions=["change"])
     def print_cards(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
         return cards_page(request, chosen)
+
+    @admin.action(description=_("Move to a team"), permissions=["change"])
+    def move_to_team(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
+        form = TeamChoice(current_game(request), request.POST if "sure" in request.POST else None)
+        if not form.is_valid():
+            return question_page(self, request, chosen, POINTS_STAY, form)
+        for player in chosen:
+            teams.change_team(player=player, team=form.cleaned_data["team"])
+        self.message_user(request, _("Players moved: %d.") % len(chosen))
+        return None
 
     @admin.action(description=_("Issue a new join link"), permissions=["change"])
     def reissue(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
@@ -91,9 +130,10 @@ class PlayerAdmin(InGameAdmin[Player]):
         return super().response_add(request, obj, post_url_continue)
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Player:
+        values = form.values("name", "team")
         if change:
-            return players.rename_player(player=form.instance, name=form.instance.name)
-        return players.create_player(game=form.game, name=form.instance.name)
+            return players.update_player(player=form.instance, **values)
+        return players.create_player(game=form.game, **values)
 
     def namesake_warning(self, name: str) -> str:
         return _(

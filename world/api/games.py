@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 from uuid import UUID
 
 from django.utils import timezone
@@ -12,7 +12,7 @@ from world.actions import games
 from world.api import disputes
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Flag, Moment, Text, Whole, omitted
-from world.engine.standings import standings
+from world.engine.standings import Standing, standings, team_standings
 from world.models import Game
 
 gm_router = Router(tags=["Game"])
@@ -73,6 +73,16 @@ class StandingOut(TypedDict):
     score: int
     xp: int
     bagValue: int
+    # Only for a member of a team.
+    teamId: NotRequired[UUID]
+
+
+class TeamStandingOut(TypedDict):
+    id: UUID
+    name: str
+    color: str
+    rank: int
+    score: int
 
 
 class ScoreboardOut(TypedDict):
@@ -80,6 +90,7 @@ class ScoreboardOut(TypedDict):
     # It is over, but what phones did with no signal may still arrive.
     provisional: bool
     players: list[StandingOut]
+    teams: list[TeamStandingOut]
 
 
 def show_game(game: Game) -> GameOut:
@@ -105,6 +116,38 @@ def show_game(game: Game) -> GameOut:
         "paused": game.paused_at is not None,
         "ended": game.over_since(timezone.now()) is not None,
     }
+
+
+def show_scoreboard(game: Game) -> ScoreboardOut:
+    return {
+        "ended": game.over_since(timezone.now()) is not None,
+        "provisional": game.is_provisional(timezone.now()),
+        "players": [_show_standing(one) for one in standings(game)],
+        "teams": [
+            {
+                "id": one.team.pk,
+                "name": one.team.name,
+                "color": one.team.color,
+                "rank": one.rank,
+                "score": one.score,
+            }
+            for one in team_standings(game)
+        ],
+    }
+
+
+def _show_standing(one: Standing) -> StandingOut:
+    shown: StandingOut = {
+        "id": one.player_id,
+        "name": one.name,
+        "rank": one.rank,
+        "score": one.score,
+        "xp": one.score,
+        "bagValue": one.bag_value,
+    }
+    if one.team_id:
+        shown["teamId"] = one.team_id
+    return shown
 
 
 @gm_router.get("game", response=GameOut)
@@ -151,20 +194,8 @@ def reopen_game(request: GmRequest) -> GameOut:
 @gm_router.get("scoreboard", response=ScoreboardOut)
 @needs(LOOK)
 def get_scoreboard(request: GmRequest) -> ScoreboardOut:
-    """Best first: by `score`, which is XP, then by `bagValue`. Equal players share a rank."""
-    game = request.auth.game
-    return {
-        "ended": game.over_since(timezone.now()) is not None,
-        "provisional": game.is_provisional(timezone.now()),
-        "players": [
-            {
-                "id": one.player_id,
-                "name": one.name,
-                "rank": one.rank,
-                "score": one.score,
-                "xp": one.score,
-                "bagValue": one.bag_value,
-            }
-            for one in standings(game)
-        ],
-    }
+    """Best first: by `score`, which is XP, then by `bagValue`. Equal players share a rank.
+
+    A team's `score` is the XP that was won for it, also by players who have since left it.
+    """
+    return show_scoreboard(request.auth.game)

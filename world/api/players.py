@@ -7,8 +7,9 @@ from world.access.links import public_url
 from world.access.roles import RUN, needs
 from world.actions import inventory, messages, players
 from world.api.auth import GmRequest, PlayerRequest
-from world.api.schemas import DONE, Body, Done, LateBody, Page, Paging, Text
-from world.models import Message, MessageRead
+from world.api.errors import resolve_ids
+from world.api.schemas import DONE, Body, Done, LateBody, Page, Paging, Text, omitted
+from world.models import Message, MessageRead, Player, Team
 from world.models.messages import GmMessage
 
 gm_router = Router(tags=["Players"])
@@ -19,12 +20,19 @@ JUST_NOW = LateBody()
 
 class NewPlayer(Body):
     name: Text
+    team_id: UUID | None = None
+
+
+class PlayerChange(Body):
+    name: Text = omitted()
+    team_id: UUID | None = None
 
 
 class PlayerOut(TypedDict):
     id: UUID
     name: str
     xp: int
+    teamId: UUID | None
 
 
 class InvitedPlayer(PlayerOut):
@@ -38,19 +46,33 @@ class InboxMessage(GmMessage):
     early: bool
 
 
+def show_player(player: Player) -> PlayerOut:
+    return {"id": player.pk, "name": player.name, "xp": player.xp, "teamId": player.team_id}
+
+
 @gm_router.post("players", response={201: InvitedPlayer})
 @needs(RUN)
 def create_player(request: GmRequest, body: NewPlayer) -> Status[InvitedPlayer]:
-    player = players.create_player(game=request.auth.game, name=body.name, by=request.auth.name)
+    values = resolve_ids(body.given(), request.auth.game, team=Team)
+    player = players.create_player(game=request.auth.game, **values, by=request.auth.name)
     link = public_url(request, player.join_path or "")
-    return Status(201, InvitedPlayer(id=player.pk, name=player.name, xp=0, token=player.token, joinUrl=link))
+    return Status(201, {**show_player(player), "token": player.token, "joinUrl": link})
 
 
 @gm_router.get("players", response=Page[PlayerOut])
 @needs(RUN)
 def list_players(request: GmRequest, paging: Query[Paging]) -> Page[PlayerOut]:
     rows = request.auth.game.players.order_by("name", "pk")
-    return paging.page(rows, lambda player: PlayerOut(id=player.pk, name=player.name, xp=player.xp))
+    return paging.page(rows, show_player)
+
+
+@gm_router.patch("players/{uuid:player_id}", response=PlayerOut)
+@needs(RUN)
+def change_player(request: GmRequest, player_id: UUID, body: PlayerChange) -> PlayerOut:
+    """A null `teamId` takes them out of their team. Points stay with the team that they were won for."""
+    player = request.auth.game.players.get(pk=player_id)
+    values = resolve_ids(body.given(), request.auth.game, team=Team)
+    return show_player(players.update_player(player=player, by=request.auth.name, **values))
 
 
 @player_router.post("inventory/{slot}/discard", response=Done)

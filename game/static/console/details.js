@@ -1,11 +1,21 @@
 // The selected thing, and what can be done to it.
-import { byId, h } from "../world/dom.js";
+import { byId, fill, h } from "../world/dom.js";
 import { lookOf, timeText } from "./looks.js";
 import { editLink, kindOfRow } from "./registry.js";
 import { changes, select, store } from "./store.js";
+import { teamsOf } from "./teams.js";
 
 const [status, facts] = [h("p"), h("div")];
 let drawn = "";
+
+/** @param {import("./store.js").Row} row */
+function teamFact(row) {
+  const names = teamsOf(row)
+    .map(({ name }) => name)
+    .join(", ");
+  const text = row.kind === "player" ? gettext("Team: %(names)s") : gettext("Only for: %(names)s");
+  return names && fill(text, { names });
+}
 
 function render() {
   const key = store.selected ?? "";
@@ -15,7 +25,9 @@ function render() {
   if (!row) return;
   const card = { facts: [], actions: [editLink(row)], ...kindOfRow(row).card?.(row) };
   status.replaceChildren(h("b", {}, lookOf(row).label), ` ${timeText(row)}`);
-  facts.replaceChildren(...card.facts.flatMap((fact) => (fact ? [h("p", {}, fact)] : [])));
+  facts.replaceChildren(
+    ...[teamFact(row), ...card.facts].flatMap((fact) => (fact ? [h("p", {}, fact)] : [])),
+  );
   const labels = card.actions.map((action) => action && action.textContent);
   // The buttons stay as they are unless they change, so that a press is never lost.
   const signature = JSON.stringify([key, row.name, row.state, labels]);

@@ -2,6 +2,7 @@
 import { h } from "../world/dom.js";
 import { kinds } from "./registry.js";
 import { store } from "./store.js";
+import { allTeams } from "./teams.js";
 
 /** @param {{color: string, hollow?: boolean}} look @param {string} label */
 function line({ color, hollow }, label) {
@@ -38,6 +39,15 @@ function linesOf(name) {
   ];
 }
 
+function teamLines() {
+  if (!allTeams().length) return [];
+  return [
+    h("li", {}, h("b", {}, gettext("Teams"))),
+    ...allTeams().map((team) => line(team, team.name)),
+    h("li", {}, gettext("An edge in its colour: only for that team")),
+  ];
+}
+
 /** @param {L.Map} map */
 export function addLegend(map) {
   const list = h("ul");
@@ -45,7 +55,10 @@ export function addLegend(map) {
     const present = new Set([...store.rows.values()].filter((row) => row.place).map((row) => row.kind)).add(
       "player",
     );
-    list.replaceChildren(...[...kinds.keys()].filter((name) => present.has(name)).flatMap(linesOf));
+    list.replaceChildren(
+      ...[...kinds.keys()].filter((name) => present.has(name)).flatMap(linesOf),
+      ...teamLines(),
+    );
   };
   const legend = h("details", { id: "legend", ontoggle }, h("summary", {}, gettext("Legend")), list);
   L.DomEvent.disableClickPropagation(legend).disableScrollPropagation(legend);

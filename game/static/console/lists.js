@@ -4,6 +4,7 @@ import { lookOf } from "./looks.js";
 import { goTo } from "./map.js";
 import { kindOfRow } from "./registry.js";
 import { changes, store } from "./store.js";
+import { passesFilter, startTeamFilter, teamsOf } from "./teams.js";
 
 /** @type {Record<string, string>} */
 const EVENT_LABELS = pageData("event-labels");
@@ -27,12 +28,24 @@ const entry = (key, ...content) =>
 function search() {
   const words = /** @type {HTMLInputElement} */ (byId("search")).value.trim().toLowerCase();
   const found = words
-    ? [...store.rows].filter(([, row]) => row.name.toLowerCase().includes(words) || row.id.startsWith(words))
+    ? [...store.rows].filter(
+        ([, row]) =>
+          passesFilter(row) && (row.name.toLowerCase().includes(words) || row.id.startsWith(words)),
+      )
     : [];
   const items = found
     .slice(0, MOST_MATCHES)
     .map(([key, row]) =>
-      h("li", {}, entry(key, row.name), h("small", { class: "quiet" }, lookOf(row).label)),
+      h(
+        "li",
+        {},
+        entry(key, row.name),
+        h(
+          "small",
+          { class: "quiet" },
+          [lookOf(row).label, ...teamsOf(row).map(({ name }) => name)].join(" · "),
+        ),
+      ),
     );
   const counts = { count: found.length, shown: items.length };
   Object.assign(byId("match-count"), {
@@ -103,6 +116,8 @@ function listFeed() {
 export function startLists() {
   const box = /** @type {HTMLInputElement} */ (byId("search"));
   box.addEventListener("input", search);
+  startTeamFilter();
+  changes.on("filter", search);
   changes.on("rows", listTrouble).on("feed", L.Util.throttle(listFeed, 500, null));
   changes.on("select", () => {
     box.value = "";

@@ -3,6 +3,7 @@ import { clockText } from "../world/clock.js";
 import { fill } from "../world/dom.js";
 import { kindOfRow } from "./registry.js";
 import { serverNow, timerNow } from "./store.js";
+import { teamsOf } from "./teams.js";
 
 /** @typedef {import("./store.js").Row} Row */
 
@@ -15,9 +16,14 @@ export function lookOf(row) {
   const layer = state?.layer ?? Object.keys(layers)[0];
   const label = state?.label ?? stateLabels[row.state] ?? (row.state || noun);
   const silent = row.seenAt ? serverNow() - row.seenAt > SILENT_MS : false;
+  const teams = teamsOf(row);
+  const teamColor = teams.length === 1 ? teams[0].color : null;
   return {
     ...layers[layer],
     ...state,
+    ...(teamColor && row.kind === "player" && { color: teamColor }),
+    // A thing's own colour tells its state, so its team's goes round it.
+    edge: row.kind === "player" ? null : teamColor,
     layer,
     label,
     ringed: isRinged?.(row),

@@ -5,6 +5,7 @@ import { addLegend } from "./legend.js";
 import { lookOf, timeText } from "./looks.js";
 import { button, kinds, registered } from "./registry.js";
 import { changes, pickOnMap, select, store } from "./store.js";
+import { passesFilter } from "./teams.js";
 
 /** @typedef {import("./store.js").Row} Row */
 
@@ -28,17 +29,17 @@ let hasView = false;
 /** @param {string} key */
 function draw(key) {
   const [row, old] = [store.rows.get(key), dots.get(key)];
-  const look = row?.place ? lookOf(row) : null;
+  const look = row?.place && passesFilter(row) ? lookOf(row) : null;
   const signature = JSON.stringify([row?.place, row?.caption, look]);
   if (old?.look === signature) return;
   old?.group.removeLayer(old.dot);
   dots.delete(key);
   if (!row?.place || !look) return;
-  const outline = look.ringed ? "#fff" : look.hollow ? look.color : "#0d1410";
+  const outline = look.ringed ? "#fff" : (look.edge ?? (look.hollow ? look.color : "#0d1410"));
   const dot = L.circleMarker(row.place, {
     radius: look.radius ?? 6,
     color: outline,
-    weight: look.ringed ? 4 : look.hollow ? 2 : 1,
+    weight: look.ringed || look.edge ? 4 : look.hollow ? 2 : 1,
     fillColor: look.color,
     fillOpacity: look.hollow ? 0.1 : 1,
     bubblingMouseEvents: false,
@@ -168,6 +169,7 @@ export function startMap() {
     drawSelection();
   });
   changes.on("select", drawSelection).on("select", drawTags);
+  changes.on("filter", () => store.rows.forEach((_row, key) => draw(key))).on("filter", drawTags);
   setInterval(drawTags, 1000);
   // A player who has gone silent turns hollow, with no message to say so.
   setInterval(() => store.rows.forEach((row, key) => row.seenAt && draw(key)), 10_000);

@@ -1,8 +1,25 @@
 // Players on the console's map.
-import { fill } from "../world/dom.js";
-import { grantItem, takeItem } from "./commands.js";
+import { ask } from "../world/dialog.js";
+import { fill, h } from "../world/dom.js";
+import { call } from "./api.js";
+import { dropDown, grantItem, labelled, takeItem } from "./commands.js";
 import { sendMessage } from "./messages.js";
 import { addKind, command, editLink } from "./registry.js";
+import { store } from "./store.js";
+import { allTeams } from "./teams.js";
+
+/** @param {string} id of a player. The card's button may be older than their row. */
+async function changeTeam(id) {
+  const team = dropDown([...allTeams(), { id: "", name: gettext("No team") }]);
+  Object.assign(team, { required: false, value: store.rows.get(`player:${id}`)?.teamId ?? "" });
+  const title = gettext("Change team");
+  const content = [
+    labelled(gettext("Team"), team),
+    h("p", {}, gettext("Points stay with the team that they were won for.")),
+  ];
+  if (await ask({ title, content, agree: title }))
+    await call("PATCH", `players/${id}`, { teamId: team.value || null });
+}
 
 export function addPlayers() {
   addKind("player", {
@@ -22,6 +39,7 @@ export function addPlayers() {
         command("run", gettext("Message"), () => sendMessage(row)),
         command("run", gettext("Grant an item"), () => grantItem(row)),
         command("run", gettext("Take an item"), () => takeItem(row)),
+        allTeams().length > 0 && command("run", gettext("Change team"), () => changeTeam(row.id)),
         editLink(row, gettext("Recent attempts")),
       ],
     }),

@@ -4,16 +4,43 @@ import { byId, fill, h, timeoutSignal } from "../world/dom.js";
 const REFRESH_MS = 5000;
 const PAGE_MS = 10_000;
 const ROWS_A_PAGE = 10;
+const [TEAMS_A_LINE, MOST_TEAMS] = [4, 12];
 
-/** @type {{name: string, rank: number, score: number, bagValue: number}[]} */
+/** @type {{name: string, rank: number, score: number, bagValue: number, teamId?: string}[]} */
 let players = [];
+/** @type {{id: string, name: string, color: string, rank: number, score: number}[]} */
+let teams = [];
 let page = 0;
 
+/** @param {HTMLElement} element @param {string} color */
+function edged(element, color) {
+  element.style.borderColor = color;
+  return element;
+}
+
+function drawTeams() {
+  const tiles = teams.slice(0, MOST_TEAMS).map(({ name, color, rank, score }) => {
+    const tile = h(
+      "li",
+      { class: rank === 1 ? "first" : "" },
+      h("span", {}, `${rank}. ${name}`),
+      String(score),
+    );
+    return edged(tile, color);
+  });
+  byId("teams").replaceChildren(...tiles);
+  return Math.ceil(tiles.length / TEAMS_A_LINE);
+}
+
 function draw() {
-  const pages = Math.max(Math.ceil(players.length / ROWS_A_PAGE), 1);
+  // Each line of teams takes the place of a player.
+  const perPage = ROWS_A_PAGE - drawTeams();
+  const pages = Math.max(Math.ceil(players.length / perPage), 1);
   page %= pages;
-  const rows = players.slice(page * ROWS_A_PAGE, (page + 1) * ROWS_A_PAGE).map((one) => {
+  const rows = players.slice(page * perPage, (page + 1) * perPage).map((one) => {
     const cells = [one.rank, one.name, one.score, one.bagValue].map((cell) => h("td", {}, String(cell)));
+    const team = teams.find(({ id }) => id === one.teamId);
+    if (team) cells[1].append(edged(h("small", {}, team.name), team.color));
     return h("tr", { class: one.rank === 1 ? "first" : "" }, ...cells);
   });
   byId("rows").replaceChildren(...rows);
@@ -32,7 +59,7 @@ async function read() {
   if (response.status === 401) return setStatus(gettext("Signed out. Reload this page to sign in."), "stale");
   if (!response.ok) throw new Error(response.statusText);
   const board = await response.json();
-  players = board.players;
+  ({ players, teams } = board);
   const results = board.provisional ? gettext("Results (provisional)") : gettext("Final results");
   setStatus(board.ended ? results : gettext("Scores so far"));
   draw();

@@ -27,7 +27,7 @@ const FEED_LENGTH = 100;
 
 export const slug = byId("console").dataset.game ?? "";
 
-/** Sends "rows" (with the keys that changed), "feed", "status" and "select". */
+/** Sends "rows" (with the keys that changed), "feed", "status", "select" and "filter". */
 export const changes = new L.LayerGroup();
 
 export const store = {

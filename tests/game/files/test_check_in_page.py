@@ -23,7 +23,7 @@ def upload(admin, content):
 
 def add(admin, preview, **changes):
     digest = re.search(r'name="add" value="(\w+)', preview.text)[1]
-    roles = re.findall(r'value="(skip|callsign|name|first|last)" selected', preview.text)
+    roles = re.findall(r'value="(skip|callsign|name|first|last|team)" selected', preview.text)
     return admin.post(PAGE, form_values(preview.text) | {"add": digest, "columns": roles} | changes)
 
 
@@ -39,7 +39,7 @@ def test_checking_in_twice_adds_nobody_twice(admin, game):
 
 def test_other_choices_are_shown_before_they_add_anybody(admin, game):
     preview = upload(admin, "Name;Team\nAnn;Ян".encode("cp1251"))
-    assert "Columns not used: Team." in preview.text
+    assert "Columns used: Name, Team." in preview.text
     preview = admin.post(PAGE, form_values(preview.text) | {"encoding": "windows-1251"})
     preview = add(admin, preview, columns=["skip", "callsign"])
     assert ("<li>Ян</li>" in preview.text, names(game)) == (True, [])
