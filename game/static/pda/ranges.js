@@ -46,7 +46,7 @@ export function bearingTo(place) {
 /** Whether something is close enough that every step matters. */
 export function isHunting() {
   const isClose = (/** @type {import("./types").Marker} */ one) =>
-    metersTo(one) <= HUNTING_METERS + one.radiusMeters;
+    !registered.looks.get(one.kind)?.isScenery && metersTo(one) <= HUNTING_METERS + one.radiusMeters;
   return Boolean(
     state.fix && (state.signal > 0 || registered.hunts.some((holds) => holds()) || nearestMarker(isClose)),
   );

@@ -3,7 +3,8 @@
 
 /**
  * @typedef {import("./types").Marker} Marker
- * @typedef {{layer?: (marker: Marker) => L.Marker | L.Circle | undefined, describe?: (marker: Marker) => string}} Look
+ * @typedef {{layer?: (marker: Marker) => L.Marker | L.Circle | undefined, describe?: (marker: Marker) => string, isScenery?: boolean}} Look
+ *   Being near scenery is no hunt, so the screen may sleep.
  * @typedef {string | false | null | undefined} MaybeText
  * @typedef {(value: string, all: URLSearchParams) => unknown} ScanHandler
  * @typedef {{label: string, text: string}} Obstacle a word or two for a button, and a sentence
