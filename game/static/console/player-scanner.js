@@ -11,7 +11,7 @@ const BADGE_OR_CARD = /#player=|\/join\/./;
 /** @param {string[]} texts */
 const badgeAmong = (texts) => texts.find((text) => BADGE_OR_CARD.test(text));
 
-/** @param {(shown: Shown) => unknown} use sends it to a route that calls `identify`; not called if they back out */
+/** @param {(shown: Shown) => unknown} use sends it to a route that takes a `ShownBadge`; not called if they back out */
 export function scanPlayer(use) {
   const title = gettext("Scan a player");
 

@@ -6,6 +6,8 @@ import { showRefusal } from "./notices.js";
 import { showQr } from "./qr-dialog.js";
 import { state } from "./state.js";
 
+// A new card makes the old badge void.
+const card = document.documentElement.dataset.linkDigest;
 /** @type {Promise<string | null> | null} */
 let fetching = null;
 let isShowing = false;
@@ -13,12 +15,15 @@ let isShowing = false;
 async function fetchBadge() {
   const answer = await send("badge");
   fetching = null;
-  if (answer?.ok) remember("badge", answer.body.qr);
+  if (answer?.ok) remember("badge", { card, qr: answer.body.qr });
   return answer?.ok ? answer.body.qr : null;
 }
 
 /** Call it as soon as the badge may come to be needed. @returns {Promise<string | null>} */
-export const keepBadge = async () => recall("badge") ?? (fetching ??= fetchBadge());
+export async function keepBadge() {
+  const kept = recall("badge");
+  return kept && kept.card === card ? kept.qr : (fetching ??= fetchBadge());
+}
 
 /** @param {string} hint */
 export async function showBadge(hint) {

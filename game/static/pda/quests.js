@@ -1,54 +1,48 @@
 import { byId, fill, h } from "../world/dom.js";
-import { recall, remember } from "./memory.js";
 import { serverText } from "./messages.js";
-import { showNews } from "./notices.js";
-import { isLinked, showObstacle, watchObstacles, whyNot } from "./obstacles.js";
+import { showObstacle, watchObstacles, whyNot } from "./obstacles.js";
 import { addEntryKind, submit, waiting } from "./outbox.js";
+import { startQuestBadge } from "./quest-badge.js";
+import { rewardOf, startQuestNews } from "./quest-news.js";
+import { objectiveView } from "./quest-objectives.js";
+import "./quest-places.js";
 import { state, watch } from "./state.js";
 
-/** @typedef {import("./types").Quest & {completions?: number}} Quest */
+/** @typedef {import("./types").Quest} Quest */
 
 const ORDER = ["active", "available", "completed"];
-
-/** @param {Quest["objectives"][number]} objective */
-function objectiveView({ kind, name, count, progress }) {
-  const label = fill(kind === "kill" ? gettext("Defeat %(name)s") : gettext("Collect %(name)s"), { name });
-  return h(
-    "div",
-    { class: "objective" },
-    h("span", {}, label),
-    h("b", {}, `${progress}/${count}`),
-    h("progress", { max: count, value: progress, "aria-label": label }),
-  );
-}
 
 const reason = h("p");
 
 const waitingIds = () => waiting("quest").flatMap((entry) => (entry.isLate ? [entry.id] : []));
 
-/** @param {Quest} quest */
-function rewardOf({ rewardXp, rewardItem }) {
-  const parts = [rewardXp && fill(gettext("%(xp)s XP"), { xp: rewardXp }), rewardItem].filter(Boolean);
-  return parts.length ? fill(gettext("Reward: %(reward)s"), { reward: parts.join(", ") }) : "";
+/** By this phone's clock, with the day unless it is today. @param {string} moment */
+function timeOf(moment) {
+  const date = new Date(moment);
+  const dateStyle = date.toDateString() === new Date().toDateString() ? undefined : "medium";
+  return date.toLocaleString(document.documentElement.lang, {
+    dateStyle,
+    timeStyle: "short",
+    hourCycle: "h23",
+  });
 }
 
-/** By counting, so that it needs no socket and misses nothing in a gap. */
-function announceFinished() {
-  if (!isLinked() || document.hidden) return;
-  /** @type {Record<string, number> | null} */
-  const announced = recall("quests finished");
-  const quests = /** @type {Quest[]} */ (state.quests);
-  for (const quest of quests) {
-    if (!announced || (quest.completions ?? 0) <= (announced[quest.id] ?? 0)) continue;
-    const lines = [
-      `${gettext("Quest complete!")} ${quest.title}`,
-      rewardOf(quest),
-      quest.rewardWaiting && gettext("Your reward waits for a free slot in your bag."),
-    ];
-    showNews(lines.filter(Boolean).join("\n"));
-  }
-  remember("quests finished", Object.fromEntries(quests.map((one) => [one.id, one.completions])));
+/** @param {Quest} quest */
+function termsOf({ status, repeatable, shared, closesAt, placesLeft }) {
+  const isOpen = status !== "completed" || repeatable;
+  const terms = [
+    shared && gettext("Team quest"),
+    isOpen && closesAt && fill(gettext("Closes: %(time)s"), { time: timeOf(closesAt) }),
+    isOpen &&
+      placesLeft &&
+      fill(ngettext("%(count)s place left", "%(count)s places left", placesLeft), { count: placesLeft }),
+  ];
+  return terms.filter(Boolean).join(" · ");
 }
+
+/** @param {Quest} quest */
+const canAccept = ({ status, repeatable, assigned, placesLeft }) =>
+  !assigned && placesLeft !== 0 && (status === "available" || (status === "completed" && repeatable));
 
 /** @param {Quest} quest */
 function questView(quest) {
@@ -57,8 +51,7 @@ function questView(quest) {
     active: gettext("Active"),
     completed: gettext("Completed"),
   };
-  const reward = rewardOf(quest);
-  const again = quest.status === "completed" && quest.repeatable;
+  const [reward, terms] = [rewardOf(quest), termsOf(quest)];
   const label = fill(gettext("Quest: %(title)s"), { title: quest.title });
   const accept = () => submit({ kind: "quest", route: `quests/${quest.id}/accept`, label, id: quest.id });
   const waits = quest.status !== "active" && waitingIds().includes(quest.id);
@@ -66,8 +59,9 @@ function questView(quest) {
     "article",
     { class: "card", "data-status": quest.status },
     h("header", {}, h("h3", {}, quest.title), h("span", { class: "tag" }, status[quest.status])),
+    terms && h("p", { class: "waiting" }, terms),
     quest.description && h("p", { class: "dim" }, quest.description),
-    ...quest.objectives.map(objectiveView),
+    ...quest.objectives.map((objective) => objectiveView(objective, quest)),
     quest.message && h("p", { class: "waiting" }, serverText(quest.message)),
     reward && h("p", { class: "dim" }, reward),
     quest.rewardWaiting &&
@@ -79,11 +73,11 @@ function questView(quest) {
         gettext("Waits in your outbox. What you find from now on will count once it is accepted."),
       ),
     !waits &&
-      (again || quest.status === "available") &&
+      canAccept(quest) &&
       h(
         "button",
         { class: "button primary", type: "button", onclick: accept },
-        again ? gettext("Accept again") : gettext("Accept"),
+        quest.status === "completed" ? gettext("Accept again") : gettext("Accept"),
       ),
   );
 }
@@ -93,7 +87,7 @@ function render() {
   const open = quests.filter((quest) => quest.status !== "completed").length;
   byId("quest-count").textContent = open ? String(open) : "";
   const hint = quests.length
-    ? gettext("Progress counts from when you accept.")
+    ? quests.some((quest) => !quest.assigned) && gettext("Progress counts from when you accept.")
     : gettext("There are no quests yet.");
   byId("view-quests").replaceChildren(
     h("h2", {}, gettext("Quests")),
@@ -104,7 +98,7 @@ function render() {
 }
 
 function explain() {
-  const buttons = byId("view-quests").querySelectorAll("button");
+  const buttons = byId("view-quests").querySelectorAll(".card > button");
   showObstacle(buttons.length ? whyNot({ canWait: true }) : null, reason, buttons);
 }
 
@@ -120,6 +114,6 @@ export function startQuests() {
     explain();
   });
   watchObstacles(["quests"], explain);
-  watch(["quests", "link"], announceFinished);
-  document.addEventListener("visibilitychange", announceFinished);
+  startQuestNews();
+  startQuestBadge();
 }
