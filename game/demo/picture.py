@@ -4,6 +4,7 @@ import io
 import itertools
 import math
 from random import Random
+from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -47,6 +48,11 @@ LABELS = {
 def place_at(east: float, south: float) -> Place:
     east, north = east - SIDE / 2, SIDE / 2 - south
     return travel(CENTER, math.degrees(math.atan2(east, north)), math.hypot(east, north))
+
+
+def polygon(spots: list[Spot]) -> dict[str, Any]:
+    ring = [[round(value, 6) for value in reversed(place_at(*spot))] for spot in [*spots, spots[0]]]
+    return {"type": "Polygon", "coordinates": [ring]}
 
 
 def corners() -> list[list[float]]:

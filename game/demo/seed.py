@@ -9,6 +9,7 @@ from artifacts.models import ArtifactType
 from game.demo import picture
 from game.demo.picture import place_at
 from game.demo.rooms import add_rooms
+from game.demo.story import add_landmarks, add_story
 from game.demo.tags import add_tags
 from spawns.actions.placing import create_point, save_template
 from spawns.models import NpcTemplate
@@ -17,6 +18,7 @@ from world.actions.games import create_game, update_game
 from world.actions.items import save_item
 from world.actions.players import create_player
 from world.actions.quests import Goal, save_quest
+from world.actions.teams import create_team
 from world.models import Area, Game, Quest
 
 SLUG = "demo"
@@ -46,13 +48,15 @@ def create_demo() -> Game:
         map_picture=ContentFile(picture.draw_field(), name="field.webp"),
         map_corners=picture.corners(),
     )
-    for name in ("Player One", "Player Two"):
-        create_player(game=game, name=name)
+    for name, team in (("Player One", "Stalkers"), ("Player Two", "Bandits")):
+        create_player(game=game, name=name, team=create_team(game=game, name=team))
     _add_areas(game)
     _add_artifacts(game)
     _add_npcs(game)
     add_rooms(game)
     add_tags(game)
+    add_story(game)
+    add_landmarks(game)
     return game
 
 
@@ -109,7 +113,4 @@ def _add_areas(game: Game) -> None:
         ("boundary", "Fence", fence),
         ("no-go", "Deep water", picture.blob(*picture.LAKE, 36)),
     ):
-        ring = [[round(value, 6) for value in reversed(place_at(*spot))] for spot in [*spots, spots[0]]]
-        save_area(
-            area=Area(game=game), kind=kind, name=name, geometry={"type": "Polygon", "coordinates": [ring]}
-        )
+        save_area(area=Area(game=game), kind=kind, name=name, geometry=picture.polygon(spots))
