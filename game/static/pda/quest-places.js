@@ -45,14 +45,16 @@ onMap((given) => {
 });
 
 /** @param {Objective} objective */
-function isStaying(objective) {
+function isNear(objective) {
   const place = placeOf(objective);
-  if (!objective.seconds || !place || !state.fix) return false;
+  if (!place || !state.fix) return false;
   return objective.progress > 0 || place.distanceTo(latLng(state.fix)) < NEARLY_THERE_METERS;
 }
 
-// A stay is counted from fix to fix, so the screen must not go dark.
-addHunt(() => dueObjectives().some(isStaying));
+/** A visit is counted from fix to fix, so even a still phone must report. */
+export const isVisiting = () => dueObjectives().some(isNear);
+
+addHunt(() => dueObjectives().some((one) => one.seconds && isNear(one)));
 
 addObjectiveLook("visit", {
   wording: gettext("Go to %(name)s"),

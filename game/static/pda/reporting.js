@@ -2,10 +2,13 @@
 import { isDoubtful, isUsable } from "./belief.js";
 import { poll, sendFix } from "./link.js";
 import { leapCount } from "./position.js";
+import { isVisiting } from "./quest-places.js";
 import { isHunting, metersTo } from "./ranges.js";
 import { state, watch } from "./state.js";
 
 const [HUNTING_MS, ROAMING_MS, STILL_MS] = [1500, 8000, 30_000];
+// The server believes an arrival after two fixes that are 5 s apart.
+const VISITING_MS = 5200;
 const LEAST_STEP_METERS = 3;
 // At a run this is a few seconds, and no range in the rules is crossed unnoticed for longer.
 const LONG_STEP_METERS = 40;
@@ -24,7 +27,8 @@ function pause(fix) {
   if (owesSecond) return HUNTING_MS;
   const step = metersTo(sent);
   if (step > LONG_STEP_METERS + fix.accuracy) return HUNTING_MS;
-  if (isHunting()) return step < LEAST_STEP_METERS ? STILL_MS : HUNTING_MS;
+  if (isHunting() && step >= LEAST_STEP_METERS) return HUNTING_MS;
+  if (isVisiting()) return VISITING_MS;
   return step < Math.max(fix.accuracy, LEAST_STEP_METERS) ? STILL_MS : ROAMING_MS;
 }
 
