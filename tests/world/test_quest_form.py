@@ -3,7 +3,7 @@
 import pytest
 
 from tags.actions import make_tags
-from tests.support.admin import errors, form_values, list_of, page_of, table_errors
+from tests.support.admin import Admin, errors, form_values, list_of, page_of, table_errors
 from tests.support.factories import make_quest, make_type
 from world.actions.areas import save_area
 from world.actions.quest_editing import stated_goals
@@ -13,6 +13,11 @@ from world.models import Area, Quest
 
 ADD = f"{list_of(Quest)}add/"
 YARD = {"type": "Polygon", "coordinates": [[[30, 50], [30.01, 50], [30.01, 50.01], [30, 50]]]}
+
+
+@pytest.fixture
+def admin(game):
+    return Admin(game)
 
 
 def rows(*objectives):

@@ -1,7 +1,6 @@
 import { byId } from "../world/dom.js";
 import { startChecklist } from "./checklist.js";
 import { fastForward } from "./commands.js";
-import { startConfirming } from "./confirming.js";
 import { addCrew } from "./crew.js";
 import { startDetails } from "./details.js";
 import { startDisputes } from "./disputes.js";
@@ -32,7 +31,6 @@ startLists();
 startMessages();
 startEnding();
 startDisputes();
-startConfirming();
 if (may("run")) watchPushes(showStatus);
 offerSharing();
 connect();
