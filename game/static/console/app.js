@@ -1,6 +1,7 @@
 import { byId } from "../world/dom.js";
 import { startChecklist } from "./checklist.js";
 import { fastForward } from "./commands.js";
+import { startConfirming } from "./confirming.js";
 import { addCrew } from "./crew.js";
 import { startDetails } from "./details.js";
 import { startDisputes } from "./disputes.js";
@@ -31,6 +32,7 @@ startLists();
 startMessages();
 startEnding();
 startDisputes();
+startConfirming();
 if (may("run")) watchPushes(showStatus);
 offerSharing();
 connect();

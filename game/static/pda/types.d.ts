@@ -36,17 +36,34 @@ export interface BagSlot {
   picture: string | null;
 }
 
+export interface Objective {
+  kind: string;
+  name: string;
+  count: number;
+  progress: number;
+  seconds?: number;
+  locked?: boolean;
+  latitude?: number;
+  longitude?: number;
+}
+
 export interface Quest {
   id: string;
   title: string;
   description: string;
   status: "available" | "active" | "completed";
   message: string;
-  objectives: { kind: "collect" | "kill"; name: string; count: number; progress: number }[];
+  objectives: Objective[];
   repeatable: boolean;
   rewardXp: number;
   rewardItem: string | null;
   rewardWaiting: boolean;
+  completions?: number;
+  ordered?: boolean;
+  assigned?: boolean;
+  shared?: boolean;
+  closesAt?: string;
+  placesLeft?: number;
 }
 
 export interface Game {
