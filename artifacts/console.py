@@ -9,12 +9,13 @@ from artifacts.markers import SUBJECT
 from artifacts.models import ON_FIELD, Artifact, Emission, State
 from artifacts.rules import DEFAULTS
 from world.models import Event, Game
+from world.surfaces.audience import audience_of
 from world.surfaces.console import Console, Layer, Row, milliseconds
 from world.surfaces.pages import Link
 
 
 def _rows(artifacts: QuerySet[Artifact]) -> Iterator[Row]:
-    for one in artifacts.select_related("type", "claimed_by").prefetch_related(*Artifact.WITH_TIMETABLE):
+    for one in artifacts.select_related("type", "claimed_by", "phase").prefetch_related(*Artifact.WITH_TIMETABLE):
         extracting = one.state == State.EXTRACTING
         deadlines = {State.RESPAWNING.value: one.next_respawn_at, State.EXTRACTING.value: one.hold_ends_at}
         yield {
@@ -29,6 +30,7 @@ def _rows(artifacts: QuerySet[Artifact]) -> Iterator[Row]:
             "count": one.pickup_count,
             "claimedBy": one.claimed_by.name if extracting and one.claimed_by else None,
             "reportedBy": one.reported_by if one.state in ON_FIELD else "",
+            **audience_of(one),
         }
 
 
@@ -61,7 +63,7 @@ CONSOLE = Console(
     scripts=("artifacts/console.js",),
     shortcuts=(Link(_("New artifact"), "admin:artifacts_artifact_add"),),
     game_fields=_coming_emission,
-    unlisted_events=("artifact.scattered",),
+    unlisted_events=("artifact.scattered", "artifact.dormant", "artifact.woken"),
     event_details={"emission.struck": _scattered},
     page_data=lambda game: {"presets": _presets()},
 )

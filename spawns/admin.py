@@ -14,13 +14,15 @@ from spawns.actions import placing
 from spawns.models import WITH_LIVE_NPC, NpcTemplate, Repair, SpawnPoint
 from world.access.current_game import current_game
 from world.access.links import link_with_qr
+from world.admin.audience import AUDIENCE, AudienceAdmin, AudienceTogetherForm
 from world.admin.base import InGameAdmin, actor
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.events import EventAdmin
 from world.admin.places import PlaceForm
+from world.admin.unused import without_unused
 from world.geo.geometry import Place
 from world.models import Game
-from world.surfaces.editing_together import UNCHANGED, TogetherForm, edit_together
+from world.surfaces.editing_together import UNCHANGED, edit_together
 
 TIMING = ("respawn_seconds", "respawn_jitter_seconds")
 
@@ -51,7 +53,7 @@ class PointForm(PlaceForm):
         return None if self.instance._state.adding else self.instance.place
 
 
-class PointsForm(TogetherForm):
+class PointsForm(AudienceTogetherForm):
     def __init__(self, game: Game, data: Any) -> None:
         super().__init__(game, data)
         templates = NpcTemplate.objects.filter(game=game).order_by("name")
@@ -61,10 +63,11 @@ class PointsForm(TogetherForm):
         for name in TIMING:
             field: Any = SpawnPoint._meta.get_field(name)
             self.fields[name] = field.formfield(required=False, initial=None, validators=field.validators)
+        self.add_audience()
 
 
 @admin.register(SpawnPoint)
-class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
+class SpawnPointAdmin(AudienceAdmin[SpawnPoint]):
     form = PointForm
     change_form_template = "spawns/spawn_point_change_form.html"
     change_list_template = "spawns/spawn_point_change_list.html"
@@ -88,18 +91,17 @@ class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
             .prefetch_related(WITH_LIVE_NPC, *SpawnPoint.WITH_TIMETABLE)
         )
 
-    def get_fieldsets(self, request: HttpRequest, obj: SpawnPoint | None = None) -> Any:
+    def get_fieldsets(self, request: Any, obj: SpawnPoint | None = None) -> Any:
         now = [(_("Now"), {"fields": (self.readonly_fields,), "classes": ("facts",)})] if obj else []
         place = ("map", ("latitude", "longitude")) if not obj or self.has_change_permission(request) else ()
-        return [
+        in_use = obj and (obj.schedule_id or obj.team_ids or obj.phase_id)
+        fieldsets = [
             *now,
             (None, {"fields": ("template", "name", *place, "played_by_actor")}),
             (_("Respawn"), {"fields": TIMING}),
-            (
-                _("More rules"),
-                {"fields": ("schedule",), "classes": () if obj and obj.schedule_id else ("collapse",)},
-            ),
+            (_("More rules"), {"fields": ("schedule", *AUDIENCE), "classes": () if in_use else ("collapse",)}),
         ]
+        return without_unused(fieldsets, request.game)
 
     def get_urls(self) -> list[Any]:
         respawn_all = self.admin_site.admin_view(require_POST(self.respawn_all))
@@ -128,6 +130,8 @@ class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
 
     @admin.display(description=_("state"), ordering="state")
     def status(self, point: SpawnPoint) -> str:
+        if point.enabled and not point.is_in_play:
+            return badge("dormant", _("Outside its phase"))
         return badge(point.state, point.get_state_display()) if point.enabled else badge("off", _("Disabled"))
 
     @admin.display(description=_("current NPC"))
@@ -182,7 +186,7 @@ class SpawnPointAdmin(InGameAdmin[SpawnPoint]):
         )
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> SpawnPoint:
-        values = form.values("template", "name", "played_by_actor", "schedule", *TIMING)
+        values = form.values("template", "name", "played_by_actor", "schedule", *TIMING, *AUDIENCE)
         if change:
             return placing.edit_point(point=form.instance, place=form.place, **values)
         return placing.create_point(game=form.game, place=form.place, **values)

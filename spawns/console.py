@@ -5,22 +5,24 @@ from django.utils.translation import gettext_lazy as _
 
 from spawns.markers import SUBJECT
 from spawns.models import SpawnPoint
+from world.surfaces.audience import audience_of
 from world.surfaces.console import Console, Layer, Row, milliseconds
 
 
 def _rows(chosen: QuerySet[SpawnPoint]) -> Iterator[Row]:
-    points = chosen.select_related("template")
+    points = chosen.select_related("template", "phase")
     live = points.filter(npcs__alive=True).values_list("pk", "npcs__hit_points", "npcs__max_hit_points")
     health_of = {pk: f"{left} / {full}" for pk, left, full in live}
     for one in points.prefetch_related(*SpawnPoint.WITH_TIMETABLE):
         yield {
             "id": str(one.pk),
             "name": str(one),
-            "state": one.state if one.enabled else "disabled",
+            "state": (one.state if one.is_in_play else "dormant") if one.enabled else "disabled",
             "place": one.place,
             "timerAt": milliseconds(one.next_life_at),
             "count": one.kill_count,
             "health": health_of.get(one.pk),
+            **audience_of(one),
         }
 
 

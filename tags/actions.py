@@ -12,6 +12,7 @@ from world.actions.disputes import beaten
 from world.actions.editing import assign, current, next_number
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import attempt_by
+from world.actions.quest_progress import count_objective
 from world.actions.quests import count_toward_quests
 from world.actions.xp import award_xp
 from world.engine.cloning import Cloning
@@ -23,12 +24,17 @@ MOST_AT_ONCE = 500
 MOST_IN_A_GAME = 5000
 TAG_GUESSES = GuessLimit("tag code", misses=10, window=timedelta(minutes=1))
 CLAIM = "claim tag"
+SCAN = "scan"
 KEEP_CODES = "keep_tag_codes"
 
 
 class Find(NamedTuple):
     tag: Tag
     slot: int | None
+
+
+class FoundAgain(Find):
+    """It gave nothing, but counted toward a quest."""
 
 
 def make_tags(*, game: Game, count: int = 1, by: str = "", **values: Any) -> list[Tag]:
@@ -98,6 +104,8 @@ def claim_tag(*, player: Player, code: str, age: timedelta | None = None) -> Fin
         if tag is None or not is_open_to(lock, tag, player):
             TAG_GUESSES.count_miss(player.pk)
             raise Refusal(Code.WRONG_CODE, _("No tag in this game has that code."))
+        if _counts_again(lock, player, tag):
+            return FoundAgain(tag, None)
         _require_available(lock, player, tag, attempt)
         entry = tag.item and put_in_bag(lock, player, tag.item, require_free_slot(lock, player))
         entry_id = entry.pk if entry else None
@@ -105,9 +113,16 @@ def claim_tag(*, player: Player, code: str, age: timedelta | None = None) -> Fin
         tag.claims.create(player=player, arrived_at=lock.now, claimed_at=claimed_at, entry_id=entry_id)
         award_xp(player, tag.xp)
         lock.emit("tag.claimed", tag, player=player, xp=tag.xp, entry=entry_id)
+        count_objective(lock, player, SCAN, tag.pk)
         if tag.item_id:
             count_toward_quests(lock, player, tag.item_id)
     return Find(tag, entry.slot if entry else None)
+
+
+def _counts_again(lock: Lock, player: Player, tag: Tag) -> bool:
+    """Whoever found it before their quest asked for it could otherwise never finish."""
+    is_theirs = not tag.voided and tag.claims.filter(player=player).exists()
+    return is_theirs and count_objective(lock, player, SCAN, tag.pk)
 
 
 def _require_available(lock: Lock, player: Player, tag: Tag, attempt: Attempt) -> None:
@@ -131,4 +146,7 @@ def _require_available(lock: Lock, player: Player, tag: Tag, attempt: Attempt) -
 def clone_tags(cloning: Cloning) -> None:
     if KEEP_CODES in cloning.choices:
         for tag in tags_of(cloning.source):
-            cloning.copy(tag, code=tag.code)
+            # A quest that asks for it may have had it copied already.
+            copy = cloning.copy_of(Tag, tag.pk)
+            copy.code = tag.code
+            copy.save(update_fields=["code"])

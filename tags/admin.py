@@ -13,10 +13,14 @@ from tags import actions
 from tags.models import Tag, in_state, with_claims
 from world.access import tokens
 from world.access.current_game import current_game
-from world.admin.base import InGameAdmin, actor
+from world.admin.audience import AUDIENCE, AudienceAdmin, AudienceTogetherForm
+from world.admin.base import actor
 from world.admin.forms import ActionForm
+from world.admin.unused import unused_fields
+from world.models import Game
+from world.surfaces.editing_together import edit_together
 
-EDITED = ("item", "xp", "text", "mode", "note")
+EDITED = ("item", "xp", "text", "mode", "note", *AUDIENCE)
 
 
 class BatchForm(ActionForm):
@@ -27,6 +31,12 @@ class BatchForm(ActionForm):
         max_value=actions.MOST_AT_ONCE,
         help_text=_("They all give the same, and each has its own code."),
     )
+
+
+class TagsForm(AudienceTogetherForm):
+    def __init__(self, game: Game, data: Any) -> None:
+        super().__init__(game, data)
+        self.add_audience()
 
 
 class StateFilter(admin.SimpleListFilter):
@@ -42,13 +52,14 @@ class StateFilter(admin.SimpleListFilter):
 
 
 @admin.register(Tag)
-class TagAdmin(InGameAdmin[Tag]):
+class TagAdmin(AudienceAdmin[Tag]):
     change_list_template = "tags/tag_change_list.html"
     list_display = ("name", "printed_code", "state", "item", "xp", "mode", "note", "found_by")
     list_filter = (StateFilter, "mode")
     search_fields = ("=number", "note", "item__name")
     readonly_fields = ("printed_code", "state", "found_by")
-    actions = row_actions = ("void", "restore")
+    row_actions = ("void", "restore")
+    actions = (*row_actions, "edit_selected")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tag]:
         return with_claims(super().get_queryset(request))
@@ -57,8 +68,16 @@ class TagAdmin(InGameAdmin[Tag]):
         by_code = queryset.filter(code=tokens.tidy_code(search_term))
         return (by_code, False) if by_code else super().get_search_results(request, queryset, search_term)
 
-    def get_fields(self, request: HttpRequest, obj: Tag | None = None) -> Any:
-        return (*self.readonly_fields, *EDITED) if obj else ("count", *EDITED)
+    def get_fields(self, request: Any, obj: Tag | None = None) -> Any:
+        unused = unused_fields(request.game)
+        edited = [name for name in EDITED if name not in unused]
+        return (*self.readonly_fields, *edited) if obj else ("count", *edited)
+
+    def get_actions(self, request: Any) -> Any:
+        offered = super().get_actions(request)
+        if unused_fields(request.game) >= set(AUDIENCE):
+            offered.pop("edit_selected", None)
+        return offered
 
     def get_form(self, request: Any, obj: Tag | None = None, change: bool = False, **kwargs: Any) -> Any:
         return super().get_form(request, obj, change, form=ActionForm if obj else BatchForm, **kwargs)
@@ -107,6 +126,10 @@ class TagAdmin(InGameAdmin[Tag]):
             ngettext_lazy("%d tag is now void.", "%d tags are now void."),
             ngettext_lazy("%d tag was void already.", "%d tags were void already."),
         )
+
+    @admin.action(description=_("Edit together"), permissions=["change"])
+    def edit_selected(self, request: HttpRequest, tags: QuerySet[Tag]) -> HttpResponse | None:
+        return edit_together(self, request, tags, TagsForm, lambda one, new: actions.edit_tag(tag=one, **new))
 
     @admin.action(description=_("Make valid again"), permissions=["change"])
     def restore(self, request: HttpRequest, tags: QuerySet[Tag]) -> None:

@@ -130,5 +130,7 @@ def void_tag(request: GmRequest, tag_id: UUID) -> Status[None]:
 @player_router.post("tags/claim", response=FindOut)
 def claim_tag(request: PlayerRequest, body: ClaimBody) -> FindOut:
     """Needs no GPS. `name` and `slot` are the item's, and null for a tag that holds none."""
-    tag, slot = actions.claim_tag(player=request.auth, code=body.code, age=body.age)
+    tag, slot = find = actions.claim_tag(player=request.auth, code=body.code, age=body.age)
+    if isinstance(find, actions.FoundAgain):
+        return {"name": None, "slot": None, "xp": 0, "text": tag.text}
     return {"name": tag.item.name if tag.item else None, "slot": slot, "xp": tag.xp, "text": tag.text}

@@ -7,7 +7,7 @@ from tags import rules
 from world.models import ForTeams, Game, InPhase, Item, Player
 from world.models.fields import within
 from world.models.purposes import Play, SetUp
-from world.models.quests import XP
+from world.models.quests import XP, ObjectiveTargets
 
 
 class Tag(ForTeams, InPhase):
@@ -88,6 +88,17 @@ class Claim(models.Model):
 
     def __str__(self) -> str:
         return f"{self.tag} ({self.player})"
+
+
+class ScanTarget(ObjectiveTargets):
+    """The tag that a quest's objective asks for."""
+
+    purpose = SetUp()
+
+    tag = models.ForeignKey(Tag, models.RESTRICT, related_name="+", verbose_name=_("tag"))
+
+    def __str__(self) -> str:
+        return f"{self.objective.quest} ({self.tag})"
 
 
 def tags_of(game: Game) -> models.QuerySet[Tag]:

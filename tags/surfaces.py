@@ -4,13 +4,14 @@ from django.db.models import QuerySet
 
 from tags.models import Tag, with_claims
 from tags.sheets import sheets
+from world.surfaces.audience import audience_of
 from world.surfaces.console import Console, Layer, Row, row
 from world.surfaces.pages import Page, Pages
 from world.surfaces.pda import Pda
 
 
 def _rows(tags: QuerySet[Tag]) -> Iterator[Row]:
-    for tag in with_claims(tags):
+    for tag in with_claims(tags).select_related("phase"):
         yield row(
             tag,
             number=tag.number,
@@ -19,6 +20,7 @@ def _rows(tags: QuerySet[Tag]) -> Iterator[Row]:
             xp=tag.xp,
             forEveryone=tag.mode == Tag.Mode.PER_PLAYER,
             finders=tag.finders,
+            **audience_of(tag),
         )
 
 

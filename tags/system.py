@@ -2,8 +2,9 @@ from django.utils.translation import gettext_lazy as _
 from typing_extensions import TypedDict
 
 from tags import actions, audit
-from tags.models import tags_of
+from tags.models import ScanTarget, tags_of
 from world.engine.history import count_of
+from world.engine.objectives import ObjectiveKind
 from world.engine.panels import Fields
 from world.engine.systems import CloneChoice, ScoreColumn, System
 from world.models import Game
@@ -47,6 +48,7 @@ TAGS = System(
         "tag.deleted": _("Tag deleted"),
         "tag.claimed": _("Tag found"),
     },
+    objective_kinds=(ObjectiveKind(actions.SCAN, _("Scan a tag"), ScanTarget, ("tag",), counted=False),),
     attempt_labels={actions.CLAIM: _("Scan a tag")},
     scores=(ScoreColumn(_("Tags"), count_of("tag.claimed"), applies=has_tags),),
     invariants=(audit.claims_match_history,),

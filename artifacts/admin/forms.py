@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from artifacts import rules
 from artifacts.models import Artifact, Timing
+from world.admin.audience import AUDIENCE
 from world.admin.forms import LocalTimeField
 from world.admin.media import module
 from world.admin.places import PlaceForm
@@ -17,7 +18,7 @@ from world.models import Area
 
 DEFAULT_HOURS = 24
 CUSTOM = "custom"
-MORE_RULES = ("max_respawns", "schedule", "pool", "zones")
+MORE_RULES = ("max_respawns", "schedule", "pool", "zones", *AUDIENCE)
 PRESET_NAMES = {"fast": _("Fast"), "normal": _("Normal"), "slow": _("Slow")}
 # The form's field for each number in a preset.
 NUMBERS = {"delay_minutes": "respawn_delay_minutes", "radius_meters": "respawn_radius_meters"}
@@ -100,6 +101,8 @@ class SpawnForm(PlaceForm):
             hours = (artifact.expires_at - artifact.starts_at) / timedelta(hours=1)
             self.initial["duration_hours"] = int(hours) if hours.is_integer() else round(hours, 2)
             self.fields["duration_hours"].help_text = _("Counts from this artifact's start.")
+        if "phase" in self.fields:
+            self.fields["phase"].help_text = _("In play only while this phase runs. A duration waits for it.")
         if "expires_at" in self.fields:
             zone = timezone.get_current_timezone_name()
             self.fields["expires_at"].help_text = _("Times are in %(zone)s.") % {"zone": zone}

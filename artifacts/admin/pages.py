@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
@@ -11,16 +11,17 @@ from artifacts.actions import placing
 from artifacts.admin.forms import MORE_RULES, SpawnForm
 from artifacts.admin.together import ArtifactsForm
 from artifacts.models import ON_FIELD, Artifact, ArtifactType, State
-from world.admin.base import InGameAdmin
+from world.admin.audience import AudienceAdmin
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.items import ItemAdmin
+from world.admin.unused import without_unused
 from world.surfaces.editing_together import edit_together
 
 admin.site.register(ArtifactType, ItemAdmin)
 
 
 @admin.register(Artifact)
-class ArtifactAdmin(InGameAdmin[Artifact]):
+class ArtifactAdmin(AudienceAdmin[Artifact]):
     form = SpawnForm
     change_list_template = "admin/importable_change_list.html"
     list_display = ("type_name", "status", "pickups_so_far", "next_respawn", "short_id")
@@ -39,19 +40,20 @@ class ArtifactAdmin(InGameAdmin[Artifact]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Artifact]:
         return super().get_queryset(request).prefetch_related(*Artifact.WITH_TIMETABLE)
 
-    def get_fieldsets(self, request: HttpRequest, obj: Artifact | None = None) -> Any:
+    def get_fieldsets(self, request: Any, obj: Artifact | None = None) -> Any:
         now = [(_("Now"), {"fields": (self.readonly_fields,), "classes": ("facts",)})] if obj else []
         respawn = ("respawn_enabled", "preset", "respawn_delay_minutes", "respawn_radius_meters")
-        in_use = obj and (obj.max_respawns is not None or obj.schedule_id or obj.pool_id or obj.zones)
+        in_use = obj and (obj.max_respawns is not None or obj.schedule_id or obj.pool_id or obj.zones or obj.team_ids or obj.phase_id)
         if obj and not self.has_change_permission(request, obj):
             return [*now, (None, {"fields": ("type", "name", "starts_at", "expires_at")})]
-        return [
+        fieldsets = [
             *now,
             (None, {"fields": ("type", "name", "map", ("latitude", "longitude"))}),
             (_("Time"), {"fields": ("timing", "duration_hours", "starts_at", "expires_at")}),
             (_("Respawn"), {"fields": respawn, "classes": ("respawn",)}),
             (_("More rules"), {"fields": MORE_RULES, "classes": () if in_use else ("collapse",)}),
         ]
+        return without_unused(fieldsets, request.game)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
         return super().add_view(
@@ -87,8 +89,10 @@ class ArtifactAdmin(InGameAdmin[Artifact]):
 
     @admin.action(description=_("Respawn now"), permissions=["change"])
     def respawn_now(self, request: HttpRequest, chosen: QuerySet[Artifact]) -> None:
-        results = [placing.respawn_now(artifact=artifact) for artifact in chosen]
+        results = [placing.respawn_now(artifact=artifact) for artifact in chosen if artifact.is_in_play]
         self.report(request, results, _("On the field now: %d."), _("On the field already: %d."))
+        if left := len(chosen) - len(results):
+            self.message_user(request, _("Skipped, being outside their phase: %d.") % left, messages.WARNING)
 
     @admin.action(description=_("Edit together"), permissions=["change"])
     def edit_selected(self, request: HttpRequest, chosen: QuerySet[Artifact]) -> HttpResponse | None:
@@ -97,7 +101,7 @@ class ArtifactAdmin(InGameAdmin[Artifact]):
         )
 
     def offers(self, action: str, artifact: Artifact) -> bool:
-        return artifact.state not in ON_FIELD
+        return artifact.state not in ON_FIELD and artifact.is_in_play
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Artifact:
         if change:

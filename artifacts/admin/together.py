@@ -9,14 +9,13 @@ from django.utils.translation import gettext_lazy as _
 from artifacts import rules
 from artifacts.admin.forms import CUSTOM, NUMBERS, preset_choices
 from artifacts.models import ArtifactType, Pool, Timing
+from world.admin.audience import NONE, AudienceTogetherForm
 from world.admin.forms import LocalTimeField
 from world.models import Game
-from world.surfaces.editing_together import UNCHANGED, TogetherForm
-
-NONE = "-"
+from world.surfaces.editing_together import UNCHANGED
 
 
-class ArtifactsForm(TogetherForm):
+class ArtifactsForm(AudienceTogetherForm):
     type: forms.Field = forms.ModelChoiceField(None, label=_("Type"), required=False, empty_label=UNCHANGED)
     preset = forms.ChoiceField(label=_("Respawn"), required=False)
     pool = forms.ChoiceField(label=_("Pool"), required=False)
@@ -38,6 +37,7 @@ class ArtifactsForm(TogetherForm):
         fields["expires_at"].help_text = _("Times are in %(zone)s.") % {"zone": game.time_zone}
         if not self._pools:
             del fields["pool"]
+        self.add_audience()
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data.get

@@ -15,6 +15,7 @@ import { store, timerNow } from "../console/store.js";
 import { clockText } from "../world/clock.js";
 import { ask } from "../world/dialog.js";
 import { fill, h, pageData } from "../world/dom.js";
+import { phaseFact } from "../world/phase-fact.js";
 
 /** @param {L.LatLng} place */
 async function spawnAt(place) {
@@ -76,6 +77,7 @@ addKind("artifact", {
     respawning: { layer: "upcoming", label: gettext("Respawning") },
     scheduled: { layer: "upcoming", label: gettext("Scheduled") },
     pooled: { layer: "upcoming", label: gettext("Waiting in its pool"), color: "#9aa59c" },
+    dormant: { layer: "upcoming", label: gettext("Outside its phase"), color: "#9aa59c" },
     extracted: { layer: "finished", label: gettext("Extracted") },
     expired: { layer: "finished", label: gettext("Expired") },
   },
@@ -92,12 +94,13 @@ addKind("artifact", {
     const layer = lookOf(row).layer;
     return {
       facts: [
+        phaseFact(row),
         row.claimedBy && fill(gettext("Held by %(name)s"), { name: row.claimedBy }),
         row.reportedBy && fill(gettext("%(name)s cannot reach it"), { name: row.reportedBy }),
         fill(gettext("Pickups: %(count)s"), { count: row.count ?? 0 }),
       ],
       actions: [
-        layer !== "lying" && command("run", gettext("Respawn now"), () => call("POST", `${route}/respawn`)),
+        layer !== "lying" && !row.outsidePhase && command("run", gettext("Respawn now"), () => call("POST", `${route}/respawn`)),
         row.state === "extracting" &&
           command("run", gettext("Release the claim"), () => call("POST", `${route}/release`)),
         layer !== "finished" &&

@@ -3,6 +3,7 @@ import { call } from "../console/api.js";
 import { move, remove } from "../console/commands.js";
 import { addKind, command, editLink } from "../console/registry.js";
 import { fill } from "../world/dom.js";
+import { phaseFact } from "../world/phase-fact.js";
 
 addKind("npc", {
   label: gettext("NPCs"),
@@ -10,12 +11,14 @@ addKind("npc", {
   states: {
     Alive: { label: gettext("Alive") },
     WaitingToSpawn: { label: gettext("Waiting"), hollow: true },
+    dormant: { label: gettext("Outside its phase"), color: "#9aa59c", hollow: true },
     disabled: { label: gettext("Disabled"), color: "#9aa59c", hollow: true },
   },
   card(row) {
     const route = `spawn-points/${row.id}`;
     return {
       facts: [
+        phaseFact(row),
         row.health && fill(gettext("Hit points: %(health)s"), { health: row.health }),
         fill(gettext("Kills: %(count)s"), { count: row.count ?? 0 }),
       ],

@@ -4,6 +4,7 @@ import { addKind, button, command, editLink, registered } from "../console/regis
 import { changes, select, store } from "../console/store.js";
 import { ask, closeDialog } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
+import { phaseFact } from "../world/phase-fact.js";
 
 /** @typedef {import("../console/store.js").Row} Row */
 
@@ -28,7 +29,7 @@ function foundBy({ finders }) {
 }
 
 /** @param {Row} tag */
-const facts = (tag) => [tag.note, prize(tag), tag.forEveryone && gettext("For every player"), foundBy(tag)];
+const facts = (tag) => [tag.note, prize(tag), tag.forEveryone && gettext("For every player"), phaseFact(tag), foundBy(tag)];
 
 /** @param {Row} tag */
 function line(tag) {
