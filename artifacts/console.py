@@ -15,7 +15,9 @@ from world.surfaces.pages import Link
 
 
 def _rows(artifacts: QuerySet[Artifact]) -> Iterator[Row]:
-    for one in artifacts.select_related("type", "claimed_by", "phase").prefetch_related(*Artifact.WITH_TIMETABLE):
+    for one in artifacts.select_related("type", "claimed_by", "phase").prefetch_related(
+        *Artifact.WITH_TIMETABLE
+    ):
         extracting = one.state == State.EXTRACTING
         deadlines = {State.RESPAWNING.value: one.next_respawn_at, State.EXTRACTING.value: one.hold_ends_at}
         yield {

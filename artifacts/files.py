@@ -13,7 +13,7 @@ from artifacts.actions import importing
 from artifacts.models import Artifact, Emission, State, Timing
 from world.actions.importing import NewSpawn
 from world.engine.lock import Lock
-from world.files.columns import DELAY, EXPIRES_AT, RADIUS, STARTS_AT, Column, Holds
+from world.files.columns import DELAY, EXPIRES_AT, RADIUS, STARTS_AT, TEAMS, Column, Holds
 from world.files.roles import UNDATED, Files, PointRole, Preset, SetUpRows, Values
 from world.geo.geometry import Place
 from world.models import Game
@@ -37,6 +37,7 @@ class Artifacts(PointRole):
         "max_respawns": Column("max_respawns", unit="x", rare=True),
         "starts_at": STARTS_AT,
         "expires_at": EXPIRES_AT,
+        "team_ids": TEAMS,
     }
     presets = {name: _preset(numbers) for name, numbers in rules.DEFAULTS["presets"].items()}
     preset_help = _("For artifacts that give none.")
@@ -60,7 +61,7 @@ class Artifacts(PointRole):
         return gettext("The end must come after the start.") if has_ended else ""
 
     def moves_by_itself(self, row: Artifact, place: Place) -> bool:
-        return row.state in (State.RESPAWNING, State.SCHEDULED) and place != row.origin
+        return row.state in (State.RESPAWNING, State.SCHEDULED, State.DORMANT) and place != row.origin
 
     def ensure_types(self, lock: Lock, names: set[str]) -> Mapping[str, Any]:
         return importing.ensure_types(lock, names)

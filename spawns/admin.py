@@ -99,7 +99,10 @@ class SpawnPointAdmin(AudienceAdmin[SpawnPoint]):
             *now,
             (None, {"fields": ("template", "name", *place, "played_by_actor")}),
             (_("Respawn"), {"fields": TIMING}),
-            (_("More rules"), {"fields": ("schedule", *AUDIENCE), "classes": () if in_use else ("collapse",)}),
+            (
+                _("More rules"),
+                {"fields": ("schedule", *AUDIENCE), "classes": () if in_use else ("collapse",)},
+            ),
         ]
         return without_unused(fieldsets, request.game)
 

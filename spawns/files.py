@@ -10,7 +10,7 @@ from spawns.actions import importing
 from spawns.models import SpawnPoint
 from world.actions.importing import NewSpawn
 from world.engine.lock import Lock
-from world.files.columns import DELAY, ENABLED, SECONDS, Column, Holds
+from world.files.columns import DELAY, ENABLED, SECONDS, TEAMS, Column, Holds
 from world.files.roles import Files, PointRole, Values
 
 
@@ -24,6 +24,7 @@ class NpcPoints(PointRole):
         "respawn_jitter_seconds": Column("respawn_jitter_seconds", unit=SECONDS),
         "played_by_actor": Column("played_by_actor", Holds.FLAG),
         "enabled": ENABLED,
+        "team_ids": TEAMS,
     }
     also_reads = (DELAY,)
     plural = "NPC points"

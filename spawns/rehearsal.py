@@ -26,7 +26,7 @@ class NpcSpot(Spot):
         return ACTOR_SECONDS if self.row.played_by_actor else self.blows * pace
 
     def begin(self) -> None:
-        self.show(*_targets(self.row))
+        self.show_in_phase(*_targets(self.row))
 
     def taken(self) -> None:
         row, stage = self.row, self.stage
@@ -56,7 +56,7 @@ def _spots(stage: Stage, points: list[SpawnPoint]) -> list[NpcSpot]:
 def _add_supply(script: Script, points: list[SpawnPoint], found: Supplies) -> None:
     for point in points:
         delay, jitter = point.respawn_seconds, point.respawn_jitter_seconds
-        most = cycles(script.start, point.timetable, (0, script.seconds), delay, luck=jitter)
+        most = cycles(script.start, point.timetable, script.usable_span(point), delay, luck=jitter)
         for target in _targets(point):
             found[target].add(most)
 

@@ -1,10 +1,12 @@
 """Tags in a rehearsal. The server does not know where they hang, so each is a search that starts at camp."""
 
+import math
 from collections import Counter
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from tags.actions import SCAN
 from tags.models import Tag, tags_of
 from world.rehearsal.part import Part
 from world.rehearsal.script import Script
@@ -37,18 +39,18 @@ class TagSpot(Spot):
         return SEARCH_SECONDS
 
     def begin(self) -> None:
-        self.stage.at(0, self.show, str(self.row.item_id))
+        self.stage.at(0, self.show_in_phase, str(self.row.item_id))
 
     def taken(self) -> None:
         if self.takes < self.finds:
-            self.show(str(self.row.item_id))
+            self.show_in_phase(str(self.row.item_id))
 
 
 def _read(script: Script) -> list[Stock]:
     """A part is not told how many play. Tags for everyone that meet every quest's need do so for any crowd;
     fewer are counted for the players that the game has.
     """
-    tags = list(tags_of(script.game).filter(voided=False).exclude(item=None))
+    tags = list(tags_of(script.game).filter(voided=False))
     each = Counter(str(tag.item_id) for tag in tags if tag.mode == Tag.Mode.PER_PLAYER)
     players = max(script.game.players.count(), 1) if each else 1
 
@@ -64,15 +66,25 @@ def _read(script: Script) -> list[Stock]:
 
 def _supply(script: Script, stocks: list[Stock], found: Supplies) -> None:
     for tag, finds in stocks:
+        if not tag.item_id or script.usable_span(tag).is_empty:
+            continue
         supply = found[str(tag.item_id)]
         supply.add(finds)
         if tag.mode == Tag.Mode.PER_PLAYER and not supply.caveat:
             supply.caveat = _("A tag for every player is counted once for each player that the game has now.")
 
 
+def _scans(script: Script, stocks: list[Stock], target_ids: tuple[str, ...]) -> float:
+    for tag, _finds in stocks:
+        if (str(tag.pk),) == target_ids and not script.usable_span(tag).is_empty:
+            return 1 if tag.mode == Tag.Mode.ONCE else math.inf
+    return 0
+
+
 PART = Part(
     read=_read,
-    spots=lambda stage, stocks: [TagSpot(stage, stock) for stock in stocks],
+    spots=lambda stage, stocks: [TagSpot(stage, stock) for stock in stocks if stock.tag.item_id],
     supply=_supply,
+    capacities={SCAN: _scans},
     models={TagSpot.kind: Tag},
 )

@@ -43,7 +43,14 @@ class ArtifactAdmin(AudienceAdmin[Artifact]):
     def get_fieldsets(self, request: Any, obj: Artifact | None = None) -> Any:
         now = [(_("Now"), {"fields": (self.readonly_fields,), "classes": ("facts",)})] if obj else []
         respawn = ("respawn_enabled", "preset", "respawn_delay_minutes", "respawn_radius_meters")
-        in_use = obj and (obj.max_respawns is not None or obj.schedule_id or obj.pool_id or obj.zones or obj.team_ids or obj.phase_id)
+        in_use = obj and (
+            obj.max_respawns is not None
+            or obj.schedule_id
+            or obj.pool_id
+            or obj.zones
+            or obj.team_ids
+            or obj.phase_id
+        )
         if obj and not self.has_change_permission(request, obj):
             return [*now, (None, {"fields": ("type", "name", "starts_at", "expires_at")})]
         fieldsets = [

@@ -31,12 +31,17 @@ def lifetime(script: Script, artifact: Artifact) -> tuple[float, float]:
     """Its start and end. Only exact times stay where they are on the calendar."""
     if _has_expired(script, artifact):
         return 0, 0
+    phase = script.span_of(artifact)
     begins = max(script.offset(artifact.starts_at), 0) if artifact.timing == Timing.EXACT else 0
     if artifact.expires_at is None:
-        return begins, math.inf
-    if artifact.timing == Timing.DURATION:
-        return begins, (artifact.expires_at - artifact.starts_at - artifact.held_up_for).total_seconds()
-    return begins, script.offset(artifact.expires_at)
+        ends = math.inf
+    elif artifact.timing == Timing.DURATION:
+        ends = (
+            phase.begins + (artifact.expires_at - artifact.starts_at - artifact.held_up_for).total_seconds()
+        )
+    else:
+        ends = script.offset(artifact.expires_at)
+    return phase & (begins, ends)
 
 
 def _has_expired(script: Script, artifact: Artifact) -> bool:

@@ -23,14 +23,14 @@ def add_supply(script: Script, set_up: SetUp, found: Supplies) -> None:
     for (pool, target), members in pooled.items():
         apart = sum(_of_artifact(script, set_up, one) for one in members)
         cap = _of_pool(script, set_up, pool, members)
-        found[target].add(min(apart, cap), len(members))
+        found[target].add(min(apart, cap), sum(not script.usable_span(one).is_empty for one in members))
         if cap < apart:
             found[target].caveat = _("A pool holds them back, so raise its cap in proportion.")
 
 
 def _of_artifact(script: Script, set_up: SetUp, artifact: Artifact) -> int:
     hold = script.game.hold_seconds
-    begins, ends = lifetime(script, artifact)
+    begins, ends = script.usable_span(artifact) & lifetime(script, artifact)
     ends = min(ends, script.seconds - hold)
     if begins >= ends or not artifact.respawn_enabled:
         return int(begins < ends)

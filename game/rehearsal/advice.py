@@ -22,7 +22,7 @@ def shortages(script: Script, quest: Task, players: int, supply: Mapping[str, Su
 def too_slow(script: Script, quest: Task, lacking: Mapping[str, int]) -> list[str]:
     """For a feasible quest. `lacking` counts the players who ended short of each target."""
     return [
-        _out_of_time(_goal(script, target, count), lacking[target])
+        _out_of_time(goal_text(script, target, count), lacking[target])
         for target, count in quest.needs.items()
         if lacking[target]
     ]
@@ -38,13 +38,13 @@ def _out_of_time(goal: str, players: int) -> str:
     return f"{text} {remedy}"
 
 
-def _goal(script: Script, target: str, count: int) -> str:
+def goal_text(script: Script, target: str, count: int) -> str:
     text = _("Kill %(count)d %(name)s") if target in script.foes else _("Collect %(count)d %(name)s")
     return text % {"count": count, "name": script.name(target)}
 
 
 def _shortage(script: Script, target: str, count: int, demand: int, supply: Supply) -> str:
-    goal = _goal(script, target, count)
+    goal = goal_text(script, target, count)
     if not supply.most:
         return _("%(goal)s needs a spawn: nothing yields it in this time.") % {"goal": goal}
     needed = math.ceil(demand * supply.spawns / supply.most)

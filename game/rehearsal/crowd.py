@@ -3,12 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from game.rehearsal import walking
+from game.rehearsal.progress import Progress, Walker
+from game.rehearsal.sides import deal
 from world.geo.geometry import Place
 from world.geo.ground import Plane
 from world.rehearsal.script import HOUR
@@ -27,17 +28,6 @@ class Take(NamedTuple):
     discards: int
 
 
-@dataclass
-class Walker:
-    number: int
-    speed: float
-    tally: Counter[str] = field(default_factory=Counter)
-    # By quest id.
-    finished_at: dict[str, float] = field(default_factory=dict)
-    # Counting rewards that wait for a slot.
-    carried: int = 0
-
-
 class Crowd:
     """Choices are array operations over all spots or all players, since there is one for every step."""
 
@@ -45,7 +35,10 @@ class Crowd:
         self, stage: Stage, spots: Sequence[Spot], players: int, on_take: Callable[[Take], None] | None
     ) -> None:
         self.stage, self.spots, self.game, self._on_take = stage, spots, stage.script.game, on_take
-        self.walkers = [Walker(n, stage.rng.uniform(*walking.METERS_PER_SECOND)) for n in range(players)]
+        self.walkers = [
+            Walker(number, stage.rng.uniform(*walking.METERS_PER_SECOND), side)
+            for number, side in enumerate(deal(stage.script.sides, players))
+        ]
         self.taken: Counter[str] = Counter()
         self.takes_by_hour: Counter[int] = Counter()
         self.sought: set[Spot] = set()
@@ -58,8 +51,7 @@ class Crowd:
         self._column = {target: n for n, target in enumerate(self.needs)}
         # The last column stands for whatever no quest asks for, and is never wanted.
         self._spare = len(self.needs)
-        self._wants = np.ones((players, self._spare + 1), bool)
-        self._wants[:, self._spare] = False
+        self._wants = np.zeros((players, self._spare + 1), bool)
         self._idle = np.zeros(players, bool)
         # Positions are complex numbers: metres east and north of the camp.
         self._plane = Plane(_camp(stage, spots))
@@ -70,10 +62,21 @@ class Crowd:
         self._offers = np.full((2, len(spots)), self._spare)
         self._is_extra = np.zeros(len(spots), bool)
         self._vacancies = np.zeros(len(spots), int)
+        teams = [getattr(spot.row, "team_ids", ()) for spot in spots]
+        self._known_to = {
+            side: np.array([not ids or side.id in ids for ids in teams], bool) for side in stage.script.sides
+        }
         stage.on_change = self._notice
+        self.progress = Progress(stage, self.walkers, self._want)
 
     def set_out(self) -> None:
         for walker in self.walkers:
+            self._choose(walker)
+
+    def _want(self, walker: Walker, targets: set[str]) -> None:
+        self._wants[walker.number] = False
+        self._wants[walker.number, [self._column[target] for target in targets]] = True
+        if targets and self._idle[walker.number]:
             self._choose(walker)
 
     def _locate(self, place: Place | None) -> complex:
@@ -103,7 +106,7 @@ class Crowd:
             self._choose(self.walkers[number])
 
     def _choose(self, walker: Walker) -> None:
-        wants, is_open = self._wants[walker.number], self._vacancies > 0
+        wants, is_open = self._wants[walker.number], (self._vacancies > 0) & self._known_to[walker.side]
         (choices,) = (is_open & (wants[self._offers[0]] | wants[self._offers[1]])).nonzero()
         if not choices.size:
             (choices,) = (is_open & self._is_extra).nonzero()
@@ -145,21 +148,12 @@ class Crowd:
         self.taken.update(take.targets)
         self.takes_by_hour[math.floor(take.at / HOUR)] += 1
         walker.carried += self._fills_slot(take.targets) - take.discards
+        walker.tally.update(take.targets)
         for target in take.targets:
-            walker.tally[target] += 1
-            if walker.tally[target] <= self.needs[target]:
-                self._wants[walker.number, self._column[target]] = walker.tally[target] < self.needs[target]
-                self._complete_quests(walker, target)
+            self.progress.count(walker, target)
         if self._on_take:
             self._on_take(take)
         self._choose(walker)
-
-    def _complete_quests(self, walker: Walker, target: str) -> None:
-        for quest in self.stage.script.quests:
-            just_met = quest.needs.get(target) == walker.tally[target] and quest.id not in walker.finished_at
-            if just_met and all(walker.tally[key] >= count for key, count in quest.needs.items()):
-                walker.finished_at[quest.id] = self.stage.now
-                walker.carried += quest.rewards_an_item
 
 
 def _camp(stage: Stage, spots: Sequence[Spot]) -> Place:

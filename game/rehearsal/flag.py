@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from game.rehearsal.advice import shortages
 from game.rehearsal.forms import ASSUMED_HOURS, event_hours
+from game.rehearsal.prospects import Prospects
 from game.rehearsal.script import read_script
-from game.rehearsal.supply import supplies
 from world.models import Quest
 
 # Keeps the page quick when an event's end is a far-off placeholder.
@@ -16,9 +15,9 @@ def impossibility(quest: Quest) -> dict[str, Any] | None:
     players, known_hours = max(quest.game.players.count(), 1), event_hours(quest.game)
     hours = min(known_hours or ASSUMED_HOURS, LONGEST_HOURS)
     script = read_script(quest.game, hours)
-    supply = supplies(script)
+    prospects = Prospects(script, players)
     tasks = [task for task in script.quests if task.id == str(quest.pk)]
-    found = [line for task in tasks for line in shortages(script, task, players, supply)]
+    found = [line for task in tasks for line in prospects.problems(task)]
     return (
         {"shortages": found, "players": players, "hours": hours, "assumed": not known_hours}
         if found

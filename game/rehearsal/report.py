@@ -1,7 +1,7 @@
 """A rehearsal's findings as JSON data. Times are hours from the start."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 from statistics import median
 from typing import Any
 
@@ -9,13 +9,12 @@ from django.utils.translation import gettext as _
 
 from game.rehearsal import advice
 from game.rehearsal.crowd import Crowd
+from game.rehearsal.prospects import Prospects
 from game.rehearsal.script import read_script
 from game.rehearsal.simulation import simulate
-from game.rehearsal.supply import supplies
 from world.models import Game
-from world.rehearsal.script import HOUR, Task
+from world.rehearsal.script import HOUR, Script, Task
 from world.rehearsal.stage import Spot
-from world.rehearsal.supply import Supply
 
 Report = dict[str, Any]
 
@@ -24,7 +23,8 @@ def rehearse(
     game: Game, *, players: int, hours: float, seed: int, on_percent: Callable[[int], None] | None = None
 ) -> Report:
     script = read_script(game, hours)
-    supply = supplies(script)
+    prospects = Prospects(script, players)
+    supply = prospects.supply()
     crowd = simulate(script, players, seed, on_percent=on_percent)
     by_hour = [crowd.takes_by_hour[hour] for hour in range(math.ceil(hours))]
     targets = {*crowd.needs, *(target for target, found in supply.items() if found.most)}
@@ -34,14 +34,14 @@ def rehearse(
         "hours": hours,
         "seed": seed,
         "eventStart": game.starts_at and script.start.isoformat(),
-        "quests": [_quest(crowd, quest, supply) for quest in script.quests],
+        "quests": [_quest(crowd, quest, prospects) for quest in script.quests],
         "supply": [
             {
                 "name": script.name(target),
                 "kind": "npc" if target in script.foes else "item",
                 "spawns": supply[target].spawns,
                 "atMost": supply[target].most,
-                "demand": players * crowd.needs[target],
+                "demand": prospects.demand(target),
                 "appeared": crowd.stage.appeared[target],
                 "taken": crowd.taken[target],
             }
@@ -55,27 +55,50 @@ def rehearse(
             for spot in crowd.spots
             if not spot.takes
         ],
+        **_if_any(assumptions=list(_assumptions(script, prospects))),
     }
 
 
-def _quest(crowd: Crowd, quest: Task, supply: Mapping[str, Supply]) -> Report:
-    script, walkers = crowd.stage.script, crowd.walkers
+def _quest(crowd: Crowd, quest: Task, prospects: Prospects) -> Report:
+    script, walkers = crowd.stage.script, [one for one in crowd.walkers if quest.is_for(one.side)]
     times = sorted(one.finished_at[quest.id] / HOUR for one in walkers if quest.id in one.finished_at)
-    shortages = advice.shortages(script, quest, len(walkers), supply)
-    lacking = {key: sum(one.tally[key] < count for one in walkers) for key, count in quest.needs.items()}
+    shortages = prospects.problems(quest)
+    never = prospects.never(quest)
     return {
         "id": quest.id,
         "title": quest.title,
         "feasible": not shortages,
-        "completedShare": len(times) / len(walkers),
+        "completedShare": len(times) / max(len(walkers), 1),
         "firstHours": round(times[0], 2) if times else None,
         "medianHours": round(median(times), 2) if times else None,
         "lastHours": round(times[-1], 2) if times else None,
         "finishedByHour": [
             sum(time < hour + 1 for time in times) for hour in range(math.ceil(script.seconds / HOUR))
         ],
-        "advice": shortages or advice.too_slow(script, quest, lacking),
+        "advice": shortages or advice.too_slow(script, quest, crowd.progress.lacking(quest)),
+        **_if_any(
+            teams=[side.name for side in script.sides if side.id in quest.team_ids],
+            maxCompletions=quest.max_completions,
+            neverFor=[
+                {"id": side.id, "name": side.name, "why": why} for side, why in never.items() if side.id
+            ],
+            notSimulated=[{"kind": one.kind, "name": one.label} for one in quest.unplayed],
+        ),
     }
+
+
+def _if_any(**fields: Any) -> Report:
+    """A game that does not use them is not told of them."""
+    return {name: value for name, value in fields.items() if value}
+
+
+def _assumptions(script: Script, prospects: Prospects) -> Iterator[str]:
+    if sizes := [f"{side.name} {prospects.sizes[side]}" for side in script.sides if side.id]:
+        yield _("The players are shared out as the teams stand now: %(sizes)s.") % {"sizes": ", ".join(sizes)}
+    for phase in script.phases.values():
+        if phase.waits_for_gm:
+            text = _("The phase “%(name)s” waits for a game master. Here it runs from the very start.")
+            yield text % {"name": phase.name}
 
 
 def _why(crowd: Crowd, spot: Spot) -> str:

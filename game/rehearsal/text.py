@@ -16,8 +16,20 @@ def stretches(hours: list[int]) -> list[tuple[int, int]]:
     return [(run[0][1], run[-1][1] + 1) for run in runs]
 
 
+def remarks(quest: Report) -> Iterator[str]:
+    """What its figures must be read with."""
+    if teams := quest.get("teams"):
+        yield _("Only for: %(teams)s.") % {"teams": ", ".join(teams)}
+    if most := quest.get("maxCompletions"):
+        yield _("Places for those who finish first: %(count)d.") % {"count": most}
+    if unplayed := quest.get("notSimulated"):
+        names = "; ".join(one["name"] for one in unplayed)
+        yield _("The rehearsal cannot simulate these, and gives them no time: %(names)s.") % {"names": names}
+
+
 def lines(report: Report) -> Iterator[str]:
     yield _("Rehearsal of %(game)s. Players: %(players)d, hours: %(hours)g, seed: %(seed)d.") % report
+    yield from report.get("assumptions", ())
     yield "\n" + (_("Quests") if report["quests"] else _("There are no quests."))
     for quest in report["quests"]:
         verdict = _("feasible") if quest["feasible"] else _("IMPOSSIBLE for everyone to finish")
@@ -28,7 +40,7 @@ def lines(report: Report) -> Iterator[str]:
                 "    "
                 + _("First after %(firstHours)g h, median %(medianHours)g h, last %(lastHours)g h.") % quest
             )
-        yield from (f"    {line}" for line in quest["advice"])
+        yield from (f"    {line}" for line in (*remarks(quest), *quest["advice"]))
     yield "\n" + _("Supply against demand")
     for row in report["supply"]:
         yield "  " + _("%(name)s: %(demand)d needed, at most %(atMost)d, %(taken)d taken") % row

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from game.rehearsal import runs
 from game.rehearsal.forms import RehearsalForm, suggestion
 from game.rehearsal.report import Report
-from game.rehearsal.text import LISTED, stretches
+from game.rehearsal.text import LISTED, remarks, stretches
 from world.engine import systems
 from world.models import Game
 from world.surfaces.views import game_page
@@ -56,7 +56,11 @@ def _charts(report: Report, start: datetime) -> dict[str, Any]:
         "report": report,
         "start": start,
         "quests": [
-            {**quest, "bars": bars(quest["finishedByHour"], report["players"], shift=1)}
+            {
+                **quest,
+                "remarks": list(remarks(quest)),
+                "bars": bars(quest["finishedByHour"], report["players"], shift=1),
+            }
             for quest in report["quests"]
         ],
         "supply": [{**row, "top": max(row["demand"], row["atMost"], 1)} for row in report["supply"]],

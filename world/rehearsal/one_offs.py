@@ -28,7 +28,9 @@ class OneOffSpot(Spot):
         self.kind, self.thing = kind, thing
 
     def begin(self) -> None:
-        self.stage.at(self.stage.script.offset(self.thing.appears_at), self.show, str(self.thing.item_id))
+        self.stage.at(
+            self.stage.script.offset(self.thing.appears_at), self.show_in_phase, str(self.thing.item_id)
+        )
 
     def taken(self) -> None:
         """It stays away."""
@@ -46,4 +48,5 @@ def taken_once(model: type[Model], read: Callable[[Script], Iterable[OneOff]]) -
 
 def _add_supply(script: Script, things: list[OneOff], found: Supplies) -> None:
     for thing in things:
-        found[str(thing.item_id)].add(int(script.offset(thing.appears_at) < script.seconds))
+        span = script.usable_span(thing.row) & (script.offset(thing.appears_at), script.seconds)
+        found[str(thing.item_id)].add(int(not span.is_empty))

@@ -21,5 +21,7 @@ class Part(Generic[SetUp]):
     spots: Callable[[Stage, SetUp], Iterable[Spot]]
     # Adds the most that they could yield. Too low a figure would call a possible quest impossible.
     supply: Callable[[Script, SetUp, Supplies], None]
+    # For its kinds of objective, which are not played: how many could do the one with these targets' ids.
+    capacities: Mapping[str, Callable[[Script, SetUp, tuple[str, ...]], float]] = field(default_factory=dict)
     # The model of each kind of spot, for links from the report to the admin.
     models: Mapping[str, type[Model]] = field(default_factory=dict)

@@ -1,13 +1,52 @@
 """A game's set-up, copied into memory. Times are seconds from the start; targets are item and NPC ids."""
 
+import math
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
+from uuid import UUID
 
 from world.geo.ground import Ground
 from world.models import Game
 
 HOUR = 3600
+
+
+class Span(NamedTuple):
+    begins: float = 0
+    ends: float = math.inf
+
+    def __and__(self, other: tuple[float, float]) -> "Span":
+        return Span(max(self.begins, other[0]), min(self.ends, other[1]))
+
+    @property
+    def is_empty(self) -> bool:
+        return self.begins >= self.ends
+
+
+class Side(NamedTuple):
+    """A team. In a game that has none, everyone is on one side with no id."""
+
+    id: str = ""
+    name: str = ""
+    # How many players it has now.
+    members: int = 0
+
+
+class Chapter(NamedTuple):
+    """A phase. One that waits for a GM is taken to run from the start."""
+
+    name: str
+    span: Span
+    waits_for_gm: bool
+
+
+class Unplayed(NamedTuple):
+    """An objective that is neither to collect nor to kill."""
+
+    kind: str
+    label: str
+    target_ids: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -18,6 +57,17 @@ class Task:
     title: str
     needs: dict[str, int]
     rewards_an_item: bool
+    team_ids: tuple[str, ...] = ()
+    # While both its own times and its phase let it be open.
+    span: Span = Span()
+    requires: tuple[str, ...] = ()
+    max_completions: int | None = None
+    ordered: bool = False
+    shared: bool = False
+    unplayed: tuple[Unplayed, ...] = ()
+
+    def is_for(self, side: Side) -> bool:
+        return not self.team_ids or side.id in self.team_ids
 
 
 @dataclass(frozen=True)
@@ -33,6 +83,23 @@ class Script:
     foes: dict[str, str]
     # By part: what its `read` returned.
     set_ups: dict[Any, Any] = field(default_factory=dict)
+    sides: tuple[Side, ...] = (Side(),)
+    phases: dict[UUID, Chapter] = field(default_factory=dict)
+    # A supply may be asked for only what these teams can take, from this time on. None is all teams.
+    for_teams: frozenset[str] | None = None
+    since: float = 0
+
+    def span_of(self, row: Any) -> Span:
+        """When a row's phase runs. A row may have no such field."""
+        chapter = self.phases.get(getattr(row, "phase_id", None))  # type: ignore[arg-type]
+        return chapter.span if chapter else Span()
+
+    def usable_span(self, row: Any) -> Span:
+        """When what the row yields counts toward the supply that is asked for."""
+        teams = getattr(row, "team_ids", ())
+        if teams and self.for_teams is not None and self.for_teams.isdisjoint(teams):
+            return Span(0, 0)
+        return self.span_of(row) & (self.since, self.seconds)
 
     def moment(self, seconds: float) -> datetime:
         return self.start + timedelta(seconds=seconds)

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from itertools import count
 from random import Random
 from typing import Any
@@ -93,6 +94,15 @@ class Spot(ABC):
         self.appearances += 1
         self.stage.appeared.update(targets)
         self._change(targets)
+
+    def show_in_phase(self, *targets: str) -> None:
+        """As `show`, but no sooner than its row's phase starts, and only until that ends."""
+        begins, ends = self.stage.script.span_of(self.row)
+        if self.stage.now < begins:
+            self.later(begins, partial(self.show_in_phase, *targets))
+        elif self.stage.now < ends:
+            self.show(*targets)
+            self.later(ends, self.hide)
 
     def hide(self) -> None:
         self._change(())
