@@ -27,7 +27,7 @@ class Run:
 class Walker:
     number: int
     speed: float
-    side: Side = Side()
+    side: Side
     tally: Counter[str] = field(default_factory=Counter)
     # By quest id.
     finished_at: dict[str, float] = field(default_factory=dict)

@@ -24,6 +24,9 @@ class Span(NamedTuple):
         return self.begins >= self.ends
 
 
+ALL_ALONG = Span()
+
+
 class Side(NamedTuple):
     """A team. In a game that has none, everyone is on one side with no id."""
 
@@ -59,7 +62,7 @@ class Task:
     rewards_an_item: bool
     team_ids: tuple[str, ...] = ()
     # While both its own times and its phase let it be open.
-    span: Span = Span()
+    span: Span = ALL_ALONG
     requires: tuple[str, ...] = ()
     max_completions: int | None = None
     ordered: bool = False
@@ -92,7 +95,7 @@ class Script:
     def span_of(self, row: Any) -> Span:
         """When a row's phase runs. A row may have no such field."""
         chapter = self.phases.get(getattr(row, "phase_id", None))  # type: ignore[arg-type]
-        return chapter.span if chapter else Span()
+        return chapter.span if chapter else ALL_ALONG
 
     def usable_span(self, row: Any) -> Span:
         """When what the row yields counts toward the supply that is asked for."""

@@ -100,7 +100,9 @@ addKind("artifact", {
         fill(gettext("Pickups: %(count)s"), { count: row.count ?? 0 }),
       ],
       actions: [
-        layer !== "lying" && !row.outsidePhase && command("run", gettext("Respawn now"), () => call("POST", `${route}/respawn`)),
+        layer !== "lying" &&
+          !row.outsidePhase &&
+          command("run", gettext("Respawn now"), () => call("POST", `${route}/respawn`)),
         row.state === "extracting" &&
           command("run", gettext("Release the claim"), () => call("POST", `${route}/release`)),
         layer !== "finished" &&

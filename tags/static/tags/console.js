@@ -29,7 +29,13 @@ function foundBy({ finders }) {
 }
 
 /** @param {Row} tag */
-const facts = (tag) => [tag.note, prize(tag), tag.forEveryone && gettext("For every player"), phaseFact(tag), foundBy(tag)];
+const facts = (tag) => [
+  tag.note,
+  prize(tag),
+  tag.forEveryone && gettext("For every player"),
+  phaseFact(tag),
+  foundBy(tag),
+];
 
 /** @param {Row} tag */
 function line(tag) {

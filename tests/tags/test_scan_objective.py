@@ -1,0 +1,41 @@
+import pytest
+
+from game.audit import audit
+from tags.actions import KEEP_CODES, make_tags
+from tags.models import ScanTarget
+from tests.support.api import ok, refusal
+from world.actions import quests
+from world.engine.objectives import Goal
+from world.models import Quest
+
+
+@pytest.fixture
+def tag(game):
+    return make_tags(game=game, xp=5, text="North", mode="per-player")[0]
+
+
+@pytest.fixture
+def quest(game, tag):
+    return quests.save_quest(quest=Quest(game=game), goals=[Goal(tag, 1, "scan")], title="Look", reward_xp=100)
+
+
+def scan(api, tag):
+    return api.post("tags/claim", code=tag.code)
+
+
+def test_only_its_own_tag_finishes_the_quest(game, player_api, quest, tag):
+    ok(player_api.accept(quest))
+    ok(scan(player_api, make_tags(game=game)[0]))
+    assert player_api.me()["player"]["xp"] == 0
+    ok(scan(player_api, tag))
+    assert player_api.me()["player"]["xp"] == 105
+
+
+def test_a_tag_found_before_the_quest_counts_again_but_pays_once(game, player_api, quest, tag):
+    ok(scan(player_api, tag))
+    assert refusal(scan(player_api, tag)) == "NOT_AVAILABLE"
+    ok(player_api.accept(quest))
+    assert ok(scan(player_api, tag)) == {"name": None, "slot": None, "xp": 0, "text": "North"}
+    assert refusal(scan(player_api, tag)) == "NOT_AVAILABLE"
+    assert player_api.me()["player"]["xp"] == 105
+    assert not audit(game.pk)
