@@ -37,7 +37,9 @@ def test_a_simple_game_is_not_asked(game, model):
     row, admin = MAKERS[model](game), Admin(game)
     for url in (page_of(row), f"{list_of(model)}add/", list_of(model)):
         page = admin.text(url)
-        assert not [word for word in ("team_ids", 'name="phase"', "column-teams", "column-phase") if word in page]
+        assert not [
+            word for word in ("team_ids", 'name="phase"', "column-teams", "column-phase") if word in page
+        ]
 
 
 @each_model

@@ -1,8 +1,7 @@
 import pytest
 
 from game.audit import audit
-from tags.actions import KEEP_CODES, make_tags
-from tags.models import ScanTarget
+from tags.actions import make_tags
 from tests.support.api import ok, refusal
 from world.actions import quests
 from world.engine.objectives import Goal
@@ -16,7 +15,9 @@ def tag(game):
 
 @pytest.fixture
 def quest(game, tag):
-    return quests.save_quest(quest=Quest(game=game), goals=[Goal(tag, 1, "scan")], title="Look", reward_xp=100)
+    return quests.save_quest(
+        quest=Quest(game=game), goals=[Goal(tag, 1, "scan")], title="Look", reward_xp=100
+    )
 
 
 def scan(api, tag):
