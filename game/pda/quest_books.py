@@ -2,15 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import NotRequired
+from typing import NotRequired, cast
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
 from typing_extensions import TypedDict
 
-from world.db.compiled import compiled
-from world.models import Objective, Player, Quest, QuestRun
+from world.engine.objectives import CORE_TARGETS, Goal, goals_of
+from world.engine.quest_records import ACTIVE, COMPLETED, Record, read_records
+from world.models import Objective, Player, Quest
 
 RESPAWNING_MESSAGE = gettext_noop("Artifact respawning, check back later")
 
@@ -48,82 +48,96 @@ class QuestState(TypedDict):
     shared: NotRequired[bool]
     closesAt: NotRequired[str]
     placesLeft: NotRequired[int]
-    # For a marshal to scan, while there is something to confirm.
-    badge: NotRequired[str]
 
 
 @dataclass
-class QuestBook:
-    player: Player
+class QuestBook(Record):
     # The quests whose reward waits for a free slot.
     unpaid: set[UUID | None] = field(default_factory=set)
-    runs: dict[UUID, QuestRun] = field(default_factory=dict)
 
     def needed_targets(self, quests: list[Quest]) -> frozenset[UUID]:
-        return frozenset(
-            objective.target_id
-            for quest in quests
-            if self._status(quest) == "active"
-            for objective in self._unfinished(quest)
-        )
+        active = (quest for quest in quests if self.status(quest) == ACTIVE)
+        goals = (_goal(objective) for quest in active for objective in self.next_objectives(quest))
+        return frozenset(target.pk for goal in goals for target in goal.targets)
 
     def describe(self, quests: list[Quest], respawning: frozenset[UUID]) -> list[QuestState]:
-        return [self._describe_quest(quest, respawning) for quest in quests]
+        return [
+            self._describe_quest(quest, status, respawning)
+            for quest in quests
+            if (status := self.status(quest))
+        ]
 
-    def _status(self, quest: Quest) -> str:
-        run = self.runs.get(quest.pk)
-        return "available" if run is None else "active" if run.active else "completed"
-
-    def _progress(self, objective: Objective) -> int:
-        run = self.runs.get(objective.quest_id)
-        if run is None:
-            return 0
-        return (
-            min(run.tally.get(str(objective.target_id), 0), objective.count)
-            if run.active
-            else objective.count
-        )
-
-    def _unfinished(self, quest: Quest) -> list[Objective]:
-        return [goal for goal in quest.objectives.all() if self._progress(goal) < goal.count]
-
-    def _describe_quest(self, quest: Quest, respawning: frozenset[UUID]) -> QuestState:
-        needed = {objective.target_id for objective in self._unfinished(quest)}
-        return {
+    def _describe_quest(self, quest: Quest, status: str, respawning: frozenset[UUID]) -> QuestState:
+        due = [] if status == COMPLETED else self.next_objectives(quest)
+        needed = {objective.target_id for objective in due}
+        is_open, pays = quest.state == Quest.State.OPEN, self._pays(quest, status)
+        state: QuestState = {
             "id": str(quest.pk),
             "title": quest.title,
             "description": quest.description,
-            "status": self._status(quest),
+            "status": status,
             "message": RESPAWNING_MESSAGE if needed and needed <= respawning else "",
             "objectives": [
-                {
-                    "kind": goal.kind,
-                    "name": goal.target.name,
-                    "count": goal.count,
-                    "progress": self._progress(goal),
-                }
-                for goal in quest.objectives.all()
+                self._describe_objective(quest, status, one, due) for one in quest.objectives.all()
             ],
-            "repeatable": quest.repeatable,
-            "completions": self.runs[quest.pk].completions if quest.pk in self.runs else 0,
-            "rewardXp": quest.reward_xp,
-            "rewardItem": quest.reward_item.name if quest.reward_item else None,
+            "repeatable": quest.repeatable and is_open,
+            "completions": self.times_paid(quest),
+            "rewardXp": quest.reward_xp if pays else 0,
+            "rewardItem": quest.reward_item.name if quest.reward_item and pays else None,
             "rewardWaiting": quest.pk in self.unpaid,
         }
+        if quest.ordered:
+            state["ordered"] = True
+        if quest.assigned:
+            state["assigned"] = True
+        if self.shares(quest):
+            state["shared"] = True
+        if is_open and quest.closes_at:
+            state["closesAt"] = quest.closes_at.isoformat().replace("+00:00", "Z")
+        if is_open and quest.places_left:
+            state["placesLeft"] = quest.places_left
+        return state
+
+    def _pays(self, quest: Quest, status: str) -> bool:
+        """Not for one who was paid in another team, or who joined this one after it had finished."""
+        if quest.repeatable or not self.shares(quest):
+            return True
+        return bool(self.times_paid(quest)) == (status == COMPLETED)
+
+    def _describe_objective(
+        self, quest: Quest, status: str, objective: Objective, due: list[Objective]
+    ) -> ObjectiveState:
+        progress = objective.needed if status == COMPLETED else self.progress(quest, objective)
+        state: ObjectiveState = {
+            "kind": objective.kind,
+            "name": _goal(objective).name,
+            "count": objective.needed,
+            "progress": progress,
+        }
+        if objective.seconds:
+            state["seconds"] = objective.seconds
+        if objective not in due:
+            if progress < objective.needed:
+                state["locked"] = True
+        elif objective.area:
+            state["latitude"], state["longitude"] = objective.area.middle
+        return state
 
 
 def read_books(players: Collection[Player]) -> dict[UUID, QuestBook]:
-    books = {player.pk: QuestBook(player) for player in players}
-    for run in _runs(list(books)):
-        books[run.player_id].runs[run.quest_id] = run
-    return books
+    return {pk: QuestBook(one.player, one.runs, one.team_runs) for pk, one in read_records(players).items()}
 
 
 def read_quests(game_id: int) -> list[Quest]:
-    quests = Quest.objects.filter(game_id=game_id).select_related("reward_item")
-    return list(quests.prefetch_related("objectives__item", "objectives__foe"))
+    found = Quest.objects.filter(game_id=game_id).select_related("reward_item")
+    quests = list(found.prefetch_related(*CORE_TARGETS, "prerequisites"))
+    objectives = [objective for quest in quests for objective in quest.objectives.all()]
+    goals = goals_of(objectives)
+    for objective in objectives:
+        vars(objective)["goal"] = goals[objective.pk]
+    return quests
 
 
-@compiled
-def _runs(player_ids: list[UUID]) -> QuerySet[QuestRun]:
-    return QuestRun.objects.filter(player__pk__in=player_ids)
+def _goal(objective: Objective) -> Goal:
+    """Put there by `read_quests`, since the feed makes no query."""
+    return cast(Goal, vars(objective)["goal"])

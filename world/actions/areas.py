@@ -26,6 +26,9 @@ def save_area(*, area: Area, by: str = "", **values: Any) -> Area:
 
 def delete_area(*, area: Area, by: str = "") -> None:
     with locked(area.game_id, by=by) as lock:
+        if quests := list(lock.game.quests.filter(objectives__area=area).distinct()):
+            refused = _("These quests send players there: %(quests)s. Change or delete them first.")
+            raise ValidationError(refused % {"quests": ", ".join(map(str, quests))})
         lock.emit("area.deleted", area)
         area.delete()
         follow_areas(lock)

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from world.engine.objectives import COLLECT, KILL, Goal, goals_of, objective_kinds
+from world.engine.objectives import COLLECT, CORE_TARGETS, KILL, Goal, goals_of, objective_kinds
 from world.models import Objective, Quest
 from world.models.quests import Prerequisite
 
@@ -83,6 +83,13 @@ def check_no_loop(game_id: int) -> None:
     except CycleError as error:
         loop = _("That makes a loop, which nobody could start: %(quests)s.")
         raise ValidationError({"requires": loop % {"quests": " → ".join(map(str, error.args[1]))}}) from error
+
+
+def check_stored_quests(game_id: int) -> None:
+    """For rows that came from a file, past `save_quest`."""
+    check_no_loop(game_id)
+    for quest in Quest.objects.filter(game_id=game_id).prefetch_related(*CORE_TARGETS):
+        check_goals(game_id, stated_goals(quest), ordered=quest.ordered)
 
 
 def stated_goals(quest: Quest) -> list[Goal]:

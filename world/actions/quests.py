@@ -1,23 +1,31 @@
+"""What GMs and players do with quests. The modules `quest_*` beside it hold the steps."""
+
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any
-from uuid import UUID
 
-from django.db.models import QuerySet
+from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
 from world.actions.editing import assign, current
-from world.actions.inventory import deliver_waiting_rewards
-from world.actions.playing import turn_of
+from world.actions.playing import require_not_over, turn_of
 from world.actions.quest_editing import check_goals as check_goals
 from world.actions.quest_editing import stated_goals, write_goals, write_prerequisites
+from world.actions.quest_openings import holders_of, is_open, save_as_it_stands, tell_lost, telling_of_change
+from world.actions.quest_progress import Step, begin, catch_up, set_tally, steps_in
+from world.actions.quest_progress import count_toward_quests as count_toward_quests
+from world.actions.quest_rewards import finish, finishes_in, is_done
+from world.actions.quest_visits import count_present
 from world.actions.xp import award_xp as award_xp
-from world.db.compiled import compiled
-from world.engine.lock import Lock, locked
+from world.engine.lock import Lock, locked, refusable
+from world.engine.objectives import CONFIRM
 from world.engine.objectives import Goal as Goal
+from world.engine.quest_records import ACTIVE, COMPLETED, Record, record_of
 from world.engine.refusals import Code, Refusal
-from world.models import BagEntry, Player, Quest, QuestRun
+from world.models import Player, Quest, QuestRun
+from world.models.quests import TeamRun
 
 
 def save_quest(
@@ -31,68 +39,109 @@ def save_quest(
     """Create the quest if it is unsaved, else edit it. What is left out stays, and so does progress."""
     with locked(quest.game_id, by=by) as lock:
         is_new = quest._state.adding
-        quest = quest if is_new else current(lock, quest)
+        quest = quest if is_new else _up_to_date(lock, quest)
         assign(lock, quest, values)
-        goals = stated_goals(quest) if goals is None else goals
+        if goals is None:
+            goals = [] if is_new else stated_goals(quest)
         check_goals(quest.game_id, goals, ordered=quest.ordered)
-        quest.save()
-        write_goals(quest, goals)
-        if requires is not None:
-            write_prerequisites(quest, requires)
-        lock.emit("quest.created" if is_new else "quest.edited", quest)
-        for run in quest.runs.filter(active=True).select_related("player"):
-            _complete_if_done(lock, run.player, run)
+        if quest.max_completions:
+            quest.places_taken = finishes_in(lock.game).filter(subject_id=str(quest.pk)).count()
+        is_quiet = is_new and not requires and quest.is_plain
+        with nullcontext() if is_quiet else telling_of_change(lock, quest):
+            save_as_it_stands(lock, quest)
+            write_goals(quest, goals)
+            if requires is not None:
+                write_prerequisites(quest, requires)
+            lock.emit("quest.created" if is_new else "quest.edited", quest)
+        _finish_what_is_done(lock, quest)
     return quest
+
+
+def _finish_what_is_done(lock: Lock, quest: Quest) -> None:
+    """An edit may have lowered the bar. If places are few, whoever began first gets them."""
+    own = quest.runs.filter(active=True).select_related("player").order_by("pk")
+    runs: list[QuestRun | TeamRun] = [
+        run for run in own if quest.is_for(run.player.team_id) and not Record(run.player).shares(quest)
+    ]
+    if quest.shared:
+        runs += [
+            run for run in quest.team_runs.filter(active=True).order_by("pk") if quest.is_for(run.team_id)
+        ]
+    for run in runs:
+        if quest.state == Quest.State.OPEN and is_done(quest, run):
+            finish(lock, quest, run)
 
 
 def delete_quest(*, quest: Quest, by: str = "") -> None:
     with locked(quest.game_id, by=by) as lock:
+        quest = current(lock, quest)
+        if sequels := list(lock.game.quests.filter(prerequisites__required=quest)):
+            refused = _("These quests require it: %(quests)s. Change or delete them first.")
+            raise ValidationError(refused % {"quests": ", ".join(map(str, sequels))})
         lock.emit("quest.deleted", quest)
+        if not quest.is_plain or quest.required_ids:
+            tell_lost(lock, quest, holders_of(lock, quest))
         quest.delete()
 
 
 def accept_quest(*, player: Player, quest: Quest, age: timedelta | None = None) -> None:
+    """Raises `Quest.DoesNotExist` for one that the player cannot see."""
     with turn_of(player, age=age) as (lock, player):
-        quest = current(lock, quest)
-        run, is_new = QuestRun.objects.get_or_create(player=player, quest=quest)
-        if not is_new:
-            if run.active:
-                return
-            if not quest.repeatable:
-                raise Refusal(Code.NOT_AVAILABLE, _("You have already finished this quest."))
-            run.active, run.tally = True, {}
-            run.save()
-        lock.emit("progress.accepted", quest, player=player)
+        quest, record = _up_to_date(lock, quest), record_of(player)
+        status = record.status(quest)
+        if status is None:
+            raise Quest.DoesNotExist
+        if status == COMPLETED and not quest.repeatable:
+            raise Refusal(Code.NOT_AVAILABLE, _("You have already finished this quest."))
+        if not is_open(lock, quest):
+            raise Refusal(Code.NOT_AVAILABLE, _("This quest is closed."))
+        if status != ACTIVE:
+            begin(lock, record, quest, "progress.accepted")
+            count_present(lock, player, quest)
 
 
-def count_toward_quests(lock: Lock, player: Player, target_id: UUID) -> None:
-    """The player has collected or killed one of the target."""
-    for run in _active_runs(player.pk):
-        if any(objective.target_id == target_id for objective in run.quest.objectives.all()):
-            run.tally[str(target_id)] = run.tally.get(str(target_id), 0) + 1
-            run.save()
-            _complete_if_done(lock, player, run)
+def known_quest(player: Player, quest_id: Any) -> Quest:
+    """For a route, before the gate: its refusals must not tell a hidden quest from an unknown one."""
+    quest = Quest.objects.get(pk=quest_id, game_id=player.game_id)
+    is_behind = any(row and row.due_at and row.due_at <= timezone.now() for row in (quest, quest.phase))
+    if is_behind:
+        with locked(player.game_id) as lock:
+            quest = _up_to_date(lock, quest)
+    if record_of(player).status(quest) is None:
+        raise Quest.DoesNotExist
+    return quest
 
 
-@compiled
-def _active_runs(player_id: UUID) -> QuerySet[QuestRun]:
-    runs = QuestRun.objects.filter(player_id=player_id, active=True)
-    return runs.select_related("quest").prefetch_related("quest__objectives")
+def confirmable(record: Record, quest: Quest) -> dict[int, Step]:
+    """By the objective's place in the quest, from 0."""
+    objectives = list(quest.objectives.all())
+    steps = (step for step in steps_in(record, quest) if step.objective.kind == CONFIRM.name)
+    return {objectives.index(step.objective): step for step in steps}
 
 
-def _complete_if_done(lock: Lock, player: Player, run: QuestRun) -> None:
-    quest = run.quest
-    if any(run.tally.get(str(goal.target_id), 0) < goal.count for goal in quest.objectives.all()):
-        return
-    run.active = False
-    run.completions += 1
-    run.save()
-    award_xp(player, quest.reward_xp)
-    lock.emit(
-        "progress.completed", quest, player=player, xp=quest.reward_xp, notice=gettext_noop("Quest complete!")
-    )
-    if quest.reward_item_id:
-        BagEntry.objects.create(
-            player=player, item_id=quest.reward_item_id, reward_for=quest, acquired_at=lock.now
-        )
-        deliver_waiting_rewards(lock, player)
+def confirm_objective(*, player: Player, quest: Quest, objective: int | None = None, by: str = "") -> None:
+    """The objective at that place, or else the first that waits for a marshal."""
+    with refusable(player.game_id, by=by) as lock:
+        require_not_over(lock)
+        quest, record = _up_to_date(lock, quest), record_of(current(lock, player))
+        waiting = confirmable(record, quest)
+        step = next(iter(waiting.values()), None) if objective is None else waiting.get(objective)
+        if step is None:
+            raise Refusal(Code.NOT_AVAILABLE, _why_not_confirmable(record, quest) % {"player": player.name})
+        lock.emit("progress.confirmed", quest, player=record.player, to=player.name, text=step.objective.text)
+        set_tally(lock, step, step.tally + 1)
+
+
+def _why_not_confirmable(record: Record, quest: Quest) -> str:
+    status = record.status(quest)
+    if status == COMPLETED:
+        return _("%(player)s has already finished this quest.")
+    if status != ACTIVE:
+        return _("%(player)s is not on this quest.")
+    return _("%(player)s does not need that now: it is confirmed already, or something else comes first.")
+
+
+def _up_to_date(lock: Lock, quest: Quest) -> Quest:
+    quest = current(lock, quest)
+    catch_up(lock, quest)
+    return quest

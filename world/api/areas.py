@@ -21,7 +21,7 @@ class Outline(Body):
 
 
 class NewArea(Body):
-    kind: Literal["boundary", "no-go", "zone"]
+    kind: Literal["boundary", "no-go", "zone", "quest"]
     name: Text = ""
     geometry: Outline
 

@@ -11,6 +11,7 @@ from django.db.models import Q
 
 from world.access.role_checks import wrong_roles
 from world.access.roles import Role
+from world.engine.objectives import CORE_KINDS, ObjectiveKind
 from world.engine.panels import Fields, Panel
 from world.engine.systems import PARTS, CloneChoice, ScoreColumn, System, declared, no_hook, paths_of
 from world.models import Attempt, Event, Timed
@@ -44,6 +45,7 @@ def check_systems(**options: Any) -> list[CheckMessage]:
         problems = list(_wrong_shapes(system)) or [
             *_wrong_timers(system),
             *_wrong_parts(system),
+            *_wrong_objectives(system),
             *wrong_roles(system),
         ]
         found += [Error(text, obj=f"{system.app.name}.system", id="systems.E001") for text in problems]
@@ -72,6 +74,7 @@ def _wrong_shapes(system: System) -> Iterator[str]:
         "scores": (_holds(system.scores, ScoreColumn), "a tuple of `ScoreColumn`s"),
         "roles": (_holds(system.roles, Role), "a tuple of `Role`s"),
         "clone_choices": (_holds(system.clone_choices, CloneChoice), "a tuple of `CloneChoice`s"),
+        "objective_kinds": (_holds(system.objective_kinds, ObjectiveKind), "a tuple of `ObjectiveKind`s"),
         "invariants": (
             _holds(system.invariants) and all(map(callable, system.invariants)),
             "a tuple of functions",
@@ -105,6 +108,17 @@ def _wrong_timers(system: System) -> Iterator[str]:
     for other in declared():
         if other is not system and system.subject and other.subject == system.subject:
             yield f"{other.app.name} has the subject {system.subject!r} too."
+
+
+def _wrong_objectives(system: System) -> Iterator[str]:
+    others = (kind for one in declared() if is_well_formed(one) for kind in one.objective_kinds)
+    names = [kind.name for kind in (*CORE_KINDS, *others)]
+    for kind in system.objective_kinds:
+        keys = {column.name for column in kind.table._meta.fields if column.is_relation}
+        if names.count(kind.name) > 1:
+            yield f"`objective_kinds`: there is another kind named {kind.name!r}."
+        if len(kind.targets) > 2 or not keys.issuperset(kind.targets):
+            yield f"`objective_kinds`: the targets of {kind.name!r} must be at most two keys of its table."
 
 
 def _wrong_parts(system: System) -> Iterator[str]:

@@ -17,7 +17,7 @@ from world.engine.lock import locked
 from world.engine.systems import declared
 from world.geo import positions
 from world.geo.belief import TRAIL_LENGTH, Sighting, Track
-from world.geo.fences import Fence, Watch
+from world.geo.fences import Fence, Inside, Watch
 from world.models import Game
 
 logger = logging.getLogger(__name__)
@@ -61,6 +61,14 @@ def _follow(watch: Watch, game: Game, tracks: dict[UUID, list[Track]]) -> None:
             if any(_crossed(fences, stays[player_id], track)):
                 _cross(watch, game.pk, player_id, track)
                 stays[player_id] = _stays(watch, [player_id])[player_id]
+    inside = [
+        Inside(player_id, fences[key], own[-1].believed)
+        for player_id, own in tracks.items()
+        for key in stays[player_id].keys() & fences.keys()
+        if fences[key].holds(own[-1])
+    ]
+    if inside:
+        watch.stayed(game, inside)
 
 
 def _cross(watch: Watch, game_id: int, player_id: UUID, track: Track) -> None:

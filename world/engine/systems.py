@@ -31,6 +31,7 @@ from world.models import Game, Phase, Player, Timed
 
 if TYPE_CHECKING:
     from world.engine.cloning import Cloning
+    from world.engine.objectives import ObjectiveKind
 
 # Names what only some processes need, and is imported when they do. One leading dot stands for the app.
 Path = str
@@ -129,7 +130,7 @@ class System:
     # Its plans, for the console's timeline.
     timeline: Callable[[Game], Iterable[Plan]] = lambda game: ()
     # What quests can ask for besides collecting and killing. Each a `world.engine.objectives.ObjectiveKind`.
-    objective_kinds: tuple[Any, ...] = ()
+    objective_kinds: tuple["ObjectiveKind", ...] = ()
     # Roles that the crew can have besides the usual three.
     roles: tuple[Role, ...] = ()
 

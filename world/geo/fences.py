@@ -75,6 +75,11 @@ class Fence:
             return False
         return len(inside) == FIXES_TO_ENTER or inside[0].at - inside[-1].at >= MOMENT
 
+    def holds(self, track: Track) -> bool:
+        """Whether the last fix is believed, and inside with no margin."""
+        place = track.believed.fix.place
+        return track.latest == track.believed and any(one.meters_outside(place) <= 0 for one in self.regions)
+
     def has_left(self, track: Track, since: datetime) -> bool:
         trail = tuple(seen for seen in reversed(_unbroken(track)) if seen.at >= since)
         return bool(trail) and belief.has_left(

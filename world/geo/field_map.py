@@ -12,6 +12,7 @@ from world.models import Area, Game
 
 # Someone who strays must find the way back.
 DOWNLOAD_MARGIN_METERS = 200
+FOR_GMS = (Area.Kind.ZONE, Area.Kind.QUEST)
 
 
 class MapPicture(TypedDict):
@@ -63,7 +64,7 @@ def field_map(game: Game, *, for_players: bool = False) -> FieldMap:
     shown: FieldMap = {
         "tileUrl": settings.TILE_URL if game.show_tiles else "",
         "picture": {"url": game.map_picture.url, "corners": game.map_corners} if fitted else None,
-        "areas": [show_area(area) for area in areas if not (for_players and area.kind == Area.Kind.ZONE)],
+        "areas": [show_area(area) for area in areas if not (for_players and area.kind in FOR_GMS)],
     }
     if shown["tileUrl"] and settings.TILE_ATTRIBUTION:
         shown["tileAttribution"] = settings.TILE_ATTRIBUTION

@@ -1,4 +1,5 @@
 import uuid
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -70,6 +71,12 @@ class Area(models.Model):
 
     def __str__(self) -> str:
         return self.name or str(self.get_kind_display())
+
+    @cached_property
+    def middle(self) -> tuple[float, float]:
+        """The latitude and longitude of a point that is inside, whatever its shape."""
+        point = shape(self.geometry).representative_point()
+        return round(point.y, 6), round(point.x, 6)
 
 
 def ground_of(game_id: int) -> Ground:

@@ -110,6 +110,12 @@ class Quest(ForTeams, InPhase, Timed):
         return [one.required_id for one in self.prerequisites.all()]
 
     @property
+    def is_plain(self) -> bool:
+        """Always there, for anyone to accept. Nobody is told when such a quest is added or deleted."""
+        limits = (self.team_ids, self.phase_id, self.opens_at, self.closes_at, self.max_completions)
+        return not (any(limits) or self.assigned or self.shared)
+
+    @property
     def places_left(self) -> int | None:
         return None if self.max_completions is None else max(self.max_completions - self.places_taken, 0)
 

@@ -19,6 +19,7 @@ class AreaRole(models.TextChoices):
     BOUNDARY = "boundary", _("Boundary")
     NO_GO = "no-go", _("No-go areas")
     ZONE = "zone", _("Respawn zones")
+    QUEST = "quest", _("Quest areas")
 
 
 def role_choices() -> list[tuple[str, StrOrPromise]]:

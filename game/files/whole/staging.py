@@ -15,8 +15,9 @@ from django.db import DataError, IntegrityError, models
 from django.utils.translation import gettext as _
 
 from game.files.whole import archive, base_map, tables
+from world.actions.quest_editing import check_stored_quests
 from world.files.roles import UNDATED
-from world.models import Game, Timed
+from world.models import Game, Quest, Timed
 from world.models.teams import Team, TeamIds
 
 MAX_WEIGHT = 1_000_000
@@ -53,6 +54,8 @@ class Stage:
                 self._load_table(model, given[label])
                 with _naming(label):
                     tables.rules_of(model).check(self.game)
+        with _naming(Quest._meta.label):
+            check_stored_quests(self.game.pk)
 
     def picture(self, stored: Any) -> Any:
         """A staged row holds only the picture's name in the archive."""

@@ -16,6 +16,7 @@ const OSM_CREDIT = '© <a href="https://www.openstreetmap.org/copyright">OpenStr
 const AREA_STYLES = {
   boundary: { color: "#ffb454", weight: 3, dashArray: "12 6", fill: false },
   zone: { color: "#6cc7ff", weight: 2, dashArray: "3 6", fillOpacity: 0.1 },
+  quest: { color: "#c9a2ff", weight: 2, dashArray: "3 6", fillOpacity: 0.1 },
   "no-go": { color: "#ff6b5e", weight: 2, fillOpacity: 0.3 },
 };
 

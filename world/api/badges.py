@@ -1,0 +1,43 @@
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from ninja import Router
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from world.access import links, player_badges
+from world.access.qr_photos import LONGEST_SIDE, texts_in
+from world.api.auth import PlayerRequest
+from world.api.schemas import Body, Text
+from world.models import Game, Player
+
+player_router = Router(tags=["Playing"])
+
+
+class BadgeOut(TypedDict):
+    text: str
+    qr: str
+
+
+@player_router.get("badge", response=BadgeOut)
+def get_badge(request: PlayerRequest) -> BadgeOut:
+    """What the player shows to a marshal: the text, and its QR code as a data URI. It signs nobody in."""
+    text = links.public_url(request, player_badges.badge_path(request.auth))
+    return {"text": text, "qr": links.qr_code(text)}
+
+
+class ShownBadge(Body):
+    """One of the three."""
+
+    text: Text = Field("", description="What the QR code on a player's PDA or card holds.")
+    code: Text = Field("", description="The code that is printed on the card.")
+    photo: str = Field(
+        "", description=f"Of the QR code: a JPEG in base64, at most {LONGEST_SIDE} pixels a side."
+    )
+
+    def identify(self, game: Game) -> Player:
+        if sum(map(bool, (self.text, self.code, self.photo))) != 1:
+            raise ValidationError(_("Send one of text, code and photo."))
+        for shown in texts_in(self.photo) if self.photo else [self.text or self.code]:
+            if player := player_badges.identify(game.pk, shown):
+                return player
+        raise ValidationError(_("That is not the badge or the card of a player in this game."))

@@ -1,0 +1,142 @@
+"""A quest as the API takes and shows it."""
+
+from datetime import datetime
+from typing import Annotated, Any, NotRequired
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from world.actions.quest_editing import problem_with
+from world.api.errors import named_in_body, resolve_ids
+from world.api.schemas import Body, Flag, Moment, TeamIds, Text, Whole, omitted
+from world.engine.objectives import COLLECT, Goal, goals_of, objective_kinds
+from world.models import Game, Item, Phase, Quest
+from world.models.quests import OBJECTIVE_COUNT
+
+
+class NewObjective(Body):
+    kind: Text = Field(description="`collect`, `kill`, `visit`, `confirm`, or a system's, such as `scan`.")
+    target_id: UUID | Whole | None = Field(
+        None, description="A collectible item may also be named by its number."
+    )
+    second_target_id: UUID | None = Field(None, description="For a kind that has two targets.")
+    count: Annotated[int, Field(strict=True, ge=OBJECTIVE_COUNT[0], le=OBJECTIVE_COUNT[1])] = 1
+    seconds: Whole = Field(0, description="How long a `visit` must last.")
+    text: Text = Field("", description="What to do, for `confirm`. Otherwise shown for the target's name.")
+
+    def goal(self, game: Game) -> Goal:
+        kind = objective_kinds().get(self.kind)
+        targets: list[Any] = [self.target_id, self.second_target_id]
+        for index, model in enumerate(kind.target_models if kind else ()):
+            if (given := targets[index]) is not None:
+                column = "number" if kind is COLLECT and isinstance(given, int) else "pk"
+                targets[index] = named_in_body(model, game, "objectives", **{column: given})
+        goal = Goal(targets[0], self.count, self.kind or "?", self.seconds, self.text, targets[1])
+        if problem := problem_with(goal):
+            raise ValidationError({"objectives": problem})
+        return goal
+
+
+Objectives = Annotated[list[NewObjective], Field(max_length=50)]
+
+
+class QuestChanges(Body):
+    title: Text = omitted()
+    description: Text = omitted()
+    objectives: Objectives = omitted()
+    reward_xp: Whole = omitted()
+    reward_item_id: UUID | None = None
+    repeatable: Flag = omitted()
+    team_ids: TeamIds = omitted()
+    phase_id: UUID | None = None
+    opens_at: Moment | None = None
+    closes_at: Moment | None = None
+    requires: Annotated[list[UUID], Field(max_length=50)] = omitted()
+    max_completions: Whole | None = None
+    ordered: Flag = omitted()
+    assigned: Flag = omitted()
+    shared: Flag = omitted()
+
+    def values(self, game: Game) -> dict[str, Any]:
+        """The arguments of `save_quest`."""
+        values = resolve_ids(self.given(), game, reward_item=Item, phase=Phase)
+        if "objectives" in values:
+            values["goals"] = [objective.goal(game) for objective in values.pop("objectives")]
+        if "requires" in values:
+            values["requires"] = [named_in_body(Quest, game, "requires", pk=pk) for pk in self.requires]
+        return values
+
+
+class NewQuest(QuestChanges):
+    title: Text
+    objectives: Objectives
+
+
+class ObjectiveOut(TypedDict):
+    kind: str
+    targetId: UUID | None
+    count: int
+    secondTargetId: NotRequired[UUID]
+    seconds: NotRequired[int]
+    text: NotRequired[str]
+
+
+class QuestOut(TypedDict):
+    id: UUID
+    title: str
+    description: str
+    objectives: list[ObjectiveOut]
+    rewardXp: int
+    rewardItemId: UUID | None
+    repeatable: bool
+    teamIds: list[str]
+    phaseId: UUID | None
+    opensAt: datetime | None
+    closesAt: datetime | None
+    requires: list[UUID]
+    maxCompletions: int | None
+    placesLeft: int | None
+    ordered: bool
+    assigned: bool
+    shared: bool
+    state: str
+
+
+def show_quest(quest: Quest) -> QuestOut:
+    return {
+        "id": quest.pk,
+        "title": quest.title,
+        "description": quest.description,
+        "objectives": [_show_goal(goal) for goal in goals_of(quest.objectives.all()).values()],
+        "rewardXp": quest.reward_xp,
+        "rewardItemId": quest.reward_item_id,
+        "repeatable": quest.repeatable,
+        "teamIds": quest.team_ids,
+        "phaseId": quest.phase_id,
+        "opensAt": quest.opens_at,
+        "closesAt": quest.closes_at,
+        "requires": quest.required_ids,
+        "maxCompletions": quest.max_completions,
+        "placesLeft": quest.places_left,
+        "ordered": quest.ordered,
+        "assigned": quest.assigned,
+        "shared": quest.shared,
+        "state": quest.state,
+    }
+
+
+def _show_goal(goal: Goal) -> ObjectiveOut:
+    shown: ObjectiveOut = {
+        "kind": goal.kind,
+        "targetId": goal.target and goal.target.pk,
+        "count": goal.needed,
+    }
+    if goal.second_target:
+        shown["secondTargetId"] = goal.second_target.pk
+    if goal.seconds:
+        shown["seconds"] = goal.seconds
+    if goal.text:
+        shown["text"] = goal.text
+    return shown
