@@ -13,7 +13,7 @@ from world.access.crew_sessions import CrewUser
 from world.access.guessing import TooManyGuesses
 from world.access.known_roles import role_named
 from world.access.links import client_address
-from world.models.crew import CrewMember
+from world.models import CrewMember
 
 
 @require_safe

@@ -15,7 +15,7 @@ from world.access.known_roles import role_named
 from world.access.player_sessions import JOIN_CODE_GUESSES
 from world.access.roles import OWN
 from world.engine import systems
-from world.models.crew import CrewMember
+from world.models import CrewMember
 
 SESSION_KEY = "crew"
 LOGIN = "/admin/login/"

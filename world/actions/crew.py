@@ -9,8 +9,7 @@ from world.actions.editing import assign, current
 from world.engine.lock import locked
 from world.engine.refusals import AccessEnded
 from world.geo.fixes import Fix
-from world.models import Game
-from world.models.crew import CrewMember, CrewPosition
+from world.models import CrewMember, CrewPosition, Game
 
 MOST_MEMBERS = 200
 OLDEST_FIX = timedelta(days=1)

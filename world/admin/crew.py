@@ -15,7 +15,7 @@ from world.actions import crew
 from world.admin.base import InGameAdmin
 from world.admin.confirming import ask_first
 from world.admin.forms import ActionForm
-from world.models.crew import CrewMember
+from world.models import CrewMember
 
 
 @admin.display(description=_("role"), ordering="role")

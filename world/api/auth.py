@@ -17,8 +17,7 @@ from world.access.current_game import choose_game, games_of
 from world.access.known_roles import role_named
 from world.access.roles import OWN, OWNER, Role
 from world.apps import GAME_MASTERS_GROUP
-from world.models import ApiToken, Game, Player
-from world.models.crew import CrewMember
+from world.models import ApiToken, CrewMember, Game, Player
 
 
 @dataclass(frozen=True)

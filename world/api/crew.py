@@ -10,7 +10,7 @@ from world.access.roles import LOOK, needs
 from world.actions import crew
 from world.api.auth import GmRequest
 from world.api.schemas import DONE, Body, Done, FixBody, Page, Paging, Text, omitted
-from world.models.crew import CrewMember
+from world.models import CrewMember
 
 gm_router = Router(tags=["Crew"])
 

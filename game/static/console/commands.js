@@ -2,7 +2,8 @@
 import { ask } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
 import { call } from "./api.js";
-import { pickOnMap, select, store } from "./store.js";
+import { may } from "./registry.js";
+import { pickOnMap, select, slug, store } from "./store.js";
 
 /** @typedef {import("./store.js").Row} Row */
 
@@ -49,6 +50,10 @@ export async function takeItem(player) {
     await call("DELETE", `${route}/${entry.value}`);
   }
 }
+
+/** @param {Row} player */
+export const cardLink = (player) =>
+  may("run") && h("a", { href: `/admin/check-in/cards/${player.id}/?_game=${slug}` }, gettext("Join link"));
 
 export async function fastForward() {
   const minutes = h("input", { type: "number", min: 1, max: 10080, value: 5, required: true });

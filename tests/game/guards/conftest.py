@@ -12,6 +12,7 @@ from tests.support.areas import make_area
 from tests.support.factories import HERE, give, make_artifact, make_quest
 from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
+from world.actions.crew import add_member
 from world.actions.messages import send_message
 from world.engine.lock import locked
 from world.models import Dispute, Schedule
@@ -55,6 +56,7 @@ def furnished(clock, game, gm_api, player):
         "item_id": entry.item_id,
         "landmark_id": ok(gm_api.post("landmarks", name=SECRET, **HERE._asdict()))["id"],
         "marker_id": artifact.marker_id,
+        "member_id": add_member(game=game, name=SECRET, role="marshal").pk,
         "message_id": send_message(game=game, text=SECRET).pk,
         "number": collectible.room.number,
         "player_id": player.pk,

@@ -7,14 +7,21 @@ import pytest
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver
+from django.urls import URLResolver, get_resolver, resolve
 
+from alerts.system import ALERTS
 from game.api import api
 from game.asgi import SOCKETS
 from spawns.models import Repair, SpawnPoint
+from tags.models import Tag
 from tests.game.guards.conftest import SECRET
 from tests.support.admin import Admin
 from tests.support.api import GmApi
+from tests.support.crew import Crew
+from world.access.known_roles import all_roles
+from world.access.roles import LOOK, MARSHAL, OBSERVER, OWN, RUN, Role, right_of
+from world.actions.games import create_api_token
+from world.models import CrewMember
 
 CALLERS = ("nobody", "player", "other GM", "GM")
 # The same for everybody. The links among them carry their own key.
@@ -22,6 +29,7 @@ PUBLIC = {
     "": 302,
     "join/": 200,
     "join/<str:token>/": 302,
+    "crew/": 200,
     "actor/<str:token>/": 200,
     "actor/<str:token>/life": 200,
     "pda/worker.js": 200,
@@ -41,6 +49,8 @@ BY_CALLER = {
     "uploads/<int:game_id>/<str:name>": (404, 200, 404, 200),
     # No map has this name. tests/world/test_base_map.py asks for one that does.
     "maps/<int:game_id>/<path:name>": (404, 404, 404, 404),
+    # An account is asked before it is signed out.
+    "crew/<str:token>/": (302, 302, 200, 200),
     "admin/login/": (200, 200, 302, 302),
 }
 PATTERN_EXAMPLES = {"^api/": "/api/nothing", "admin/(?P<url>.*)$": "/admin/nothing"}
@@ -70,13 +80,22 @@ class Walk:
         tokens = ("wrong", player.token, GmApi(other_game).token, gm_api.token)
         self.tokens = dict(zip(CALLERS, tokens, strict=True))
 
+    def enlist(self, role):
+        """Makes the role a caller: by a card in its browser, and by a token from `createtoken`."""
+        self.browsers[role.name] = Crew(self.game, role.name).browser
+        self.tokens[role.name] = create_api_token(game=self.game, role=role.name)
+
     def address(self, route):
         if route.pattern in PATTERN_EXAMPLES:
             return PATTERN_EXAMPLES[route.pattern]
         if route.name == "app_list":
             return "/admin/world/"
         values = self.ids | {"game_id": self.game.pk, "ticket": "1", "name": "map.kml"}
-        values["token"] = (SpawnPoint.objects.get() if "actor" in route.pattern else self.player).token
+        holders = {
+            "actor": SpawnPoint.objects.get(),
+            "crew": CrewMember.objects.get(pk=self.ids["member_id"]),
+        }
+        values["token"] = holders.get(route.pattern.partition("/")[0], self.player).token
         if route.name == "view_on_site":
             kind = ContentType.objects.get_for_model(self.player)
             values |= {"content_type_id": kind.pk, "object_id": self.player.pk}
@@ -103,7 +122,7 @@ class Walk:
             body = "" if method == "GET" else self.body(address)
             response = client.generic(method, address, body, kind, headers=headers)
             transaction.set_rollback(True)
-        if caller == "other GM" and not address.startswith(("/actor/", "/join/")):
+        if caller == "other GM" and not address.startswith(("/actor/", "/join/", "/crew/")):
             assert SECRET.encode() not in response.getvalue(), address
         return response
 
@@ -153,8 +172,9 @@ class Walk:
 @pytest.fixture
 def walk(game, other_game, player, gm_api, furnished, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
-    (tmp_path / str(game.pk)).mkdir()
-    (tmp_path / str(game.pk) / "map.kml").write_text(SECRET)
+    for one in (game, other_game):
+        (tmp_path / str(one.pk)).mkdir()
+        (tmp_path / str(one.pk) / "map.kml").write_text(SECRET)
     return Walk(game, other_game, player, gm_api, furnished)
 
 
@@ -194,3 +214,139 @@ def test_every_socket_as_every_caller(walk, live, path):
         if socket.accepted:
             live.until(lambda socket=socket: socket.messages)
             assert (SECRET in str(socket.messages)) == (caller == owner)
+
+
+# Stands for any role that a system adds, with none of the usual rights.
+STRANGER = Role("stranger", "Stranger", frozenset({"haggle"}))
+ROLES = pytest.mark.parametrize("role", [*all_roles(), STRANGER], ids=lambda role: role.name)
+# Beyond reading, all that each may do. A new `needs` on a write must be owned up to here.
+OBSERVERS_WRITES = {"POST crew/position", "DELETE crew/position"}
+MARSHALS_WRITES = OBSERVERS_WRITES | {
+    "DELETE artifacts/*/report",
+    "DELETE players/*/inventory/*",
+    "PATCH artifacts/*",
+    "PATCH players/*",
+    "PATCH spawn-points/*",
+    "POST alerts/*/close",
+    "POST alerts/*/take",
+    "POST artifacts/*/redraw",
+    "POST artifacts/*/release",
+    "POST artifacts/*/respawn",
+    "POST disputes/*/dismiss",
+    "POST disputes/*/move",
+    "POST emissions/*/start",
+    "POST game/pause",
+    "POST game/resume",
+    "POST messages",
+    "POST phases/*/end",
+    "POST phases/*/start",
+    "POST players",
+    "POST players/*/inventory",
+    "POST push/subscribe",
+    "POST push/unsubscribe",
+    "POST spawn-points/*/kill",
+    "POST spawn-points/*/respawn",
+    "POST timed-messages/*/send",
+}
+
+
+@pytest.fixture
+def as_role(walk, role, monkeypatch):
+    monkeypatch.setitem(vars(ALERTS), "roles", (STRANGER,))
+    walk.enlist(role)
+    return lambda *request, **how: walk.ask(role.name, *request, **how)
+
+
+def gm_operations():
+    """Each as its method, its path under /api/admin/ and its right."""
+    for router in api._get_bound_routers():
+        for path, view in router.path_operations.items() if router.prefix.startswith("admin") else ():
+            for operation in view.operations:
+                yield from ((method, path, right_of(operation.view_func)) for method in operation.methods)
+
+
+def keys_of(walk):
+    """What lets someone in, or claims a prize."""
+    holders = [*walk.game.players.all(), *walk.game.crew.all()]
+    codes = [key for one in holders for key in (one.token, one.join_code)]
+    return [*codes, SpawnPoint.objects.get().token, *(tag.code for tag in Tag.objects.all())]
+
+
+@pytest.mark.parametrize(("role", "writes"), [(OBSERVER, OBSERVERS_WRITES), (MARSHAL, MARSHALS_WRITES)])
+def test_what_each_role_may_change(role, writes):
+    allowed = {
+        f"{method} {re.sub(r'{.*?}', '*', path)}"
+        for method, path, right in gm_operations()
+        if method != "GET" and role.may(right)
+    }
+    assert allowed == writes
+
+
+@ROLES
+def test_every_gm_route_as_every_role(walk, role, as_role):
+    operations, keys = list(gm_operations()), keys_of(walk)
+    documented = api.get_openapi_schema()["paths"]
+    assert len(operations) == sum(
+        len(documented[path]) for path in documented if path.startswith("/api/admin/")
+    )
+    for method, path, right in operations:
+        address = walk.address(Route("api/admin/" + path.replace("{", "<").replace("}", ">"), None))
+        # An owner's token is the GM's, which has walked already.
+        for by_token in (False,) if role.may(OWN) else (False, True):
+            response = as_role(method, address, by_token=by_token)
+            expected = (200, 201, 204, 409, 422) if role.may(right) else (403,)
+            assert response.status_code in expected, (method, address, by_token)
+            assert role.may(RUN) or not any(key.encode() in response.content for key in keys), address
+
+
+@ROLES
+def test_every_page_as_every_role(walk, role, as_role):
+    keys, opened = keys_of(walk), set()
+    for route in routes():
+        if not route.pattern.startswith("admin/") or route.name == "login":
+            continue
+        address = walk.address(route)
+        right = LOOK if route.name == "index" else right_of(resolve(address).func)
+        response = as_role("GET", address)
+        if not role.may(right):
+            assert (response.status_code, as_role("POST", address).status_code) == (403, 403), address
+        elif role.may(OWN):
+            # A card is for one game, and has no password.
+            is_barred = route.name in ("world_game_add", "password_change")
+            is_barred |= bool(route.name) and address.startswith("/admin/auth/")
+            if is_barred or str(route.name).endswith(("_changelist", "_change")):
+                assert response.status_code == (403 if is_barred else 200), address
+            assert response.status_code < 500 and "/login/" not in response.get("Location", ""), address
+        else:
+            opened.add(route.name)
+            assert response.status_code == (405 if route.name == "logout" else 200), address
+        if role.may(OWN):
+            continue
+        page = response.getvalue().decode(errors="replace")
+        assert role.may(RUN) or not any(key in page for key in keys), address
+        for link in set(re.findall(r'<a [^>]*href="(/admin/[^"?]+)', page)) - {"/admin/"}:
+            assert role.may(right_of(resolve(link).func)), f"{address} offers {link}"
+    looks = {"index", "scoreboard", "projector", "results", "scores-csv"}
+    runs = {"check-in", "cards", "player-card", "push-warning"}
+    if role in (OBSERVER, MARSHAL):
+        assert opened == {"logout", "jsi18n"} | looks | (runs if role is MARSHAL else set())
+
+
+@ROLES
+def test_every_socket_and_file_as_every_role(walk, role, as_role, live, other_game):
+    cookie = "; ".join(f"{name}={kept.value}" for name, kept in walk.browsers[role.name].cookies.items())
+    by_card = {"cookie": cookie, "origin": "http://testserver"}
+    for path in SOCKETS:
+        assert not live.open(f"game={other_game.slug}", path, **by_card).accepted
+        for headers in (by_card, {"authorization": f"Bearer {walk.tokens[role.name]}"}):
+            socket = live.open(f"game={walk.game.slug}&player={walk.player.pk}", path, **headers)
+            assert socket.accepted == (path == "/ws/console/" and role.may(LOOK))
+            if socket.accepted:
+                live.until(lambda socket=socket: socket.messages)
+                assert not any(key in str(socket.messages) for key in keys_of(walk))
+    for by_token in (False, True):
+        # Every player of the game sees its pictures and its map, so every role does.
+        assert as_role("GET", f"/uploads/{walk.game.pk}/map.kml", by_token=by_token).status_code == 200
+        assert as_role("GET", f"/uploads/{other_game.pk}/map.kml", by_token=by_token).status_code == 404
+        assert as_role("GET", "/api/me", by_token=by_token).status_code == (403 if by_token else 401)
+    assert as_role("GET", f"/admin/?_game={other_game.slug}").status_code == 404

@@ -1,0 +1,34 @@
+"""One player's card on the screen, for a late arrival or a lost phone. A marshal has no player admin."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from world.access.links import link_with_qr
+from world.access.roles import OWN, RUN, needs
+from world.actions.players import reissue_access
+from world.admin.base import actor
+from world.admin.players import cards_page
+from world.models import Game
+from world.surfaces.views import Rights, game_page, show
+
+
+@game_page
+@needs(RUN)
+def player_card(request: HttpRequest, game: Game, player_id: UUID) -> HttpResponse:
+    player = get_object_or_404(game.players, pk=player_id)
+    # Whom an owner has shut out, only an owner lets back in.
+    may_reissue = bool(player.token_fingerprint) or Rights(request)[OWN]
+    if "reissue" in request.POST and may_reissue:
+        reissue_access(player=player, by=actor(request))
+        messages.success(request, _("New links are ready. The old ones no longer work; progress is kept."))
+        return redirect("admin:player-card", player.pk)
+    if "print" in request.GET:
+        return cards_page(request, game.players.filter(pk=player.pk))
+    link = link_with_qr(request, player.join_path)
+    return show(
+        request, "crew/player_card.html", player.name, player=player, link=link, may_reissue=may_reissue
+    )
