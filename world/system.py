@@ -7,6 +7,7 @@ from world.actions import phases, timed_messages
 from world.engine import story_audit, timeline
 from world.engine.systems import System
 from world.models.phases import Phase, TimedMessage
+from world.quest_system import QUESTS as QUESTS
 
 PHASES = System(
     subject="phase",

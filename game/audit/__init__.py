@@ -1,6 +1,6 @@
 """Checks what must hold of every game, whatever has crashed. It only reads."""
 
-from game.audit import bags, field, history, teams
+from game.audit import bags, field, history, quests, teams
 from world.db.reading import one_moment
 from world.engine.systems import declared
 from world.models import Game
@@ -11,6 +11,9 @@ CHECKS = (
     bags.slots,
     field.deadlines,
     teams.points_stay_with_their_team,
+    quests.places,
+    quests.each_paid_once,
+    quests.prerequisites,
 )
 
 

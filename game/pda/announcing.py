@@ -21,7 +21,8 @@ def announce(
     for event in events:
         if "notice" not in event.data:
             continue
-        notice = message("notice", text=event.data["notice"], event=event.kind)
+        about = {"about": event.data["about"]} if "about" in event.data else {}
+        notice = message("notice", text=event.data["notice"], event=event.kind, **about)
         audience = _audience_of(event, board.things.get((event.subject, event.subject_id)), viewers, located)
         if audience is None:
             if notice not in told_all:
