@@ -1,6 +1,4 @@
-from collections.abc import Iterable, Iterator
-from colorsys import hsv_to_rgb
-from itertools import chain, count
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -8,6 +6,7 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
+from world.actions.team_colors import free_color, named_color
 from world.engine.lock import Lock, locked
 from world.engine.systems import declared
 from world.files.names import name_key
@@ -17,26 +16,17 @@ from world.models.teams import ForTeams
 
 MAX_TEAMS = 100
 MOST_NAMED = 10
-COLORS = ("#1f77b4", "#d62728", "#2ca02c", "#ff7f0e", "#9467bd", "#17becf", "#e377c2", "#8c564b", "#bcbd22")
-# Hues this far apart never repeat.
-GOLDEN_TURN = 0.381966
-
-
-def unused_colors(game: Game) -> Iterator[str]:
-    taken = {color.lower() for color in game.teams.values_list("color", flat=True)}
-    mixed = (hsv_to_rgb(step * GOLDEN_TURN % 1, 0.8, 0.6) for step in count())
-    spare = ("#" + bytes(round(255 * part) for part in color).hex() for color in mixed)
-    return (color for color in chain(COLORS, spare) if color not in taken)
 
 
 def teams_named(game: Game, names: Iterable[str]) -> dict[str, Team]:
     """The game's team for each name. One that it lacks is made up, and not saved."""
-    known, colors = {name_key(team.name): team for team in game.teams.all()}, unused_colors(game)
+    known = {name_key(team.name): team for team in game.teams.all()}
     found = {}
-    for name in dict.fromkeys(names):
+    # "Red" is served first, so that another team does not take its colour.
+    for name in sorted(dict.fromkeys(names), key=lambda name: not named_color(name)):
         if (key := name_key(name)) not in known:
             _require_room(len(known) + 1)
-            known[key] = Team(game=game, name=name, color=next(colors))
+            known[key] = Team(game=game, name=name, color=free_color(known.values(), name))
         found[name] = known[key]
     return found
 
@@ -46,8 +36,11 @@ def create_team(*, game: Game, name: str, color: str | None = None, by: str = ""
     with locked(game.pk, by=by) as lock:
         _require_room(game.teams.count() + 1)
         team = Team(game=lock.game)
-        assign(lock, team, {"name": name, "color": next(unused_colors(game)) if color is None else color})
-        _require_own_name(team)
+        assign(
+            lock,
+            team,
+            {"name": name, "color": free_color(game.teams.all(), name) if color is None else color},
+        )
         team.save(force_insert=True)
         lock.emit("team.created", team)
     return team
@@ -56,9 +49,7 @@ def create_team(*, game: Game, name: str, color: str | None = None, by: str = ""
 def update_team(*, team: Team, by: str = "", **values: Any) -> Team:
     with locked(team.game_id, by=by) as lock:
         team = current(lock, team)
-        if changed := assign(lock, team, values):
-            if "name" in changed:
-                _require_own_name(team)
+        if assign(lock, team, values):
             team.save()
             lock.emit("team.edited", team)
     return team
@@ -124,9 +115,3 @@ def _move(lock: Lock, player: Player, team: Team | None) -> None:
 def _require_room(total: int) -> None:
     if total > MAX_TEAMS:
         raise ValidationError(_("A game can have at most %d teams.") % MAX_TEAMS)
-
-
-def _require_own_name(team: Team) -> None:
-    others = team.game.teams.exclude(pk=team.pk).values_list("name", flat=True)
-    if name_key(team.name) in map(name_key, others):
-        raise ValidationError({"name": _("This game already has a team called “%s”.") % team.name})

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from world.access.current_game import current_game
 from world.actions import teams
+from world.actions.team_colors import free_color
 from world.admin import uses
 from world.admin.base import InGameAdmin
 from world.admin.forms import ActionForm
@@ -31,7 +32,7 @@ class TeamAdmin(InGameAdmin[Team]):
         return super().get_queryset(request).annotate(size=Count("players")).order_by("name")
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        color = next(teams.unused_colors(current_game(request)))
+        color = free_color(current_game(request).teams.all())
         return {"color": color, **super().get_changeform_initial_data(request)}
 
     @admin.display(description=_("colour"))

@@ -7,6 +7,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from world.files.names import name_key
 from world.models.games import Game
 from world.models.purposes import SetUp
 
@@ -31,6 +32,11 @@ class Team(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        others = Team.objects.filter(game_id=self.game_id).exclude(pk=self.pk)
+        if name_key(self.name) in map(name_key, others.values_list("name", flat=True)):
+            raise ValidationError({"name": _("This game already has a team called “%s”.") % self.name})
 
 
 class TeamIds(models.JSONField):  # type: ignore[type-arg]

@@ -1,5 +1,5 @@
 // The scores of teams and players. Loaded only in a game that shows them, and read only while looked at.
-import { h } from "../world/dom.js";
+import { fill, h } from "../world/dom.js";
 import { playerId, request } from "./api.js";
 import { state, watch } from "./state.js";
 import { addTab, showView } from "./tabs.js";
@@ -18,7 +18,12 @@ function list(title, standings, ownId) {
   const lines = standings.map(({ id, name, rank, score, color }) => {
     const dot = color && h("i");
     if (dot) dot.style.background = color;
-    const cells = [h("b", {}, String(rank)), dot, h("span", {}, name), h("b", {}, `${score} XP`)];
+    const cells = [
+      h("b", {}, String(rank)),
+      dot,
+      h("span", {}, name),
+      h("b", {}, fill(gettext("%(xp)s XP"), { xp: score })),
+    ];
     return h("li", { "aria-current": String(id === ownId) }, ...cells);
   });
   return lines.length ? [h("h2", {}, title), h("ol", { class: "card" }, ...lines)] : [];

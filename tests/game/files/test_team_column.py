@@ -77,3 +77,9 @@ def test_a_team_costs_no_query_of_its_own(game):
     with CaptureQueriesContext(connection) as queries:
         import_players(game, [table(f"Name,Team{rows}")])
     assert (game.teams.count(), len(queries) < 30) == (50, True)
+
+
+def test_a_team_that_is_named_after_a_colour_gets_it(game):
+    import_players(game, [table("Name,Team\nAnn,Loners\nBob,Team Rot\nCy,Сині")])
+    colors = {"Loners": "#2ca02c", "Team Rot": "#d62728", "Сині": "#1f77b4"}
+    assert dict(game.teams.values_list("name", "color")) == colors
