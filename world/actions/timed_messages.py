@@ -74,7 +74,7 @@ def clone_messages(cloning: Cloning) -> None:
     """One whose time has passed in the new game is kept, but not sent."""
     for original in TimedMessage.objects.filter(game=cloning.source):
         message = cloning.draft(original, **cloning.shifted_times(original))
-        if message.at < cloning.lock.now:
+        if message.at <= cloning.lock.now:
             message.state = State.MISSED
         settle(cloning.lock, message)
 
