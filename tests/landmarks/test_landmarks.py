@@ -101,7 +101,7 @@ def test_they_travel_with_their_teams(game, gm_api, suffix):
         copy, name = make_game("next"), f"game.{suffix}"
         if suffix != "zip":
             ok(GmApi(copy).post("teams", name="@Duty"))
-        load(copy, formats.export_game(game, name), name, role="")
+        load(copy, formats.export(game, name), name, role="")
     assert sorted(listed(copy)) == [("=HQ", "camp", ["@Duty"]), ("Bar", "flag", [])]
 
 

@@ -8,7 +8,7 @@ from game.files.places.planning_choices import Choices
 from tests.support.admin import Admin, errors, list_of, page_of
 from tests.support.api import GmApi, invalid_fields, ok
 from tests.support.clock import START, after, iso
-from tests.support.factories import history, make_game
+from tests.support.factories import history, make_game, make_quest
 from world.actions.cloning import clone_game
 from world.files.text import File
 from world.models import Message, Phase
@@ -59,13 +59,9 @@ def test_downtime_loses_nothing_and_repeats_nothing(clock, game, gm_api, player_
 
 def test_a_late_tick_changes_no_outcome(clock, game, gm_api, player_api, no_hold, night):
     early, late = gm_api.spawn(phaseId=night), gm_api.spawn(phaseId=night)
-    quest = ok(
-        gm_api.post(
-            "quests", title="Hunt", phaseId=night, objectives=[{"type": "confirm", "text": "Sing"}]
-        )
-    )
+    quest = make_quest(game, phase=Phase.objects.get())
     clock.shift(minutes=10)
-    ok(player_api.post(f"quests/{quest['id']}/accept"))
+    ok(player_api.post(f"quests/{quest.pk}/accept"))
     early, late = gm_api.reread(early), gm_api.reread(late)
     ok(player_api.start(early))
     ok(player_api.complete(early))
@@ -186,7 +182,7 @@ def cloned(game, start):
 
 
 def imported(game, start):
-    copy, content = make_game("next"), formats.export_game(game, "game.zip")
+    copy, content = make_game("next"), formats.export(game, "game.zip")
     formats.import_files(copy, [File("game.zip", content)], Choices(start=start.isoformat()), by="gm")
     return copy
 
