@@ -12,6 +12,12 @@ from world.geo.geometry import Place
 
 
 class LandmarkForm(PlaceForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.game and "map" in self.fields:
+            others = Landmark.objects.filter(game=self.game).exclude(pk=self.instance.pk)
+            self.fields["map"].widget.config["neighbours"] += [one.place for one in others]
+
     def stored_place(self) -> Place | None:
         return None if self.instance._state.adding else self.instance.place
 

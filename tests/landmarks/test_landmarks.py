@@ -30,7 +30,7 @@ def listed(game):
 
 
 def test_it_is_seen_from_anywhere_and_leaves_the_detector_alone(gm_api, player_api):
-    gm_api.configure(questGating=True)
+    gm_api.configure(markers="quest")
     place(gm_api, symbol="bar")
     for where in (north(5000), HERE):
         player_api.locate(where)
@@ -83,7 +83,12 @@ def test_a_file_may_name_teams_and_places_off_the_field(game, gm_api):
 
 @pytest.mark.parametrize(
     ("row", "problem"),
-    [("HQ,50,30,,Monolith", "no team"), ("HQ,50,30,,;", "no team"), ("HQ,50,30,ufo,", "no symbol"), (",50,30,,", "a name")],
+    [
+        ("HQ,50,30,,Monolith", "no team"),
+        ("HQ,50,30,,;", "no team"),
+        ("HQ,50,30,ufo,", "no symbol"),
+        (",50,30,,", "a name"),
+    ],
 )
 def test_a_bad_row_imports_nothing(game, row, problem):
     with pytest.raises(ValidationError, match=problem):

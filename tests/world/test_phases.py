@@ -194,7 +194,10 @@ def test_a_copy_starts_anew(clock, game, gm_api, night, lunch, copy_of):
     game.refresh_from_db()
     copy = copy_of(game, START + timedelta(days=1))
     plans = ok(GmApi(copy).get("timeline"))["items"]
-    assert [(one["state"], one["startsAt"]) for one in plans] == [("waiting", at(1450)), ("waiting", at(1455))]
+    assert [(one["state"], one["startsAt"]) for one in plans] == [
+        ("waiting", at(1450)),
+        ("waiting", at(1455)),
+    ]
     clock.tick(days=1)
     assert Message.objects.filter(game=copy).count() == 2
     assert audit(copy.pk) == []

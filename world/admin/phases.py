@@ -1,17 +1,21 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
-from django.db import models
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from world.actions import phases, timed_messages
 from world.admin.base import InGameAdmin
-from world.admin.forms import LocalTimeField
+from world.admin.forms import ActionForm, LocalTimeField
 from world.admin.unused import unused_fields
 from world.models.phases import Phase, TimedMessage
 
-LOCAL_TIMES: Any = {models.DateTimeField: {"form_class": LocalTimeField}}
+
+class PlanForm(ActionForm):
+    class Meta:
+        field_classes = dict.fromkeys(("starts_at", "ends_at", "at"), LocalTimeField)
+        widgets = dict.fromkeys(("message", "text"), forms.Textarea({"rows": 3}))
 
 
 @admin.register(Phase)
@@ -30,7 +34,7 @@ class PhaseAdmin(InGameAdmin[Phase]):
             },
         ),
     )
-    formfield_overrides = LOCAL_TIMES
+    form = PlanForm
     list_display = ("name", "state", "starts_at", "ends_at", "message")
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Phase:
@@ -47,7 +51,7 @@ class PhaseAdmin(InGameAdmin[Phase]):
 class TimedMessageAdmin(InGameAdmin[TimedMessage]):
     EDITED = ("text", "at", "urgent", "team_ids")
 
-    formfield_overrides = LOCAL_TIMES
+    form = PlanForm
     list_display = ("text", "at", "urgent", "state")
 
     def get_fields(self, request: Any, obj: TimedMessage | None = None) -> Any:
