@@ -2,7 +2,7 @@
 import { ask } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
 import { call } from "./api.js";
-import { dropDown, grantItem, labelled, takeItem } from "./commands.js";
+import { cardLink, dropDown, grantItem, labelled, takeItem } from "./commands.js";
 import { sendMessage } from "./messages.js";
 import { addKind, command, editLink } from "./registry.js";
 import { store } from "./store.js";
@@ -40,6 +40,7 @@ export function addPlayers() {
         command("run", gettext("Grant an item"), () => grantItem(row)),
         command("run", gettext("Take an item"), () => takeItem(row)),
         allTeams().length > 0 && command("run", gettext("Change team"), () => changeTeam(row.id)),
+        cardLink(row),
         editLink(row, gettext("Recent attempts")),
       ],
     }),
