@@ -42,6 +42,7 @@ class Artifacts(PointRole):
     presets = {name: _preset(numbers) for name, numbers in rules.DEFAULTS["presets"].items()}
     preset_help = _("For artifacts that give none.")
     progress_label = _("Placing artifacts")
+    may_ignore_teams = True
     outdated_by = ("artifact.created", "artifact.edited", "artifact.deleted")
 
     def values(self, given: Mapping[str, Any], *, preset: str, is_export: bool) -> Values:

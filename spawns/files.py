@@ -29,6 +29,7 @@ class NpcPoints(PointRole):
     also_reads = (DELAY,)
     plural = "NPC points"
     progress_label = _("Placing NPC points")
+    may_ignore_teams = True
     outdated_by = ("npc.point_",)
 
     def values(self, given: Mapping[str, Any], *, preset: str, is_export: bool) -> Values:
