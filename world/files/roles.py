@@ -77,6 +77,8 @@ class PointRole:
     outdated_by: tuple[str, ...] = ()
     # Whether its points may lie outside the boundary and in no-go areas.
     anywhere = False
+    # Whether a game with no teams ignores a column of them, which in a GM's own file may mean something else.
+    may_ignore_teams = False
 
     @cached_property
     def field_names(self) -> set[str]:

@@ -36,6 +36,8 @@ class Spawn(NamedTuple):
 def spawn_from(file: str, point: FoundPoint, role: PointRole, choices: Choices, teams: TeamNames) -> Spawn:
     """Raises `BadValue` for a team that the game does not have."""
     values = role.values(point.settings, preset=choices.preset, is_export=bool(point.role))
+    if role.may_ignore_teams and not (teams or point.role):
+        values.pop("team_ids", None)
     if "team_ids" in values:
         values["team_ids"] = teams.read(values["team_ids"])
     if point.name and "name" in role.field_names:

@@ -13,6 +13,9 @@ class TeamNames:
         self._names = {str(team.pk): team.name for team in Team.objects.filter(game=game)}
         self._ids = {name_key(name): team_id for team_id, name in self._names.items()}
 
+    def __len__(self) -> int:
+        return len(self._names)
+
     def write(self, team_ids: list[str]) -> str | None:
         return "; ".join(name for team_id, name in self._names.items() if team_id in team_ids) or None
 
