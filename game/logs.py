@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-TOKEN = re.compile(r"(/(?:join|actor)/|[?&]token=)[^/\s'\"&?]+")
+TOKEN = re.compile(r"(/(?:join|actor)/|(?<!/admin)/crew/|[?&]token=)[^/\s'\"&?]+")
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 
 

@@ -33,7 +33,7 @@ def test_a_missing_redis_is_named(client, settings):
 
 
 def test_a_log_record_forges_no_line_and_shows_no_token():
-    text = "/join/SECRET/ /actor/SECRET/life\r\nERROR forged\u2028ERROR too"
+    text = "/join/SECRET/ /crew/SECRET/ /actor/SECRET/life\r\nERROR forged\u2028ERROR too"
     try:
         raise ValueError(text)
     except ValueError:

@@ -78,6 +78,7 @@ class Console:
             yield from link.problems()
         taken = [
             "player",
+            "crew",
             *(
                 layer.kind
                 for other in systems.parts("console")

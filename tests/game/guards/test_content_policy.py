@@ -5,7 +5,9 @@ def policy(response):
     return dict(directive.split(" ", 1) for directive in response["Content-Security-Policy"].split("; "))
 
 
-@pytest.mark.parametrize("path", ["/pda/", "/pda/worker.js", "/join/", "/join/a/", "/actor/a/", "/trust/"])
+@pytest.mark.parametrize(
+    "path", ["/pda/", "/pda/worker.js", "/join/", "/join/a/", "/crew/a/", "/actor/a/", "/trust/"]
+)
 def test_players_pages_load_from_their_own_origin(db, client, path):
     found = policy(client.get(path))
     assert (found["default-src"], found["connect-src"]) == ("'self'", "'self' ws://testserver")
