@@ -3,6 +3,8 @@
 Each message type has a method.
 """
 
+from copy import deepcopy
+
 
 def comparable(snapshot):
     """The snapshot's fields, with the markers by id since their order means nothing."""
@@ -20,13 +22,14 @@ def _ageless(teammates):
 class PdaModel:
     def __init__(self):
         self.state = None
-        self.notices, self.codes = [], []
+        self.heard, self.notices, self.codes = [], [], []
 
     @property
     def markers(self):
         return self.state["markers"]
 
     def receive(self, messages):
+        self.heard += deepcopy(messages)
         for message in messages:
             assert self.state is not None or message["type"] == "snapshot"
             self.codes += [message["code"]] if "code" in message else []
