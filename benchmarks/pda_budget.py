@@ -1,4 +1,4 @@
-"""What the PDA costs a phone: its first load, and an hour of a busy game."""
+"""What the PDA costs a phone: its first load, and an hour of a busy game, also with 200 players in teams."""
 
 import contextlib
 import socket
@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from tests.support.browser import Chromium
-from tests.support.server import Server
+from tests.support.server import GameMaster, Player, Server
 from tests.support.services import HOST
 from world.geo.geometry import Place, travel
 
@@ -18,6 +18,7 @@ SPAWNS = 200
 PICKUPS_AN_HOUR = 400
 SECONDS = 90
 WALKING_SPEED = 1.3
+PLAYERS, TEAMS = 200, 4
 
 
 class CountingProxy:
@@ -43,21 +44,48 @@ class CountingProxy:
             sink.shutdown(socket.SHUT_WR)
 
 
-def main() -> None:
+class Crowd:
+    """Players in teams, who all walk all the time, each with a socket."""
+
+    def __init__(self, gm: GameMaster, places: list[Place]) -> None:
+        self.teams = [gm.post("teams", {"name": f"Team {number}"})["id"] for number in range(TEAMS)]
+        self._walkers = []
+        for number, place in enumerate(places[1:PLAYERS], 1):
+            invitation = gm.post(
+                "players", {"name": f"Stalker {number}", "teamId": self.teams[number % TEAMS]}
+            )
+            self._walkers.append((Player(gm.server, invitation).connect(), place, number * 7 % 360))
+        self.walk(0)
+
+    def walk(self, second: int) -> None:
+        for pda, start, bearing in self._walkers:
+            pda.report(travel(start, bearing, second * WALKING_SPEED)._asdict())
+            pda.messages.clear()
+
+    def close(self) -> None:
+        for pda, _start, _bearing in self._walkers:
+            pda.close()
+
+
+def measure(in_teams: bool) -> None:
     rng, center = Random(1), Place(50.123, 30.456)
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)).start() as server:
         gm = server.new_game(holdSeconds=0, inventorySlots=500)
         places = [travel(center, rng.uniform(0, 360), 700 * rng.random() ** 0.5) for _ in range(SPAWNS)]
         artifacts = [gm.spawn(respawnEnabled=True, **place._asdict()) for place in places]
         other, proxy, chromium = gm.new_player("Other"), CountingProxy(server.port), Chromium()
+        crowd = Crowd(gm, places) if in_teams else None
         try:
-            link = gm.new_player().join_url.replace(str(server.port), str(proxy.port), 1)
+            invitation = gm.post("players", {"name": "Strelok", "teamId": crowd.teams[0] if crowd else None})
+            link = invitation["joinUrl"].replace(str(server.port), str(proxy.port), 1)
             phone = chromium.phone(link, center._asdict())
             phone.open("more").get_by_text("✓ Ready for no signal").wait_for()
             print(f"first load, with the offline copy and {SPAWNS} markers: {proxy.total / 1000:.0f} KB")
             phone.open("map")
             proxy.total, started = 0, time.monotonic()
             for second in range(SECONDS):
+                if crowd:
+                    crowd.walk(second)
                 phone.walk_to(
                     travel(travel(center, 90, second * WALKING_SPEED), rng.uniform(0, 360), 3)._asdict(), 8
                 )
@@ -70,8 +98,17 @@ def main() -> None:
                     gm.post(f"artifacts/{artifact['id']}/respawn")
                 phone.page.wait_for_timeout(max(started + second + 1 - time.monotonic(), 0) * 1000)
             print(f"an hour, scaled up from {SECONDS} s: {proxy.total * 3600 / SECONDS / 1000:.0f} KB")
+            print(f"teammates on its map: {phone.page.locator('.teammate').count()}")
         finally:
             chromium.close()
+            if crowd:
+                crowd.close()
+
+
+def main() -> None:
+    for in_teams in (False, True):
+        print(f"{PLAYERS} players in {TEAMS} teams" if in_teams else "without teams")
+        measure(in_teams)
 
 
 if __name__ == "__main__":

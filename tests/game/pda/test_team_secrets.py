@@ -15,6 +15,8 @@ from artifacts.actions import placing
 from artifacts.models import Artifact
 from game.pda import snapshots
 from game.push import notices
+from landmarks.actions import create_landmark
+from landmarks.models import Landmark
 from spawns.actions.placing import edit_point
 from spawns.models import SpawnPoint
 from tags.actions import edit_tag, make_tags
@@ -53,6 +55,8 @@ def secret_of(row):
         case SpawnPoint():
             words = [str(row.pk), str(row.current_npc_id), f"{row.latitude:.7f}"[:-1], row.template.name]
             return Secret(row, words, [(row.current_npc_id, uuid4())], row.place)
+        case Landmark():
+            return Secret(row, [str(row.pk), f"{row.latitude:.7f}"[:-1], row.name], [], row.place)
         case Tag():
             return Secret(row, [str(row.pk), row.code, row.text], [(row.code, row.code[::-1])])
         case Quest():
@@ -72,9 +76,10 @@ class Play:
             change_team(player=api.player, team=team)
             self.rig.join(api.player)
             self.rig.move(api.player, self.somewhere())
-        self.makers = [self.artifact, self.npc, self.tag, self.quest, self.message]
+        self.makers = [self.artifact, self.npc, self.landmark, self.tag, self.quest, self.message]
         for team in self.teams:
-            self.rows += [make([str(team.pk)]) for make in self.makers]
+            for make in self.makers:
+                self.rows.append(make([str(team.pk)]))
 
     def somewhere(self):
         return north(self.dice.uniform(0, 120))
@@ -102,6 +107,10 @@ class Play:
         return make_point(
             self.game, self.somewhere(), make_template(self.game, self.name()), team_ids=team_ids
         )
+
+    def landmark(self, team_ids):
+        place = self.somewhere()._asdict()
+        return create_landmark(game=self.game, name=self.name(), team_ids=team_ids, **place)
 
     def tag(self, team_ids):
         return make_tags(game=self.game, text=self.name(), xp=1, team_ids=team_ids)[0]

@@ -13,6 +13,7 @@ from tests.support.api import ok
 from tests.support.factories import HERE, make_artifact, make_quest, north
 from world.actions import players
 from world.actions.stepping_in import send_message
+from world.actions.teams import change_team, create_team
 
 
 @pytest.fixture
@@ -183,3 +184,13 @@ def test_a_silent_service_is_given_up_on(phone, say, monkeypatch, caplog):
     finally:
         released.set()
     assert "TimeoutError" in caplog.text and Subscription.objects.exists()
+
+
+def test_what_is_for_a_team_is_pushed_to_its_members_only(game, phone, subscribe, player_api, rival_api, say):
+    rival, duty = subscribe(rival_api), create_team(game=game, name="Duty")
+    change_team(player=player_api.player, team=duty)
+    player_api.locate(HERE), rival_api.locate(HERE)
+    send_message(game=game, text="Flank them", team_ids=[duty.pk], urgent=True)
+    make_artifact(game, team_ids=[str(duty.pk)])
+    say("Lunch")
+    assert (sorted(phone.bodies()), rival.bodies()) == (sorted(["Flank them", "Lunch", game.name]), ["Lunch"])
