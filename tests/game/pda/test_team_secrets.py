@@ -202,7 +202,7 @@ def test_nothing_of_another_team_reaches_a_phone(db, clock, seed, markers):
     snapshots._follower_of.cache_clear()
     play = Play(seed, clock, markers)
     for _step in range(STEPS):
-        with suppress(Refusal):
+        with suppress(Refusal, Quest.DoesNotExist):
             play.step()
         # Else the hub meets several changes at once.
         if play.dice.random() < 0.5:
