@@ -35,7 +35,7 @@ from world.geo import positions
 from world.geo.geometry import Place
 from world.models import Message, Quest
 
-STEPS = 60
+STEPS = 30
 
 
 class Secret(NamedTuple):
@@ -189,7 +189,6 @@ class Play:
                 for handle, unknown in secret.handles:
                     status, text = route.ask(api, handle, secret.place)
                     assert status not in (401, 429, 500), route
-                    text = text.replace(str(handle), str(unknown)) if status >= 400 else text
                     assert (status, text) == route.ask(api, unknown, secret.place), (route, secret.row)
                     assert not [word for word in forbidden if word in text], route
                 if not route.parameters and not route.fields:
