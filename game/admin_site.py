@@ -35,6 +35,12 @@ CONSOLE_PAGES = [
 ]
 
 
+def _require_account(request: HttpRequest) -> None:
+    """A crew card has no password."""
+    if not request.user.is_authenticated:
+        raise PermissionDenied
+
+
 class GameMasterSite(admin.AdminSite):
     site_header = "Zonekeeper"
     site_title = "Zonekeeper"
@@ -57,9 +63,12 @@ class GameMasterSite(admin.AdminSite):
         return super().logout(request, extra_context)
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        if not request.user.is_authenticated:
-            raise PermissionDenied
+        _require_account(request)
         return super().password_change(request, extra_context)
+
+    def password_change_done(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        _require_account(request)
+        return super().password_change_done(request, extra_context)
 
     @needs(BELONG)
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:

@@ -31,7 +31,7 @@ def stopwatch(monkeypatch):
 @pytest.fixture
 def furnished(clock, game, gm_api, player):
     """One of everything, named `SECRET`. Gives a real value for each id that a request can hold."""
-    gm_api.configure(name=SECRET, practice=True)
+    gm_api.configure(name=SECRET, practice=True, playersSeeScoreboard=True)
     artifact = make_artifact(game, type_name=SECRET, name=SECRET, respawn_enabled=True)
     point = make_point(game, template=make_template(game, SECRET), name=SECRET, played_by_actor=True)
     entry, collectible = give(player, SECRET), make_collectible(game)
@@ -69,6 +69,7 @@ def furnished(clock, game, gm_api, player):
         "slug": game.slug,
         "tag_id": make_tags(game=game, text=SECRET, note=SECRET)[0].pk,
         "target_id": artifact.type_id,
+        "team_id": ok(gm_api.post("teams", name=SECRET))["id"],
         "template_id": point.template_id,
         "timed_message_id": ok(gm_api.post("timed-messages", text=SECRET, at="2999-01-01T00:00:00Z"))["id"],
         "type_id": artifact.type_id,
