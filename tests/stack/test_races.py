@@ -148,6 +148,19 @@ def test_a_pools_cap_holds_in_a_race(crowd):
     assert set(at_once(step_in, range(14))) == {3}
 
 
+def test_exactly_the_first_three_finish_a_limited_quest(crowd):
+    gm, players = crowd
+    objectives = [{"kind": "confirm", "text": "Reach the tower"}]
+    terms = {"assigned": True, "maxCompletions": 3, "rewardXp": 1000}
+    quest = gm.post("quests", {"title": "Race", "objectives": objectives, **terms})
+    marshals = [(GameMaster(one.server, "race", gm.token), one.get("me")["player"]["id"]) for one in players]
+    answers = at_once(
+        lambda pair: pair[0].request("POST", f"players/{pair[1]}/quests/{quest['id']}/confirm"), marshals
+    )
+    assert sorted(answer.status_code for answer in answers) == [200] * 3 + [409] * (PLAYERS - 3)
+    assert sum(player.get("me")["player"]["xp"] // 1000 for player in players) == 3
+
+
 def test_control_without_the_lock_several_win(database):
     with field(database, "unlocked_settings") as (gm, players):
         holders, _refused = race(players, "start", gm.spawn(respawnEnabled=True))

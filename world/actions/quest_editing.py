@@ -8,6 +8,7 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from world.engine.lock import Lock
 from world.engine.objectives import COLLECT, CORE_TARGETS, KILL, Goal, goals_of, objective_kinds
 from world.models import Objective, Quest
 from world.models.quests import Prerequisite
@@ -90,6 +91,16 @@ def check_stored_quests(game_id: int) -> None:
     check_no_loop(game_id)
     for quest in Quest.objects.filter(game_id=game_id).prefetch_related(*CORE_TARGETS):
         check_goals(game_id, stated_goals(quest), ordered=quest.ordered)
+
+
+def target_changed(lock: Lock, target: Any) -> None:
+    """For a system that has renamed a row, so that the quests which name it are read again."""
+    for kind in objective_kinds().values():
+        for name, model in zip(kind.targets, kind.target_models, strict=True):
+            if kind.table is not Objective and isinstance(target, model):
+                rows: Any = kind.table._default_manager.filter(**{name: target})
+                for row in rows.select_related("objective__quest"):
+                    lock.emit("quest.edited", row.objective.quest)
 
 
 def stated_goals(quest: Quest) -> list[Goal]:
