@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.test_scanner import CAMERA
+from tests.support.browser import MARKUP
 from tests.support.holds import hold_kept_open
 from tests.support.server import Server
 from tests.support.services import wait_until
@@ -58,3 +60,30 @@ def test_from_the_spawn_form_to_a_finished_quest(chromium, tmp_path):
         expect(hunter.page.locator("#link-state")).to_have_text("Live")
         expect(hunter.page.locator("#player-xp")).to_have_text("100 XP")
         assert api.artifact(artifact) == artifact
+
+
+def test_a_marshal_confirms_by_the_badge_and_the_slower_player_is_told(server, chromium):
+    gm = server.new_game()
+    first, second = gm.new_player("Strelok"), gm.new_player("Fang")
+    winner, loser = (chromium.phone(player.join_url) for player in (first, second))
+    task = {"kind": "confirm", "text": MARKUP, "count": 1}
+    with winner.page.expect_response("**/api/badge") as badge:
+        gm.post("quests", {"title": "Sing", "objectives": [task], "assigned": True, "maxCompletions": 1})
+    text = badge.value.json()["text"]
+    expect(loser.notices).to_have_text("New quest: Sing")
+
+    winner.page.route("**/api/badge", lambda route: route.abort())
+    quest = winner.open("quests").locator("article")
+    expect(quest).to_contain_text("1 place left")
+    quest.get_by_role("button").click()
+    expect(winner.page.locator("#dialog .qr")).to_be_visible()
+
+    console = chromium.admin(server, gm.slug)
+    console.evaluate(CAMERA)
+    console.click("#scan-player")
+    console.evaluate("text => inSight.push(text)", text)
+    expect(console.locator("#dialog h2")).to_have_text("Strelok")
+    console.locator("#dialog").get_by_role("button", name=f"Confirm: {MARKUP}").click()
+    expect(winner.notices).to_contain_text("Quest complete! Sing")
+    expect(winner.page.locator("#dialog")).to_be_hidden()
+    expect(loser.notices.locator(".loss")).to_contain_text("Quest lost: Sing")
