@@ -14,7 +14,7 @@ LANDMARKS = (("Bar", Landmark.Symbol.BAR, (560, 440)), ("First aid", Landmark.Sy
 
 def add_story(game: Game) -> None:
     outline = picture.polygon(MILL_YARD)
-    yard = save_area(area=Area(game=game), kind=Area.Kind.QUEST, name="The mill yard", geometry=outline)
+    yard = save_area(area=Area(game=game), kind=Area.Kind.QUEST, name="Mill yard", geometry=outline)
     scouting = save_quest(
         quest=Quest(game=game),
         goals=[Goal(yard, 1, "visit")],

@@ -14,7 +14,6 @@ from django.utils.translation import gettext_lazy as _
 from world.actions import quests
 from world.admin.countdowns import badge
 from world.admin.forms import ActionForm, LocalTimeField
-from world.admin.media import module
 from world.admin.objectives import ObjectiveForm as ObjectiveForm
 from world.admin.objectives import ObjectiveInline as ObjectiveInline
 from world.admin.objectives import ObjectiveTable as ObjectiveTable
@@ -89,9 +88,8 @@ class QuestAdmin(WithTableAdmin[Quest]):
     list_display = ("title", "goals", "reward_xp", "repeatable", "working_on_it", "finished_it")
     search_fields = ("title",)
 
-    @property
-    def media(self) -> forms.Media:
-        return super().media + module("world/admin-objectives.js", "world/objectives.css")
+    class Media:
+        css = {"all": ["world/objectives.css"]}
 
     def get_fieldsets(self, request: Any, obj: Quest | None = None) -> Any:
         unused = unused_fields(request.game)
@@ -100,7 +98,8 @@ class QuestAdmin(WithTableAdmin[Quest]):
         if not Quest.objects.filter(game=request.game).exclude(pk=obj and obj.pk).exists():
             unused.add("requires")
         story = [name for name in ("requires", *STORY) if name not in unused]
-        folded = () if obj and _has_story(obj) else ("collapse",)
+        is_used = (obj and _has_story(obj)) or any(map(request.POST.get, story))
+        folded = () if is_used else ("collapse",)
         return [
             (None, {"fields": BASICS}),
             (_("Story: who gets it, and when"), {"fields": story, "classes": folded}),
@@ -131,7 +130,7 @@ class QuestAdmin(WithTableAdmin[Quest]):
 
     @admin.display(description=_("story"))
     def story(self, quest: Quest) -> str:
-        return _lines(_story_of(quest))
+        return " · ".join(_story_of(quest))
 
     @admin.display(description=_("state"))
     def status(self, quest: Quest) -> str:

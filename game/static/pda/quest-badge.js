@@ -8,7 +8,7 @@ const loadBadge = () => import("./badge.js");
 
 const show = () =>
   loadBadge().then(
-    ({ showBadge }) => showBadge(gettext("Let a marshal scan this. It works with no signal too.")),
+    ({ showBadge }) => showBadge(gettext("Let a marshal scan this. You need no signal for it.")),
     () => showRefusal(gettext("A part of the PDA did not load. Reload the page when you have signal.")),
   );
 

@@ -29,7 +29,7 @@ function standing(objective, quest) {
   const { kind, seconds, count, progress } = objective;
   if (kind === "collect" || kind === "kill" || (count > 1 && !seconds)) return `${progress}/${count}`;
   if (progress >= count) return "✓";
-  return seconds && isDue(objective, quest)
+  return seconds && progress && isDue(objective, quest)
     ? fill(gettext("%(time)s left"), { time: clockText(count - progress) })
     : "";
 }
