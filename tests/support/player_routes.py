@@ -7,6 +7,8 @@ from django.db import transaction
 from game.api import api
 from tests.support.api import fix_at
 
+FIX_FIELDS = {"latitude", "longitude", "accuracy"}
+
 
 class PlayerRoute(NamedTuple):
     method: str
@@ -14,6 +16,10 @@ class PlayerRoute(NamedTuple):
     # The JSON type of each, by name.
     parameters: dict[str, str]
     fields: dict[str, str]
+
+    @property
+    def takes_a_handle(self):
+        return bool(self.parameters or self.fields.keys() - FIX_FIELDS)
 
     def ask(self, player_api, handle, place):
         """With this id or code wherever one fits, standing at the place. It is undone afterwards."""
@@ -47,5 +53,5 @@ def _fields(operation, schema):
     return {
         name: field.get("type", "string")
         for name, field in body.get("properties", {}).items()
-        if name in required or name in ("latitude", "longitude", "accuracy")
+        if name in required or name in FIX_FIELDS
     }

@@ -184,15 +184,15 @@ class Play:
         everyone, player = [reread(one.player) for one in self.apis], reread(api.player)
         forbidden = self.forbidden_words(player, everyone)
         one_of_each = {type(secret.row): secret for secret in self.secrets_from(player)}.values()
+        tries = [(secret, *pair) for secret in one_of_each for pair in secret.handles]
+        assert tries
         for route in player_routes():
-            for secret in one_of_each:
-                for handle, unknown in secret.handles:
-                    status, text = route.ask(api, handle, secret.place)
-                    assert status not in (401, 429, 500), route
+            for secret, handle, unknown in tries if route.takes_a_handle else tries[:1]:
+                status, text = route.ask(api, handle, secret.place)
+                assert status not in (401, 429, 500), route
+                assert not [word for word in forbidden if word in text], route
+                if route.takes_a_handle:
                     assert (status, text) == route.ask(api, unknown, secret.place), (route, secret.row)
-                    assert not [word for word in forbidden if word in text], route
-                if not route.parameters and not route.fields:
-                    break
             self.clock.shift(seconds=2)
 
 
