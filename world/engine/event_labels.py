@@ -32,7 +32,7 @@ LABELS: dict[str, object] = {
     "item.created": _("Item added"),
     "item.deleted": _("Item deleted"),
     "item.edited": _("Item edited"),
-    "message.sent": _("Message sent to a player"),
+    "message.sent": _("Message sent"),
     "player.changed_team": _("Player changed team"),
     "player.created": _("Player added"),
     "player.deleted": _("Player deleted"),
