@@ -106,7 +106,7 @@ def _move(lock: Lock, player: Player, team: Team | None) -> None:
         return
     player.save(update_fields=["team"])
     # From `left` and `xp_so_far` the audit works out what each team was won.
-    sides = {"left": left, "team": player.team_id, "to": team and team.name}
+    sides: dict[str, Any] = {"left": left, "team": player.team_id, "to": team and team.name}
     lock.emit("player.changed_team", player, player=player, xp_so_far=player.xp, **sides)
     for system in declared():
         system.team_changed(lock, player)

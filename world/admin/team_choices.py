@@ -14,7 +14,7 @@ NONE = "none"
 
 
 class TeamChoice(forms.Form):
-    team = forms.ModelChoiceField(None, label=_("Team"), required=False, empty_label=NO_TEAM)
+    team: Any = forms.ModelChoiceField(None, label=_("Team"), required=False, empty_label=NO_TEAM)
 
     def __init__(self, game: Game, data: Any) -> None:
         super().__init__(data, initial={"team": game.teams.first()})

@@ -39,7 +39,7 @@ class Team(models.Model):
             raise ValidationError({"name": _("This game already has a team called “%s”.") % self.name})
 
 
-class TeamIds(models.JSONField):  # type: ignore[type-arg]
+class TeamIds(models.JSONField):
     """Sorted ids of the game's teams, as text. A column, not a table, so that a marker costs no join."""
 
     def validate(self, value: Any, model_instance: Any) -> None:
