@@ -5,6 +5,7 @@ from typing import cast
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from world.models.areas import Area
 from world.models.fields import within
@@ -45,8 +46,8 @@ class Quest(ForTeams, InPhase, Timed):
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Not open yet")
-        OPEN = "open", _("Open")
-        CLOSED = "closed", _("Closed")
+        OPEN = "open", pgettext_lazy("quest", "Open")
+        CLOSED = "closed", pgettext_lazy("quest", "Closed")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="quests")
