@@ -12,6 +12,7 @@ from world.actions.disputes import beaten
 from world.actions.editing import assign, current, next_number
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import attempt_by
+from world.actions.quest_editing import target_changed
 from world.actions.quest_progress import count_objective
 from world.actions.quests import count_toward_quests
 from world.actions.xp import award_xp
@@ -64,6 +65,7 @@ def edit_tag(*, tag: Tag, by: str = "", **values: Any) -> Tag:
             raise ValidationError({"mode": _("This cannot change once the tag has been found.")})
         tag.save()
         lock.emit("tag.edited", tag)
+        target_changed(lock, tag)
     return tag
 
 
