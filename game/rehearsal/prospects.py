@@ -69,6 +69,10 @@ class Prospects:
     def problems(self, quest: Task) -> list[str]:
         """In sentences. None means that the quest is feasible."""
         never, sides = self.never(quest), self._sides_of(quest)
+        too_few = advice.shortages(self.script, quest, 1, self.supply())
+        if too_few and not quest.team_ids and all(why == too_few for why in never.values()):
+            # Neither teams nor the story are to blame.
+            return self._shortages(quest, sides)
         lines = list(_grouped(never))
         able = [side for side in sides if side not in never]
         if not able:
@@ -121,15 +125,12 @@ class Prospects:
                 yield _("%(goal)s: they can get at most %(most)d. The rest is for other teams.") % names
             elif ever[target].most >= count:
                 yield _("%(goal)s: they can get at most %(most)d while the quest is open.") % names
-            elif side.id or self._is_required(quest):
+            else:
                 yield from advice.shortages(self.script, replace(quest, needs={target: count}), 1, ever)
         for objective in quest.unplayed:
             if not capacity(self.script, objective, [side], span):
                 text = _("%(goal)s is not in play for them while the quest is open.")
                 yield text % {"goal": objective.label}
-
-    def _is_required(self, quest: Task) -> bool:
-        return any(quest.id in other.requires for other in self.script.quests)
 
 
 def _grouped(never: dict[Side, list[str]]) -> Iterator[str]:
