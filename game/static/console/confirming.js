@@ -29,7 +29,8 @@ async function findOutIfUsed() {
   const page = await read("quests?limit=1000");
   if (!page) return void setTimeout(() => store.live && findOutIfUsed(), TIMEOUT_MS);
   const objectives = page.items.flatMap((/** @type {any} */ quest) => quest.objectives);
-  scanButton.hidden = !objectives.some((/** @type {any} */ one) => one.kind === "confirm");
+  scanButton.hidden =
+    Boolean(store.game?.endedAt) || !objectives.some((/** @type {any} */ one) => one.kind === "confirm");
   refreshCard();
 }
 

@@ -41,8 +41,8 @@ function termsOf({ status, repeatable, shared, closesAt, placesLeft }) {
 }
 
 /** @param {Quest} quest */
-const canAccept = ({ status, repeatable, assigned, placesLeft }) =>
-  !assigned && placesLeft !== 0 && (status === "available" || (status === "completed" && repeatable));
+const canAccept = ({ status, repeatable }) =>
+  status === "available" || (status === "completed" && repeatable);
 
 /** @param {Quest} quest */
 function questView(quest) {
