@@ -18,9 +18,10 @@ const SYMBOLS = {
 addLook("landmark", {
   isScenery: true,
   layer({ name, symbol, latitude, longitude }) {
-    const sign = h("b");
-    sign.innerHTML = `<svg viewBox="0 0 24 24"><path d="${SYMBOLS[symbol ?? ""] ?? SYMBOLS.flag}"/></svg>`;
-    const html = h("div", { "data-symbol": symbol }, sign, h("span", {}, name));
+    const [svg, path] = [L.SVG.create("svg"), L.SVG.create("path")];
+    svg.setAttribute("viewBox", "0 0 24 24");
+    svg.appendChild(path).setAttribute("d", SYMBOLS[symbol] ?? SYMBOLS.flag);
+    const html = h("div", { "data-symbol": symbol }, h("b", {}, svg), h("span", {}, name));
     const icon = L.divIcon({ className: "pin landmark", iconSize: [44, 44], html });
     // Beneath whatever can be played.
     return L.marker([latitude, longitude], { icon, zIndexOffset: -1000, bubblingMouseEvents: true });
