@@ -19,7 +19,7 @@ from world.models import Area, Game, Objective, Quest
 REQUIRED = forms.Field.default_error_messages["required"]
 
 
-class TargetField(forms.ModelChoiceField):  # type: ignore[type-arg]
+class TargetField(forms.ModelChoiceField):
     def label_from_instance(self, obj: Any) -> str:
         note = getattr(obj, "note", "")
         return f"{obj}: {note}" if note else str(obj)
@@ -65,8 +65,8 @@ class ObjectiveForm(ActionForm):
         if self.instance.pk:
             goal = goal_of(self.instance)
             names = self.offers[goal.kind].targets if goal.kind in self.offers else ()
-            self.initial |= {name: target.pk for name, target in zip(names, goal.targets, strict=False)}
-            self.initial |= {"kind": goal.kind, "count": goal.needed, "text": goal.text}
+            self.initial.update({name: target.pk for name, target in zip(names, goal.targets, strict=False)})
+            self.initial.update({"kind": goal.kind, "count": goal.needed, "text": goal.text})
             self.initial["seconds"] = goal.seconds or None
 
     def has_changed(self) -> bool:

@@ -95,7 +95,7 @@ class QuestAdmin(WithTableAdmin[Quest]):
         unused = unused_fields(request.game)
         if "team" in unused and not (obj and obj.shared):
             unused.add("shared")
-        if not Quest.objects.filter(game=request.game).exclude(pk=obj and obj.pk).exists():
+        if not Quest.objects.filter(game=request.game).exclude(pk__in=[obj.pk] if obj else []).exists():
             unused.add("requires")
         story = [name for name in ("requires", *STORY) if name not in unused]
         is_used = (obj and _has_story(obj)) or any(map(request.POST.get, story))
