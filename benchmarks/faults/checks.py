@@ -7,6 +7,7 @@ from typing import Any
 
 from benchmarks.faults.bot import Bot
 from benchmarks.faults.match import ARTIFACTS, POOL_CAP, Match
+from benchmarks.faults.story import SECRET_ARTIFACTS
 from tests.support.pda_model import comparable
 from tests.support.services import wait_until
 
@@ -63,7 +64,7 @@ def everything_returns(match: Match) -> Iterator[str]:
         yield "Left to itself, the server did not bring back every NPC and collectible"
     gm.fast_forward(600)
     states = Counter(one["state"] for one in gm.get("artifacts")["items"])
-    if states["hidden"] != ARTIFACTS + POOL_CAP:
+    if states["hidden"] != ARTIFACTS + POOL_CAP + SECRET_ARTIFACTS:
         yield f"After every timer, the artifacts are {dict(states)}"
 
 

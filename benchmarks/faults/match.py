@@ -9,12 +9,14 @@ from typing import Self
 import httpx
 
 from benchmarks.faults.bot import BEAT_SECONDS, ROOM, Bot
+from benchmarks.faults.story import SECRET, Story
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
 
 ARTIFACTS, POOLED, POOL_CAP, POINTS, COLLECTIBLES, TAGS = 8, 4, 2, 4, 6, 500
 # An artifact's shortest delay is a minute, so the GM keeps skipping most of it.
 SKIP_EVERY_SECONDS, SKIP_SECONDS = 2.5, 27
+RESPAWN = {"respawnEnabled": True, "respawnDelayMinutes": 1, "respawnRadiusMeters": 15}
 
 
 class Match:
@@ -31,6 +33,10 @@ class Match:
         ]
         codes = [tag["code"] for tag in tags]
         self.bots = [Bot(player, seed, self.violations, self._over, codes) for player in players]
+        self.story = Story(self.gm, players, RESPAWN)
+        for bot in self.bots:
+            if bot.player in self.story.outsiders:
+                bot.phone.forbidden = SECRET
         self._began = time.monotonic()
         self._threads = [
             threading.Thread(target=self._skip_time),
@@ -71,19 +77,20 @@ class Match:
 
     def _skip_time(self) -> None:
         while not self._over.wait(SKIP_EVERY_SECONDS):
-            with self._skipping, contextlib.suppress(httpx.TransportError):
-                answer = self.gm.request("POST", "game/fast-forward", {"seconds": SKIP_SECONDS})
-                if not answer.is_success and answer.status_code != 503:
-                    self.violations.append(f"fast-forward answered {answer.status_code}: {answer.text}")
+            skip = ("POST", "game/fast-forward", {"seconds": SKIP_SECONDS})
+            for method, route, body in (skip, self.story.next_turn()):
+                with self._skipping, contextlib.suppress(httpx.TransportError):
+                    answer = self.gm.request(method, route, body)
+                    if not answer.is_success and answer.status_code != 503:
+                        self.violations.append(f"{route} answered {answer.status_code}: {answer.text}")
 
     def _lay_out(self) -> None:
         gm = self.gm
         quick = {"holdSeconds": 0, "attackCooldownSeconds": 0, "inventorySlots": 500, "offlinePickups": True}
         gm.call("PATCH", "game", quick)
         pool = gm.post("pools", {"name": "Marsh", "maxLive": POOL_CAP})
-        respawn = {"respawnEnabled": True, "respawnDelayMinutes": 1, "respawnRadiusMeters": 15}
         for number in range(ARTIFACTS + POOLED):
-            gm.spawn(**respawn, poolId=pool["id"] if number < POOLED else None)
+            gm.spawn(**RESPAWN, poolId=pool["id"] if number < POOLED else None)
         dog = {
             "name": "Dog",
             "hitPoints": 20,

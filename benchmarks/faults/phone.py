@@ -22,6 +22,8 @@ class Phone:
         # While set, it reads nothing and answers no ping.
         self.stalled = threading.Event()
         self.connections = 0
+        # What no frame may hold.
+        self.forbidden: str | None = None
         self._model = PdaModel()
         self._guard = threading.Lock()
         self._socket: ClientConnection | None = None
@@ -55,9 +57,12 @@ class Phone:
                 self.over.wait(0.1)
                 continue
             try:
-                messages = json.loads(socket.recv(timeout=0.5))
+                frame = str(socket.recv(timeout=0.5))
             except TimeoutError:
                 continue
+            if self.forbidden and self.forbidden in frame:
+                self.violations.append(f"{self.player.name} was told of {self.forbidden}")
+            messages = json.loads(frame)
             if any(message["type"] == "ping" for message in messages):
                 self.send({"type": "pong"})
             with self._guard:

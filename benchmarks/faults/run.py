@@ -81,7 +81,9 @@ def _finish(match: Match, outcome: Outcome) -> None:
         found.extend(checks.maps(match))
         events = checks.history(match)
         found.extend([*checks.timers_fired_once(events), *checks.bags(match, events), *checks.audit(match)])
+        found.extend(match.story.problems(events))
         outcome.figures.update(events=len(events))
+        outcome.figures["quests"] = sum(event["kind"] == "progress.completed" for event in events)
         outcome.figures["timers"] = sum(event["kind"] in checks.TIMERS for event in events)
         for bot in match.bots:
             outcome.figures.update(
