@@ -51,7 +51,7 @@ def secret_of(row):
     match row:
         case Artifact():
             words = [str(row.pk), row.marker_id, f"{row.latitude:.7f}"[:-1], row.type.name]
-            return Secret(row, words, [(row.marker_id, uuid4()), (row.pk, uuid4())], row.place)
+            return Secret(row, words, [(row.marker_id, row.marker_id[::-1]), (row.pk, uuid4())], row.place)
         case SpawnPoint():
             words = [str(row.pk), str(row.current_npc_id), f"{row.latitude:.7f}"[:-1], row.template.name]
             return Secret(row, words, [(row.current_npc_id, uuid4())], row.place)
