@@ -1,6 +1,7 @@
 """Every route that a player can call, read from the API's description so that none is forgotten."""
 
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db import transaction
 
@@ -13,7 +14,7 @@ FIX_FIELDS = {"latitude", "longitude", "accuracy"}
 class PlayerRoute(NamedTuple):
     method: str
     path: str
-    # The JSON type of each, by name.
+    # The JSON type of each, or "uuid", by name.
     parameters: dict[str, str]
     fields: dict[str, str]
 
@@ -23,7 +24,11 @@ class PlayerRoute(NamedTuple):
 
     def ask(self, player_api, handle, place):
         """With this id or code wherever one fits, standing at the place. It is undone afterwards."""
-        fitting = {"string": str(handle), "integer": handle if isinstance(handle, int) else 1}
+        fitting = {
+            "string": str(handle),
+            "integer": handle if isinstance(handle, int) else 1,
+            "uuid": str(handle if isinstance(handle, UUID) else UUID(int=0)),
+        }
         path = self.path.format(**{name: fitting[kind] for name, kind in self.parameters.items()})
         body = {name: fix_at(place).get(name, fitting.get(kind)) for name, kind in self.fields.items()}
         with transaction.atomic():
@@ -39,10 +44,14 @@ def player_routes():
             continue
         for method, operation in operations.items():
             in_path = (one for one in operation["parameters"] if one["in"] == "path")
-            parameters = {one["name"]: one["schema"]["type"] for one in in_path}
+            parameters = {one["name"]: _kind(one["schema"]) for one in in_path}
             yield PlayerRoute(
                 method.upper(), path.removeprefix("/api/"), parameters, _fields(operation, schema)
             )
+
+
+def _kind(field):
+    return "uuid" if field.get("format") == "uuid" else field.get("type", "string")
 
 
 def _fields(operation, schema):
@@ -51,7 +60,7 @@ def _fields(operation, schema):
         body = schema["components"]["schemas"][body["$ref"].rpartition("/")[2]]
     required = body.get("required", ())
     return {
-        name: field.get("type", "string")
+        name: _kind(field)
         for name, field in body.get("properties", {}).items()
         if name in required or name in FIX_FIELDS
     }
