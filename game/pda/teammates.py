@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
+from uuid import UUID
 
 from game.pda.board import NO_TEAM
 from game.pda.wire import Teammate
@@ -56,12 +57,13 @@ def read_rosters(game: Game, teams: Collection[str]) -> dict[str, Roster]:
     rosters: dict[str, Roster] = {team: {} for team in teams}
     if not teams or not game.teammates_on_map or game.ended_at:
         return rosters
-    players = Player.objects.filter(game=game, team__in=teams).exclude(token_fingerprint="")
+    ids = [UUID(team) for team in teams]
+    players = Player.objects.filter(game=game, team__in=ids).exclude(token_fingerprint="")
     members = list(players.order_by().values_list("pk", "team_id", "name"))
     # Memory first: a fix that leaves it meanwhile is then found in the table.
     unsaved = {pk: seen for pk, _team, _name in members if (seen := positions.believed_unsaved(pk))}
     found = {pk: (seen.at, *seen.fix.place) for pk, seen in unsaved.items()}
-    saved = LastPosition.objects.filter(player__team__in=teams)
+    saved = LastPosition.objects.filter(player__team__in=ids)
     for pk, at, latitude, longitude in saved.values_list("player_id", "at", "latitude", "longitude"):
         if pk not in found or found[pk][0] < at:
             found[pk] = (at, latitude, longitude)

@@ -70,7 +70,7 @@ export function startStatus() {
   watch(["player"], () => {
     if (!state.player) return;
     byId("player-name").textContent = state.player.name;
-    byId("player-xp").textContent = fill(gettext("%(xp)s XP"), state.player);
+    byId("player-xp").textContent = fill(gettext("%(xp)s XP"), { xp: state.player.xp });
     byId("player-team").textContent = state.player.team?.name ?? "";
     byId("pda").style.setProperty("--team", state.player.team?.color ?? null);
   });
