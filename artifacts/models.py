@@ -65,6 +65,9 @@ class Emission(Timed):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     at = models.DateTimeField(_("time"), blank=True)
     warning_seconds = models.IntegerField(_("warning, seconds"), default=60, validators=within((0, 3600)))
+    deadly = models.BooleanField(
+        _("deadly"), default=False, help_text=_("Kills the players who are outside every shelter.")
+    )
     state = models.CharField(_("state"), max_length=8, choices=State, default=State.PLANNED, editable=False)
     # Set while the warning runs.
     strikes_at = models.DateTimeField(null=True, editable=False)

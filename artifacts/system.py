@@ -21,6 +21,7 @@ ARTIFACTS = System(
     ground_changed=placing.follow_ground,
     paused=stepping_in.release_all_claims,
     access_ended=stepping_in.release_claims_of,
+    put_out=stepping_in.release_claims_of,
     team_changed=stepping_in.follow_team,
     phase_changed=stepping_in.follow_phase,
     clone=cloning.clone_artifacts,

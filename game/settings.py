@@ -16,7 +16,9 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 # The game
 
 # A system is an installed app that has a module `system`.
-SYSTEM_APPS = environment.system_apps(["artifacts", "spawns", "collectibles", "alerts", "tags", "landmarks"])
+SYSTEM_APPS = environment.system_apps(
+    ["artifacts", "spawns", "collectibles", "alerts", "tags", "landmarks", "traders", "hazards"]
+)
 
 # Declarations that lie anywhere else. Ours need not be named here, but are for settings that build on these.
 GAME_SYSTEMS = [

@@ -9,6 +9,7 @@ from spawns.rules import JITTER_SECONDS, RESPAWN_SECONDS
 from world.geo.geometry import Place
 from world.models import Event, Foe, ForTeams, InPhase, Item, Player, Scheduled, Timed
 from world.models.fields import range_constraint, within
+from world.models.games import MONEY
 from world.models.players import LinkHolder
 from world.models.purposes import Play, SetUp
 from world.models.quests import XP
@@ -30,6 +31,7 @@ class NpcTemplate(Foe):
         _("damage taken per attack"), default=10, validators=within(POINTS)
     )
     xp = models.IntegerField(_("XP for the kill"), default=0, validators=within(XP))
+    money = models.IntegerField(_("money for the kill"), default=0, validators=within(MONEY))
     loot = models.ForeignKey(
         Item,
         models.RESTRICT,

@@ -2,6 +2,7 @@
 
 from django.core import checks
 
+from world.actions.playing import GATE
 from world.engine import event_labels, schedule
 from world.engine.checks import check_systems, is_well_formed
 from world.engine.systems import declared
@@ -14,6 +15,7 @@ def plug_in() -> None:
     systems = [system for system in declared() if is_well_formed(system)]
     schedule.complete(systems)
     for system in systems:
+        GATE.update(system.bars)
         event_labels.LABELS.update(system.event_labels)
         refusals.LABELS.update(system.refusal_labels)
         refusals.ATTEMPT_LABELS.update(system.attempt_labels)

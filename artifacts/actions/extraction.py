@@ -15,7 +15,7 @@ from artifacts.models import ON_FIELD, Artifact, Pickup, State
 from world.actions import phases
 from world.actions.audience import is_open_to
 from world.actions.inventory import put_in_bag, require_free_slot
-from world.actions.playing import STANDSTILL, attempt_by, turn_of
+from world.actions.playing import GATE, attempt_by, turn_of
 from world.actions.quests import count_toward_quests
 from world.db import bulk
 from world.db.compiled import compiled
@@ -77,7 +77,7 @@ def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
 
 
 def cancel_extraction(*, player: Player, marker_id: str) -> None:
-    with turn_of(player, despite=STANDSTILL) as (lock, player):
+    with turn_of(player, despite=GATE) as (lock, player):
         _let_go(lock, player, marker_id, Outcome.BROKEN_OFF)
 
 

@@ -15,7 +15,7 @@ from collectibles.models import Collectible, Presence, Room
 from world.access import tokens
 from world.access.guessing import GuessLimit
 from world.actions.inventory import put_in_bag, require_free_slot
-from world.actions.playing import STANDSTILL, attempt_by, turn_of
+from world.actions.playing import GATE, attempt_by, turn_of
 from world.actions.quests import count_toward_quests
 from world.engine.lock import Lock
 from world.engine.refusals import AccessEnded, Code, Refusal
@@ -39,7 +39,7 @@ def enter_room(*, player: Player, number: int, code: str = "", fix: Fix | None =
 
 
 def leave_room(*, player: Player) -> None:
-    with turn_of(player, despite=STANDSTILL) as (lock, player):
+    with turn_of(player, despite=GATE) as (lock, player):
         if presence := Presence.objects.filter(player=player).first():
             show_out(lock, presence)
 
@@ -52,7 +52,7 @@ def leave_if_outside(*, player: Player, fix: Fix) -> None:
     # Their next take, or their next fix, may reach another process.
     positions.save_batch(only=[player.pk])
     if _has_walked_out(presence):
-        with suppress(AccessEnded), turn_of(player, despite=STANDSTILL) as (lock, player):
+        with suppress(AccessEnded), turn_of(player, despite=GATE) as (lock, player):
             if (presence := _presence_outside(player, fix)) and _has_walked_out(presence):
                 show_out(lock, presence, notice=gettext_noop("You have left the room."))
 

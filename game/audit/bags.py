@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from world.models import BagEntry, Event, Game
 from world.models.games import INVENTORY_SLOTS
 
-# Any other event with an `entry` puts that entry in its player's bag.
+# These and events marked `lost` take their `entry` out of a bag. Any other event with one puts it in.
 LOSSES = ("bag.discarded", "bag.taken_away")
 
 
@@ -19,7 +19,7 @@ def every_item_in_one_bag(game: Game) -> Iterator[str]:
         entry_id = event.data.get("entry")
         if event.kind == "player.deleted":
             deleted_players.add(event.player_id)
-        elif event.kind in LOSSES:
+        elif event.kind in LOSSES or event.data.get("lost"):
             if owed.pop(entry_id, None) is None:
                 yield f"Event {event.number} takes {event.label} out of a bag that did not hold it."
         elif entry_id:

@@ -2,14 +2,16 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any, cast
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from game.pda.board import NO_TEAM
 from game.pda.quest_books import QuestBook, read_books
-from game.pda.wire import BagSlot, GmMessage, OwnState
+from game.pda.wire import BagSlot, GmMessage, Identity, OwnState
 from world.db.compiled import compiled
+from world.engine.systems import declared
 from world.models import BagEntry, Message, Player, Quest
 
 
@@ -21,19 +23,24 @@ class Sheet:
     # Those to this player alone.
     messages: list[GmMessage] = field(default_factory=list)
 
+    # What the systems add to `player`.
+    added: dict[str, Any] = field(default_factory=dict)
+
     @property
     def team(self) -> str:
         return str(self.player.team_id or NO_TEAM)
 
     def describe(self, quests: list[Quest], respawning: frozenset[UUID]) -> OwnState:
         team = self.player.team
+        identity: Identity = {
+            "id": str(self.player.pk),
+            "name": self.player.name,
+            "xp": self.player.xp,
+            "team": {"id": self.team, "name": team.name, "color": team.color} if team else None,
+            "money": self.player.money,
+        }
         return {
-            "player": {
-                "id": str(self.player.pk),
-                "name": self.player.name,
-                "xp": self.player.xp,
-                "team": {"id": self.team, "name": team.name, "color": team.color} if team else None,
-            },
+            "player": cast(Identity, {**identity, **self.added}),
             "inventory": self.inventory,
             "quests": self.quests.describe(quests, respawning),
         }
@@ -49,6 +56,9 @@ def _describe_entry(entry: BagEntry, slot: int) -> BagSlot:
         "rarity": item.rarity,
         "value": item.value,
         "picture": item.picture_url,
+        "found": entry.found,
+        "resistPercent": item.resist_percent,
+        "heals": item.heals,
     }
 
 
@@ -66,6 +76,11 @@ def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]
     for message in _messages(found):
         if message.player_id:
             sheets[message.player_id].messages.append(message.describe())
+    players = [sheet.player for sheet in sheets.values()]
+    for system in declared():
+        if system.player_fields and players:
+            for player_id, fields in system.player_fields.read(players).items():
+                sheets[player_id].added.update(fields)
     return sheets
 
 

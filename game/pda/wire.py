@@ -39,6 +39,7 @@ class Identity(TypedDict):
     id: str
     name: str
     xp: int
+    money: int
     team: OwnTeam | None
 
 
@@ -58,6 +59,9 @@ class BagSlot(TypedDict):
     rarity: str
     value: int
     picture: str | None
+    found: bool
+    resistPercent: int
+    heals: int
 
 
 class OwnState(TypedDict):
@@ -98,12 +102,16 @@ def describe_snapshot() -> Any:
     systems = declared()
     game = _joined("GameState", CoreGameState, *(one.game_fields.shape for one in systems if one.game_fields))
     marker = _joined("MarkerState", CoreMarker, *(one.marker_fields for one in systems if one.marker_fields))
+    player = _joined(
+        "PlayerIdentity", Identity, *(one.player_fields.shape for one in systems if one.player_fields)
+    )
     panels = (one.panel.shape for one in systems if one.panel)
     return _joined(
         "Snapshot",
         PlayerState,
         *panels,
         game=game,
+        player=player,
         markers=GenericAlias(list, marker),
         signal=int,
         teammates=list[Teammate],

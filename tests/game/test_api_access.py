@@ -63,7 +63,8 @@ def test_an_invited_player_gets_in_by_token_and_by_link(gm_api, client):
     invited = ok(gm_api.post("players", name="Ghost"))
     client.get(invited["joinUrl"])
     for response in (Api(invited["token"]).get("me"), client.get("/api/me")):
-        assert ok(response)["player"] == {"id": invited["id"], "name": "Ghost", "xp": 0}
+        expected = {"id": invited["id"], "name": "Ghost", "xp": 0}
+        assert {name: ok(response)["player"][name] for name in expected} == expected
 
 
 @pytest.mark.parametrize("action", [players.revoke_access, players.reissue_access, players.delete_player])

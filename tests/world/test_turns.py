@@ -79,12 +79,14 @@ def test_a_turn_is_barred_by_a_pause_unless_it_says_otherwise(game, player):
             assert present == player
 
 
-def test_a_new_bar_stops_even_what_a_pause_allows(monkeypatch, player_api):
+def test_a_new_bar_stops_what_a_pause_allows_but_not_giving_up(monkeypatch, player, player_api):
     def dead(lock, player):
         raise NO
 
     monkeypatch.setitem(playing.GATE, NO.code, dead)
-    assert refusal(player_api.post("rooms/leave")) == NO.code
+    with pytest.raises(Refusal), turn_of(player, despite=playing.STANDSTILL):
+        pytest.fail("The gate was open.")
+    ok(player_api.post("rooms/leave"))
 
 
 @pytest.mark.parametrize("end", [players.revoke_access, players.reissue_access])

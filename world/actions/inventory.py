@@ -31,9 +31,9 @@ def require_free_slot(lock: Lock, player: Player) -> int:
     return slot
 
 
-def put_in_bag(lock: Lock, player: Player, item: Item, slot: int) -> BagEntry:
+def put_in_bag(lock: Lock, player: Player, item: Item, slot: int, *, found: bool = True) -> BagEntry:
     """The caller's event must name the player, or their PDA will not hear of it."""
-    entry = BagEntry(player=player, item=item, slot=slot, acquired_at=lock.now)
+    entry = BagEntry(player=player, item=item, slot=slot, found=found, acquired_at=lock.now)
     bulk.insert_all([entry])
     return entry
 
@@ -57,6 +57,15 @@ def discard(*, player: Player, slot: int, entry_id: UUID | None = None) -> None:
 
 
 def remove_from_bag(lock: Lock, player: Player, entry: BagEntry, event_kind: str) -> None:
-    lock.emit(event_kind, entry.item, player=player, entry=entry.pk)
+    lock.emit(event_kind, entry.item, player=player, entry=entry.pk, lost=True)
     entry.delete()
     deliver_waiting_rewards(lock, player)
+
+
+def pass_on(lock: Lock, entry: BagEntry, giver: Player, taker: Player, how: str) -> None:
+    """From one bag to another, under the same id. Afterwards, deliver the giver's waiting rewards."""
+    entry.player, entry.slot = taker, require_free_slot(lock, taker)
+    entry.found, entry.reward_for, entry.acquired_at = False, None, lock.now
+    entry.save()
+    lock.emit("bag.passed_on", entry.item, player=giver, entry=entry.pk, lost=True, to=taker.name, how=how)
+    lock.emit("bag.received", entry.item, player=taker, entry=entry.pk, giver=giver.pk, how=how)

@@ -49,17 +49,18 @@ def _stood_still(lock: Lock, moment: datetime, *, was_over: bool) -> bool:
 
 
 # What bars a player from acting, in order. Each check raises the refusal that it is listed under.
-GATE: dict[Code, Callable[[Lock, Player], None]] = {
+# Systems add their `bars`.
+GATE: dict[str, Callable[[Lock, Player], None]] = {
     Code.GAME_OVER: lambda lock, player: require_not_over(lock),
     Code.PAUSED: lambda lock, player: require_running(lock),
 }
-# For giving something up, which a player may do while the game stands still.
+# For what a player may do while the game stands still.
 STANDSTILL = (Code.GAME_OVER, Code.PAUSED)
 
 
 @contextmanager
 def turn_of(
-    player: Player, *, despite: Collection[Code] = (), age: timedelta | None = None
+    player: Player, *, despite: Collection[str] = (), age: timedelta | None = None
 ) -> Iterator[tuple[Lock, Player]]:
     """The game's lock and the player's present row, for something that the player does.
 
@@ -87,7 +88,7 @@ def attempt_by(
     action: str,
     fix: Fix | None = None,
     *,
-    despite: Collection[Code] = (),
+    despite: Collection[str] = (),
     age: timedelta | None = None,
 ) -> Iterator[tuple[Lock, Player, Attempt]]:
     """A turn whose outcome is kept, so that a GM can answer "why was I refused?"."""
@@ -111,7 +112,7 @@ def _still_admitted(lock: Lock, player: Player) -> Player:
     return present
 
 
-def _pass_gate(lock: Lock, player: Player, despite: Collection[Code]) -> None:
+def _pass_gate(lock: Lock, player: Player, despite: Collection[str]) -> None:
     for code, check in GATE.items():
         if code not in despite:
             check(lock, player)

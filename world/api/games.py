@@ -35,6 +35,15 @@ class GameChange(Body):
     attack_cooldown_seconds: Whole = omitted()
     markers: Literal["all", "quest"] = omitted()
     practice: Flag = omitted()
+    rank_by: Literal["xp", "money", "finds"] = omitted()
+    starting_money: Whole = omitted()
+    currency_name: Text = omitted()
+    handovers: Flag = omitted()
+    hit_button: Flag = omitted()
+    lives: Whole | None = None
+    return_seconds: Whole = omitted()
+    loot_items: Whole = omitted()
+    loot_money_percent: Whole = omitted()
     teammates_on_map: Flag = omitted()
     players_see_scoreboard: Flag = omitted()
 
@@ -60,6 +69,15 @@ class GameOut(TypedDict):
     attackCooldownSeconds: int
     markers: str
     practice: bool
+    rankBy: str
+    startingMoney: int
+    currencyName: str
+    handovers: bool
+    hitButton: bool
+    lives: int | None
+    returnSeconds: int
+    lootItems: int
+    lootMoneyPercent: int
     teammatesOnMap: bool
     playersSeeScoreboard: bool
     paused: bool
@@ -111,6 +129,15 @@ def show_game(game: Game) -> GameOut:
         "attackCooldownSeconds": game.attack_cooldown_seconds,
         "markers": game.markers,
         "practice": game.practice,
+        "rankBy": game.rank_by,
+        "startingMoney": game.starting_money,
+        "currencyName": game.currency_name,
+        "handovers": game.handovers,
+        "hitButton": game.hit_button,
+        "lives": game.lives,
+        "returnSeconds": game.return_seconds,
+        "lootItems": game.loot_items,
+        "lootMoneyPercent": game.loot_money_percent,
         "teammatesOnMap": game.teammates_on_map,
         "playersSeeScoreboard": game.players_see_scoreboard,
         "paused": game.paused_at is not None,

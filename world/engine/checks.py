@@ -12,7 +12,7 @@ from django.db.models import Q
 from world.access.role_checks import wrong_roles
 from world.access.roles import Role
 from world.engine.objectives import CORE_KINDS, ObjectiveKind
-from world.engine.panels import Fields, Panel
+from world.engine.panels import Fields, Panel, PlayerFields
 from world.engine.systems import PARTS, CloneChoice, ScoreColumn, System, declared, no_hook, paths_of
 from world.models import Attempt, Event, Timed
 from world.models.purposes import Secret, SetUp, purpose_of, way_to_game
@@ -27,6 +27,8 @@ HOOKS = (
     "standing",
     "follow_fix",
     "access_ended",
+    "put_out",
+    "field_struck",
     "team_changed",
     "phase_changed",
     "timeline",
@@ -70,6 +72,11 @@ def _wrong_shapes(system: System) -> Iterator[str]:
         "model": (_is_subclass_or_none(system.model, Timed), "a subclass of `Timed`"),
         "panel": (_is_subclass_or_none(system.panel, Panel), "a subclass of `Panel`"),
         "game_fields": (isinstance(system.game_fields, Fields | None), "a `Fields`"),
+        "player_fields": (isinstance(system.player_fields, PlayerFields | None), "a `PlayerFields`"),
+        "bars": (
+            isinstance(system.bars, Mapping) and all(map(callable, system.bars.values())),
+            "a mapping of refusals' codes to functions",
+        ),
         "waiting": (isinstance(system.waiting, Q | None), "a `Q`"),
         "scores": (_holds(system.scores, ScoreColumn), "a tuple of `ScoreColumn`s"),
         "roles": (_holds(system.roles, Role), "a tuple of `Role`s"),

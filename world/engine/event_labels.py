@@ -7,6 +7,8 @@ LABELS: dict[str, object] = {
     "area.deleted": _("Area deleted"),
     "area.edited": _("Area edited"),
     "bag.discarded": _("Item thrown away"),
+    "bag.passed_on": _("Item passed on"),
+    "bag.received": _("Item received"),
     "bag.granted": _("Item given to a player"),
     "bag.rewarded": _("Quest reward received"),
     "bag.taken_away": _("Item taken from a player"),

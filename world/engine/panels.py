@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from uuid import UUID
 
 from world.geo.fixes import Fix
-from world.models import Event, Game
+from world.models import Event, Game, Player
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,16 @@ class Fields:
     # A `TypedDict`, for the API's description.
     shape: type
     read: Callable[[Game], Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class PlayerFields:
+    """Fields of the snapshot's `player`. They are read again after an event that names the player."""
+
+    # A `TypedDict`, for the API's description.
+    shape: type
+    # For each of these players of one game, in a fixed number of queries.
+    read: Callable[[Collection[Player]], Mapping[UUID, Mapping[str, Any]]]
 
 
 @dataclass

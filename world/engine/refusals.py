@@ -15,6 +15,7 @@ class Code(StrEnum):
     WRONG_CODE = "WRONG_CODE"
     PAUSED = "PAUSED"
     GAME_OVER = "GAME_OVER"
+    NOT_ENOUGH_MONEY = "NOT_ENOUGH_MONEY"
 
 
 class Refusal(Exception):

@@ -6,6 +6,7 @@ Every part is optional. Hooks that are given a `Lock` run inside the transaction
 import logging
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from datetime import datetime
 from functools import cache
 from importlib import import_module
 from importlib.util import resolve_name
@@ -21,7 +22,7 @@ from django_stubs_ext import StrOrPromise
 
 from world.access.roles import Role
 from world.engine.lock import Lock
-from world.engine.panels import Fields, Panel
+from world.engine.panels import Fields, Panel, PlayerFields
 from world.engine.plans import Plan
 from world.engine.things import Thing
 from world.geo.fences import Watch
@@ -133,6 +134,17 @@ class System:
     objective_kinds: tuple["ObjectiveKind", ...] = ()
     # Roles that the crew can have besides the usual three.
     roles: tuple[Role, ...] = ()
+
+    # What else bars a player from acting. Each check raises the refusal that it is listed under.
+    bars: Mapping[str, Callable[[Lock, Player], None]] = field(default_factory=dict)
+    # Told that a player is out of play for a while, as by death: free what they hold.
+    put_out: Callable[[Lock, Player], None] = no_hook
+    # Told that something deadly has swept the whole field, and when.
+    field_struck: Callable[[Lock, datetime], None] = no_hook
+    # What it adds to the snapshot's `player`.
+    player_fields: PlayerFields | None = None
+    # What the ledger calls the sources of money that it books.
+    money_labels: Labels = field(default_factory=dict)
 
     clone_choices: tuple[CloneChoice, ...] = ()
 

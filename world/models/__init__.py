@@ -7,6 +7,7 @@ from world.models.heartbeat import Heartbeat
 from world.models.items import BagEntry, Item
 from world.models.late import Dispute, Standstill
 from world.models.messages import Message, MessageRead
+from world.models.money import LedgerLine
 from world.models.phases import InPhase, Phase
 from world.models.players import LastPosition, Player
 from world.models.quests import Foe, Objective, Quest, QuestRun
@@ -35,6 +36,7 @@ __all__ = [
     "Item",
     "Jump",
     "LastPosition",
+    "LedgerLine",
     "Message",
     "MessageRead",
     "Objective",

@@ -17,6 +17,7 @@ HOLD_SECONDS = (0, 300)
 RANGE_METERS = (1, 100)
 INVENTORY_SLOTS = (1, 500)
 COOLDOWN_SECONDS = (0, 60)
+MONEY = (0, 1_000_000_000)
 LATE_MINUTES = (0, 7 * 24 * 60)
 ROLE_LENGTH = 30
 
@@ -45,6 +46,11 @@ class Game(models.Model):
     class Markers(models.TextChoices):
         ALL = "all", _("Everyone")
         QUEST = "quest", _("Holders of a quest that needs it")
+
+    class Ranking(models.TextChoices):
+        XP = "xp", _("XP")
+        MONEY = "money", _("Money")
+        FINDS = "finds", _("Value of finds")
 
     name = models.CharField(_("name"), max_length=100)
     slug = models.SlugField(_("short name"), unique=True, help_text=_("Names the game in commands."))
@@ -117,6 +123,36 @@ class Game(models.Model):
     )
     teammates_on_map = models.BooleanField(_("players see their teammates on the map"), default=True)
     players_see_scoreboard = models.BooleanField(_("players see the scoreboard"), default=False)
+    rank_by = models.CharField(
+        _("the scoreboard ranks by"), max_length=8, choices=Ranking, default=Ranking.XP
+    )
+    starting_money = models.IntegerField(_("starting money"), default=0, validators=within(MONEY))
+    currency_name = models.CharField(
+        _("name of the currency"), max_length=20, blank=True, help_text=_("Such as RU or caps.")
+    )
+    handovers = models.BooleanField(
+        _("offer hand-overs in a game with no trader"),
+        default=False,
+        help_text=_("Players pass items and money to each other by QR code."),
+    )
+    hit_button = models.BooleanField(
+        _("offer “I'm hit” in a game with no hazard"),
+        default=False,
+        help_text=_("Players report their own death, as in airsoft."),
+    )
+    lives = models.IntegerField(
+        _("lives"), null=True, blank=True, validators=within((1, 1000)), help_text=_("Empty: no limit.")
+    )
+    return_seconds = models.IntegerField(
+        _("the dead return after, seconds"),
+        default=300,
+        validators=within((0, 86_400)),
+        help_text=_("For a player whom no base admits."),
+    )
+    loot_items = models.IntegerField(_("items that a looter takes"), default=1, validators=within((0, 500)))
+    loot_money_percent = models.IntegerField(
+        _("money that a looter takes, percent"), default=10, validators=within((0, 100))
+    )
     show_tiles = models.BooleanField(
         _("show the online map"), default=True, help_text=_("Phones need the internet to load it.")
     )

@@ -41,6 +41,10 @@ class Item(models.Model):
     named_by_gm = models.BooleanField(default=False, editable=False)
     rarity = models.CharField(_("rarity"), max_length=12, choices=Rarity, default=Rarity.COMMON)
     value = models.IntegerField(_("value"), default=0, validators=within((0, 1_000_000)))
+    resist_percent = models.IntegerField(
+        _("protection while carried, percent"), default=0, validators=within((0, 100))
+    )
+    heals = models.IntegerField(_("dose that it heals"), default=0, validators=within((0, 100)))
     picture = models.ImageField(
         _("picture"), blank=True, upload_to=picture_path, validators=[validate_picture]
     )
@@ -83,6 +87,8 @@ class BagEntry(models.Model):
     # Null for a quest's reward that waits for a free slot.
     slot = models.IntegerField(null=True)
     reward_for = models.ForeignKey("world.Quest", models.SET_NULL, null=True, related_name="+")
+    # False for what was bought, handed over or looted, which counts for no quest and no score.
+    found = models.BooleanField(default=True)
     acquired_at = models.DateTimeField()
 
     class Meta:

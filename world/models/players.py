@@ -46,6 +46,8 @@ class Player(LinkHolder):
         Team, models.SET_NULL, null=True, blank=True, related_name="players", verbose_name=_("team")
     )
     xp = models.BigIntegerField(_("XP"), default=0, editable=False)
+    # The sum of their ledger, which only `world.actions.money` writes.
+    money = models.PositiveBigIntegerField(_("money"), default=0, editable=False)
     # Of the short code on their card.
     code_fingerprint = models.CharField(max_length=64, db_index=True, editable=False)
     # Messages from before this do not pop up.

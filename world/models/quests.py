@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 
 from world.models.areas import Area
 from world.models.fields import within
-from world.models.games import Game
+from world.models.games import MONEY, Game
 from world.models.items import Item
 from world.models.phases import InPhase, Phase
 from world.models.players import Player
@@ -54,6 +54,7 @@ class Quest(ForTeams, InPhase, Timed):
     title = models.CharField(_("title"), max_length=200)
     description = models.TextField(_("description"), max_length=2000, blank=True)
     reward_xp = models.IntegerField(_("reward XP"), default=0, validators=within(XP))
+    reward_money = models.IntegerField(_("reward money"), default=0, validators=within(MONEY))
     reward_item = models.ForeignKey(
         Item,
         models.RESTRICT,

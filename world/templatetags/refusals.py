@@ -19,6 +19,7 @@ LABELS: dict[str, object] = {
     Code.WRONG_CODE: _("Wrong code"),
     Code.PAUSED: _("Game paused"),
     Code.GAME_OVER: _("Game over"),
+    Code.NOT_ENOUGH_MONEY: _("Not enough money"),
 }
 ATTEMPT_LABELS: dict[str, object] = dict(Attempt.Action.choices)
 # Green is for what the player really got.

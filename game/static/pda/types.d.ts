@@ -33,6 +33,9 @@ export interface BagSlot {
   name: string;
   rarity: string;
   value: number;
+  found: boolean;
+  resistPercent: number;
+  heals: number;
   picture: string | null;
 }
 
@@ -88,6 +91,9 @@ export interface State {
     id: string;
     name: string;
     xp: number;
+    money: number;
+    dose: number;
+    alive: boolean;
     team?: { id: string; name: string; color: string } | null;
   } | null;
   inventory: BagSlot[];

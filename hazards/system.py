@@ -1,0 +1,3 @@
+from world.engine.systems import System
+
+HAZARDS = System()
