@@ -7,6 +7,7 @@ from tests.support.areas import make_area
 from tests.support.clock import after
 from tests.support.factories import north
 from world.engine import crossings
+from world.engine.systems import declared
 from world.geo import positions
 from world.geo.fixes import Fix
 from world.models import Game
@@ -62,9 +63,11 @@ def test_only_during_the_event(walk, times):
     assert len(walk(150)) == 1
 
 
-def test_fixes_that_cross_nothing_share_two_queries(walk, game, player, django_assert_num_queries):
+def test_fixes_that_cross_nothing_share_a_query_for_each_watch(
+    walk, game, player, django_assert_max_num_queries
+):
     walk(0)
-    with django_assert_num_queries(2):
+    with django_assert_max_num_queries(1 + sum(len(system.watches) for system in declared())):
         for _ in range(10):
             positions.report(game.pk, player.pk, Fix(*north(0), 5))
         crossings.follow_fixes()

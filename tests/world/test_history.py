@@ -33,7 +33,7 @@ def column(page, name):
 def test_every_kind_that_an_action_emits_has_its_own_label():
     root = Path(__file__).parents[2]
     sources = "".join(path.read_text() for path in (*root.glob("*/actions/*.py"), *root.glob("*/actions.py")))
-    kinds = set(re.findall(r'"([a-z]+\.[a-z_]*[a-z])"', sources))
+    kinds = set(re.findall(r'"([a-z_]+\.[a-z_]*[a-z])"', sources))
     assert kinds == set(LABELS)
     assert len({event_label(kind) for kind in kinds}) == len(kinds)
     assert event_label("npc.ran_away") == "NPC ran away"

@@ -192,7 +192,10 @@ class Play:
                 assert status not in (401, 429, 500), route
                 assert not [word for word in forbidden if word in text], route
                 if route.takes_a_handle:
-                    assert (status, text) == route.ask(api, unknown, secret.place), (route, secret.row)
+                    usual_status, usual_text = route.ask(api, unknown, secret.place)
+                    assert status == usual_status, (route, secret.row)
+                    # The answer to a malformed id says what is wrong with that very text.
+                    assert status == 422 or text == usual_text, (route, secret.row)
             self.clock.shift(seconds=2)
 
 
