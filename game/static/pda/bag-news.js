@@ -7,17 +7,31 @@ import { state, watch } from "./state.js";
 
 /** @typedef {import("./types").BagSlot} BagSlot */
 
-const DISCARDS_KEPT = 20;
+const MOST_KEPT = 500;
 
 /** @type {BagSlot[] | null} */
 let known = null;
 
 /** @returns {string[]} */
-const discarded = () => recall("discarded") ?? [];
+const givenUp = () => recall("discarded") ?? [];
 
-/** What the player throws away is no news to them. @param {BagSlot} entry */
-export const expectDiscard = (entry) =>
-  remember("discarded", [...discarded(), entry.id].slice(-DISCARDS_KEPT));
+/** @param {string[]} ids */
+function forget(ids) {
+  const kept = givenUp().filter((id) => !ids.includes(id));
+  if (kept.length < givenUp().length) remember("discarded", kept);
+}
+
+/**
+ * What the player discards, sells or uses is no news to them. If the server says no or nothing, its going is news again.
+ * @param {string[]} ids of entries in the bag
+ * @param {() => Promise<import("./types").Answer>} send
+ */
+export async function giveUp(ids, send) {
+  remember("discarded", [...givenUp(), ...ids].slice(-MOST_KEPT));
+  const answer = await send();
+  if (!answer.ok) forget(ids);
+  return answer;
+}
 
 /** @param {BagSlot[]} entries @param {BagSlot[]} others */
 const notAmong = (entries, others) => entries.filter(({ id }) => !others.some((other) => other.id === id));
@@ -27,7 +41,9 @@ function compare() {
   const [before, now] = [known ?? state.inventory, state.inventory];
   known = now;
   for (const { id, name } of notAmong(before, now))
-    if (!discarded().includes(id)) showNews(fill(gettext("%(name)s is no longer in your bag."), { name }));
+    if (!givenUp().includes(id)) showNews(fill(gettext("%(name)s is no longer in your bag."), { name }));
+  // An item may come back under the same id.
+  forget(notAmong(now, before).map(({ id }) => id));
   // A pickup announces itself in the same words, so the two show as one.
   for (const { name } of notAmong(now, before)) showNews(fill(gettext("%(name)s is in your bag."), { name }));
 }

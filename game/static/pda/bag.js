@@ -1,9 +1,10 @@
 import { byId, fill, h } from "../world/dom.js";
 import { act } from "./api.js";
-import { expectDiscard, startBagNews } from "./bag-news.js";
-import { ask } from "../world/dialog.js";
+import { giveUp, startBagNews } from "./bag-news.js";
+import { ask, closeDialog } from "../world/dialog.js";
 import { poll } from "./link.js";
 import { whyNot } from "./obstacles.js";
+import { registered } from "./registry.js";
 import { state, watch } from "./state.js";
 
 /** @typedef {import("./types").BagSlot} BagSlot */
@@ -29,6 +30,16 @@ export function itemPicture({ picture }) {
   return picture ? h("img", { class: "item-picture", src: picture, alt: "" }) : h("span", { class: "gem" });
 }
 
+/** @param {import("./registry.js").ItemAction} action */
+function actionView({ label, run, obstacle }) {
+  if (obstacle) return h("p", { class: "obstacle" }, obstacle.text);
+  const onclick = () => {
+    closeDialog();
+    run();
+  };
+  return h("button", { class: "button primary", type: "button", onclick }, label);
+}
+
 /** @param {BagSlot} entry */
 async function inspect(entry) {
   const facts = fill(gettext("%(rarity)s, worth %(value)s"), {
@@ -36,16 +47,22 @@ async function inspect(entry) {
     value: entry.value,
   });
   const obstacle = whyNot();
+  const notes = [
+    entry.found === false && gettext("Received, not found: it does not count as a find."),
+    ...registered.itemNotes.map((note) => note(entry)),
+  ];
+  const actions = obstacle ? [] : registered.itemActions.flatMap((action) => action(entry) || []);
   const content = [
     h("p", {}, facts),
+    ...notes.flatMap((note) => (note ? h("p", {}, note) : [])),
+    ...actions.map(actionView),
     obstacle
       ? h("p", { class: "obstacle" }, obstacle.text)
       : h("p", { class: "dim" }, gettext("What you discard is gone for good. Quest progress stays.")),
   ];
   const agree = obstacle ? undefined : gettext("Discard");
   if (await ask({ title: entry.name, content, agree, style: "danger" })) {
-    expectDiscard(entry);
-    await act(`inventory/${entry.slot}/discard?entry=${entry.id}`);
+    await giveUp([entry.id], () => act(`inventory/${entry.slot}/discard?entry=${entry.id}`));
     poll();
   }
 }

@@ -8,6 +8,8 @@
  * @typedef {string | false | null | undefined} MaybeText
  * @typedef {(value: string, all: URLSearchParams) => unknown} ScanHandler
  * @typedef {{label: string, text: string}} Obstacle a word or two for a button, and a sentence
+ * @typedef {import("./types").BagSlot} BagSlot
+ * @typedef {{label: string, run: () => unknown, obstacle?: Obstacle | null}} ItemAction
  */
 
 export const registered = {
@@ -33,6 +35,10 @@ export const registered = {
   pictures: [],
   /** @type {((map: L.Map) => void)[]} */
   drawers: [],
+  /** @type {((entry: BagSlot) => MaybeText)[]} */
+  itemNotes: [],
+  /** @type {((entry: BagSlot) => ItemAction | false | null | undefined)[]} */
+  itemActions: [],
 };
 
 /** What it leaves out is a plain pin or circle, and the marker's own tooltip. @param {string} kind @param {Look} look */
@@ -69,3 +75,12 @@ export const addPicture = (url) => registered.pictures.push(url);
 
 /** Given the map once, to draw what is not a marker. @param {(map: L.Map) => void} draw */
 export const onMap = (draw) => registered.drawers.push(draw);
+
+/** A line about an item in the bag, asked as the player taps it. @param {(entry: BagSlot) => MaybeText} note */
+export const addItemNote = (note) => registered.itemNotes.push(note);
+
+/**
+ * A button there. It closes the dialog and runs. With an `obstacle`, or while `whyNot()` gives one, that shows instead.
+ * @param {(entry: BagSlot) => ItemAction | false | null | undefined} action
+ */
+export const addItemAction = (action) => registered.itemActions.push(action);
