@@ -124,7 +124,7 @@ def claim_tag(*, player: Player, code: str, age: timedelta | None = None) -> Fin
 def _counts_again(lock: Lock, player: Player, tag: Tag) -> bool:
     """Whoever found it before their quest asked for it could otherwise never finish."""
     is_theirs = not tag.voided and tag.claims.filter(player=player).exists()
-    return is_theirs and count_objective(lock, player, SCAN, tag.pk)
+    return is_theirs and count_objective(lock, player, SCAN, tag.pk, in_repeats=False)
 
 
 def _require_available(lock: Lock, player: Player, tag: Tag, attempt: Attempt) -> None:

@@ -63,9 +63,7 @@ def test_only_during_the_event(walk, times):
     assert len(walk(150)) == 1
 
 
-def test_fixes_that_cross_nothing_share_a_query_for_each_watch(
-    walk, game, player, django_assert_max_num_queries
-):
+def test_fixes_that_cross_nothing_share_their_queries(walk, game, player, django_assert_max_num_queries):
     walk(0)
     with django_assert_max_num_queries(1 + sum(len(system.watches) for system in declared())):
         for _ in range(10):

@@ -40,3 +40,13 @@ def test_a_tag_found_before_the_quest_counts_again_but_pays_once(game, player_ap
     assert refusal(scan(player_api, tag)) == "NOT_AVAILABLE"
     assert player_api.me()["player"]["xp"] == 105
     assert not audit(game.pk)
+
+
+def test_typing_the_code_again_does_not_repeat_a_quest(game, player_api, tag):
+    goals = [Goal(tag, 1, "scan")]
+    quest = quests.save_quest(quest=Quest(game=game), goals=goals, title="Look", reward_xp=9, repeatable=True)
+    ok(player_api.accept(quest))
+    ok(scan(player_api, tag))
+    ok(player_api.accept(quest))
+    assert refusal(scan(player_api, tag)) == "NOT_AVAILABLE"
+    assert player_api.me()["player"]["xp"] == 5 + 9

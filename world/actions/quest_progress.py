@@ -26,6 +26,11 @@ class Step(NamedTuple):
     objective: Objective
 
     @property
+    def is_repeat(self) -> bool:
+        run = self.record.run_of(self.quest)
+        return bool(run and run.completions)
+
+    @property
     def tally(self) -> int:
         run = self.record.run_of(self.quest)
         return run.tally.get(str(self.objective.target_id), 0) if run else 0
@@ -37,9 +42,15 @@ def count_toward_quests(lock: Lock, player: Player, target_id: UUID) -> None:
         set_tally(lock, step, step.tally + 1)
 
 
-def count_objective(lock: Lock, player: Player, kind: str, *target_ids: Any, amount: int = 1) -> bool:
-    """The player has done what a system's kind asks for. Says whether a quest wanted it."""
+def count_objective(
+    lock: Lock, player: Player, kind: str, *target_ids: Any, amount: int = 1, in_repeats: bool = True
+) -> bool:
+    """The player has done what a system's kind asks for. Says whether a quest wanted it.
+
+    A deed that costs nothing to do again passes `in_repeats=False`, or a repeatable quest would pay for ever.
+    """
     steps = steps_of(lock, player, lambda objective: objective.kind == kind)
+    steps = [step for step in steps if in_repeats or not step.is_repeat]
     goals = goals_of(step.objective for step in steps)
     wanted = [
         step for step in steps if tuple(one.pk for one in goals[step.objective.pk].targets) == target_ids
