@@ -1,4 +1,4 @@
 from hazards.models.hazards import Hazard
-from hazards.models.lives import Life
+from hazards.models.lives import BaseStay, Life, PastDeath
 
-__all__ = ["Hazard", "Life"]
+__all__ = ["BaseStay", "Hazard", "Life", "PastDeath"]

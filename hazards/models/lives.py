@@ -1,17 +1,87 @@
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
+from hazards.models.hazards import Hazard
 from world.models import Player, Timed
-from world.models.purposes import Play
+from world.models.purposes import Play, Secret
+from world.models.stays import Stay
+
+DEAD = models.Q(died_at__isnull=False)
 
 
 class Life(Timed):
-    """A player with no row is alive, and has no dose."""
+    """A player with no row is alive, and has no dose. Its timer is their return."""
 
     purpose = Play()
+    running_timers = {"dead_since": DEAD, "at_base_since": DEAD}
+
+    class Cause(models.TextChoices):
+        DOSE = "dose", _("Dose")
+        HIT = "hit", _("Hit")
+        MARSHAL = "marshal", _("A marshal's word")
+        EMISSION = "emission", _("Emission")
 
     player = models.OneToOneField(Player, models.CASCADE, related_name="+")
     dose = models.FloatField(default=0)
+    # Time up to here has been counted into the dose.
+    dosed_until = models.DateTimeField(null=True)
+    deaths = models.PositiveIntegerField(default=0)
+    # Of the last deadly emission, if it found no recent fix of theirs.
+    spared_at = models.DateTimeField(null=True)
+
+    # The rest is of the present death.
     died_at = models.DateTimeField(null=True)
+    cause = models.CharField(max_length=8, choices=Cause, blank=True)
+    loot_code = models.CharField(max_length=16, blank=True)
+    looted = models.BooleanField(default=False)
+    # These two are on the timers' clock, which a pause and fast-forward move.
+    dead_since = models.DateTimeField(null=True)
+    at_base_since = models.DateTimeField(null=True)
+    base = models.ForeignKey(Hazard, models.SET_NULL, null=True, related_name="+")
+
+    class Meta(Timed.Meta):
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "loot_code"], condition=~models.Q(loot_code=""), name="one_body_per_loot_code"
+            )
+        ]
 
     def __str__(self) -> str:
         return str(self.player)
+
+    @property
+    def alive(self) -> bool:
+        return self.died_at is None
+
+    def lives_left(self, limit: int | None) -> int | None:
+        """With the one that they are living."""
+        return None if limit is None else max(limit - self.deaths, int(self.alive))
+
+
+class PastDeath(models.Model):
+    """A time in which a player was dead, to judge what their phone sends late."""
+
+    purpose = Play()
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    since = models.DateTimeField()
+    until = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.since} to {self.until}"
+
+
+class BaseStay(Stay):
+    """A player, dead or alive, is at a base."""
+
+    purpose = Secret(whereabouts=True)
+
+    class Meta(Stay.Meta):
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.player} at {self.fence}"

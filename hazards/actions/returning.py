@@ -1,0 +1,111 @@
+"""The way back: a wait at a base or, for someone whom no base admits, a timer."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from hazards.models import BaseStay, Hazard, Life, PastDeath
+from hazards.models.lives import DEAD
+from world.engine.lock import Lock
+from world.engine.timers import only_if_due
+from world.geo.belief import Sighting, Track
+from world.geo.fences import Fence, Region, Watch
+from world.geo.fixes import WORST_USABLE_ACCURACY
+from world.models import Game, Player
+
+
+class BaseFence(Fence):
+    """Easier to enter than most, or poor signal would keep the dead out for ever."""
+
+    def has_entered(self, track: Track) -> bool:
+        fix = track.believed.fix
+        doubt = min(fix.accuracy, WORST_USABLE_ACCURACY)
+        return track.latest == track.believed and self.regions[0].meters_outside(fix.place) <= doubt
+
+
+def bases_of(game_id: int) -> list[Hazard]:
+    return list(Hazard.objects.filter(game_id=game_id, kind=Hazard.Kind.BASE))
+
+
+def settle(lock: Lock, life: Life) -> None:
+    returns_at = None if life.alive else _plan(lock, life)
+    if returns_at and returns_at <= lock.timer_now and not lock.game.over_since(lock.now):
+        bring_back(lock, life, "life.returned")
+    else:
+        life.set_deadlines(timer=returns_at)
+        life.save()
+
+
+settle_if_due = only_if_due(settle)
+
+
+def bring_back(lock: Lock, life: Life, event_kind: str) -> None:
+    assert life.died_at
+    PastDeath.objects.create(player=life.player, since=life.died_at, until=lock.now)
+    life.died_at = life.dead_since = life.at_base_since = life.base = None
+    life.cause, life.loot_code, life.looted = "", "", False
+    life.dose, life.dosed_until = 0, lock.now
+    life.set_deadlines(timer=None)
+    life.save()
+    lock.emit(event_kind, life, player=life.player)
+
+
+def follow_bases(lock: Lock) -> None:
+    """Call it after a hazard was made, changed or deleted."""
+    for life in Life.objects.filter(DEAD, game=lock.game).select_related("player"):
+        _plan_again(lock, life)
+
+
+def follow_settings(lock: Lock, changed: set[str]) -> None:
+    if changed & {"lives", "return_seconds"}:
+        follow_bases(lock)
+
+
+def follow_player(lock: Lock, player: Player) -> None:
+    for life in Life.objects.filter(DEAD, player=player):
+        life.player = player
+        _plan_again(lock, life)
+
+
+def _plan_again(lock: Lock, life: Life) -> None:
+    before = life.timer_at, life.base_id
+    with lock.savepoint(by=""):
+        settle(lock, life)
+        if not life.alive and before != (life.timer_at, life.base_id):
+            lock.emit("life.wait_changed", life, player=life.player)
+
+
+def _plan(lock: Lock, life: Life) -> datetime | None:
+    """When they return, if they stay where they are. Notes the base at which they wait."""
+    assert life.dead_since
+    is_out = life.lives_left(lock.game.lives) == 0
+    bases = [] if is_out else [one for one in bases_of(lock.game.pk) if one.is_for(life.player.team_id)]
+    base = _base_around(life.player_id, bases)
+    life.base, life.at_base_since = base, (life.at_base_since or lock.timer_now) if base else None
+    if base and life.at_base_since:
+        return life.at_base_since + timedelta(seconds=base.wait_seconds)
+    return None if bases or is_out else life.dead_since + timedelta(seconds=lock.game.return_seconds)
+
+
+def _base_around(player_id: UUID, bases: list[Hazard]) -> Hazard | None:
+    inside = set(BaseStay.objects.filter(player_id=player_id).values_list("fence", flat=True))
+    around = (base for base in bases if str(base.pk) in inside)
+    return min(around, key=lambda base: base.wait_seconds, default=None)
+
+
+def _fences(game: Game) -> Iterator[Fence]:
+    return (BaseFence(str(base.pk), [Region([base])]) for base in bases_of(game.pk))
+
+
+def _entered(lock: Lock, player: Player, fence: Fence, seen: Sighting) -> None:
+    follow_player(lock, player)
+
+
+BASES = Watch(
+    stays=BaseStay,
+    fences=_fences,
+    subjects=("hazard", "import", "game"),
+    is_on=lambda game, now: not game.over_since(now),
+    entered=_entered,
+    left=lambda lock, player, key: follow_player(lock, player),
+)
