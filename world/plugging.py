@@ -3,7 +3,7 @@
 from django.core import checks
 
 from world.actions.playing import GATE
-from world.engine import event_labels, schedule
+from world.engine import event_labels, money, schedule
 from world.engine.checks import check_systems, is_well_formed
 from world.engine.systems import declared
 from world.templatetags import refusals
@@ -16,6 +16,7 @@ def plug_in() -> None:
     schedule.complete(systems)
     for system in systems:
         GATE.update(system.bars)
+        money.LABELS.update(system.money_labels)
         event_labels.LABELS.update(system.event_labels)
         refusals.LABELS.update(system.refusal_labels)
         refusals.ATTEMPT_LABELS.update(system.attempt_labels)

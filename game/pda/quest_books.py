@@ -42,6 +42,7 @@ class QuestState(TypedDict):
     rewardItem: str | None
     rewardWaiting: bool
     # The rest is there only where it applies.
+    rewardMoney: NotRequired[int]
     ordered: NotRequired[bool]
     assigned: NotRequired[bool]
     # The progress is that of the player's team.
@@ -86,6 +87,8 @@ class QuestBook(Record):
             "rewardItem": quest.reward_item.name if quest.reward_item and pays else None,
             "rewardWaiting": quest.pk in self.unpaid,
         }
+        if quest.reward_money and pays:
+            state["rewardMoney"] = quest.reward_money
         if quest.ordered:
             state["ordered"] = True
         if quest.assigned:

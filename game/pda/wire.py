@@ -6,6 +6,7 @@ from typing import Any, cast
 from typing_extensions import TypedDict, get_type_hints
 
 from game.pda.quest_books import QuestState
+from world.engine.money import has_money
 from world.engine.systems import declared
 from world.engine.things import Marker, message
 from world.geo.field_map import FieldMap, field_map
@@ -20,6 +21,9 @@ class CoreGameState(TypedDict):
     offlinePickups: bool
     ended: bool
     scoreboardShown: bool
+    rankBy: str
+    hasMoney: bool
+    currency: str
     emergencyPhone: str
     holdSeconds: int
     pickupRadiusMeters: int
@@ -125,6 +129,9 @@ def describe_game(game: Game) -> GameState:
         "paused": game.paused_at is not None,
         "ended": game.ended_at is not None,
         "scoreboardShown": game.players_see_scoreboard,
+        "rankBy": game.rank_by,
+        "hasMoney": has_money(game),
+        "currency": game.currency_name,
         "emergencyPhone": game.emergency_phone,
         "offlinePickups": game.offline_pickups,
         "holdSeconds": game.hold_seconds,

@@ -12,6 +12,7 @@ from world.access.roles import OWNER
 from world.actions import ending
 from world.actions.editing import assign
 from world.actions.inventory import deliver_waiting_rewards
+from world.actions.money import follow_starting_money
 from world.actions.schedules import recheck_openings
 from world.engine import timers
 from world.engine.lock import locked, once_released
@@ -45,6 +46,8 @@ def update_game(*, game: Game, by: str = "", **settings: Any) -> Game:
         if "inventory_slots" in changed:
             for player in game.players.filter(bag__isnull=False, bag__slot=None).distinct():
                 deliver_waiting_rewards(lock, player)
+        if "starting_money" in changed:
+            follow_starting_money(lock)
         if "time_zone" in changed:
             recheck_openings(lock)
         for system in declared():

@@ -1,11 +1,19 @@
 """The only code that changes a balance."""
 
+from django.core.exceptions import ValidationError
+from django.db.models import Sum
 from django.utils.translation import gettext as _
 
+from world.actions.editing import current
 from world.db import bulk
-from world.engine.lock import Lock
+from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
 from world.models import LedgerLine, Player
+from world.models.games import MONEY
+
+# Far below what a phone's numbers hold exactly, also when a whole team's are added up.
+MOST_MONEY = 1_000_000_000_000
+REASON_LENGTH = 200
 
 
 def book(lock: Lock, player: Player, amount: int, source: str, reason: str = "") -> None:
@@ -14,22 +22,71 @@ def book(lock: Lock, player: Player, amount: int, source: str, reason: str = "")
         return
     if player.money + amount < 0:
         raise Refusal(Code.NOT_ENOUGH_MONEY, _("There is not enough money."))
+    if player.money + amount > MOST_MONEY:
+        raise Refusal(Code.NOT_AVAILABLE, _("That is more money than a player can hold."))
+    if not player.money and not lock.game.ledger.exists():
+        # An event about the game has every PDA's `hasMoney` read again.
+        lock.emit("game.money_introduced", lock.game)
     player.money += amount
     player.save(update_fields=["money"])
-    line = LedgerLine(
-        game=lock.game,
+    bulk.insert_all([_line(lock, player, amount, source, reason)])
+
+
+def transfer(lock: Lock, giver: Player, taker: Player, amount: int, source: str) -> None:
+    book(lock, giver, -amount, source, taker.name)
+    book(lock, taker, amount, source, giver.name)
+
+
+def reward(lock: Lock, player: Player, amount: int, source: str, reason: str = "") -> None:
+    """As much as fits, since a full purse must not undo the deed."""
+    book(lock, player, min(amount, MOST_MONEY - player.money), source, reason)
+
+
+def give_money(*, player: Player, amount: int, reason: str = "", by: str = "") -> Player:
+    """A negative amount takes it away."""
+    if not 0 < abs(amount) <= MONEY[1]:
+        text = _("Give a whole number other than 0, of at most %(most)s either way.")
+        raise ValidationError({"amount": text % {"most": MONEY[1]}})
+    if len(reason) > REASON_LENGTH:
+        raise ValidationError({"reason": _("Use at most %(most)s characters.") % {"most": REASON_LENGTH}})
+    with locked(player.game_id, by=by) as lock:
+        player = current(lock, player)
+        book(lock, player, amount, "gm", reason.strip())
+        lock.emit("money.given" if amount > 0 else "money.taken", player, player=player, amount=amount)
+    return player
+
+
+def open_accounts(lock: Lock, players: list[Player]) -> None:
+    """The starting money of new players, whom the caller then inserts."""
+    if amount := lock.game.starting_money:
+        for player in players:
+            player.money = amount
+        bulk.insert_all([_line(lock, player, amount, "start") for player in players])
+
+
+def follow_starting_money(lock: Lock) -> None:
+    """Everyone gets or gives back the difference to what they started with, as far as they still have it."""
+    started = dict(lock.game.ledger.filter(source="start").values_list("player_id").annotate(Sum("amount")))
+    changed, lines = [], []
+    for player in lock.game.players.only("game", "name", "money"):
+        owed = lock.game.starting_money - started.get(player.pk, 0)
+        if amount := min(max(owed, -player.money), MOST_MONEY - player.money):
+            player.money += amount
+            changed.append(player)
+            lines.append(_line(lock, player, amount, "start"))
+    bulk.save_all(changed, [Player._meta.get_field("money")])
+    bulk.insert_all(lines)
+
+
+def _line(lock: Lock, player: Player, amount: int, source: str, reason: str = "") -> LedgerLine:
+    return LedgerLine(
+        game_id=lock.game.pk,
         player_id=player.pk,
         player_name=player.name,
         at=lock.now,
         amount=amount,
         balance=player.money,
         source=source,
-        reason=reason[:200],
+        reason=reason[:REASON_LENGTH],
         actor=lock.by,
     )
-    bulk.insert_all([line])
-
-
-def transfer(lock: Lock, giver: Player, taker: Player, amount: int, source: str) -> None:
-    book(lock, giver, -amount, source, taker.name)
-    book(lock, taker, amount, source, giver.name)

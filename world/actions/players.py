@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
+from world.actions.money import open_accounts
 from world.actions.teams import change_team, delete_team, limited_to, teams_named
 from world.db import bulk
 from world.engine.lock import Lock, locked
@@ -18,6 +19,7 @@ def create_player(*, game: Game, name: str, team: Team | None = None, by: str = 
         player = Player(game=lock.game)
         assign(lock, player, {"name": name, "team": team})
         player.issue_token()
+        open_accounts(lock, [player])
         player.save(force_insert=True)
         lock.emit("player.created", player, player=player)
     return player
@@ -47,6 +49,7 @@ def check_in(
         added, known = _new_and_known(game, candidates, teams or {})
         founded = unsaved_teams(added)
         bulk.insert_all(founded)
+        open_accounts(lock, added)
         bulk.insert_all(added)
         number = lock.game.last_event_number + len(lock.events) + 1
         for team in founded:

@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_noop
 
 from world.actions.inventory import deliver_waiting_rewards
+from world.actions.money import reward
 from world.actions.quest_openings import settle, tell_gained
 from world.actions.xp import award_xp
 from world.engine.lock import Lock
@@ -52,6 +53,7 @@ def finish(lock: Lock, quest: Quest, run: QuestRun | TeamRun, player: Player | N
 def pay(lock: Lock, player: Player, quest: Quest, **facts: Any) -> None:
     """Everything that a quest gives one player."""
     award_xp(player, quest.reward_xp)
+    reward(lock, player, quest.reward_money, "quest", quest.title)
     notice = gettext_noop("Quest complete!")
     lock.emit("progress.completed", quest, player=player, xp=quest.reward_xp, notice=notice, **facts)
     if quest.reward_item_id:

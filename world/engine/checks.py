@@ -14,7 +14,7 @@ from world.access.roles import Role
 from world.engine.objectives import CORE_KINDS, ObjectiveKind
 from world.engine.panels import Fields, Panel, PlayerFields
 from world.engine.systems import PARTS, CloneChoice, ScoreColumn, System, declared, no_hook, paths_of
-from world.models import Attempt, Event, Timed
+from world.models import Attempt, Event, LedgerLine, Timed
 from world.models.purposes import Secret, SetUp, purpose_of, way_to_game
 
 HOOKS = (
@@ -32,12 +32,14 @@ HOOKS = (
     "team_changed",
     "phase_changed",
     "timeline",
+    "uses_money",
 )
 # Each field of labels, with the column that stores their keys.
 LABELS: dict[str, Any] = {
     "event_labels": Event._meta.get_field("kind"),
     "refusal_labels": Attempt._meta.get_field("refusal"),
     "attempt_labels": Attempt._meta.get_field("action"),
+    "money_labels": LedgerLine._meta.get_field("source"),
 }
 
 

@@ -145,6 +145,8 @@ class System:
     player_fields: PlayerFields | None = None
     # What the ledger calls the sources of money that it books.
     money_labels: Labels = field(default_factory=dict)
+    # Whether it brings money into this game, so that PDAs show a balance. Asked after a sweeping event.
+    uses_money: Callable[[Game], bool] = lambda game: False
 
     clone_choices: tuple[CloneChoice, ...] = ()
 

@@ -2,6 +2,7 @@
 // was told of, so it needs no socket and misses nothing in a gap.
 import { fill } from "../world/dom.js";
 import { recall, remember } from "./memory.js";
+import { moneyText } from "./money.js";
 import { showLoss, showNews } from "./notices.js";
 import { isLinked } from "./obstacles.js";
 import { state, watch } from "./state.js";
@@ -9,8 +10,12 @@ import { state, watch } from "./state.js";
 /** @typedef {import("./types").Quest} Quest */
 
 /** @param {Quest} quest */
-export function rewardOf({ rewardXp, rewardItem }) {
-  const parts = [rewardXp && fill(gettext("%(xp)s XP"), { xp: rewardXp }), rewardItem].filter(Boolean);
+export function rewardOf({ rewardXp, rewardMoney, rewardItem }) {
+  const parts = [
+    rewardXp && fill(gettext("%(xp)s XP"), { xp: rewardXp }),
+    rewardMoney && moneyText(rewardMoney),
+    rewardItem,
+  ].filter(Boolean);
   return parts.length ? fill(gettext("Reward: %(reward)s"), { reward: parts.join(", ") }) : "";
 }
 

@@ -59,6 +59,7 @@ export interface Quest {
   objectives: Objective[];
   repeatable: boolean;
   rewardXp: number;
+  rewardMoney?: number;
   rewardItem: string | null;
   rewardWaiting: boolean;
   completions?: number;

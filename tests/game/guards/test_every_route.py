@@ -120,6 +120,7 @@ MARSHALS_WRITES = OBSERVERS_WRITES | {
     "POST phases/*/start",
     "POST players",
     "POST players/*/inventory",
+    "POST players/*/money",
     "POST players/*/quests/*/confirm",
     "POST push/subscribe",
     "POST push/unsubscribe",

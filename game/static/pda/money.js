@@ -1,0 +1,25 @@
+// The balance, and news of what comes and goes. A game with no money shows neither.
+import { byId, fill } from "../world/dom.js";
+import { recall, remember } from "./memory.js";
+import { showNews } from "./notices.js";
+import { state, watch } from "./state.js";
+
+/** @param {number} amount */
+export const moneyText = (amount) =>
+  `${amount.toLocaleString(document.documentElement.lang || undefined)}\u00a0${state.game?.currency || "¤"}`;
+
+function render() {
+  if (!state.player) return;
+  const money = state.player.money ?? 0;
+  byId("player-money").textContent = state.game?.hasMoney ? moneyText(money) : "";
+  const change = money - (recall("money") ?? money);
+  remember("money", money);
+  if (!change) return;
+  const text =
+    change > 0
+      ? gettext("+%(amount)s. You have %(balance)s.")
+      : gettext("−%(amount)s. You have %(balance)s.");
+  showNews(fill(text, { amount: moneyText(Math.abs(change)), balance: moneyText(money) }));
+}
+
+export const startMoney = () => watch(["game", "player"], render);
