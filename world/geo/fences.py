@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 from uuid import UUID
 
 import shapely
@@ -21,10 +21,19 @@ from world.models.stays import Stay as Stay
 FIXES_TO_ENTER = 3
 
 
+class Outlined(Protocol):
+    """An area, or a system's row that is drawn like one."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def geometry(self) -> Any: ...
+
+
 class Region:
     """What the areas cover or, if `inverted`, all the rest. Its name is the first one's."""
 
-    def __init__(self, areas: Sequence[Area], *, inverted: bool = False) -> None:
+    def __init__(self, areas: Sequence[Outlined], *, inverted: bool = False) -> None:
         self.name, self.inverted = areas[0].name, inverted
         self._plane = Plane(first_corner(areas[0].geometry))
         outlines = [shapely.make_valid(self._plane.flatten(area.geometry)) for area in areas]

@@ -52,6 +52,12 @@ def first_corner(geometry: GeoJson) -> Place:
     return Place(float(latitude), float(longitude))
 
 
+def middle_of(geometry: GeoJson) -> Place:
+    """A point that is inside, whatever the shape."""
+    point = shape(geometry).representative_point()
+    return Place(round(point.y, 6), round(point.x, 6))
+
+
 class Ground:
     def __init__(
         self,

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from shapely.geometry import shape
 
 from world.db.compiled import compiled
-from world.geo.ground import Ground, Plane, first_corner
+from world.geo.ground import Ground, Plane, first_corner, middle_of
 from world.models.games import Game
 from world.models.purposes import SetUp
 
@@ -75,8 +75,7 @@ class Area(models.Model):
     @cached_property
     def middle(self) -> tuple[float, float]:
         """The latitude and longitude of a point that is inside, whatever its shape."""
-        point = shape(self.geometry).representative_point()
-        return round(point.y, 6), round(point.x, 6)
+        return middle_of(self.geometry)
 
 
 def ground_of(game_id: int) -> Ground:

@@ -1,0 +1,57 @@
+"""A GM's edits."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from hazards.models import Hazard
+from world.actions.editing import assign, current
+from world.engine.lock import Lock, locked
+from world.engine.systems import declared
+from world.models import Game
+
+# Every phone gets and draws all the visible ones.
+MOST_HAZARDS = 200
+
+
+def create_hazard(*, game: Game, by: str = "", **values: Any) -> Hazard:
+    with locked(game.pk, by=by) as lock:
+        require_room(game, 1)
+        hazard = Hazard(game=lock.game)
+        assign(lock, hazard, values)
+        hazard.save()
+        lock.emit("hazard.created", hazard)
+        follow_hazards(lock)
+    return hazard
+
+
+def update_hazard(*, hazard: Hazard, by: str = "", **values: Any) -> Hazard:
+    with locked(hazard.game_id, by=by) as lock:
+        hazard = current(lock, hazard)
+        if changed := assign(lock, hazard, values):
+            hazard.save(update_fields=changed)
+            lock.emit("hazard.edited", hazard, fields=sorted(changed))
+            follow_hazards(lock)
+    return hazard
+
+
+def delete_hazard(*, hazard: Hazard, by: str = "") -> None:
+    with locked(hazard.game_id, by=by) as lock:
+        hazard = current(lock, hazard)
+        lock.emit("hazard.deleted", hazard)
+        hazard.delete()
+        follow_hazards(lock)
+
+
+def follow_hazards(lock: Lock) -> None:
+    """After hazards changed: this app's systems hear of it as `ground_changed`."""
+    lock.forget()
+    for system in declared():
+        if system.app.label == Hazard._meta.app_label:
+            system.ground_changed(lock)
+
+
+def require_room(game: Game, more: int) -> None:
+    if Hazard.objects.filter(game=game).count() + more > MOST_HAZARDS:
+        raise ValidationError(_("A game can have at most %d hazards.") % MOST_HAZARDS)
