@@ -24,6 +24,11 @@ def badge_path(player: Player) -> str:
     return f"/#player={badge_of(player)}"
 
 
+def is_badge(shown: str) -> bool:
+    """Whatever else identifies a player is their card, which only they hold."""
+    return bool(_BADGE.fullmatch(shown.strip()))
+
+
 def identify(game_id: int, shown: str) -> Player | None:
     """By their badge, their card's QR code, or the code printed on it. Nobody whose access has ended."""
     players, shown = Player.objects.filter(game_id=game_id).exclude(token_fingerprint=""), shown.strip()

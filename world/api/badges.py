@@ -35,9 +35,13 @@ class ShownBadge(Body):
     )
 
     def identify(self, game: Game) -> Player:
+        return self.recognise(game)[0]
+
+    def recognise(self, game: Game) -> tuple[Player, bool]:
+        """The player, and whether it was their card."""
         if sum(map(bool, (self.text, self.code, self.photo))) != 1:
             raise ValidationError(_("Send one of text, code and photo."))
         for shown in texts_in(self.photo) if self.photo else [self.text or self.code]:
             if player := player_badges.identify(game.pk, shown):
-                return player
+                return player, not player_badges.is_badge(shown)
         raise ValidationError(_("That is not the badge or the card of a player in this game."))

@@ -1,0 +1,61 @@
+"""What the counter adds to the snapshot."""
+
+from collections.abc import Collection
+from typing import NotRequired
+from uuid import UUID
+
+from django.utils.translation import gettext_lazy as _
+from typing_extensions import TypedDict
+
+from traders.models.deals import Deal
+from world.access.roles import Role
+from world.engine.panels import Fields, PlayerFields
+from world.models import Game, Player
+
+RIGHT = "trade"
+ROLE = Role("trader", _("Trader"), frozenset({RIGHT}), home="admin:counter")
+
+
+class DealLine(TypedDict):
+    name: str
+    count: int
+
+
+class DealTerms(TypedDict):
+    id: str
+    trader: str
+    gives: list[DealLine]
+    gets: list[DealLine]
+    # What the player pays. Below zero, they are paid.
+    total: int
+
+
+class OfferField(TypedDict):
+    offer: NotRequired[DealTerms]
+
+
+class CounterField(TypedDict):
+    hasCounter: bool
+
+
+def terms_of(deal: Deal) -> DealTerms:
+    return {
+        "id": str(deal.pk),
+        "trader": deal.trader_name,
+        "gives": deal.gives,
+        "gets": deal.gets,
+        "total": deal.total,
+    }
+
+
+def is_staffed(game: Game) -> bool:
+    return game.crew.filter(role=ROLE.name).exclude(token_fingerprint="").exists()
+
+
+def _offers(players: Collection[Player]) -> dict[UUID, OfferField]:
+    deals = Deal.objects.filter(player__in=[player.pk for player in players], state=Deal.State.OPEN)
+    return {deal.player_id: {"offer": terms_of(deal)} for deal in deals}
+
+
+OF_GAME = Fields(CounterField, lambda game: {"hasCounter": is_staffed(game)})
+OF_PLAYER = PlayerFields(OfferField, _offers)
