@@ -190,7 +190,7 @@ def test_the_role_has_its_page_and_nothing_else(counter, game):
 
 
 def test_a_socket_hears_of_the_counter_and_of_offers(counter, gm_api, live, player):  # noqa: F811
-    pda = live.connect(player).pda
+    pda = live.join(player).pda
     assert pda.state["game"]["hasCounter"]
     deal = ok(counter.offer())
     live.until(lambda: pda.state["player"].get("offer", {}).get("id") == deal["id"])
