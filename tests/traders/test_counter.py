@@ -9,6 +9,7 @@ from tests.support.factories import HERE, give, history, make_type
 from traders.models.deals import Deal
 from world.access.player_badges import badge_path
 from world.actions.money import book
+from world.actions.players import reissue_access
 from world.engine.lock import locked
 from world.models import LedgerLine
 
@@ -70,6 +71,7 @@ def test_a_badge_spends_nothing_until_the_player_confirms(counter, game, player_
         "gives": [{"name": "Bolt", "count": 1}],
         "gets": [{"name": "Medkit", "count": 1}],
         "total": 15,
+        "currency": "",
     }
 
     assert ok(confirm(player_api, deal)) == ok(confirm(player_api, deal)) == {"money": 85}
@@ -163,13 +165,13 @@ def test_teams_hold(counter, gm_api, player_api):
     }
 
 
-def test_a_ticket_is_for_its_holder_for_a_while_and_for_that_card(counter, clock, game, gm_api, player):
+def test_a_ticket_is_for_its_holder_for_a_while_and_for_that_card(counter, clock, game, player):
     ticket = counter.card()
     assert refusal(Crew(game, "trader", "Bo").post("counter/look", ticket=ticket)) == "NOT_AVAILABLE"
     clock.shift(minutes=16)
     assert refusal(counter.offer(ticket)) == "NOT_AVAILABLE"
     ticket = counter.card()
-    ok(gm_api.post(f"players/{player.pk}/reissue"))
+    reissue_access(player=player)
     assert refusal(counter.offer(ticket)) == "NOT_AVAILABLE"
 
 

@@ -28,6 +28,7 @@ class DealTerms(TypedDict):
     gets: list[DealLine]
     # What the player pays. Below zero, they are paid.
     total: int
+    currency: str
 
 
 class OfferField(TypedDict):
@@ -45,6 +46,7 @@ def terms_of(deal: Deal) -> DealTerms:
         "gives": deal.gives,
         "gets": deal.gets,
         "total": deal.total,
+        "currency": deal.game.currency_name,
     }
 
 
@@ -54,7 +56,7 @@ def is_staffed(game: Game) -> bool:
 
 def _offers(players: Collection[Player]) -> dict[UUID, OfferField]:
     deals = Deal.objects.filter(player__in=[player.pk for player in players], state=Deal.State.OPEN)
-    return {deal.player_id: {"offer": terms_of(deal)} for deal in deals}
+    return {deal.player_id: {"offer": terms_of(deal)} for deal in deals.select_related("game")}
 
 
 OF_GAME = Fields(CounterField, lambda game: {"hasCounter": is_staffed(game)})

@@ -8,7 +8,7 @@ from world.models.purposes import Play
 
 
 class Deal(Timed):
-    """What a person who plays a trader has put to a player. Its terms never change: a new offer is a new row."""
+    """What a person who plays a trader has put to a player. Other terms are another row."""
 
     purpose = Play()
     running_timers = {"lapses_at": models.Q(state="open")}

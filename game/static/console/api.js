@@ -1,9 +1,11 @@
-import { csrfToken, h, newKey, withRetries } from "../world/dom.js";
+import { byId, csrfToken, h, newKey, timeoutSignal, withRetries } from "../world/dom.js";
 import { ask } from "../world/dialog.js";
-import { slug } from "./store.js";
+
+export const slug = byId("console").dataset.game ?? "";
 
 // For so long, doing the same again means "did it work?". Later it is a new action.
 const UNANSWERED_MS = 10 * 60_000;
+const TIMEOUT_MS = 5000;
 
 /** @type {{request: string, key: string, at: number} | null} The last write, until it is answered. */
 let unanswered = null;
@@ -47,6 +49,12 @@ async function post(route, body) {
   if (answer && answer.status < 500 && unanswered === action) unanswered = null;
   return answer;
 }
+
+/** In the background, so a failure is not told. @param {string} route */
+export const read = (route) =>
+  fetch(`/api/admin/${route}`, { headers: { "X-Game": slug }, signal: timeoutSignal(TIMEOUT_MS) })
+    .then((response) => (response.ok ? response.json() : null))
+    .catch(() => null);
 
 export const signInLink = () => h("a", { href: `/admin/?_game=${slug}` }, gettext("Sign in"));
 

@@ -1,15 +1,15 @@
 // Objectives that a marshal confirms: on a player's card, or after scanning them.
 import { ask } from "../world/dialog.js";
-import { byId, fill, h, timeoutSignal } from "../world/dom.js";
-import { call } from "./api.js";
+import { byId, fill, h } from "../world/dom.js";
+import { call, read } from "./api.js";
 import { scanPlayer } from "./player-scanner.js";
 import { addKind, button, kinds, may } from "./registry.js";
-import { changes, kindOf, select, slug, store } from "./store.js";
+import { changes, kindOf, select, store } from "./store.js";
 
 /** @typedef {{questId: string, title: string, objective: number, text: string, count: number, progress: number}} Task */
 /** @typedef {{player: {id: string, name: string, teamId: string | null}, confirmable: Task[]}} ToConfirm */
 
-const TIMEOUT_MS = 5000;
+const RETRY_MS = 5000;
 // The next objective moves up under the finger, which must not confirm that one too.
 const SETTLING_MS = 700;
 const STORY_EVENTS = /^(quest|progress|phase|player|team):/;
@@ -19,15 +19,9 @@ const scanButton = button(gettext("Scan a player"), () => scanPlayer(identify));
 let shown = { playerId: "", tasks: [], done: "" };
 let [round, newestHeardOf, wasLive, isBusy] = [0, 0, false, false];
 
-/** In the background, so a failure is not told. @param {string} route */
-const read = (route) =>
-  fetch(`/api/admin/${route}`, { headers: { "X-Game": slug }, signal: timeoutSignal(TIMEOUT_MS) })
-    .then((response) => (response.ok ? response.json() : null))
-    .catch(() => null);
-
 async function findOutIfUsed() {
   const page = await read("quests?limit=1000");
-  if (!page) return void setTimeout(() => store.live && findOutIfUsed(), TIMEOUT_MS);
+  if (!page) return void setTimeout(() => store.live && findOutIfUsed(), RETRY_MS);
   const objectives = page.items.flatMap((/** @type {any} */ quest) => quest.objectives);
   scanButton.hidden =
     Boolean(store.game?.endedAt) || !objectives.some((/** @type {any} */ one) => one.kind === "confirm");

@@ -1,6 +1,6 @@
 // What the console knows, kept true over its socket.
-import { byId } from "../world/dom.js";
 import { LiveSocket } from "../world/live-socket.js";
+import { slug } from "./api.js";
 
 /**
  * @typedef {CommonFields & Record<string, any>} Row
@@ -25,7 +25,7 @@ import { LiveSocket } from "../world/live-socket.js";
 
 const FEED_LENGTH = 100;
 
-export const slug = byId("console").dataset.game ?? "";
+export { slug };
 
 /** Sends "rows" (with the keys that changed), "feed", "status", "select" and "filter". */
 export const changes = new L.LayerGroup();

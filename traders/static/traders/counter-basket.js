@@ -145,6 +145,7 @@ export function haggling(offers, currency, earlier, onChange) {
   });
   const terms = () => ({
     id: "",
+    currency,
     trader: offers.name,
     gives: taken(offers.buys),
     gets: taken(offers.stock),

@@ -1,10 +1,9 @@
 // The page of a person who plays a trader: scan, build the basket, offer it, and see what comes of it.
-import { call } from "../console/api.js";
+import { call, read, slug } from "../console/api.js";
 import { scanPlayer } from "../console/player-scanner.js";
-import { slug } from "../console/store.js";
 import { clockText } from "../world/clock.js";
 import { ask } from "../world/dialog.js";
-import { byId, fill, h, timeoutSignal } from "../world/dom.js";
+import { byId, fill, h } from "../world/dom.js";
 import { haggling } from "./counter-basket.js";
 import { termsView } from "./terms.js";
 
@@ -14,7 +13,6 @@ import { termsView } from "./terms.js";
  */
 
 const POLL_MS = 1000;
-const TIMEOUT_MS = 5000;
 const REMEMBERED = `counter ${slug}`;
 
 const currency = byId("console").dataset.currency ?? "";
@@ -26,11 +24,7 @@ const button = (label, onclick, style = "") => h("button", { type: "button", cla
 
 /** @param {string} name @param {import("./terms.js").Terms} terms */
 const sides = (name, terms) =>
-  termsView(
-    terms,
-    [fill(gettext("%(name)s gives"), { name }), fill(gettext("%(name)s gets"), { name })],
-    currency,
-  );
+  termsView(terms, [fill(gettext("%(name)s gives"), { name }), fill(gettext("%(name)s gets"), { name })]);
 
 /** @param {string} id */
 function showOnly(id) {
@@ -88,12 +82,6 @@ function serve(customer, earlier, news = "") {
   showOnly("customer");
 }
 
-/** In the background, so a failure is not told. @param {string} route @returns {Promise<Deal | null>} */
-const read = (route) =>
-  fetch(`/api/admin/counter/${route}`, { headers: { "X-Game": slug }, signal: timeoutSignal(TIMEOUT_MS) })
-    .then((response) => (response.ok ? response.json() : null))
-    .catch(() => null);
-
 /** @param {Customer} customer @param {import("./counter-basket.js").Order} order */
 async function lookAgain(customer, order, news = "") {
   const fresh = await call("POST", "counter/look", { ticket: customer.ticket });
@@ -143,7 +131,7 @@ async function follow(customer, order, deal) {
   take(deal);
   while (watchedId === deal.id) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    take(await read(`deals/${deal.id}`));
+    take(await read(`counter/deals/${deal.id}`));
   }
 }
 

@@ -50,10 +50,9 @@ async function show(isChanged = false) {
   confirm.disabled = true;
   setTimeout(() => (confirm.disabled = false), SETTLING_MS);
   const mine = { id: offer.id, confirm, line: h("p") };
-  const currency = /** @type {any} */ (state.game)?.currencyName ?? "";
   const content = [
     ...(isChanged ? [h("p", { class: "obstacle" }, gettext("The offer has changed. Read it again."))] : []),
-    ...termsView(offer, [gettext("You give"), gettext("You get")], currency),
+    ...termsView(offer, [gettext("You give"), gettext("You get")]),
     mine.line,
     confirm,
     button(gettext("Decline"), () => answer(offer.id, "decline"), "danger"),

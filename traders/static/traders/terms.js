@@ -3,7 +3,7 @@ import { h } from "../world/dom.js";
 
 /**
  * @typedef {{name: string, count: number}} Line
- * @typedef {{id: string, trader: string, gives: Line[], gets: Line[], total: number}} Terms
+ * @typedef {{id: string, trader: string, gives: Line[], gets: Line[], total: number, currency: string}} Terms
  */
 
 /** @param {string} heading @param {Line[]} lines @param {number} money @param {string} currency */
@@ -14,8 +14,8 @@ function side(heading, lines, money, currency) {
   return h("div", {}, h("p", { class: "dim" }, heading), ...texts.map((text) => h("h3", {}, text)));
 }
 
-/** @param {Terms} terms @param {[gives: string, gets: string]} headings @param {string} currency */
-export const termsView = ({ gives, gets, total }, headings, currency) => [
+/** @param {Terms} terms @param {[gives: string, gets: string]} headings */
+export const termsView = ({ gives, gets, total, currency }, headings) => [
   side(headings[0], gives, total, currency),
   side(headings[1], gets, -total, currency),
 ];
