@@ -1,5 +1,6 @@
 """Autouse fixtures stay off the database: tests of real processes have none in this one."""
 
+import os
 import signal
 from itertools import count
 from random import Random
@@ -18,6 +19,11 @@ from tests.support.clock import START, Clock  # noqa: E402
 from tests.support.factories import make_game, make_player  # noqa: E402
 from world.engine import crossings, lock, timers  # noqa: E402
 from world.geo import positions  # noqa: E402
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests of real processes spend much of their time waiting."""
+    return (os.cpu_count() or 1) + 1
 
 
 @pytest.fixture(autouse=True)

@@ -3,6 +3,7 @@
 import io
 import itertools
 import math
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -50,7 +51,7 @@ def place_at(east: float, south: float) -> Place:
     return travel(CENTER, math.degrees(math.atan2(east, north)), math.hypot(east, north))
 
 
-def polygon(spots: list[Spot]) -> dict[str, Any]:
+def polygon(spots: Sequence[Spot]) -> dict[str, Any]:
     ring = [[round(value, 6) for value in reversed(place_at(*spot))] for spot in [*spots, spots[0]]]
     return {"type": "Polygon", "coordinates": [ring]}
 

@@ -24,7 +24,9 @@ LOGIN = "/admin/login/"
 class CrewUser(AnonymousUser):
     """Stands for a member where Django expects an account. The admin site keeps them to their rights."""
 
-    is_active = is_staff = True
+    is_active: Any = True
+    is_staff: Any = True
+    username: Any
 
     def __init__(self, member: CrewMember) -> None:
         self.member, self.role, self.username = member, role_named(member.role), member.name

@@ -78,7 +78,7 @@ def share_position(*, member: CrewMember, fix: Fix) -> None:
             raise AccessEnded
         at = lock.now - timedelta(seconds=min(fix.age_seconds, OLDEST_FIX.total_seconds()))
         if not CrewPosition.objects.filter(member=member, at__gt=at).exists():
-            CrewPosition(member.pk, fix.latitude, fix.longitude, fix.accuracy, at).save()
+            CrewPosition(member=member, **fix.place._asdict(), accuracy=fix.accuracy, at=at).save()
 
 
 def stop_sharing_position(*, member: CrewMember) -> None:

@@ -58,7 +58,8 @@ def write_goals(quest: Quest, goals: Sequence[Goal]) -> None:
     for index, goal in enumerate(goals):
         kind, objective = objective_kinds()[goal.kind_name], _objective(goal)
         objective.quest, objective.key = quest, keys.get(index, objective.key)
-        holder: Any = objective if kind.table is Objective else kind.table(objective=objective)
+        table: Any = kind.table
+        holder = objective if table is Objective else table(objective=objective)
         for name, target in zip(kind.targets, goal.targets, strict=True):
             setattr(holder, f"{name}_id", target.pk)
         objective.save()

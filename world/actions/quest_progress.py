@@ -136,7 +136,7 @@ def _team_of(player: Player) -> Recipients:
 @compiled
 def _maybe_active(game_id: int, player_id: UUID) -> QuerySet[Quest]:
     """With the player's own run, so that a game of plain quests needs no further query."""
-    quests = Quest.objects.filter(game_id=game_id).annotate(
+    quests: Any = Quest.objects.filter(game_id=game_id).annotate(
         own_run=FilteredRelation("runs", condition=Q(runs__player_id=player_id))
     )
     quests = quests.filter(Q(own_run__active=True) | Q(assigned=True) | Q(shared=True))

@@ -32,7 +32,7 @@ def finish(lock: Lock, quest: Quest, run: QuestRun | TeamRun, player: Player | N
     run.active = False
     run.completions += 1
     run.save()
-    limit = {"limit": quest.max_completions} if quest.max_completions else {}
+    limit: dict[str, Any] = {"limit": quest.max_completions} if quest.max_completions else {}
     if isinstance(run, TeamRun):
         team = Recipients(teams=frozenset([run.team_id]))
         lock.emit(

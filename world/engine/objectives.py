@@ -78,7 +78,8 @@ def goals_of(objectives: Iterable[Objective]) -> dict[int, Goal]:
     for name in {one.kind for one in objectives} & kinds.keys():
         if (kind := kinds[name]).table is not Objective:
             ids = [one.pk for one in objectives if one.kind == name]
-            rows: Any = kind.table._default_manager.filter(objective__in=ids).select_related(*kind.targets)
+            table: Any = kind.table
+            rows = table._default_manager.filter(objective__in=ids).select_related(*kind.targets)
             holders |= {row.objective_id: row for row in rows}
     goals = {}
     for one in objectives:
