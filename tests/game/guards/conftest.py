@@ -12,6 +12,7 @@ from tests.support.areas import make_area
 from tests.support.factories import HERE, give, make_artifact, make_quest
 from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
+from traders.models.deals import Deal
 from world.actions.crew import add_member
 from world.actions.messages import send_message
 from world.engine.lock import locked
@@ -49,6 +50,17 @@ def furnished(clock, game, gm_api, player):
         "alert_id": call_for_help(player=player, text=SECRET).pk,
         "area_id": make_area(game, "zone", -200, -200, 200, 200, name=SECRET).pk,
         "artifact_id": artifact.pk,
+        "deal_id": Deal.objects.create(
+            game=game,
+            player=player,
+            trader_name=SECRET,
+            state="done",
+            sell=[],
+            buy={},
+            total=0,
+            list_total=0,
+            lapses_at=entry.acquired_at,
+        ).pk,
         "dispute_id": dispute.pk,
         "emission_id": Emission.objects.get().pk,
         "entry_id": entry.pk,
