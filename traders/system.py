@@ -21,6 +21,8 @@ TRADERS = System(
     standing=markers.standing,
     gm_routers=(".api.gm.router",),
     player_routers=(".api.player.router",),
+    console=".console.CONSOLE",
+    files=".files.FILES",
     game_fields=Fields(TraderFields, lambda game: {"hasTraders": traders_of(game).exists()}),
     # Only these can change `hasTraders`. An event about one trader has the subject "trader".
     sweeping_subjects=("traders",),

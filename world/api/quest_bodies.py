@@ -5,7 +5,8 @@ from typing import Annotated, Any, NotRequired
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from pydantic import Field
+from pydantic import ConfigDict, Field, model_validator, with_config
+from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
 from world.actions.quest_editing import problem_with
@@ -16,15 +17,33 @@ from world.models import Game, Item, Phase, Quest
 from world.models.quests import OBJECTIVE_COUNT
 
 
+def _second_name(kind_name: Any) -> str | None:
+    """What a kind calls its second target in the API, such as `traderId`."""
+    kind = objective_kinds().get(str(kind_name))
+    return to_camel(f"{kind.targets[1]}_id") if kind and len(kind.targets) == 2 else None
+
+
 class NewObjective(Body):
     kind: Text = Field(description="`collect`, `kill`, `visit`, `confirm`, or a system's, such as `scan`.")
     target_id: UUID | Whole | None = Field(
         None, description="A collectible item may also be named by its number."
     )
-    second_target_id: UUID | None = Field(None, description="For a kind that has two targets.")
+    second_target_id: UUID | None = Field(
+        None, description="For a kind that has two targets. Also under its own name, such as `traderId`."
+    )
     count: Annotated[int, Field(strict=True, ge=OBJECTIVE_COUNT[0], le=OBJECTIVE_COUNT[1])] = 1
     seconds: Whole = Field(0, description="How long a `visit` must last.")
     text: Text = Field("", description="What to do, for `confirm`. Otherwise shown for the target's name.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_own_name(cls, given: Any) -> Any:
+        name = _second_name(given.get("kind")) if isinstance(given, dict) else None
+        if name is None or name not in given:
+            return given
+        if given.get("secondTargetId", given[name]) != given[name]:
+            raise ValueError(f"{name} and secondTargetId must be the same")
+        return {key: value for key, value in given.items() if key != name} | {"secondTargetId": given[name]}
 
     def goal(self, game: Game) -> Goal:
         kind = objective_kinds().get(self.kind)
@@ -74,6 +93,7 @@ class NewQuest(QuestChanges):
     objectives: Objectives
 
 
+@with_config(ConfigDict(extra="allow"))
 class ObjectiveOut(TypedDict):
     kind: str
     targetId: UUID | None
@@ -133,8 +153,9 @@ def _show_goal(goal: Goal) -> ObjectiveOut:
         "targetId": goal.target and goal.target.pk,
         "count": goal.needed,
     }
-    if goal.second_target:
-        shown["secondTargetId"] = goal.second_target.pk
+    if name := _second_name(goal.kind):
+        both: Any = dict.fromkeys(("secondTargetId", name), goal.second_target.pk)
+        shown.update(both)
     if goal.seconds:
         shown["seconds"] = goal.seconds
     if goal.text:
