@@ -1,0 +1,18 @@
+from django.utils.translation import gettext_lazy as _
+
+from traders.actions import handovers
+from world.engine.systems import System
+
+HANDOVERS = System(
+    player_routers=(".api.handovers.router",),
+    access_ended=handovers.cancel_all,
+    put_out=handovers.cancel_all,
+    event_labels={
+        "handover.offered": _("Hand-over offered"),
+        "handover.cancelled": _("Hand-over cancelled"),
+        "handover.given": _("Handed over"),
+        "handover.taken": _("Hand-over accepted"),
+    },
+    attempt_labels={handovers.HANDOVER: _("Accept a hand-over")},
+    money_labels={handovers.HANDOVER: _("Hand-over")},
+)
