@@ -1,10 +1,19 @@
 from django.utils.translation import gettext_lazy as _
+from typing_extensions import TypedDict
 
 from traders.actions import handovers
+from world.engine.panels import Fields
 from world.engine.systems import System
+
+
+class HandoverFields(TypedDict):
+    # Whether the PDA offers them even with no trader. The routes work in every game.
+    handovers: bool
+
 
 HANDOVERS = System(
     player_routers=(".api.handovers.router",),
+    game_fields=Fields(HandoverFields, lambda game: {"handovers": game.handovers}),
     access_ended=handovers.cancel_all,
     put_out=handovers.cancel_all,
     event_labels={

@@ -123,7 +123,9 @@ def _cancel(lock: Lock, giver: Player, offers: QuerySet[Handover]) -> None:
 
 
 def _carried(player: Player, entry_ids: Sequence[UUID | str]) -> list[BagEntry]:
-    return list(player.bag.filter(pk__in=entry_ids).exclude(slot=None).select_related("item").order_by("slot"))
+    return list(
+        player.bag.filter(pk__in=entry_ids).exclude(slot=None).select_related("item").order_by("slot")
+    )
 
 
 def _open_offers(lock: Lock, giver: Player) -> QuerySet[Handover]:
