@@ -5,6 +5,7 @@ from typing_extensions import TypedDict
 from traders import audit, markers
 from traders.actions import delivering, stock, trading
 from traders.counter.system import COUNTER  # noqa: F401
+from traders.handover_system import HANDOVERS  # noqa: F401
 from traders.models import DeliverTarget, Stock, traders_of
 from world.engine.objectives import ObjectiveKind
 from world.engine.panels import Fields
