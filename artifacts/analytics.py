@@ -17,6 +17,7 @@ from artifacts.models import Artifact, Pickup
 from world.admin.forms import LocalTimeField
 from world.admin.media import map_module
 from world.admin.places import spawn_places
+from world.engine.money import flows, has_money
 from world.geo.field_map import field_map
 from world.models import Game
 from world.surfaces.views import show
@@ -129,6 +130,7 @@ def analytics(request: HttpRequest, game: Game) -> HttpResponse:
         unlisted_found=len(found[MOST_SPAWNS_LISTED:]),
         unlisted_pickups=sum(row["count"] for row in found[MOST_SPAWNS_LISTED:]),
         unlisted_unfound=len(unfound[MOST_SPAWNS_LISTED:]),
+        money=flows(game) if has_money(game) else None,
         map_config=config,
         media=map_module("artifacts/heatmap.js"),
     )

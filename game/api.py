@@ -10,7 +10,7 @@ import game.push.api
 from game.guards.nesting import ShallowParser
 from game.guards.throttle import PlayerThrottle, slow_down
 from game.openapi import DocumentedApi
-from world.api import areas, crew, games, money, phases, players, quests, schedules, stepping_in, teams
+from world.api import areas, crew, games, items, money, phases, players, quests, schedules, stepping_in, teams
 from world.api.auth import GameMasterAuth, PlayerAuth
 from world.api.errors import failure, handle_errors
 from world.api.repeats import answer_posts_once
@@ -22,6 +22,7 @@ GM_ROUTERS = [
     areas.gm_router,
     stepping_in.gm_router,
     money.gm_router,
+    items.gm_router,
     players.gm_router,
     teams.gm_router,
     crew.gm_router,

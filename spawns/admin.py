@@ -19,7 +19,7 @@ from world.admin.base import InGameAdmin, actor
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.events import EventAdmin
 from world.admin.places import PlaceForm
-from world.admin.unused import without_unused
+from world.admin.unused import unused_money_fields, without_unused
 from world.geo.geometry import Place
 from world.models import Game
 from world.surfaces.editing_together import UNCHANGED, edit_together
@@ -29,10 +29,17 @@ TIMING = ("respawn_seconds", "respawn_jitter_seconds")
 
 @admin.register(NpcTemplate)
 class NpcTemplateAdmin(InGameAdmin[NpcTemplate]):
-    fields = ("name", "level", "hit_points", "damage_per_attack", "xp", "loot")
+    fields = ("name", "level", "hit_points", "damage_per_attack", "xp", "money", "loot")
     list_display = (*fields, "point_count")
     list_select_related = ("loot",)
     search_fields = ("name",)
+
+    def get_fields(self, request: HttpRequest, obj: NpcTemplate | None = None) -> Any:
+        unused = unused_money_fields(request)
+        return [name for name in self.fields if name not in unused]
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        return [*self.get_fields(request), "point_count"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[NpcTemplate]:
         return super().get_queryset(request).annotate(point_total=Count("points")).order_by("name")

@@ -41,6 +41,7 @@ class NewTemplate(Body):
     hit_points: Whole = omitted()
     damage_per_attack: Whole = omitted()
     xp: Whole = omitted()
+    money: Whole = omitted()
     loot_id: UUID | None = None
 
 
@@ -82,6 +83,7 @@ class TemplateOut(TypedDict):
     hitPoints: int
     damagePerAttack: int
     xp: int
+    money: int
     lootId: UUID | None
 
 
@@ -123,6 +125,7 @@ def show_template(template: NpcTemplate) -> TemplateOut:
         "hitPoints": template.hit_points,
         "damagePerAttack": template.damage_per_attack,
         "xp": template.xp,
+        "money": template.money,
         "lootId": template.loot_id,
     }
 

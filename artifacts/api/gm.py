@@ -40,6 +40,8 @@ class NewType(Body):
     name: Text
     rarity: Literal["common", "uncommon", "rare", "epic", "legendary"] = "common"
     value: Whole = 0
+    resist_percent: Whole = 0
+    heals: Whole = 0
 
 
 class SpawnFields(Body):
@@ -77,6 +79,8 @@ class TypeOut(TypedDict):
     name: str
     rarity: str
     value: int
+    resistPercent: int
+    heals: int
     picture: str | None
 
 
@@ -120,7 +124,15 @@ class RespawnStats(TypedDict):
 
 
 def show_type(kind: ArtifactType) -> TypeOut:
-    return TypeOut(id=kind.pk, name=kind.name, rarity=kind.rarity, value=kind.value, picture=kind.picture_url)
+    return TypeOut(
+        id=kind.pk,
+        name=kind.name,
+        rarity=kind.rarity,
+        value=kind.value,
+        resistPercent=kind.resist_percent,
+        heals=kind.heals,
+        picture=kind.picture_url,
+    )
 
 
 def summarize(artifact: Artifact) -> ArtifactSummary:

@@ -1,6 +1,6 @@
 """Checks what must hold of every game, whatever has crashed. It only reads."""
 
-from game.audit import bags, field, history, quests, teams
+from game.audit import bags, field, history, money, quests, teams
 from world.db.reading import one_moment
 from world.engine.systems import declared
 from world.models import Game
@@ -8,7 +8,10 @@ from world.models import Game
 CHECKS = (
     history.gapless_events,
     bags.every_item_in_one_bag,
+    bags.unbroken_chains,
     bags.slots,
+    money.money_is_its_ledger,
+    money.transfers_cancel_out,
     field.deadlines,
     teams.points_stay_with_their_team,
     quests.places,

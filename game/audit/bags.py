@@ -19,8 +19,9 @@ def every_item_in_one_bag(game: Game) -> Iterator[str]:
         entry_id = event.data.get("entry")
         if event.kind == "player.deleted":
             deleted_players.add(event.player_id)
-        elif event.kind in LOSSES or event.data.get("lost"):
-            if owed.pop(entry_id, None) is None:
+        elif _is_loss(event):
+            gain = owed.pop(entry_id, None)
+            if gain is None or gain.player_id != event.player_id:
                 yield f"Event {event.number} takes {event.label} out of a bag that did not hold it."
         elif entry_id:
             if entry_id in owed:
@@ -39,6 +40,35 @@ def every_item_in_one_bag(game: Game) -> Iterator[str]:
     for gain in owed.values():
         if gain.player_id not in deleted_players:
             yield f"What event {gain.number} gave ({gain.label}) is in no bag, and was not discarded."
+
+
+def unbroken_chains(game: Game) -> Iterator[str]:
+    """An item that left a bag enters another only from the hand that gave it, and is then no find."""
+    left: dict[str, Event] = {}
+    received = set()
+    for event in game.events.filter(data__has_key="entry").order_by("number").iterator():
+        if not (entry_id := event.data["entry"]):
+            continue
+        if _is_loss(event):
+            left[entry_id] = event
+            continue
+        loss = left.pop(entry_id, None)
+        if event.kind == "bag.received":
+            received.add(entry_id)
+            if not loss or loss.kind != "bag.passed_on" or str(loss.player_id) != event.data.get("giver"):
+                yield f"Event {event.number} receives {event.label} from someone who did not pass it on."
+        elif loss and (loss.kind, event.kind) != ("bag.taken_away", "dispute.moved"):
+            yield f"Event {event.number} brings back {loss.label}, which left with event {loss.number}."
+    for loss in left.values():
+        if loss.kind == "bag.passed_on":
+            yield f"Event {loss.number} passes {loss.label} on, but nobody received it."
+    for entry in BagEntry.objects.filter(player__game=game, found=True).select_related("player", "item"):
+        if str(entry.pk) in received:
+            yield f"{entry.player} holds {entry.item} as a find, but received it."
+
+
+def _is_loss(event: Event) -> bool:
+    return event.kind in LOSSES or bool(event.data.get("lost"))
 
 
 def slots(game: Game) -> Iterator[str]:

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from world.engine import health, systems
+from world.engine.money import has_money
 from world.geo.field_map import field_map
 from world.models import Event, Game, Jump
 from world.surfaces.console import Row, milliseconds
@@ -28,6 +29,7 @@ def players(game: Game, ids: Collection[Any] | None) -> Iterator[Row]:
             "accuracy": seen and round(seen.accuracy),
             "seenAt": milliseconds(seen and seen.at),
             "count": one.xp,
+            "money": one.money,
             "teamId": one.team_id and str(one.team_id),
             "jumped": one.jumped,
         }
@@ -43,6 +45,8 @@ def describe_game(game: Game) -> Row:
         "startsAt": milliseconds(game.starts_at),
         "endsAt": milliseconds(game.ends_at),
         "timeZone": game.time_zone,
+        "hasMoney": has_money(game),
+        "currency": game.currency_name,
         "map": field_map(game),
         "teams": [{"id": str(team.pk), "name": team.name, "color": team.color} for team in game.teams.all()],
         "items": [{"id": str(item.pk), "name": item.name, "kind": item.kind} for item in game.items.all()],
@@ -55,6 +59,7 @@ def unlisted_events() -> set[str]:
 
 def describe_events(events: Iterable[Event]) -> list[Row]:
     details = {kind: tell for part in systems.parts("console") for kind, tell in part.event_details.items()}
+    details |= dict.fromkeys(("money.given", "money.taken"), lambda one: f"{one.data['amount']:+}")
     return [_describe(one, details[one.kind](one) if one.kind in details else one.label) for one in events]
 
 

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from world.access.roles import LOOK, needs
+from world.engine.money import has_money
 from world.engine.standings import standings, team_standings
 from world.engine.systems import ScoreColumn, declared
 from world.files.spreadsheets import guard
@@ -26,7 +27,17 @@ def _quests_done(game: Game) -> dict[UUID, int]:
     )
 
 
+def _balances(game: Game) -> dict[UUID, int]:
+    return dict(game.players.values_list("pk", "money"))
+
+
+def _xp(game: Game) -> dict[UUID, int]:
+    return dict(game.players.values_list("pk", "xp"))
+
+
 COLUMNS = (
+    ScoreColumn(_("XP"), _xp, lambda game: game.rank_by != Game.Ranking.XP),
+    ScoreColumn(_("Money"), _balances, lambda game: game.rank_by != Game.Ranking.MONEY and has_money(game)),
     *(column for system in declared() for column in system.scores),
     ScoreColumn(_("Quests"), _quests_done),
 )
@@ -42,7 +53,7 @@ def _headings(game: Game) -> list[Any]:
         _("Rank"),
         _("Player"),
         *team,
-        _("XP"),
+        game.get_rank_by_display(),
         _("Bag value"),
         *(column.heading for column in _columns(game)),
     ]
@@ -103,7 +114,9 @@ def projector(request: HttpRequest, game: Game) -> HttpResponse:
 def scores_csv(request: HttpRequest, game: Game) -> HttpResponse:
     if "teams" in request.GET:
         rows = ([one.rank, one.team.name, one.score] for one in team_standings(game))
-        return _spreadsheet(f"{game.slug}-team-scores.csv", (_("Rank"), _("Team"), _("XP")), rows)
+        return _spreadsheet(
+            f"{game.slug}-team-scores.csv", (_("Rank"), _("Team"), game.get_rank_by_display()), rows
+        )
     return _spreadsheet(f"{game.slug}-scores.csv", _headings(game), score_rows(game))
 
 

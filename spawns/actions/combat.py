@@ -17,6 +17,7 @@ from world.access.guessing import GuessLimit
 from world.actions.audience import is_open_to
 from world.actions.disputes import beaten
 from world.actions.inventory import free_slot, put_in_bag, require_free_slot
+from world.actions.money import reward
 from world.actions.playing import attempt_by
 from world.actions.quests import count_toward_quests
 from world.actions.xp import award_xp
@@ -121,6 +122,7 @@ def _as_uuid(marker_id: str) -> UUID:
 def _slay(lock: Lock, npc: Npc, player: Player) -> Blow:
     template = npc.point.template
     award_xp(player, template.xp)
+    reward(lock, player, template.money, "kill", template.name)
     slot = free_slot(lock, player)
     entry = put_in_bag(lock, player, template.loot, slot) if template.loot and slot else None
     lifecycle.die(lock, npc.point, npc, player, xp=template.xp, entry=entry and entry.pk)

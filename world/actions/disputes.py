@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from world.actions.editing import current
-from world.actions.inventory import deliver_waiting_rewards, free_slot
+from world.actions.inventory import deliver_waiting_rewards, forget_find, free_slot, note_find
 from world.actions.messages import send_message
 from world.actions.quests import count_toward_quests
 from world.engine.lock import Lock, locked
@@ -65,6 +65,8 @@ def move_item(*, dispute: Dispute, by: str = "") -> Dispute:
             )
         entry.player, entry.slot, entry.acquired_at = claimant, slot, lock.now
         entry.save()
+        forget_find(entry)
+        note_find(lock, entry)
         lock.emit("bag.taken_away", item, player=winner, entry=entry.pk)
         lock.emit("dispute.moved", dispute, player=claimant, entry=entry.pk, to=claimant.name)
         _pass_on_other_claims(lock, dispute)
@@ -103,6 +105,9 @@ def _disputed_entry(dispute: Dispute) -> BagEntry:
     entry = BagEntry.objects.filter(pk=dispute.entry_id).exclude(player=dispute.claimant).first()
     if entry is None:
         raise ValidationError(_("It is no longer in the winner's bag. You can give the player another."))
+    if not entry.found:
+        text = _("The winner passed it on, and %(name)s has it now. You can give the player another.")
+        raise ValidationError(text % {"name": entry.player.name})
     return entry
 
 

@@ -8,7 +8,7 @@ from world.db import bulk
 from world.db.compiled import compiled
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
-from world.models import BagEntry, Item, Player
+from world.models import BagEntry, Find, Item, Player
 
 
 def free_slot(lock: Lock, player: Player) -> int | None:
@@ -35,7 +35,21 @@ def put_in_bag(lock: Lock, player: Player, item: Item, slot: int, *, found: bool
     """The caller's event must name the player, or their PDA will not hear of it."""
     entry = BagEntry(player=player, item=item, slot=slot, found=found, acquired_at=lock.now)
     bulk.insert_all([entry])
+    if found:
+        note_find(lock, entry)
     return entry
+
+
+def note_find(lock: Lock, entry: BagEntry) -> None:
+    player, item = entry.player, entry.item
+    find = Find(entry.pk, game=lock.game, player=player, team_id=player.team_id, item=item, value=item.value)
+    bulk.insert_all([find])
+
+
+def forget_find(entry: BagEntry) -> None:
+    """For when a GM rules that its holder should not have had it."""
+    if entry.found:
+        Find.objects.filter(pk=entry.pk).delete()
 
 
 def deliver_waiting_rewards(lock: Lock, player: Player) -> None:

@@ -16,7 +16,9 @@ MOST_MONEY = 1_000_000_000_000
 REASON_LENGTH = 200
 
 
-def book(lock: Lock, player: Player, amount: int, source: str, reason: str = "") -> None:
+def book(
+    lock: Lock, player: Player, amount: int, source: str, reason: str = "", *, between_players: bool = False
+) -> None:
     """For a player who was read under the lock. The caller's event must name them, or their PDA lags."""
     if not amount:
         return
@@ -29,12 +31,14 @@ def book(lock: Lock, player: Player, amount: int, source: str, reason: str = "")
         lock.emit("game.money_introduced", lock.game)
     player.money += amount
     player.save(update_fields=["money"])
-    bulk.insert_all([_line(lock, player, amount, source, reason)])
+    line = _line(lock, player, amount, source, reason)
+    line.between_players = between_players
+    bulk.insert_all([line])
 
 
 def transfer(lock: Lock, giver: Player, taker: Player, amount: int, source: str) -> None:
-    book(lock, giver, -amount, source, taker.name)
-    book(lock, taker, amount, source, giver.name)
+    book(lock, giver, -amount, source, taker.name, between_players=True)
+    book(lock, taker, amount, source, giver.name, between_players=True)
 
 
 def reward(lock: Lock, player: Player, amount: int, source: str, reason: str = "") -> None:

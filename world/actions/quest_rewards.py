@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_noop
 
-from world.actions.inventory import deliver_waiting_rewards
+from world.actions.inventory import deliver_waiting_rewards, note_find
 from world.actions.money import reward
 from world.actions.quest_openings import settle, tell_gained
 from world.actions.xp import award_xp
@@ -57,9 +57,10 @@ def pay(lock: Lock, player: Player, quest: Quest, **facts: Any) -> None:
     notice = gettext_noop("Quest complete!")
     lock.emit("progress.completed", quest, player=player, xp=quest.reward_xp, notice=notice, **facts)
     if quest.reward_item_id:
-        BagEntry.objects.create(
+        entry = BagEntry.objects.create(
             player=player, item_id=quest.reward_item_id, reward_for=quest, acquired_at=lock.now
         )
+        note_find(lock, entry)
         deliver_waiting_rewards(lock, player)
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from world.actions.editing import current
-from world.actions.inventory import free_slot, put_in_bag, remove_from_bag
+from world.actions.inventory import forget_find, free_slot, put_in_bag, remove_from_bag
 from world.actions.messages import send_message as send_message
 from world.actions.quests import count_toward_quests
 from world.engine.lock import locked
@@ -32,7 +32,9 @@ def grant_item(*, player: Player, item: Item, by: str = "") -> BagEntry:
 
 def take_item(*, player: Player, entry_id: UUID, by: str = "") -> None:
     with locked(player.game_id, by=by) as lock:
-        remove_from_bag(lock, player, player.bag.get(pk=entry_id), "bag.taken_away")
+        entry = player.bag.get(pk=entry_id)
+        forget_find(entry)
+        remove_from_bag(lock, player, entry, "bag.taken_away")
 
 
 def erase_positions(*, game: Game, by: str = "") -> None:

@@ -25,6 +25,8 @@ from world.models.games import machine_time_zone, time_zone_names
 EVENT = ("time_zone", "starts_at", "ends_at", "end_automatically", "emergency_phone")
 NO_SIGNAL = ("offline_pickups", "late_minutes")
 SEEING = ("players_see_scoreboard", "teammates_on_map")
+MONEY = ("currency_name", "starting_money", "handovers", "rank_by")
+DEATH = ("hit_button", "lives", "return_seconds", "loot_items", "loot_money_percent")
 RULES = (
     "hold_seconds",
     "pickup_radius_meters",
@@ -33,6 +35,10 @@ RULES = (
     "attack_cooldown_seconds",
     "markers",
     "practice",
+)
+MONEY_HELP = _(
+    "Name a currency, and quests and NPCs can pay it. If you change the starting money later, "
+    "every player gets the difference, or gives it back as far as they still have it."
 )
 
 
@@ -89,6 +95,8 @@ class GameAdmin(ActionAdmin[Game]):
                 {"fields": NO_SIGNAL, "classes": () if obj and obj.offline_pickups else ("collapse",)},
             ),
             (_("What players see of each other"), {"fields": seeing, "classes": ("collapse",)}),
+            (_("Money and trade"), {"fields": MONEY, "classes": ("collapse",), "description": MONEY_HELP}),
+            (_("Death and return"), {"fields": DEATH, "classes": ("collapse",)}),
             (_("Map"), {"fields": ("show_tiles", *(picture if can_fit else ()))}),
         ]
         if request.user.is_superuser:
@@ -109,7 +117,7 @@ class GameAdmin(ActionAdmin[Game]):
             return response.render()
 
     def write(self, request: Any, form: GameForm, change: bool) -> Game:
-        settings = form.values("name", "show_tiles", *EVENT, *RULES, *NO_SIGNAL, *SEEING)
+        settings = form.values("name", "show_tiles", *EVENT, *RULES, *NO_SIGNAL, *SEEING, *MONEY, *DEATH)
         if change:
             # The form was read before the lock is taken, so what it left alone is left out.
             settings = {name: value for name, value in settings.items() if value != form.initial.get(name)}

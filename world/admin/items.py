@@ -11,11 +11,20 @@ from world.models import Item
 
 AnyItem = TypeVar("AnyItem", bound=Item)
 
+EFFECTS = ("resist_percent", "heals")
+
 
 class ItemAdmin(InGameAdmin[AnyItem]):
     fields = ("name", "rarity", "value", "picture")
     list_display = ("name", "rarity", "value", "thumbnail")
     search_fields = ("name",)
+
+    def get_fieldsets(self, request: HttpRequest, obj: AnyItem | None = None) -> Any:
+        folded = () if obj and (obj.resist_percent or obj.heals) else ("collapse",)
+        return [
+            (None, {"fields": self.fields}),
+            (_("Protection and healing"), {"fields": EFFECTS, "classes": folded}),
+        ]
 
     @admin.display(description=_("picture"))
     def thumbnail(self, item: Item) -> str:
@@ -24,7 +33,7 @@ class ItemAdmin(InGameAdmin[AnyItem]):
         )
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> AnyItem:
-        return items.save_item(item=form.instance, **form.values(*self.fields))
+        return items.save_item(item=form.instance, **form.values(*self.fields, *EFFECTS))
 
     def remove(self, request: HttpRequest, row: AnyItem) -> None:
         items.delete_item(item=row)

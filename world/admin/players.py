@@ -13,7 +13,7 @@ from world.actions import players, teams
 from world.admin.base import InGameAdmin
 from world.admin.confirming import ask_first, question_page
 from world.admin.team_choices import NO_TEAM, TeamChoice, TeamFilter
-from world.admin.unused import unused_fields
+from world.admin.unused import unused_fields, unused_money_fields
 from world.models import Player
 
 RECENT = 30
@@ -21,7 +21,7 @@ POINTS_STAY = _("Points stay with the team that they were won for.")
 
 
 def _used(names: Any, request: Any) -> list[str]:
-    unused = unused_fields(request.game)
+    unused = unused_fields(request.game) | unused_money_fields(request)
     return [name for name in names if name not in unused]
 
 
@@ -41,7 +41,7 @@ def cards_page(request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
 class PlayerAdmin(InGameAdmin[Player]):
     change_form_template = "admin/player_change_form.html"
     fields = ("name", "team")
-    list_display = ("name", "team", "xp", "items_in_bag", "may_join")
+    list_display = ("name", "team", "xp", "money", "items_in_bag", "may_join")
     list_select_related = ("team",)
     list_filter = (TeamFilter,)
     search_fields = ("name",)

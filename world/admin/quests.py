@@ -19,11 +19,11 @@ from world.admin.objectives import ObjectiveInline as ObjectiveInline
 from world.admin.objectives import ObjectiveTable as ObjectiveTable
 from world.admin.objectives import goal_of
 from world.admin.tables import WithTableAdmin
-from world.admin.unused import unused_fields
+from world.admin.unused import unused_fields, unused_money_fields
 from world.engine.objectives import COLLECT, CORE_TARGETS, Goal, goals_of, objective_kinds
 from world.models import Quest, Team
 
-BASICS = ("title", "description", "reward_xp", "reward_item", "repeatable")
+BASICS = ("title", "description", "reward_xp", "reward_money", "reward_item", "repeatable")
 STORY = ("team_ids", "phase", "opens_at", "closes_at", "max_completions", "ordered", "assigned", "shared")
 BADGES = {Quest.State.WAITING: "scheduled", Quest.State.OPEN: "alive", Quest.State.CLOSED: "off"}
 
@@ -92,7 +92,7 @@ class QuestAdmin(WithTableAdmin[Quest]):
         css = {"all": ["world/objectives.css"]}
 
     def get_fieldsets(self, request: Any, obj: Quest | None = None) -> Any:
-        unused = unused_fields(request.game)
+        unused = unused_fields(request.game) | unused_money_fields(request)
         if "team" in unused and not (obj and obj.shared):
             unused.add("shared")
         if not Quest.objects.filter(game=request.game).exclude(pk__in=[obj.pk] if obj else []).exists():
@@ -101,7 +101,7 @@ class QuestAdmin(WithTableAdmin[Quest]):
         is_used = (obj and _has_story(obj)) or any(map(request.POST.get, story))
         folded = () if is_used else ("collapse",)
         return [
-            (None, {"fields": BASICS}),
+            (None, {"fields": [name for name in BASICS if name not in unused]}),
             (_("Story: who gets it, and when"), {"fields": story, "classes": folded}),
         ]
 

@@ -1,7 +1,8 @@
-"""A game without teams or phases is not asked about them."""
+"""A game without teams, phases or money is not asked about them."""
 
 from typing import Any
 
+from world.engine.money import has_money
 from world.models import Game, Phase, Team
 
 
@@ -17,3 +18,7 @@ def without_unused(fieldsets: Any, game: Game | None) -> list[Any]:
         for title, options in fieldsets
     ]
     return [(title, options) for title, options in kept if options["fields"]]
+
+
+def unused_money_fields(request: Any) -> set[str]:
+    return set() if request.game and has_money(request.game) else {"money", "reward_money"}

@@ -107,6 +107,8 @@ class ScoreboardOut(TypedDict):
     ended: bool
     # It is over, but what phones did with no signal may still arrive.
     provisional: bool
+    # What `score` is: xp, money or finds.
+    rankBy: str
     players: list[StandingOut]
     teams: list[TeamStandingOut]
 
@@ -149,6 +151,7 @@ def show_scoreboard(game: Game) -> ScoreboardOut:
     return {
         "ended": game.over_since(timezone.now()) is not None,
         "provisional": game.is_provisional(timezone.now()),
+        "rankBy": game.rank_by,
         "players": [_show_standing(one) for one in standings(game)],
         "teams": [
             {
@@ -169,7 +172,7 @@ def _show_standing(one: Standing) -> StandingOut:
         "name": one.name,
         "rank": one.rank,
         "score": one.score,
-        "xp": one.score,
+        "xp": one.xp,
         "bagValue": one.bag_value,
     }
     if one.team_id:
@@ -221,8 +224,9 @@ def reopen_game(request: GmRequest) -> GameOut:
 @gm_router.get("scoreboard", response=ScoreboardOut)
 @needs(LOOK)
 def get_scoreboard(request: GmRequest) -> ScoreboardOut:
-    """Best first: by `score`, which is XP, then by `bagValue`. Equal players share a rank.
+    """Best first: by `score`, which `rankBy` names, then by `bagValue`. Equal players share a rank.
 
-    A team's `score` is the XP that was won for it, also by players who have since left it.
+    A team's `score` is the XP or the finds that were won for it, also by players who have since left it,
+    or else the money that its members have now.
     """
     return show_scoreboard(request.auth.game)

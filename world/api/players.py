@@ -32,6 +32,7 @@ class PlayerOut(TypedDict):
     id: UUID
     name: str
     xp: int
+    money: int
     teamId: UUID | None
 
 
@@ -47,7 +48,13 @@ class InboxMessage(GmMessage):
 
 
 def show_player(player: Player) -> PlayerOut:
-    return {"id": player.pk, "name": player.name, "xp": player.xp, "teamId": player.team_id}
+    return {
+        "id": player.pk,
+        "name": player.name,
+        "xp": player.xp,
+        "money": player.money,
+        "teamId": player.team_id,
+    }
 
 
 @gm_router.post("players", response={201: InvitedPlayer})

@@ -1,5 +1,8 @@
-"""Whether a game has money, and what its sources are called."""
+"""Whether a game has money, and where it comes from and goes."""
 
+from dataclasses import dataclass
+
+from django.db.models import Q, Sum
 from django.utils.translation import gettext_lazy as _
 
 from world.engine.systems import declared
@@ -19,9 +22,37 @@ def label_of(source: str) -> str:
 
 def has_money(game: Game) -> bool:
     return (
-        bool(game.starting_money)
+        bool(game.starting_money or game.currency_name)
         or game.rank_by == Game.Ranking.MONEY
         or game.ledger.exists()
         or Quest.objects.filter(game=game, reward_money__gt=0).exists()
         or any(system.uses_money(game) for system in declared())
+    )
+
+
+@dataclass(frozen=True)
+class Flows:
+    """Each list has labels with amounts, the largest first."""
+
+    came: list[tuple[str, int]]
+    went: list[tuple[str, int]]
+    passed: list[tuple[str, int]]
+    held: int
+    left_with_deleted: int
+
+
+def flows(game: Game) -> Flows:
+    def by_source(chosen: Q) -> list[tuple[str, int]]:
+        sums = game.ledger.filter(chosen).values_list("source").annotate(Sum("amount"))
+        return sorted(((label_of(source), abs(total)) for source, total in sums), key=lambda row: -row[1])
+
+    present = Q(player_id__in=game.players.values("pk"))
+    return Flows(
+        by_source(Q(between_players=False, amount__gt=0)),
+        by_source(Q(between_players=False, amount__lt=0)),
+        by_source(Q(between_players=True, amount__gt=0)),
+        **game.ledger.aggregate(
+            held=Sum("amount", filter=present, default=0),
+            left_with_deleted=Sum("amount", filter=~present, default=0),
+        ),
     )

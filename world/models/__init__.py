@@ -2,6 +2,7 @@ from world.models.areas import Area
 from world.models.crew import CrewMember, CrewPosition
 from world.models.disputes import Attempt, Jump
 from world.models.events import Event
+from world.models.finds import Find
 from world.models.games import ApiToken, Game
 from world.models.heartbeat import Heartbeat
 from world.models.items import BagEntry, Item
@@ -28,6 +29,7 @@ __all__ = [
     "CrewPosition",
     "Dispute",
     "Event",
+    "Find",
     "Foe",
     "ForTeams",
     "Game",

@@ -4,6 +4,7 @@ import { fill, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { cardLink, dropDown, grantItem, labelled, takeItem } from "./commands.js";
 import { sendMessage } from "./messages.js";
+import { giveMoney, moneyText } from "./money.js";
 import { addKind, command, editLink } from "./registry.js";
 import { store } from "./store.js";
 import { allTeams } from "./teams.js";
@@ -33,12 +34,14 @@ export function addPlayers() {
       facts: [
         row.place ? `${row.place.join(", ")} (±${row.accuracy} m)` : gettext("No position yet"),
         fill(gettext("%(xp)s XP"), { xp: row.count ?? 0 }),
+        store.game?.hasMoney && moneyText(row.money ?? 0),
         row.jumped && gettext("Their position made an impossible jump. Bad GPS can do that."),
       ],
       actions: [
         command("run", gettext("Message"), () => sendMessage(row)),
         command("run", gettext("Grant an item"), () => grantItem(row)),
         command("run", gettext("Take an item"), () => takeItem(row)),
+        store.game?.hasMoney && command("run", gettext("Give money"), () => giveMoney(row.id)),
         allTeams().length > 0 && command("run", gettext("Change team"), () => changeTeam(row.id)),
         cardLink(row),
         editLink(row, gettext("Recent attempts")),

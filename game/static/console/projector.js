@@ -59,6 +59,8 @@ async function read() {
   if (response.status === 401) return setStatus(gettext("Signed out. Reload this page to sign in."), "stale");
   if (!response.ok) throw new Error(response.statusText);
   const board = await response.json();
+  // The heading and the rule came with the page.
+  if (board.rankBy !== byId("projector").dataset.rankBy) return location.reload();
   ({ players, teams } = board);
   const results = board.provisional ? gettext("Results (provisional)") : gettext("Final results");
   setStatus(board.ended ? results : gettext("Scores so far"));

@@ -2,6 +2,7 @@
 import { fill } from "../world/dom.js";
 import { request } from "./api.js";
 import { recall, remember } from "./memory.js";
+import { scoreText } from "./money.js";
 import { isLinked } from "./obstacles.js";
 import { addBanner, addBar } from "./registry.js";
 import { state, watch } from "./state.js";
@@ -31,8 +32,9 @@ async function refresh() {
 
 function describeResult() {
   if (!result) return !isLinked() && gettext("Your result comes when you have a signal.");
-  const { provisional, ...figures } = result;
-  const text = fill(gettext("Your result: rank %(rank)s of %(playerCount)s, with %(score)s XP."), figures);
+  const { provisional, rank, playerCount } = result;
+  const figures = { rank, playerCount, score: scoreText(result.score, state.game?.rankBy) };
+  const text = fill(gettext("Your result: rank %(rank)s of %(playerCount)s, with %(score)s."), figures);
   return provisional ? `${text} ${gettext("This result is provisional.")}` : text;
 }
 

@@ -8,6 +8,13 @@ import { state, watch } from "./state.js";
 export const moneyText = (amount) =>
   `${amount.toLocaleString(document.documentElement.lang || undefined)}\u00a0${state.game?.currency || "¤"}`;
 
+/** @param {number} score @param {string | undefined} rankBy */
+export function scoreText(score, rankBy) {
+  if (rankBy === "money") return moneyText(score);
+  if (rankBy === "finds") return fill(gettext("%(value)s in finds"), { value: score });
+  return fill(gettext("%(xp)s XP"), { xp: score });
+}
+
 function render() {
   if (!state.player) return;
   const money = state.player.money ?? 0;

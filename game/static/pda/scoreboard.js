@@ -1,6 +1,7 @@
 // The scores of teams and players. Loaded only in a game that shows them, and read only while looked at.
-import { fill, h } from "../world/dom.js";
+import { h } from "../world/dom.js";
 import { playerId, request } from "./api.js";
+import { scoreText } from "./money.js";
 import { state, watch } from "./state.js";
 import { addTab, showView } from "./tabs.js";
 
@@ -22,7 +23,7 @@ function list(title, standings, ownId) {
       h("b", {}, String(rank)),
       dot,
       h("span", {}, name),
-      h("b", {}, fill(gettext("%(xp)s XP"), { xp: score })),
+      h("b", {}, scoreText(score, state.game?.rankBy)),
     ];
     return h("li", { "aria-current": String(id === ownId) }, ...cells);
   });
