@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def note_finds(apps, schema_editor):
+def note_finds(apps: Any, schema_editor: Any) -> None:
     Find = apps.get_model("world", "Find")
     entries = apps.get_model("world", "BagEntry").objects.filter(found=True).select_related("player", "item")
     finds = (
