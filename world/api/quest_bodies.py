@@ -66,6 +66,7 @@ class QuestChanges(Body):
     description: Text = omitted()
     objectives: Objectives = omitted()
     reward_xp: Whole = omitted()
+    reward_money: Whole = omitted()
     reward_item_id: UUID | None = None
     repeatable: Flag = omitted()
     team_ids: TeamIds = omitted()
@@ -109,6 +110,7 @@ class QuestOut(TypedDict):
     description: str
     objectives: list[ObjectiveOut]
     rewardXp: int
+    rewardMoney: int
     rewardItemId: UUID | None
     repeatable: bool
     teamIds: list[str]
@@ -131,6 +133,7 @@ def show_quest(quest: Quest) -> QuestOut:
         "description": quest.description,
         "objectives": [_show_goal(goal) for goal in goals_of(quest.objectives.all()).values()],
         "rewardXp": quest.reward_xp,
+        "rewardMoney": quest.reward_money,
         "rewardItemId": quest.reward_item_id,
         "repeatable": quest.repeatable,
         "teamIds": quest.team_ids,
