@@ -30,6 +30,30 @@ class PlayerFields:
     read: Callable[[Collection[Player]], Mapping[UUID, Mapping[str, Any]]]
 
 
+@dataclass(frozen=True)
+class Drift:
+    """Those `PlayerFields` that change too often for an event each time. Hubs read them at every step."""
+
+    # Whether they can change so in this game. It is asked when maps read the whole game.
+    applies: Callable[[Game], bool]
+    # Their values for a game's players, in one query. Whoever is left out keeps theirs.
+    read: Callable[[int], Mapping[UUID, Mapping[str, Any]]]
+
+
+# Given a player's team and their fix, if they have one. It makes no query.
+Meter = Callable[[UUID | None, Fix | None], int | None]
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """A coarse level that follows from where a player stands, as the detector's signal does."""
+
+    # Of the snapshot's field, and of the message that changes it. It is left out while there is no level.
+    name: str
+    # Asked when maps read the whole game. None for a game with no use for it.
+    read: Callable[[Game], Meter | None]
+
+
 @dataclass
 class Told:
     """Encoded messages by player. Those in `resync` get a new snapshot first."""

@@ -1,6 +1,6 @@
 """Areas that a player can enter and leave, and when they have. `world.engine.crossings` follows them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
@@ -125,3 +125,14 @@ class Watch:
     left: Callable[[Lock, Player, str], None] = lambda lock, player, key: None
     # Told outside the lock, in batches, of the believed fixes of those who are inside.
     stayed: Callable[[Game, list[Inside]], None] = lambda game, inside: None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Terrain:
+    """Ground on which every step counts, with no margin for entering or leaving."""
+
+    # What `walked` needs of a game, or None if it has no such ground. It is kept as a watch's fences are.
+    read: Callable[[Game], Any]
+    subjects: tuple[str, ...]
+    # Told outside the lock, in batches, of each player's track after each believed fix, oldest first.
+    walked: Callable[[Game, Any, Mapping[UUID, list[Track]]], None]
