@@ -13,6 +13,7 @@ class HandoverFields(TypedDict):
 
 HANDOVERS = System(
     player_routers=(".api.handovers.router",),
+    pda=".pda.HANDOVERS",
     game_fields=Fields(HandoverFields, lambda game: {"handovers": game.handovers}),
     access_ended=handovers.cancel_all,
     put_out=handovers.cancel_all,

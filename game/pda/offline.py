@@ -1,5 +1,7 @@
 """What makes the PDA installable and lets it open with no network."""
 
+from collections.abc import Sequence
+from world.models import Game
 import hashlib
 from functools import cache
 from pathlib import Path
@@ -19,30 +21,51 @@ from django.views.i18n import JavaScriptCatalog
 from world.engine import systems
 from world.engine.things import encode
 from world.surfaces.assets import with_imports
-from world.surfaces.pda import SLOTS, gathered
+from world.surfaces.pda import SLOTS, Pda, gathered, parts_with, true_fields
 
 BORROWED = ("leaflet/leaflet.js", "leaflet/leaflet.css", "world/field-map.css")
 
 
-def shell_files() -> list[str]:
+def shell_files(parts: Sequence[Pda] | None = None) -> list[str]:
+    """With these of the systems' parts, or else with all."""
     folder = (settings.PACKAGE_DIR / "static" / "pda").iterdir()
     own = sorted(f"pda/{file.name}" for file in folder if file.suffix in (".js", ".css", ".svg"))
-    modules = with_imports([*(name for name in own if name.endswith(".js")), *gathered("scripts")])
-    return list(dict.fromkeys([*BORROWED, *own, *modules, *gathered("styles"), *gathered("files")]))
+    modules = with_imports([*(name for name in own if name.endswith(".js")), *gathered("scripts", parts)])
+    others = [*gathered("styles", parts), *gathered("files", parts)]
+    return list(dict.fromkeys([*BORROWED, *own, *modules, *others]))
 
 
-def system_urls() -> dict[str, list[str]]:
-    return {field: [static(name) for name in gathered(field)] for field in ("scripts", "styles")}
+def _urls(parts: Sequence[Pda]) -> dict[str, list[str]]:
+    return {field: [static(name) for name in gathered(field, parts)] for field in ("scripts", "styles")}
+
+
+def system_urls(fields: frozenset[str] = frozenset()) -> dict[str, Any]:
+    """What to load at once where these fields of the game are true, and the parts that wait for a field."""
+    common = set(shell_files(parts_with(())))
+    optional = [
+        {
+            "when": pda.when,
+            **_urls([pda]),
+            "files": [static(name) for name in pda.static_files() if name not in common],
+        }
+        for pda in systems.parts("pda")
+        if pda.when
+    ]
+    return {**_urls(parts_with(fields)), "optional": optional}
+
+
+def page_parts(game: Game | None = None) -> dict[str, Any]:
+    """What the systems add to the PDA's page."""
+    return _page_parts(true_fields(game) if game else frozenset())
 
 
 @cache
-def page_parts() -> dict[str, Any]:
-    """What the systems add to the PDA's page."""
+def _page_parts(fields: frozenset[str]) -> dict[str, Any]:
     return {
         "slots": {slot: gathered(slot) for slot in SLOTS},
-        "systems": system_urls(),
+        "systems": system_urls(fields),
         # They run one after another, but should be fetched all at once.
-        "modules": with_imports(gathered("scripts")),
+        "modules": with_imports(gathered("scripts", parts_with(fields))),
     }
 
 
@@ -65,7 +88,8 @@ def _worker_source() -> str:
     for app in _translated_apps():
         files += sorted(Path(app.path).glob("locale/*/*/djangojs.mo"))
     version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
-    shell = {"version": version, "files": [static(name) for name in shell_files()], "systems": system_urls()}
+    common = [static(name) for name in shell_files(parts_with(()))]
+    shell = {"version": version, "files": common, "systems": system_urls()}
     source = Path(str(finders.find("pda/worker/worker.js"))).read_text("utf-8")
     return f"self.SHELL = {encode(shell)};\n{source}"
 

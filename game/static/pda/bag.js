@@ -12,6 +12,9 @@ import { state, watch } from "./state.js";
 // A bag of 500 need not show them all.
 const MOST_EMPTY_SHOWN = 24;
 
+/** For a system to add to. It lies above the slots. */
+export const bagActions = h("div", { id: "bag-actions" });
+
 /** @param {string} rarity */
 function rarityName(rarity) {
   /** @type {Record<string, string>} */
@@ -94,11 +97,12 @@ function render() {
       { class: "dim" },
       used ? gettext("Tap an item to see or discard it.") : gettext("What you find goes here."),
     ),
+    ...(bagActions.children.length ? [bagActions] : []),
     h("div", { class: "slots" }, ...slots),
   );
 }
 
 export function startBag() {
-  watch(["inventory", "game"], render);
+  watch(["inventory", "game", "lateParts"], render);
   startBagNews();
 }

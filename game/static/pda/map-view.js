@@ -66,6 +66,6 @@ export function startMap() {
   map.on("dragstart", () => (following = false));
   map.on("click", (event) => state.game?.practice && pretendToBeAt(event.latlng));
   offerGps(map);
-  for (const draw of registered.drawers) draw(map);
+  watch(["lateParts"], () => registered.drawers.splice(0).forEach((draw) => draw(map)));
   drawMarkers(map);
 }

@@ -63,6 +63,9 @@ function markersToDraw(map) {
   return new Map(nearest.map(({ marker }) => [marker.id, marker]));
 }
 
+/** Its system may load after it was first drawn. @param {Marker | undefined} marker */
+const lookOf = (marker) => JSON.stringify(marker && [marker, registered.looks.has(marker.kind)]);
+
 /** @param {L.Map} map */
 export function drawMarkers(map) {
   /** @type {Map<string, {look: string, layer: L.Layer}>} */
@@ -70,12 +73,12 @@ export function drawMarkers(map) {
   const redraw = () => {
     const wanted = markersToDraw(map);
     for (const [id, { look, layer }] of drawn) {
-      if (JSON.stringify(wanted.get(id)) === look) continue;
+      if (lookOf(wanted.get(id)) === look) continue;
       layer.remove();
       drawn.delete(id);
     }
     for (const [id, marker] of wanted) {
-      if (!drawn.has(id)) drawn.set(id, { look: JSON.stringify(marker), layer: draw(map, marker) });
+      if (!drawn.has(id)) drawn.set(id, { look: lookOf(marker), layer: draw(map, marker) });
     }
   };
   watch(["markers"], redraw);

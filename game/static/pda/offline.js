@@ -4,6 +4,7 @@ import { recall, remember } from "./memory.js";
 import { applySnapshot } from "./messages.js";
 import { registered } from "./registry.js";
 import { state, update, watch } from "./state.js";
+import { optionalFiles } from "./systems.js";
 
 const SAVE_MS = 3000;
 const PAGE = ["/pda/", `/pda/?player=${playerId}`];
@@ -39,6 +40,7 @@ function pictures() {
 
 async function storeFiles() {
   if (!self.caches || !["live", "polling"].includes(state.link)) return;
+  navigator.serviceWorker?.ready.then(({ active }) => active?.postMessage({ store: optionalFiles() }));
   const cache = await caches.open("player");
   if (!pageStored) {
     const page = await fetch(PAGE[1]);
@@ -58,7 +60,7 @@ export async function isReadyForOffline() {
   if (!pageStored && ["live", "polling"].includes(state.link)) return false;
   if (!(await navigator.serviceWorker.getRegistration("/"))?.active) return false;
   const copies = await Promise.all(
-    [...PAGE, ...pictures()].map((url) => caches.match(url, { ignoreVary: true })),
+    [...PAGE, ...pictures(), ...optionalFiles()].map((url) => caches.match(url, { ignoreVary: true })),
   );
   return copies.every(Boolean);
 }

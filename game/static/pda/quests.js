@@ -105,7 +105,7 @@ function explain() {
 export function startQuests() {
   // At once, the card itself shows it.
   addEntryKind("quest", { outcome: (_body, entry) => (entry.isLate ? gettext("Quest accepted.") : "") });
-  watch(["quests"], render);
+  watch(["quests", "lateParts"], render);
   let drawn = String(waitingIds());
   watch(["outbox"], () => {
     if (drawn === String(waitingIds())) return;

@@ -2,7 +2,7 @@
 // Online map tiles and the API are never touched: tile servers forbid storing ahead, and the API must be live.
 
 const worker =
-  /** @type {ServiceWorkerGlobalScope & {SHELL: {version: string, files: string[], systems: object}}} */ (
+  /** @type {ServiceWorkerGlobalScope & {SHELL: {version: string, files: string[], systems: {optional: {files: string[]}[]}}}} */ (
     /** @type {unknown} */ (self)
   );
 const SHELL_CACHE = `shell-${worker.SHELL.version}`;
@@ -11,15 +11,38 @@ const PLAYER_CACHE = "player";
 // On a bad link, the stored page is better than a long wait.
 const PATIENCE_MS = 4000;
 
-worker.addEventListener("install", (event) => {
-  const requests = worker.SHELL.files.map((url) => new Request(url, { cache: "no-cache" }));
-  const systems = new Response(JSON.stringify(worker.SHELL.systems));
-  event.waitUntil(
-    caches
-      .open(SHELL_CACHE)
-      .then((cache) => Promise.all([cache.addAll(requests), cache.put("/pda/systems.json", systems)]))
-      .then(() => worker.skipWaiting()),
-  );
+// Stored only once a page asks, since most games use few of the systems.
+const OPTIONAL = worker.SHELL.systems.optional.map(({ files }) => files);
+
+/** @param {string[]} urls */
+async function store(urls) {
+  const cache = await caches.open(SHELL_CACHE);
+  await cache.addAll([...new Set(urls)].map((url) => new Request(url, { cache: "no-cache" })));
+  return cache;
+}
+
+/** @param {string[]} urls @param {string} [cacheName] */
+const copiesOf = (urls, cacheName) =>
+  Promise.all(urls.map((url) => caches.match(url, { cacheName, ignoreVary: true })));
+
+async function install() {
+  const files = [...worker.SHELL.files];
+  // What the last version had stored may be needed before there is signal again.
+  for (const part of OPTIONAL) if ((await copiesOf(part)).some(Boolean)) files.push(...part);
+  const cache = await store(files);
+  await cache.put("/pda/systems.json", new Response(JSON.stringify(worker.SHELL.systems)));
+  await worker.skipWaiting();
+}
+
+worker.addEventListener("install", (event) => event.waitUntil(install()));
+
+worker.addEventListener("message", (event) => {
+  const wanted = OPTIONAL.flat().filter((url) => event.data?.store?.includes(url));
+  const storeMissing = async () => {
+    const copies = await copiesOf(wanted, SHELL_CACHE);
+    await store(wanted.filter((_url, index) => !copies[index]));
+  };
+  event.waitUntil(storeMissing().catch(() => "The page asks again when its link changes."));
 });
 
 worker.addEventListener("activate", (event) => {
@@ -55,7 +78,7 @@ worker.addEventListener("fetch", (event) => {
   } else if (pathname.startsWith("/maps/") && request.destination === "image") {
     const cacheName = `map ${pathname.split("/", 4).join("/")}/`;
     event.respondWith(stored(request, cacheName).then((response) => response ?? fetch(request)));
-  } else if (worker.SHELL.files.includes(pathname) || pathname.startsWith("/uploads/")) {
+  } else if ([worker.SHELL.files, ...OPTIONAL].flat().includes(pathname) || pathname.startsWith("/uploads/")) {
     const cacheName = pathname.startsWith("/uploads/") ? PLAYER_CACHE : SHELL_CACHE;
     event.respondWith(stored(request, cacheName).then((response) => response ?? fetch(request)));
   }
