@@ -1,8 +1,7 @@
 """What makes the PDA installable and lets it open with no network."""
 
-from collections.abc import Sequence
-from world.models import Game
 import hashlib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,6 +19,7 @@ from django.views.i18n import JavaScriptCatalog
 
 from world.engine import systems
 from world.engine.things import encode
+from world.models import Game
 from world.surfaces.assets import with_imports
 from world.surfaces.pda import SLOTS, Pda, gathered, parts_with, true_fields
 

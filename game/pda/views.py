@@ -56,5 +56,7 @@ def pda(request: HttpRequest) -> HttpResponse:
         return render(request, "pda/signed_out.html", context, status=401)
     open_pda(player=player)
     return render(
-        request, "pda/pda.html", {"player": player, "link_digest": player.token_fingerprint, **page_parts(player.game)}
+        request,
+        "pda/pda.html",
+        {"player": player, "link_digest": player.token_fingerprint, **page_parts(player.game)},
     )

@@ -31,7 +31,13 @@ let [isShowing, isAsking] = [false, false];
 
 /** @param {string[]} chosen ids of entries */
 function choose(chosen) {
-  const box = h("input", { type: "number", inputmode: "numeric", min: 0, placeholder: "0", class: "code-box" });
+  const box = h("input", {
+    type: "number",
+    inputmode: "numeric",
+    min: 0,
+    placeholder: "0",
+    class: "code-box",
+  });
   const carried = () => state.inventory.filter(({ id }) => chosen.includes(id));
   const money = () => (box.validity.valid ? Number(box.value) : NaN);
 
@@ -68,7 +74,12 @@ function choose(chosen) {
   );
   box.oninput = () => desk.say("");
   const balance = state.player?.money ?? 0;
-  const purse = h("label", {}, fill(gettext("Money, of your %(amount)s"), { amount: moneyText(balance) }), box);
+  const purse = h(
+    "label",
+    {},
+    fill(gettext("Money, of your %(amount)s"), { amount: moneyText(balance) }),
+    box,
+  );
   const choices = balance ? [purse, ...rows] : rows;
   desk.show(choices.length ? choices : [gettext("You have nothing to hand over.")]);
 }
@@ -86,7 +97,9 @@ async function showCode() {
   const hint = fill(gettext("Whoever scans or types this gets: %(what)s. Until then it stays yours."), offer);
   const closed = showQr({ title: gettext("Hand over"), qr: offer.qr, code: offer.code, hint });
   byId("dialog").querySelector(".code-box")?.after(countdown);
-  byId("dialog").querySelector(".choices")?.append(button(gettext("Take back"), cancel));
+  byId("dialog")
+    .querySelector(".choices")
+    ?.append(button(gettext("Take back"), cancel));
   tick();
   isShowing = true;
   await closed;
@@ -103,7 +116,8 @@ function hear(id, told) {
   if (isShowing) closeDialog();
   drawCard();
   poll();
-  if (told.takenBy) showNews(fill(gettext("%(name)s has taken: %(what)s."), { ...offer, name: told.takenBy }));
+  if (told.takenBy)
+    showNews(fill(gettext("%(name)s has taken: %(what)s."), { ...offer, name: told.takenBy }));
   else showNews(gettext("The hand-over is off. Nothing was passed on."));
 }
 

@@ -18,14 +18,18 @@ addLook("trader", {
     svg.appendChild(path).setAttribute("d", SCALES);
     const html = h("div", {}, h("b", {}, svg), h("span", {}, marker.name));
     const icon = L.divIcon({ className: "pin trader", iconSize: [44, 44], html });
-    return L.marker(latLng(marker), { icon, bubblingMouseEvents: true }).on("click", () => visitTrader(marker));
+    return L.marker(latLng(marker), { icon, bubblingMouseEvents: true }).on("click", () =>
+      visitTrader(marker),
+    );
   },
 });
 
 addObjectiveLook("deliver", {
   wording: gettext("Deliver: %(name)s"),
   help({ name }) {
-    const trader = [...state.markers.values()].find((one) => one.kind === "trader" && name.endsWith(`→ ${one.name}`));
+    const trader = [...state.markers.values()].find(
+      (one) => one.kind === "trader" && name.endsWith(`→ ${one.name}`),
+    );
     return trader ? [objectiveButton(trader.name, () => visitTrader(trader))] : [];
   },
 });

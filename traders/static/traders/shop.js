@@ -45,10 +45,13 @@ export function whyNoTrade(id) {
 
 /** @param {ReturnType<typeof outcomeOf>} outcome */
 function flawOf({ balance, freeSlots, sold, bought }) {
-  if (balance < 0) return obstacleOf(fill(gettext("You are %(amount)s short."), { amount: moneyText(-balance) }));
+  if (balance < 0)
+    return obstacleOf(fill(gettext("You are %(amount)s short."), { amount: moneyText(-balance) }));
   if (bought && freeSlots < 0)
     return obstacleOf(gettext("That does not fit in your bag. Sell something, or buy less."));
-  return Math.max(sold, bought) > MOST_IN_A_BASKET ? obstacleOf(gettext("That is too much for one trade.")) : null;
+  return Math.max(sold, bought) > MOST_IN_A_BASKET
+    ? obstacleOf(gettext("That is too much for one trade."))
+    : null;
 }
 
 /** @param {Visit} visit @returns {import("./desk.js").Standing} */
@@ -122,7 +125,9 @@ async function trade(visit) {
   const fix = currentFix();
   if (!visit.offers || !(fix || visit.unanswered)) return;
   const body = (visit.unanswered ??= tradeBody(visit.basket, visit.offers));
-  const answer = await giveUp(body.sell, () => request(`traders/${visit.trader.id}/trade`, { ...body, ...fix }));
+  const answer = await giveUp(body.sell, () =>
+    request(`traders/${visit.trader.id}/trade`, { ...body, ...fix }),
+  );
   poll();
   if (!answer.ok && [NO_ANSWER, "RATE_LIMITED"].includes(answer.code)) return refused(visit, unsureText());
   visit.unanswered = undefined;

@@ -49,7 +49,10 @@ async function look(code) {
 }
 
 async function typeCode() {
-  const code = await askForCode(gettext("Type a hand-over's code"), gettext("It is under the giver's QR code."));
+  const code = await askForCode(
+    gettext("Type a hand-over's code"),
+    gettext("It is under the giver's QR code."),
+  );
   if (code) await look(code);
 }
 

@@ -37,7 +37,11 @@ function countRow(offer, chosen, choose) {
   const step = (sign, label, to) => {
     const disabled = to < 0 || to > Math.min(count ?? Infinity, MOST_IN_A_BASKET);
     const names = { "aria-label": fill(label, { name }), "data-key": sign + itemId };
-    return h("button", { class: "button", type: "button", disabled, ...names, onclick: () => choose(to) }, sign);
+    return h(
+      "button",
+      { class: "button", type: "button", disabled, ...names, onclick: () => choose(to) },
+      sign,
+    );
   };
   const facts = [
     moneyText(price),
@@ -69,7 +73,9 @@ export function basketRows({ buys, stock }, { sell, buy }, change) {
     ),
   );
   const wares = stock.map((offer) =>
-    countRow(offer, buy[offer.itemId] ?? 0, (count) => change({ sell, buy: { ...buy, [offer.itemId]: count } })),
+    countRow(offer, buy[offer.itemId] ?? 0, (count) =>
+      change({ sell, buy: { ...buy, [offer.itemId]: count } }),
+    ),
   );
   return [
     ...section(gettext("Sell"), bids, gettext("Your bag is empty.")),

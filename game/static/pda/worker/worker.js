@@ -78,7 +78,10 @@ worker.addEventListener("fetch", (event) => {
   } else if (pathname.startsWith("/maps/") && request.destination === "image") {
     const cacheName = `map ${pathname.split("/", 4).join("/")}/`;
     event.respondWith(stored(request, cacheName).then((response) => response ?? fetch(request)));
-  } else if ([worker.SHELL.files, ...OPTIONAL].flat().includes(pathname) || pathname.startsWith("/uploads/")) {
+  } else if (
+    [worker.SHELL.files, ...OPTIONAL].flat().includes(pathname) ||
+    pathname.startsWith("/uploads/")
+  ) {
     const cacheName = pathname.startsWith("/uploads/") ? PLAYER_CACHE : SHELL_CACHE;
     event.respondWith(stored(request, cacheName).then((response) => response ?? fetch(request)));
   }
