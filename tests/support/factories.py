@@ -43,7 +43,7 @@ def give(player, type_name="Bolt"):
     with locked(player.game_id) as lock:
         slot = inventory.require_free_slot(lock, player)
         entry = inventory.put_in_bag(lock, player, make_type(lock.game, type_name), slot)
-        lock.emit("bag.given", entry.item, player=player)
+        lock.emit("bag.given", entry.item, player=player, entry=entry.pk)
     return entry
 
 

@@ -4,6 +4,7 @@ from game.audit import audit
 from tests.support.api import PlayerApi, invalid_fields, ok, refusal
 from tests.support.factories import give, make_game, make_player
 from traders.actions.handovers import GUESSES, MOST_OPEN
+from world.actions.players import revoke_access
 from world.models import BagEntry
 
 
@@ -79,8 +80,8 @@ def test_death_cancels_it(offer, player_api, rival_api):
     assert refusal(accept(rival_api, offer)) == "NOT_AVAILABLE"
 
 
-def test_revoking_the_giver_cancels_it(offer, gm_api, player_api, rival_api):
-    ok(gm_api.post(f"players/{player_api.player.pk}/revoke"))
+def test_revoking_the_giver_cancels_it(offer, player_api, rival_api):
+    revoke_access(player=player_api.player)
     assert refusal(accept(rival_api, offer)) == "NOT_AVAILABLE"
 
 
