@@ -1,7 +1,7 @@
 """The shapes that a PDA receives, over HTTP and over its socket."""
 
 from types import GenericAlias
-from typing import Any, cast
+from typing import Any, NotRequired, cast
 
 from typing_extensions import TypedDict, get_type_hints
 
@@ -110,6 +110,7 @@ def describe_snapshot() -> Any:
         "PlayerIdentity", Identity, *(one.player_fields.shape for one in systems if one.player_fields)
     )
     panels = (one.panel.shape for one in systems if one.panel)
+    gauges = {one.gauge.name: NotRequired[int] for one in systems if one.gauge}
     return _joined(
         "Snapshot",
         PlayerState,
@@ -119,6 +120,7 @@ def describe_snapshot() -> Any:
         markers=GenericAlias(list, marker),
         signal=int,
         teammates=list[Teammate],
+        **gauges,
     )
 
 

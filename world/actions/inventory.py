@@ -64,10 +64,14 @@ def deliver_waiting_rewards(lock: Lock, player: Player) -> None:
 def discard(*, player: Player, slot: int, entry_id: UUID | None = None) -> None:
     """With `entry_id`, a repeated request cannot hit whatever has moved into the slot since."""
     with turn_of(player) as (lock, player):
-        entry = player.bag.filter(slot=slot).select_related("item").first()
-        if entry is None or entry_id not in (None, entry.pk):
-            raise Refusal(Code.NOT_AVAILABLE, _("That is no longer in your bag."))
-        remove_from_bag(lock, player, entry, "bag.discarded")
+        remove_from_bag(lock, player, entry_in(player, slot, entry_id), "bag.discarded")
+
+
+def entry_in(player: Player, slot: int, entry_id: UUID | None) -> BagEntry:
+    entry = player.bag.filter(slot=slot).select_related("item").first()
+    if entry is None or entry_id not in (None, entry.pk):
+        raise Refusal(Code.NOT_AVAILABLE, _("That is no longer in your bag."))
+    return entry
 
 
 def remove_from_bag(lock: Lock, player: Player, entry: BagEntry, event_kind: str) -> None:

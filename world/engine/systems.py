@@ -22,10 +22,10 @@ from django_stubs_ext import StrOrPromise
 
 from world.access.roles import Role
 from world.engine.lock import Lock
-from world.engine.panels import Fields, Panel, PlayerFields
+from world.engine.panels import Drift, Fields, Gauge, Panel, PlayerFields
 from world.engine.plans import Plan
 from world.engine.things import Thing
-from world.geo.fences import Watch
+from world.geo.fences import Terrain, Watch
 from world.geo.fixes import Fix
 from world.geo.geometry import Place
 from world.models import Game, Phase, Player, Timed
@@ -161,6 +161,10 @@ class System:
     follow_fix: Callable[[Player, Fix], None] = no_hook
     # Places of which it is told when a player enters or leaves.
     watches: tuple[Watch, ...] = ()
+    # Ground of which it is told every believed step.
+    terrain: Terrain | None = None
+    gauge: Gauge | None = None
+    drift: Drift | None = None
     # After an event about one of these, maps read the whole game again.
     sweeping_subjects: tuple[str, ...] = ()
 
