@@ -17,4 +17,4 @@ def counter(request: HttpRequest, game: Game) -> HttpResponse:
 
 
 PAGES = Pages(admin=(Page("counter/", counter, "counter"),))
-PDA = Pda(scripts=("traders/offer.js",))
+PDA = Pda(scripts=("traders/offer.js",), when=("hasTraders", "hasCounter"))
