@@ -9,17 +9,16 @@ FILLINGS = ("trader.stocked", "trader.restocked")
 
 
 def stock_matches_history(game: Game) -> Iterator[str]:
+    # A shelf that came in a whole game's file starts full, with no event.
     told: dict[int, int | None] = {}
     for event in game.events.filter(kind__in=[*FILLINGS, "bag.bought"]).order_by("number").iterator():
         line_id = event.data["stock"]
         if event.kind in FILLINGS:
             told[line_id] = event.data["left"]
-        elif (left := told.get(line_id)) is not None:
+        elif (left := told.get(line_id, event.data["full"])) is not None:
             told[line_id] = left - 1
             if left < 1:
                 yield f"Event {event.number} takes the stock of {event.label} below zero."
     for line in Stock.objects.filter(game=game).select_related("item", "trader"):
-        if line.pk not in told:
-            yield f"{line} is for sale, which the history does not account for."
-        elif line.left != told[line.pk]:
-            yield f"{line} has {line.left} left, but the history leaves {told[line.pk]}."
+        if line.left != (left := told.get(line.pk, line.count)):
+            yield f"{line} has {line.left} left, but the history leaves {left}."

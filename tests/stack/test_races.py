@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.server import GameMaster, Server
+from tests.support.server import GameMaster, Server, fix_at
 
 PLAYERS = 20
 PROCESSES = 3
@@ -159,6 +159,21 @@ def test_exactly_the_first_three_finish_a_limited_quest(crowd):
     )
     assert sorted(answer.status_code for answer in answers) == [200] * 3 + [409] * (PLAYERS - 3)
     assert sum(player.get("me")["player"]["xp"] // 1000 for player in players) == 3
+
+
+def test_the_last_in_stock_has_one_buyer(crowd):
+    gm, players = crowd
+    place = {"latitude": 50.1, "longitude": 30.4}
+    wanted = {"itemId": gm.artifact_type("Medkit")["id"], "count": 1}
+    trader = gm.post("traders", {"name": "Sidorovich", **place, "stock": [wanted | {"price": 0}]})
+    route, basket = f"traders/{trader['id']}", {"buy": [wanted], **fix_at(place)}
+    answers = at_once(lambda player: player.request("POST", f"{route}/trade", basket), players)
+
+    refusals = [answer.json()["error"]["code"] for answer in answers if not answer.is_success]
+    assert refusals == ["NOT_AVAILABLE"] * (PLAYERS - 1)
+    assert sum(player.bag().count("Medkit") for player in players) == 1
+    assert gm.get(route)["stock"][0]["left"] == 0
+    gm.call("DELETE", route)
 
 
 def test_control_without_the_lock_several_win(database):

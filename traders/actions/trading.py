@@ -98,7 +98,7 @@ def exchange(
         for _one in range(count):
             entry = put_in_bag(lock, player, line.item, require_free_slot(lock, player), found=False)
             facts = {"entry": entry.pk, "trader": trader.name, "price": line.price}
-            lock.emit("bag.bought", line.item, player=player, stock=line.pk, **facts)
+            lock.emit("bag.bought", line.item, player=player, stock=line.pk, full=line.count, **facts)
         shelves.take(lock, line, count)
     _pay(lock, player, trader, deal, total)
     lock.emit("trader.traded", trader, player=player, total=total)

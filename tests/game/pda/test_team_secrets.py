@@ -27,6 +27,8 @@ from tests.support.feed_rig import FeedRig
 from tests.support.npcs import make_point, make_template, reread
 from tests.support.pda_model import comparable
 from tests.support.player_routes import player_routes
+from traders.actions.editing import create_trader
+from traders.models import Trader
 from world.actions import games, quests
 from world.actions.messages import send_message
 from world.actions.teams import change_team, create_team
@@ -57,6 +59,9 @@ def secret_of(row):
             return Secret(row, words, [(row.current_npc_id, uuid4())], row.place)
         case Landmark():
             return Secret(row, [str(row.pk), f"{row.latitude:.7f}"[:-1], row.name], [], row.place)
+        case Trader():
+            words = [str(row.pk), f"{row.latitude:.7f}"[:-1], row.name]
+            return Secret(row, words, [(row.pk, uuid4())], row.place)
         case Tag():
             return Secret(row, [str(row.pk), row.code, row.text], [(row.code, row.code[::-1])])
         case Quest():
@@ -76,7 +81,15 @@ class Play:
             change_team(player=api.player, team=team)
             self.rig.join(api.player)
             self.rig.move(api.player, self.somewhere())
-        self.makers = [self.artifact, self.npc, self.landmark, self.tag, self.quest, self.message]
+        self.makers = [
+            self.artifact,
+            self.npc,
+            self.landmark,
+            self.trader,
+            self.tag,
+            self.quest,
+            self.message,
+        ]
         for team in self.teams:
             for make in self.makers:
                 self.rows.append(make([str(team.pk)]))
@@ -111,6 +124,10 @@ class Play:
     def landmark(self, team_ids):
         place = self.somewhere()._asdict()
         return create_landmark(game=self.game, name=self.name(), team_ids=team_ids, **place)
+
+    def trader(self, team_ids):
+        place = self.somewhere()._asdict()
+        return create_trader(game=self.game, name=self.name(), team_ids=team_ids, **place)
 
     def tag(self, team_ids):
         return make_tags(game=self.game, text=self.name(), xp=1, team_ids=team_ids)[0]
