@@ -98,6 +98,7 @@ def test_the_quest_form(game, trader, medkit):
     gm.save(f"{list_of(Quest)}add/", title="Q", **{f"objectives-0-{name}": one for name, one in row.items()})
     gm.save(page_of(Quest.objects.get()), title="Renamed")
     assert "3 × Medkit → Sidorovich" in gm.text(list_of(Quest))
+    assert page_of(Quest.objects.get()) in gm.text(f"/admin/traders/trader/{trader['id']}/delete/")
 
 
 def test_a_rehearsal_says_that_it_cannot_simulate_it(game, order):

@@ -56,8 +56,9 @@ def _owner(site: AdminSite, row: models.Model) -> models.Model:
         for field in row._meta.fields:
             link: Any = field.remote_field
             belongs = link and link.on_delete is models.CASCADE and link.model is not Game
-            if belongs and site.is_registered(link.model):
-                return getattr(row, field.name) or row
+            parent = belongs and getattr(row, field.name)
+            if parent and site.is_registered(type(owner := _owner(site, parent))):
+                return owner
     return row
 
 
