@@ -26,7 +26,7 @@ from game.files.places.planning_spawns import (
 from game.files.places.teams import TeamNames
 from game.files.places.values import BadValue
 from game.files.progress import Progress
-from world.engine.systems import installed
+from world.engine.systems import declared
 from world.files.names import name_key
 from world.files.roles import PointRole
 from world.files.summaries import Outcome, Reading, Summary
@@ -237,7 +237,7 @@ class Plan:
             if reason := why_far(against, first_corner(outline.area.geometry)):
                 self.summary.note(Outcome.NOTE, f"{outline}: {reason}", outline.file)
         files = ", ".join(dict.fromkeys(outline.file for outline in added))
-        standing = (pair for system in installed() for pair in system.standing(self.game.pk))
+        standing = (pair for system in declared() for pair in system.standing(self.game.pk))
         forbidden = ((spawn, place) for spawn, place in standing if not ground.allows(place))
         for spawn, place in dict(pair for pair in forbidden if not moves_by_itself(*pair)).items():
             self.summary.note(Outcome.STRANDED, f"{spawn}: {why_refused(ground, place)}", files)
