@@ -84,5 +84,6 @@ def furnished(clock, game, gm_api, player):
         "team_id": ok(gm_api.post("teams", name=SECRET))["id"],
         "template_id": point.template_id,
         "timed_message_id": ok(gm_api.post("timed-messages", text=SECRET, at="2999-01-01T00:00:00Z"))["id"],
+        "trader_id": ok(gm_api.post("traders", name=SECRET, **HERE._asdict()))["id"],
         "type_id": artifact.type_id,
     }

@@ -104,6 +104,8 @@ MARSHALS_WRITES = OBSERVERS_WRITES | {
     "PATCH artifacts/*",
     "PATCH players/*",
     "PATCH spawn-points/*",
+    "PATCH traders/*",
+    "POST traders/*/restock",
     "POST alerts/*/close",
     "POST alerts/*/take",
     "POST artifacts/*/redraw",
