@@ -70,9 +70,9 @@ class PdaAudience:
         self._admitting = list(islice(self._joining, JOINS_PER_STEP))
         joining = {self._joining[socket].pk for socket in self._admitting}
         watching, started = set(self._watching), self._started
-        teams = self.feed.teammates.watched(timezone.now())
+        teams, drifts = self.feed.teammates.watched(timezone.now()), self.feed.drifts
         return lambda changes: read(
-            changes if started else replace(changes, everything=True), watching, joining, teams
+            changes if started else replace(changes, everything=True), watching, joining, teams, drifts
         )
 
     def apply(self, reading: Reading) -> None:

@@ -3,7 +3,7 @@
 It does no I/O. Its invariant: a player's snapshot plus their messages equals a fresh snapshot.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from uuid import UUID
 
@@ -17,6 +17,7 @@ from game.pda.teammates import Teammates
 from game.pda.things import apply_things
 from game.pda.viewer import Viewer
 from game.pda.wire import GameState, marker_change
+from world.engine.panels import Drift, Meter
 from world.engine.systems import System, declared
 from world.engine.things import encode, message
 from world.geo.fixes import Fix
@@ -33,6 +34,8 @@ class PdaFeed:
         self.quests: list[Quest] = []
         self.viewers: dict[UUID, Viewer] = {}
         self._panels = {system: system.panel() for system in declared() if system.panel}
+        self._meters: dict[str, Meter] = {}
+        self.drifts: list[Drift] = []
         self._broadcasts: Broadcasts = {NO_TEAM: []}
         self.teammates = Teammates()
         self._located = Grid[Viewer](NOTICE_METERS)
@@ -48,6 +51,8 @@ class PdaFeed:
         if reading.game_state is not None and reading.quests is not None:
             game_changed = reading.game_state != getattr(self, "game_state", None)
             self.game_state, self.quests = reading.game_state, reading.quests
+        if reading.meters is not None and reading.drifts is not None:
+            self._meters, self.drifts = reading.meters, reading.drifts
 
         gone = dict.fromkeys(self.board.things) if reading.changes.everything else {}
         gated = (viewer for viewer in self.viewers.values() if viewer.wanted is not None)
@@ -76,7 +81,7 @@ class PdaFeed:
         for key in was_close ^ viewer.close:
             thing = self.board.things.get(key)
             messages += marker_change(viewer.marker_for(thing, was_close), viewer.marker_for(thing))
-        return messages + viewer.signal_change(old_signal)
+        return messages + viewer.signal_change(old_signal) + viewer.measure(self._meters)
 
     def changed_by(self, player_id: UUID, fix: Fix) -> list[System]:
         """The systems that must follow this fix up."""
@@ -104,7 +109,7 @@ class PdaFeed:
     def snapshot(self, viewer: Viewer, *, as_message: bool = True) -> str:
         markers = ",".join(viewer.encoded_markers(self.board))
         teammates = self.teammates.of(viewer.team, str(viewer.sheet.player.pk), self._now)
-        fields = {"game": self.game_state, "signal": viewer.signal, "teammates": teammates}
+        fields = {"game": self.game_state, "signal": viewer.signal, "teammates": teammates, **viewer.levels}
         for panel in self._panels.values():
             fields |= panel.fields(viewer.sheet.player.pk)
         head = message("snapshot", **fields) if as_message else encode(fields)
@@ -138,7 +143,8 @@ class PdaFeed:
         self._respawning = respawning
         everyone = supply_changed or reading.changes.everything
         read_again = self._watching(reading.sheets)
-        described = self.viewers.values() if everyone else read_again
+        drifted = list(self._take_drift(reading))
+        described = self.viewers.values() if everyone else {*read_again, *drifted}
         changed = {viewer for viewer in described if self._describe(viewer, respawning[viewer.team])}
         if reading.broadcasts is not None:
             self._broadcasts = reading.broadcasts
@@ -149,6 +155,16 @@ class PdaFeed:
             outbox[viewer].append(viewer.player_message())
         for viewer in described:
             outbox[viewer] += self._update_wanted(viewer)
+        for viewer in read_again:
+            outbox[viewer] += viewer.measure(self._meters)
+
+    def _take_drift(self, reading: Reading) -> Iterator[Viewer]:
+        """Those for whom something has changed."""
+        for player_id, fields in (pair for drifted in reading.drifted for pair in drifted.items()):
+            viewer = self.viewers.get(player_id)
+            if viewer and not fields.items() <= viewer.sheet.added.items():
+                viewer.sheet.added.update(fields)
+                yield viewer
 
     def _describe(self, viewer: Viewer, respawning: frozenset[UUID]) -> bool:
         """Whether their own state has changed."""

@@ -1,6 +1,6 @@
 """The database half of the PDA feed: reads each change once, however many players watch."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -13,9 +13,10 @@ from game.pda.sheets import Sheet, read_sheets
 from game.pda.teammates import Roster, Watched, read_rosters
 from game.pda.wire import GameState, describe_game
 from world.engine import systems
+from world.engine.panels import Drift, Meter
 from world.engine.things import Thing, ThingKey
 from world.geo import positions
-from world.models import Player, Quest
+from world.models import Game, Player, Quest
 
 UNWATCHED = Watched()
 
@@ -37,10 +38,19 @@ class Reading:
     game_state: GameState | None
     # Of the teams that were looked at.
     rosters: dict[str, Roster]
+    # Both only with `changes.everything`: the gauges' meters by name, and the drifts that apply.
+    meters: dict[str, Meter] | None
+    drifts: list[Drift] | None
+    # What the drifts read. It is newer than the sheets.
+    drifted: list[Mapping[UUID, Mapping[str, Any]]]
 
 
 def read(
-    changes: Changes, watching: Collection[UUID], joining: Collection[UUID], teams: Watched = UNWATCHED
+    changes: Changes,
+    watching: Collection[UUID],
+    joining: Collection[UUID],
+    teams: Watched = UNWATCHED,
+    drifts: Collection[Drift] = (),
 ) -> Reading:
     game = changes.game
     things: dict[ThingKey, Thing | None] = {}
@@ -73,7 +83,19 @@ def read(
         read_quests(game.pk) if changes.everything else None,
         describe_game(game) if changes.everything else None,
         read_rosters(game, _teams_to_read(changes, teams, sheets, joining)),
+        _read_meters(game) if changes.everything else None,
+        _drifts_in(game) if changes.everything else None,
+        [drift.read(game.pk) for drift in drifts if watching],
     )
+
+
+def _read_meters(game: Game) -> dict[str, Meter]:
+    gauges = (system.gauge for system in systems.declared() if system.gauge)
+    return {gauge.name: meter for gauge in gauges if (meter := gauge.read(game))}
+
+
+def _drifts_in(game: Game) -> list[Drift]:
+    return [system.drift for system in systems.declared() if system.drift and system.drift.applies(game)]
 
 
 def _teams_to_read(

@@ -1,13 +1,14 @@
 """What one player may see of the board. Every position that reaches a player passes through here."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from uuid import UUID
 
 from game.pda.board import Board
 from game.pda.sheets import Sheet
 from game.pda.wire import OwnState
+from world.engine.panels import Meter
 from world.engine.things import Marker, Thing, ThingKey, message
 from world.geo.fixes import detection_range
 from world.geo.geometry import Vector, to_vector
@@ -30,6 +31,8 @@ class Viewer:
     wanted: frozenset[UUID] | None = None
     close: set[ThingKey] = field(default_factory=set)
     signal: int = 0
+    # By gauge.
+    levels: dict[str, int] = field(default_factory=dict)
     # As last sent.
     state: OwnState | None = None
     # Its fields as they go over the wire, so that a GM's message need not encode them again.
@@ -68,6 +71,16 @@ class Viewer:
 
     def signal_change(self, old_signal: int) -> list[str]:
         return [] if self.signal == old_signal else [message("detector", signal=self.signal)]
+
+    def measure(self, meters: Mapping[str, Meter]) -> list[str]:
+        """Reads the gauges, and gives a message for each that has changed."""
+        if not (meters or self.levels):
+            return []
+        team_id, fix = self.sheet.player.team_id, self.sighting.fix if self.sighting else None
+        old = self.levels
+        new = {name: level for name, meter in meters.items() if (level := meter(team_id, fix)) is not None}
+        self.levels = new
+        return [message(name, level=new.get(name)) for name in old | new if old.get(name) != new.get(name)]
 
     def may_see(self, thing: Thing) -> bool:
         if thing.teams and self.team not in thing.teams:

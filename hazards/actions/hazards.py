@@ -5,10 +5,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from hazards.actions.returning import follow_bases
 from hazards.models import Hazard
 from world.actions.editing import assign, current
-from world.engine.lock import Lock, locked
-from world.engine.systems import declared
+from world.engine.lock import locked
 from world.models import Game
 
 # Every phone gets and draws all the visible ones.
@@ -22,7 +22,7 @@ def create_hazard(*, game: Game, by: str = "", **values: Any) -> Hazard:
         assign(lock, hazard, values)
         hazard.save()
         lock.emit("hazard.created", hazard)
-        follow_hazards(lock)
+        follow_bases(lock)
     return hazard
 
 
@@ -32,7 +32,7 @@ def update_hazard(*, hazard: Hazard, by: str = "", **values: Any) -> Hazard:
         if changed := assign(lock, hazard, values):
             hazard.save(update_fields=changed)
             lock.emit("hazard.edited", hazard, fields=sorted(changed))
-            follow_hazards(lock)
+            follow_bases(lock)
     return hazard
 
 
@@ -41,15 +41,7 @@ def delete_hazard(*, hazard: Hazard, by: str = "") -> None:
         hazard = current(lock, hazard)
         lock.emit("hazard.deleted", hazard)
         hazard.delete()
-        follow_hazards(lock)
-
-
-def follow_hazards(lock: Lock) -> None:
-    """After hazards changed: this app's systems hear of it as `ground_changed`."""
-    lock.forget()
-    for system in declared():
-        if system.app.label == Hazard._meta.app_label:
-            system.ground_changed(lock)
+        follow_bases(lock)
 
 
 def require_room(game: Game, more: int) -> None:

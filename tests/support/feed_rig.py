@@ -21,7 +21,9 @@ class FeedRig:
 
     def read(self, joining=()):
         teams = self.feed.teammates.watched(timezone.now())
-        return read(read_changes(self.game.pk, self.cursor), list(self.pdas), joining, teams)
+        return read(
+            read_changes(self.game.pk, self.cursor), list(self.pdas), joining, teams, self.feed.drifts
+        )
 
     def apply(self, reading):
         self._deliver(self.feed.apply(reading, timezone.now()))

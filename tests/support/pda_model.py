@@ -74,6 +74,11 @@ class PdaModel:
         assert message["signal"] != self.state["signal"]
         self.state["signal"] = message["signal"]
 
+    def _on_geiger(self, message):
+        assert message["level"] != self.state.pop("geiger", None)
+        if message["level"] is not None:
+            self.state["geiger"] = message["level"]
+
     def _on_notice(self, message):
         self.notices.append(message["text"])
 

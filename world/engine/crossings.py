@@ -6,8 +6,9 @@ A believed fix is only noted. Notes are judged in batches, and only a crossing t
 import logging
 import threading
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
@@ -17,7 +18,7 @@ from world.engine.lock import locked
 from world.engine.systems import declared
 from world.geo import positions
 from world.geo.belief import TRAIL_LENGTH, Sighting, Track
-from world.geo.fences import Fence, Inside, Watch
+from world.geo.fences import Fence, Inside, Terrain, Watch
 from world.models import Game
 
 logger = logging.getLogger(__name__)
@@ -27,7 +28,7 @@ Fences = dict[str, Fence]
 # By game and player, oldest first.
 _waiting: dict[int, dict[UUID, list[Track]]] = {}
 # With the number of the last event that they are known to be true for.
-_fences: dict[tuple[Watch, int], tuple[int, Fences]] = {}
+_fences: dict[tuple[Watch | Terrain, int], tuple[int, Any]] = {}
 _guard = threading.Lock()
 
 
@@ -45,9 +46,12 @@ def follow_fixes() -> None:
         batch = dict(_waiting)
         _waiting.clear()
     for game in Game.objects.filter(pk__in=batch) if batch else ():
-        for watch in (watch for system in declared() for watch in system.watches):
+        for watch in (one for system in declared() for one in (*system.watches, system.terrain) if one):
             try:
-                _follow(watch, game, batch[game.pk])
+                if isinstance(watch, Watch):
+                    _follow(watch, game, batch[game.pk])
+                elif (ground := _kept(watch, game, watch.read)) is not None:
+                    watch.walked(game, ground, batch[game.pk])
             except Exception:
                 logger.exception("The fences of game %s could not be checked", game.pk)
 
@@ -102,14 +106,18 @@ def _stays(watch: Watch, player_ids: Collection[UUID]) -> dict[UUID, dict[str, d
 
 
 def _fences_of(watch: Watch, game: Game) -> Fences:
-    number, fences = _fences.get((watch, game.pk), (0, None))
-    if fences is None or _may_have_changed(watch, game, number):
-        fences = {fence.key: fence for fence in watch.fences(game)}
-    _fences[watch, game.pk] = game.last_event_number, fences
+    fences: Fences = _kept(watch, game, lambda game: {fence.key: fence for fence in watch.fences(game)})
     return fences
 
 
-def _may_have_changed(watch: Watch, game: Game, number: int) -> bool:
+def _kept(watch: Watch | Terrain, game: Game, read: Callable[[Game], Any]) -> Any:
+    known = _fences.get((watch, game.pk))
+    found = read(game) if known is None or _may_have_changed(watch, game, known[0]) else known[1]
+    _fences[watch, game.pk] = game.last_event_number, found
+    return found
+
+
+def _may_have_changed(watch: Watch | Terrain, game: Game, number: int) -> bool:
     if number >= game.last_event_number:
         # A number ahead of the game means that a backup was restored.
         return number > game.last_event_number

@@ -37,6 +37,8 @@ class Track(NamedTuple):
     doubted: Sighting | None
     # The last few fixes that were usable or believed, oldest first. Never empty.
     trail: tuple[Sighting, ...]
+    # The fix that was believed until this last one came. Only the server needs it.
+    before: Sighting | None = None
 
     @property
     def latest(self) -> Sighting:
@@ -53,10 +55,12 @@ def weigh(track: Track | None, new: Sighting, *, trusted: bool = False) -> Track
     poor = track.doubted
     if poor and not poor.fix.is_usable and new.fix.is_usable and _apart(poor, new) <= WANDER_METERS:
         # The poor fix was right after all, so these are two in a row that agree.
-        return Track(new, None, (*track.trail[2 - TRAIL_LENGTH :], Sighting(new.fix, poor.at), new))
+        return Track(
+            new, None, (*track.trail[2 - TRAIL_LENGTH :], Sighting(new.fix, poor.at), new), track.believed
+        )
     trail = (*track.trail[1 - TRAIL_LENGTH :], new)
     if trusted or not is_doubtful(track.believed, new) or _is_seconded(track, new):
-        return Track(new, None, trail)
+        return Track(new, None, trail, track.believed)
     return Track(track.believed, new, trail if new.fix.is_usable else track.trail)
 
 

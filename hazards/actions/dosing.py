@@ -1,0 +1,96 @@
+"""Turns believed steps into dose. A batch takes the lock once, and only if someone was in an anomaly."""
+
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Max, Sum
+from django.utils import timezone
+
+from hazards.actions.dying import die
+from hazards.anomalies import Anomalies
+from hazards.models import Hazard, Life
+from world.db import bulk
+from world.engine.lock import Lock, locked
+from world.geo.belief import Track
+from world.models import BagEntry, Game, Player, Standstill
+
+DEADLY = 100
+# Passing it is the one line that a rising dose leaves in the history.
+HIGH = 75
+MOST_RESIST_PERCENT = 80
+
+
+class Step(NamedTuple):
+    since: datetime
+    until: datetime
+    shares: list[tuple[Hazard, float]]
+
+
+def follow_steps(game: Game, anomalies: Anomalies, tracks: Mapping[UUID, list[Track]]) -> None:
+    if game.standing_since(timezone.now()):
+        return
+    steps: dict[UUID, list[Step]] = {}
+    for player_id, own in tracks.items():
+        for track in own:
+            if track.before and (shares := anomalies.shares(track.before, track.believed)):
+                steps.setdefault(player_id, []).append(Step(track.before.at, track.believed.at, shares))
+    if steps:
+        with locked(game.pk) as lock:
+            if not lock.game.standing_since(lock.now) and not _hazards_changed(lock, game):
+                _take(lock, steps)
+
+
+def doses_in(game_id: int) -> dict[UUID, dict[str, int]]:
+    """As `player.dose`. Only an action with an event brings a dose down, so 0 can be left out."""
+    doses = Life.objects.filter(game_id=game_id, dose__gt=0).values_list("player_id", "dose")
+    return {player_id: {"dose": int(dose)} for player_id, dose in doses}
+
+
+def _hazards_changed(lock: Lock, as_judged: Game) -> bool:
+    if lock.game.last_event_number == as_judged.last_event_number:
+        return False
+    return lock.game.events.filter(
+        number__gt=as_judged.last_event_number, kind__startswith="hazard."
+    ).exists()
+
+
+def _take(lock: Lock, steps: Mapping[UUID, list[Step]]) -> None:
+    players = list(lock.game.players.filter(pk__in=steps))
+    lives, resisted = _lives_of(lock, players), _resist_percents(steps)
+    running_since = Standstill.objects.filter(game=lock.game).aggregate(last=Max("until"))["last"]
+    living = [(player, lives[player.pk]) for player in players if lives[player.pk].alive]
+    for player, life in living:
+        before = life.dose
+        for step in steps[player.pk]:
+            since = max(filter(None, (step.since, life.dosed_until, running_since)))
+            if since < step.until:
+                rate = sum(
+                    one.dose_per_minute * share for one, share in step.shares if one.is_for(player.team_id)
+                )
+                rate *= 1 - min(resisted.get(player.pk, 0), MOST_RESIST_PERCENT) / 100
+                life.dose += rate * (step.until - since).total_seconds() / 60
+                life.dosed_until = step.until
+        # Or many fractions might add up to a hair less than they should.
+        life.dose = min(round(life.dose, 9), DEADLY)
+        if before < HIGH <= life.dose < DEADLY:
+            lock.emit("dose.high", player, player=player)
+    if living:
+        fields = [Life._meta.get_field(name) for name in ("dose", "dosed_until")]
+        bulk.save_all([life for _player, life in living], fields)
+    for player, life in living:
+        if life.dose >= DEADLY:
+            die(lock, player, cause=Life.Cause.DOSE)
+
+
+def _lives_of(lock: Lock, players: Collection[Player]) -> dict[UUID, Life]:
+    lives = {life.player_id: life for life in Life.objects.filter(player__in=players)}
+    new = [Life(game=lock.game, player=player) for player in players if player.pk not in lives]
+    return lives | {life.player_id: life for life in Life.objects.bulk_create(new)}
+
+
+def _resist_percents(player_ids: Collection[UUID]) -> dict[UUID, int]:
+    """A reward that waits for a free slot is not carried yet."""
+    carried = BagEntry.objects.filter(player__in=player_ids, slot__isnull=False, item__resist_percent__gt=0)
+    return dict(carried.order_by().values_list("player_id").annotate(Sum("item__resist_percent")))

@@ -1,0 +1,78 @@
+"""A game's anomalies in memory: what a step costs, and how near a hidden one is. Measuring makes no query."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from uuid import UUID
+
+import shapely
+from django.db.models import QuerySet
+
+from hazards.models import Hazard
+from world.engine.panels import Meter
+from world.geo.belief import MOMENT, Sighting
+from world.geo.fixes import Fix
+from world.geo.ground import Plane, first_corner
+from world.models import Game
+
+# Events about these may change a game's hazards.
+SUBJECTS = ("hazard", "import", "game", "team")
+LONGEST_GAP = timedelta(seconds=30)
+# Metres a second. A quicker step over an edge is the GPS's, not the player's.
+SPRINT = 9
+# The Geiger counter's coarse levels, by the greatest distance at which each shows.
+LEVELS = ((0, 3), (20, 2), (50, 1))
+
+
+class Anomalies:
+    def __init__(self, hazards: Sequence[Hazard]) -> None:
+        self.hazards = hazards
+        self._plane = Plane(first_corner(hazards[0].geometry))
+        self._shapes = [shapely.make_valid(self._plane.flatten(one.geometry)) for one in hazards]
+        self._index = shapely.STRtree(self._shapes)
+
+    def shares(self, start: Sighting, end: Sighting) -> list[tuple[Hazard, float]]:
+        """Each anomaly, with the share of the time between two believed fixes that was spent in it."""
+        gap = end.at - start.at
+        if not (start.fix.is_usable and end.fix.is_usable and timedelta(0) < gap <= LONGEST_GAP):
+            return []
+        ends = [self._plane.xy(seen.fix.longitude, seen.fix.latitude) for seen in (start, end)]
+        way = shapely.linestrings(ends)
+        shares = []
+        for index in self._index.query(way):
+            shape = self._shapes[index]
+            if all(shapely.intersects_xy(shape, *point) for point in ends):
+                shares.append((self.hazards[index], 1.0))
+            # After a longer gap nobody knows which way they went.
+            elif gap <= MOMENT and 0 < way.length <= SPRINT * gap.total_seconds():
+                shares.append((self.hazards[index], way.intersection(shape).length / way.length))
+        return [(hazard, share) for hazard, share in shares if share]
+
+    def level(self, team_id: UUID | None, fix: Fix | None) -> int | None:
+        """None for a team that has none of these to fear."""
+        if not any(one.is_for(team_id) for one in self.hazards):
+            return None
+        if fix is None or not fix.is_usable:
+            return 0
+        point = self._plane.point(fix.place)
+        near = self._index.query(point, "dwithin", distance=LEVELS[-1][0])
+        meters = [point.distance(self._shapes[one]) for one in near if self.hazards[one].is_for(team_id)]
+        return next((level for limit, level in LEVELS if meters and min(meters) <= limit), 0)
+
+
+def exist(game: Game) -> bool:
+    return _of(game).exists()
+
+
+def harmful(game: Game) -> Anomalies | None:
+    hazards = list(_of(game))
+    return Anomalies(hazards) if hazards else None
+
+
+def geiger(game: Game) -> Meter | None:
+    """For the hidden ones. A phone measures the others itself."""
+    hazards = list(_of(game).filter(visible=False))
+    return Anomalies(hazards).level if hazards else None
+
+
+def _of(game: Game) -> QuerySet[Hazard]:
+    return Hazard.objects.filter(game=game, kind=Hazard.Kind.ANOMALY, dose_per_minute__gt=0)
