@@ -17,6 +17,9 @@ HAZARDS = System(
     drift=Drift(anomalies.exist, dosing.doses_in),
     gm_routers=(".api.hazards.gm_router", ".api.doses.gm_router"),
     player_routers=(".api.doses.player_router",),
+    console=".surfaces.CONSOLE",
+    pda=".surfaces.PDA",
+    files=".files.FILES",
     refusal_labels={healing.NO_EFFECT: _("It would do nothing")},
     event_labels={
         "bag.used": _("Item used"),

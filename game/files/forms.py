@@ -31,7 +31,8 @@ def _preset_help() -> str:
 
 
 def layer_roles(has_points: bool) -> list[tuple[str, StrOrPromise]]:
-    fitting = [(name, label) for name, label in role_choices() if (name not in AreaRole.values) == has_points]
+    unfit = AreaRole.values if has_points else catalogue().roles
+    fitting = [(name, label) for name, label in role_choices() if name not in unfit]
     return [("", _("As chosen below")), *fitting, (LEAVE_OUT, _("Leave out"))]
 
 

@@ -1,5 +1,6 @@
 """A GM's edits."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -8,7 +9,7 @@ from django.utils.translation import gettext as _
 from hazards.actions.returning import follow_bases
 from hazards.models import Hazard
 from world.actions.editing import assign, current
-from world.engine.lock import locked
+from world.engine.lock import Lock, locked
 from world.models import Game
 
 # Every phone gets and draws all the visible ones.
@@ -42,6 +43,12 @@ def delete_hazard(*, hazard: Hazard, by: str = "") -> None:
         lock.emit("hazard.deleted", hazard)
         hazard.delete()
         follow_bases(lock)
+
+
+def add_imported(lock: Lock, hazards: Sequence[Hazard]) -> None:
+    """The import has checked them, and emits its one event."""
+    Hazard.objects.bulk_create(hazards)
+    follow_bases(lock)
 
 
 def require_room(game: Game, more: int) -> None:

@@ -16,6 +16,7 @@ from world.actions.importing import NewSpawn, add_rows, ensure_types
 from world.engine import systems
 from world.engine.lock import Lock
 from world.files.columns import BUILT_IN, Column
+from world.files.outline_roles import OutlineRole
 from world.files.summaries import Summary
 from world.files.text import File
 from world.geo.geometry import Place
@@ -178,6 +179,7 @@ class Files:
     places: Sequence[PointRole] = ()
     formats: Sequence[Format] = ()
     set_up: Mapping[type[Model], SetUpRows] = field(default_factory=dict)
+    outlines: Sequence[OutlineRole] = ()
 
     def problems(self) -> Iterable[str]:
         """What is wrong with the declaration, or clashes with another system's."""
@@ -185,6 +187,8 @@ class Files:
             return ["Each of `places` must be an instance of a PointRole."]
         if not all(isinstance(one, Format) for one in self.formats):
             return ["Each of `formats` must be a Format."]
+        if not all(isinstance(role, OutlineRole) for role in self.outlines):
+            return ["Each of `outlines` must be an instance of an OutlineRole."]
         return [problem for role in self.places for problem in role.problems()] or list(self._clashes())
 
     def _clashes(self) -> Iterator[str]:
@@ -192,9 +196,10 @@ class Files:
         # A system whose files cannot be imported is reported for that.
         with suppress(ImportError):
             everyone += [one for one in systems.parts("files") if isinstance(one, Files) and one is not self]
-        roles = [role for one in everyone for role in one.places if isinstance(role, PointRole)]
+        declared = (role for one in everyone for role in (*one.places, *one.outlines))
+        roles = [role for role in declared if isinstance(role, PointRole | OutlineRole)]
         columns = {column for role in roles for column in role.all_columns}
-        for role in self.places:
+        for role in (*self.places, *self.outlines):
             if sum(getattr(other, "name", "") == role.name for other in roles) > 1:
                 yield f"Two roles are called {role.name!r}."
             for column in role.all_columns:

@@ -58,6 +58,12 @@ def middle_of(geometry: GeoJson) -> Place:
     return Place(round(point.y, 6), round(point.x, 6))
 
 
+def circle_around(middle: Place, meters: float) -> GeoJson:
+    rim = [travel(middle, degrees, meters) for degrees in range(0, 360, 10)]
+    ring = [[round(place.longitude, 7), round(place.latitude, 7)] for place in (*rim, rim[0])]
+    return {"type": "Polygon", "coordinates": [ring]}
+
+
 class Ground:
     def __init__(
         self,

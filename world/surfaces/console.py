@@ -14,7 +14,7 @@ from world.surfaces.assets import missing_files, with_imports
 from world.surfaces.pages import Link
 
 # It has `id`, `name`, `state` and `place`. The map also knows `timerAt`, `startsAt`, `radius` and `origin`,
-# and writes a `caption` under the dot.
+# writes a `caption` under the dot, and draws an `outline` (GeoJSON).
 Row = dict[str, Any]
 
 

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from game.files.catalogue import catalogue
 from game.files.places.found import Found, FoundPoint, FoundShape, LeftOut, ReadOptions
 from game.files.places.times import in_zone
 from game.files.places.values import MAX_PLACE_NAME, BadValue, read_name, read_settings
@@ -82,7 +83,10 @@ class Collector:
 
     def shape(self, where: str, geometry: dict[str, Any], fields: Fields) -> None:
         name = read_name(fields.get("name", ""), MAX_PLACE_NAME)
-        self._add(self.found.shapes, FoundShape(where, geometry, name, _role(fields), self.layer))
+        own = {key: text for key, text in fields.items() if key in catalogue().outline_columns}
+        settings, problems = read_settings(own, self.dots_may_group, self._localize)
+        shape = FoundShape(where, geometry, name, _role(fields), self.layer, settings, tuple(problems))
+        self._add(self.found.shapes, shape)
 
     def leave_out(self, where: str, what: str, name: str = "") -> None:
         self._add(self.found.left_out, LeftOut(where, what, label(name)))

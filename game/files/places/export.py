@@ -62,11 +62,19 @@ def points(game: Game) -> Iterator[PointRecord]:
 
 def areas(game: Game) -> Iterator[AreaRecord]:
     for area in game.areas.all():
-        polygons = [
-            [shapely.get_coordinates(ring).tolist() for ring in shapely.get_rings(polygon)]
-            for polygon in shapely.get_parts(shape(area.geometry))
-        ]
-        yield AreaRecord(polygons, {"zonekeeper_role": area.kind, "name": area.name})
+        yield AreaRecord(_polygons(area.geometry), {"zonekeeper_role": area.kind, "name": area.name})
+    teams = TeamNames(game)
+    for role in catalogue().outline_roles.values():
+        for row in () if role.fixed else rows_in_game(role.model, game.pk):
+            named: Properties = {"zonekeeper_role": role.name, "name": row.name}
+            yield AreaRecord(_polygons(row.geometry), named | _written(role.exported(row), teams))
+
+
+def _polygons(geometry: GeoJson) -> list[list[Ring]]:
+    return [
+        [shapely.get_coordinates(ring).tolist() for ring in shapely.get_rings(polygon)]
+        for polygon in shapely.get_parts(shape(geometry))
+    ]
 
 
 def as_text(value: Any) -> str:
@@ -81,7 +89,11 @@ def _properties(role: PointRole, row: Any, teams: TeamNames) -> Properties:
     properties: Properties = {"zonekeeper_role": role.name, "name": name}
     if role.type_field and (its_type := getattr(row, role.type_field)):
         properties["type"] = its_type.name
-    settings = role.exported(row)
+    return properties | _written(role.exported(row), teams)
+
+
+def _written(settings: dict[str, Any], teams: TeamNames) -> Properties:
+    properties: Properties = {}
     if TEAMS.name in settings:
         settings[TEAMS.name] = teams.write(settings[TEAMS.name])
     for column, value in settings.items():

@@ -33,6 +33,9 @@ class FoundShape:
     role: str = ""
     # The KML folder or uMap layer that it is in.
     layer: str = ""
+    # As a point's. What is wrong with them matters only to a role that reads them.
+    settings: dict[str, Any] = field(default_factory=dict)
+    problems: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

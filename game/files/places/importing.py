@@ -44,6 +44,8 @@ def load(*, plan: Plan, configs: Sequence[Config], by: str, dry_run: bool, progr
 def _write(lock: Lock, plan: Plan, progress: Progress) -> None:
     if plan.new_areas:
         add_areas(lock, plan.new_areas)
+    for outline_role, rows in plan.rows.new.items():
+        outline_role.add(lock, rows)
     for role, wanted in plan.new_spawns.items():
         names = {spawn.type_name for spawn in wanted if spawn.type_name}
         types = role.ensure_types(lock, names) if names else {}

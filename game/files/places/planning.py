@@ -12,6 +12,7 @@ from game.files.places.found import Found, FoundPoint, FoundShape, LeftOut
 from game.files.places.planning_choices import LEAVE_OUT, AreaRole, Choices
 from game.files.places.planning_ground import why_far, why_refused
 from game.files.places.planning_identity import OutlineIndex, PlaceIndex
+from game.files.places.planning_rows import OutlinedRows
 from game.files.places.planning_spawns import (
     Spawn,
     TypeNames,
@@ -76,6 +77,7 @@ class Plan:
         spawns: list[Spawn] = []
         self._type_names = {role: TypeNames(self.game, role) for role in self._roles.values()}
         self._teams = TeamNames(self.game)
+        self.rows = OutlinedRows(self.game, self.summary, self._teams, self._problem)
         self._check_layers()
         for file, found in files.items():
             if found.encoding:
@@ -88,6 +90,9 @@ class Plan:
             for thing in found.left_out:
                 self._leave_out(file, thing, thing.what)
         ground = self._plan_areas(outlines)
+        self.rows.plan(ground)
+        self.outlines += self.rows.outlines
+        self._outdated_by += self.rows.outdated_by
         for role in self._roles.values():
             self._outdated_by += role.outdated_by
             if of_role := [spawn for spawn in spawns if spawn.role is role]:
@@ -138,12 +143,13 @@ class Plan:
             self.choices.role
             and not any(one.role for one in self.choices.layers.values())
             and self.choices.role not in (points if self.choices.role in self._roles else shapes)
+            and self.choices.role not in points & catalogue().outline_roles.keys()
         ):
             nothing = _("Nothing in it can be imported as %(role)s.") % {"role": self.choices.role}
             self._problem(file, f"{nothing} {holds}")
 
     def _role_for(self, file: str, thing: FoundPoint | FoundShape) -> str | None:
-        """The role to import it in, if there is one."""
+        """The role to import it in, if there is one. What is for an `OutlineRole` goes to `rows` instead."""
         role, is_point = self.choices.role_of(thing), isinstance(thing, FoundPoint)
         if role is None and self.choices.of_layer(thing).role == LEAVE_OUT:
             self._leave_out(
@@ -153,6 +159,9 @@ class Plan:
             )
         elif role is None:
             self._leave_out(file, thing, _("marked as %(role)s") % {"role": thing.role})
+        elif role in catalogue().outline_roles:
+            self.rows.take(file, thing, catalogue().outline_roles[role])
+            return None
         elif role and (role in self._roles) != is_point:
             self._leave_out(file, thing, _("a point") if is_point else _("a polygon"))
             return None

@@ -23,7 +23,9 @@ class AreaRole(models.TextChoices):
 
 
 def role_choices() -> list[tuple[str, StrOrPromise]]:
-    return [*((role.name, role.label) for role in catalogue().roles.values()), *AreaRole.choices]
+    known = catalogue()
+    points = [(role.name, role.label) for role in known.roles.values()]
+    return [*points, *AreaRole.choices, *((role.name, role.label) for role in known.outline_roles.values())]
 
 
 LEAVE_OUT = "-"

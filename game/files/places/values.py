@@ -76,7 +76,7 @@ def read_settings(
                 number = read_number(key, text, column.unit, dots_may_group)
                 settings[key] = int(number) if number.is_integer() else number
             elif column.holds is Holds.FLAG:
-                settings[key] = _read_flag(key, text)
+                settings[key] = read_flag(key, text)
             elif column.holds is Holds.TEXT:
                 # It is checked only by a role that has a use for it.
                 settings[key] = text
@@ -91,7 +91,7 @@ def read_settings(
     return settings, problems
 
 
-def _read_flag(key: str, text: str) -> bool:
+def read_flag(key: str, text: str) -> bool:
     word = text.lower()
     if word in _YES or word in _NO:
         return word in _YES

@@ -19,7 +19,7 @@ const { map } = fieldMap;
 /** @type {Record<string, L.LayerGroup>} by "kind:layer" */
 const groups = {};
 const highlight = L.layerGroup().addTo(map);
-/** @type {Map<string, {dot: L.CircleMarker, group: L.LayerGroup, look: string}>} */
+/** @type {Map<string, {drawing: L.LayerGroup, group: L.LayerGroup, look: string}>} */
 const dots = new Map();
 /** @type {Map<string, L.Tooltip>} */
 const tags = new Map();
@@ -30,9 +30,9 @@ let hasView = false;
 function draw(key) {
   const [row, old] = [store.rows.get(key), dots.get(key)];
   const look = row?.place && passesFilter(row) ? lookOf(row) : null;
-  const signature = JSON.stringify([row?.place, row?.caption, look]);
+  const signature = JSON.stringify([row?.place, row?.caption, row?.outline, look]);
   if (old?.look === signature) return;
-  old?.group.removeLayer(old.dot);
+  old?.group.removeLayer(old.drawing);
   dots.delete(key);
   if (!row?.place || !look) return;
   const outline = look.ringed ? "#fff" : (look.edge ?? (look.hollow ? look.color : "#0d1410"));
@@ -52,7 +52,9 @@ function draw(key) {
       className: "name-tag",
     });
   const group = groups[`${row.kind}:${look.layer}`];
-  dots.set(key, { dot: dot.addTo(group), group, look: signature });
+  const style = { color: look.color, weight: 2, dashArray: look.hollow ? "4 6" : "", interactive: false };
+  const drawing = L.layerGroup(row.outline ? [L.geoJSON(row.outline, { style, pane: "areas" }), dot] : [dot]);
+  dots.set(key, { drawing: drawing.addTo(group), group, look: signature });
 }
 
 /** @param {Row} row */

@@ -11,10 +11,10 @@ const isWithin = new Map();
 
 /**
  * 0 inside, by the even-odd rule over all rings, which takes care of holes.
- * @param {Area} area
+ * @param {Pick<Area, "geometry">} area
  * @param {import("./belief.js").Place} place
  */
-function metersOutside({ geometry }, place) {
+export function metersOutside({ geometry }, place) {
   const rings = geometry.type === "Polygon" ? geometry.coordinates : geometry.coordinates.flat();
   let [inside, nearest] = [false, Infinity];
   for (const ring of rings) {

@@ -13,6 +13,11 @@ const LEAST_STEP_METERS = 3;
 // At a run this is a few seconds, and no range in the rules is crossed unnoticed for longer.
 const LONG_STEP_METERS = 40;
 
+/** @type {(() => unknown)[]} */
+const steadily = [];
+/** While this holds, the position is reported even if the player stands still. @param {() => unknown} holds */
+export const reportSteadily = (holds) => steadily.push(holds);
+
 let sentAt = 0;
 /** @type {import("./types").Fix | null} */
 let sent = null;
@@ -27,6 +32,7 @@ function pause(fix) {
   if (owesSecond) return HUNTING_MS;
   const step = metersTo(sent);
   if (step > LONG_STEP_METERS + fix.accuracy) return HUNTING_MS;
+  if (steadily.some((holds) => holds())) return HUNTING_MS;
   if (isHunting() && step >= LEAST_STEP_METERS) return HUNTING_MS;
   if (isVisiting()) return VISITING_MS;
   return step < Math.max(fix.accuracy, LEAST_STEP_METERS) ? STILL_MS : ROAMING_MS;

@@ -11,9 +11,12 @@ let [lastBeep, lastHeat] = [0, 0];
 
 const heat = () => Math.max(0, ...registered.heats.map((level) => level()));
 
+/** Null while the PDA must be silent. */
+export const speaker = () => (state.sound && !state.night ? audio : null);
+
 function beep() {
-  const level = heat();
-  if (!audio || !state.sound || state.night || performance.now() - lastBeep < BEEP_EVERY_MS[level]) return;
+  const [level, audio] = [heat(), speaker()];
+  if (!audio || performance.now() - lastBeep < BEEP_EVERY_MS[level]) return;
   lastBeep = performance.now();
   const [tone, volume] = [
     new OscillatorNode(audio, { frequency: 500 + 180 * level }),

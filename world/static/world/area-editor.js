@@ -5,8 +5,9 @@ import { addGoTo } from "./go-to.js";
 import { Pen } from "./pen.js";
 
 const STYLE = { color: "#ffd23f", weight: 3, opacity: 1, fillOpacity: 0.15 };
+const OTHER_STYLE = { color: "#ced4da", weight: 1, fillOpacity: 0.15, interactive: false };
 
-const { field, neighbours, previewUrl } = pageData("map-config");
+const { field, neighbours, others = [], previewUrl } = pageData("map-config");
 const box = /** @type {HTMLInputElement} */ (byId("id_rings"));
 const fieldMap = new FieldMap(byId("id_map"), { doubleClickZoom: false });
 const { map } = fieldMap;
@@ -39,6 +40,7 @@ function finish(corners) {
 
 fieldMap.show(field);
 fieldMap.addDots(neighbours);
+for (const geometry of others) L.geoJSON(geometry, { style: OTHER_STYLE, pane: "areas" }).addTo(map);
 fieldMap.addLocateButton();
 fieldMap.addButton("⬠", gettext("Draw another outline"), () => {
   pen.finish();

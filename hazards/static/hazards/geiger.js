@@ -1,0 +1,79 @@
+// The dose meter and its clicks. The phone measures the anomalies that it knows; the server tells of hidden ones.
+import { WORST_USABLE_ACCURACY } from "../pda/belief.js";
+import { metersOutside } from "../pda/ground.js";
+import { addBanner, addHunt, keepField, onMessage } from "../pda/registry.js";
+import { reportSteadily } from "../pda/reporting.js";
+import { buzz, speaker } from "../pda/senses.js";
+import { state, update, watch } from "../pda/state.js";
+import { byId, h } from "../world/dom.js";
+import { knownHazards } from "./outlines.js";
+
+// As `LEVELS` on the server: within 50 m is 1, within 20 m is 2, and inside is 3.
+const LEVEL_METERS = [50, 20, 0];
+const INSIDE = 3;
+const CLICKS_A_SECOND = [0, 1.5, 5, 16];
+const TICK_MS = 40;
+
+const [number, words, bar] = [h("b"), h("span"), h("i")];
+const meter = h("div", { role: "meter", "aria-label": gettext("Dose"), "aria-valuemax": "100" }, bar);
+const panel = h("div", { id: "dose" }, h("span", {}, gettext("Dose")), meter, number, words);
+
+let level = 0;
+let ticking = 0;
+
+const isLinked = () => state.link === "live" || state.link === "polling";
+
+/** @param {any[]} hazards */
+function levelNear(hazards) {
+  const { fix } = state;
+  if (!fix || fix.accuracy > WORST_USABLE_ACCURACY) return null;
+  const meters = Math.min(...hazards.map((one) => metersOutside(one, fix)));
+  return LEVEL_METERS.filter((limit) => meters <= limit).length;
+}
+
+/** @param {boolean} hasFix */
+function describe(hasFix) {
+  if (!hasFix) return gettext("No GPS: cannot tell");
+  if (!level && !isLinked()) return gettext("No link: cannot tell");
+  return [gettext("Quiet"), gettext("Anomaly near"), gettext("Anomaly very near"), gettext("In an anomaly")][
+    level
+  ];
+}
+
+function measure() {
+  const { game, geiger } = state;
+  const { dose = 0, alive = true } = /** @type {any} */ (state.player ?? {});
+  const anomalies = knownHazards().filter((one) => one.dosePerMinute);
+  const isRunning = Boolean(game && !game.paused && !game.ended);
+  const own = levelNear(anomalies);
+  const before = level;
+  level = isRunning && alive && own !== null ? Math.max(own, (isLinked() && geiger) || 0) : 0;
+  if (level > before) buzz(Array(2 * level - 1).fill(120));
+  if (level && !before) ticking = setInterval(click, TICK_MS);
+  if (!level) clearInterval(ticking);
+
+  if (!alive || !(dose || anomalies.length || typeof geiger === "number")) return panel.remove();
+  if (!panel.isConnected) byId("banners").before(panel);
+  panel.dataset.level = String(level);
+  meter.setAttribute("aria-valuenow", String(dose));
+  bar.style.width = `${dose}%`;
+  number.textContent = String(dose);
+  words.textContent = isRunning ? describe(own !== null) : "";
+}
+
+/** At random moments, as a real one does. */
+function click() {
+  const audio = speaker();
+  if (!audio || Math.random() >= (CLICKS_A_SECOND[level] * TICK_MS) / 1000) return;
+  const tone = new OscillatorNode(audio, { type: "square", frequency: 1400 + 900 * Math.random() });
+  tone.connect(new GainNode(audio, { gain: 0.25 })).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + 0.003);
+}
+
+keepField("geiger");
+onMessage("geiger", (message) => update({ geiger: message.level }));
+addHunt(() => level);
+reportSteadily(() => level);
+addBanner(() => level === INSIDE && gettext("You are in an anomaly. Get out!"));
+watch(["fix", "markers", "geiger", "player", "game", "link"], measure);
