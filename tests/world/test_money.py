@@ -1,3 +1,4 @@
+from tests.support.npcs import make_point, make_template, strike
 import pytest
 
 from game.audit import audit
@@ -82,6 +83,14 @@ def test_a_quest_pays_what_fits_under_the_limit(game, gm_api, player, player_api
         ok(gm_api.post(f"players/{player.pk}/inventory", itemId=str(make_type(game, "Bolt").pk)))
         assert player_api.me()["player"]["money"] == expected
     assert refusal(pay(gm_api, player, 1)) == "NOT_AVAILABLE"
+
+
+def test_a_kill_pays(game, gm_api, player_api):
+    point = make_point(game, template=make_template(game, money=25))
+    assert ok(gm_api.get("npc-templates"))["items"][0]["money"] == 25
+    assert player_api.me()["game"]["hasMoney"]
+    ok(strike(player_api, point))
+    assert player_api.me()["player"]["money"] == 25
 
 
 def test_a_ledger_line_stays_as_it_is(game, gm_api, player):
