@@ -47,7 +47,7 @@ function countRow(offer, chosen, choose) {
     moneyText(price),
     supplyText(offer),
     heals && fill(gettext("heals %(heals)s"), { heals }),
-    resistPercent && fill(gettext("protects %(percent)s%"), { percent: resistPercent }),
+    resistPercent && fill(gettext("protects by %(share)s"), { share: `${resistPercent}%` }),
   ];
   const stepper = h(
     "span",
