@@ -4,6 +4,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from artifacts.actions.emissions import strike_warnings
 from artifacts.admin.forms import preset_choices
 from artifacts.markers import SUBJECT
 from artifacts.models import ON_FIELD, Artifact, Emission, State
@@ -53,7 +54,15 @@ def _presets() -> list[dict[str, Any]]:
 
 def _coming_emission(game: Game) -> Row:
     first = Emission.objects.filter(game=game, strikes_at__isnull=False).order_by("strikes_at").first()
-    return {"emissionAt": first and milliseconds(first.strikes_at), "emissionId": first and str(first.pk)}
+    deadly = set(Emission.objects.filter(game=game, deadly=True).values_list("state", flat=True))
+    return {
+        "emissionAt": first and milliseconds(first.strikes_at),
+        "emissionId": first and str(first.pk),
+        "emissionIsDeadly": bool(first and first.deadly),
+        "hasDeadlyEmission": bool(deadly),
+        "awaitsDeadlyEmission": bool(deadly - {Emission.State.OVER}),
+        "strikeWarnings": strike_warnings(game),
+    }
 
 
 def _scattered(strike: Event) -> str:

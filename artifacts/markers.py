@@ -91,7 +91,18 @@ def next_strike(game: Game) -> datetime | None:
 class EmissionWarning(TypedDict):
     # While its warning runs.
     emissionAt: str | None
+    # The same, of a deadly one.
+    deadlyEmissionAt: str | None
+    # Planned or past.
+    hasDeadlyEmission: bool
 
 
 def emission_warning(game: Game) -> EmissionWarning:
-    return {"emissionAt": strike.isoformat() if (strike := next_strike(game)) else None}
+    strike = next_strike(game)
+    deadly = list(Emission.objects.filter(game=game, deadly=True).values_list("strikes_at", flat=True))
+    deadly_strike = min(filter(None, deadly), default=None)
+    return {
+        "emissionAt": strike.isoformat() if strike else None,
+        "deadlyEmissionAt": deadly_strike.isoformat() if deadly_strike else None,
+        "hasDeadlyEmission": bool(deadly),
+    }

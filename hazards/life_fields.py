@@ -1,24 +1,96 @@
-"""What the snapshot's `player` says of dose and death."""
+"""What the snapshot says of dose and death."""
 
 from collections.abc import Collection
 from uuid import UUID
 
 from typing_extensions import TypedDict
 
-from hazards.models import Life
-from world.models import Player
+from hazards.actions.looting import Loot
+from hazards.actions.returning import bases_of
+from hazards.models import Hazard, Life
+from world.models import Game, Player
+
+
+class OpenBase(TypedDict):
+    name: str
+    latitude: float
+    longitude: float
+    waitSeconds: int
+
+
+class Death(TypedDict):
+    cause: str
+    # Null with no limit. At 0 only a marshal brings them back.
+    livesLeft: int | None
+    # Null until they are at a base, if one admits them.
+    returnsAt: str | None
+    atBase: str | None
+    # Hidden ones too, or the dead would not know where to go.
+    bases: list[OpenBase]
+    loot: Loot | None
 
 
 class LifeFields(TypedDict):
     dose: int
     alive: bool
+    deaths: int
+    # While they can be looted.
     lootCode: str | None
+    death: Death | None
+
+
+class DeathRules(TypedDict):
+    # It has a hazard or `hitButton`. A deadly emission tells of itself.
+    hasDeath: bool
+    hasLoot: bool
+    lives: int | None
 
 
 def read(players: Collection[Player]) -> dict[UUID, LifeFields]:
     lives = {life.player_id: life for life in Life.objects.filter(player__in=players)}
-    return {player.pk: describe(lives.get(player.pk) or Life()) for player in players}
+    fields = {player.pk: _describe(lives.get(player.pk) or Life()) for player in players}
+    if dead := [player for player in players if not fields[player.pk]["alive"]]:
+        game, bases = dead[0].game, bases_of(dead[0].game_id)
+        for player in dead:
+            life, own = lives[player.pk], fields[player.pk]
+            own["death"] = _death(life, game, [base for base in bases if base.is_for(player.team_id)])
+            own["lootCode"] = life.loot_code if has_loot(game) and not life.loot else None
+    return fields
 
 
-def describe(life: Life) -> LifeFields:
-    return {"dose": int(life.dose), "alive": life.alive, "lootCode": life.loot_code or None}
+def _describe(life: Life) -> LifeFields:
+    return {
+        "dose": int(life.dose),
+        "alive": life.alive,
+        "deaths": life.deaths,
+        "lootCode": None,
+        "death": None,
+    }
+
+
+def _death(life: Life, game: Game, bases: list[Hazard]) -> Death:
+    return {
+        "cause": life.cause,
+        "livesLeft": life.lives_left(game.lives),
+        "returnsAt": life.timer_at.isoformat() if life.timer_at else None,
+        "atBase": next((base.name for base in bases if base.pk == life.base_id), None),
+        "bases": [_open_base(base) for base in bases],
+        "loot": life.loot,
+    }
+
+
+def _open_base(base: Hazard) -> OpenBase:
+    latitude, longitude = base.place
+    return {"name": base.name, "latitude": latitude, "longitude": longitude, "waitSeconds": base.wait_seconds}
+
+
+def has_loot(game: Game) -> bool:
+    return bool(game.loot_items or game.loot_money_percent)
+
+
+def has_death(game: Game) -> bool:
+    return game.hit_button or Hazard.objects.filter(game=game).exists()
+
+
+def read_rules(game: Game) -> DeathRules:
+    return {"hasDeath": has_death(game), "hasLoot": has_loot(game), "lives": game.lives}

@@ -13,7 +13,10 @@ def clone_emissions(cloning: Cloning) -> None:
             cloning.copy(emission, at=emission.at + cloning.shift, state=Emission.State.OVER)
     for emission in planned.filter(at__gt=lock.now - cloning.shift):
         emissions.plan_emission(
-            game=lock.game, at=emission.at + cloning.shift, warning_seconds=emission.warning_seconds
+            game=lock.game,
+            at=emission.at + cloning.shift,
+            warning_seconds=emission.warning_seconds,
+            deadly=emission.deadly,
         )
 
 

@@ -17,21 +17,24 @@ from world.actions.phases import refuse_once_over
 from world.db import bulk
 from world.engine.lock import Lock, locked
 from world.engine.plans import Plan
+from world.engine.systems import declared
 from world.engine.timers import only_if_due
 from world.models import Game
 
 # A warning that starts later than this, as after downtime, runs for its full length.
 ON_TIME = timedelta(seconds=5)
+WARNING = gettext_noop("An emission is coming!")
+DEADLY_WARNING = gettext_noop("A deadly emission is coming!")
 
 
 def plan_emission(
-    *, game: Game, at: datetime | None = None, warning_seconds: int = 60, by: str = ""
+    *, game: Game, at: datetime | None = None, warning_seconds: int = 60, deadly: bool = False, by: str = ""
 ) -> Emission:
     """With no time, the warning starts now. A time nearer than the warning shortens the warning."""
     with locked(game.pk, by=by) as lock:
         if at and at < lock.now:
             raise ValidationError({"at": _("That time has passed.")})
-        emission = Emission(game=lock.game, improvised=at is None)
+        emission = Emission(game=lock.game, improvised=at is None, deadly=deadly)
         assign(lock, emission, {"warning_seconds": warning_seconds, "at": at})
         emission.at = at or lock.now + timedelta(seconds=warning_seconds)
         emission.warning_seconds = min(warning_seconds, math.ceil((emission.at - lock.now).total_seconds()))
@@ -61,7 +64,7 @@ def plans(game: Game) -> Iterator[Plan]:
         can_start = emission.state == Emission.State.PLANNED and not emission.timer_at
         warning = _("Players get %(seconds)d s of warning.") % {"seconds": emission.warning_seconds}
         yield Plan(
-            capfirst(_("emission")),
+            _("Deadly emission") if emission.deadly else capfirst(_("emission")),
             "",
             emission.strikes_at or emission.at,
             None,
@@ -90,18 +93,32 @@ def settle(lock: Lock, emission: Emission) -> None:
         on_time = not is_standing and lock.now <= emission.at - warning + ON_TIME
         emission.state = Emission.State.WARNING
         emission.strikes_at = emission.at if on_time else lock.timer_now + warning
-        lock.emit("emission.warned", emission, notice=gettext_noop("An emission is coming!"))
+        lock.emit("emission.warned", emission, notice=DEADLY_WARNING if emission.deadly else WARNING)
     if emission.strikes_at and emission.strikes_at <= lock.timer_now:
-        emission.state, emission.strikes_at = Emission.State.OVER, None
+        due_at, emission.state, emission.strikes_at = emission.strikes_at, Emission.State.OVER, None
         lock.emit(
             "emission.struck",
             emission,
             count=_scatter(lock),
             notice=gettext_noop("The emission has moved the artifacts."),
         )
+        if emission.deadly:
+            _strike_players(lock, due_at)
     planned = emission.state == Emission.State.PLANNED
     emission.set_deadlines(timer=emission.strikes_at, calendar=emission.at - warning if planned else None)
     emission.save()
+
+
+def strike_warnings(game: Game) -> list[str]:
+    """What a GM should know before a deadly one."""
+    return [warning for system in declared() for warning in system.strike_warnings(game)]
+
+
+def _strike_players(lock: Lock, due_at: datetime) -> None:
+    # Fast-forward moves a deadline into the past, but the strike is then no older than the jump.
+    jump = lock.game.events.filter(kind="clock.fast_forwarded", at__gt=due_at).order_by("number").last()
+    for system in declared():
+        system.field_struck(lock, jump.at if jump else due_at)
 
 
 def _scatter(lock: Lock) -> int:

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -25,8 +25,8 @@ class EmissionForm(ActionForm):
 @admin.register(Emission)
 class EmissionAdmin(InGameAdmin[Emission]):
     form = EmissionForm
-    fields = ("at", "warning_seconds")
-    list_display = ("__str__", "warning_seconds", "state", "strikes")
+    fields = ("at", "warning_seconds", "deadly")
+    list_display = ("__str__", "warning_seconds", "deadly", "state", "strikes")
     list_select_related = ("game",)
 
     @property
@@ -42,9 +42,12 @@ class EmissionAdmin(InGameAdmin[Emission]):
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Emission:
         given = form.cleaned_data
-        return emissions.plan_emission(
-            game=form.game, at=given["at"], warning_seconds=given["warning_seconds"]
+        emission = emissions.plan_emission(
+            game=form.game, at=given["at"], warning_seconds=given["warning_seconds"], deadly=given["deadly"]
         )
+        for warning in emissions.strike_warnings(form.game) if emission.deadly else ():
+            self.message_user(request, warning, messages.WARNING)
+        return emission
 
     def remove(self, request: HttpRequest, row: Emission) -> None:
         emissions.cancel_emission(emission=row)

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import NotRequired
 from uuid import UUID
 
 from ninja import Query, Router, Status
@@ -8,7 +9,7 @@ from artifacts.actions import emissions
 from artifacts.models import Emission
 from world.access.roles import RUN, needs
 from world.api.auth import GmRequest
-from world.api.schemas import Body, Moment, Page, Paging, Whole, omitted
+from world.api.schemas import Body, Flag, Moment, Page, Paging, Whole, omitted
 
 router = Router(tags=["Respawn rules"])
 
@@ -16,13 +17,17 @@ router = Router(tags=["Respawn rules"])
 class NewEmission(Body):
     at: Moment | None = None
     warning_seconds: Whole = omitted()
+    deadly: Flag = omitted()
 
 
 class EmissionOut(TypedDict):
     id: UUID
     at: datetime
     warningSeconds: int
+    deadly: bool
     state: str
+    # In the answer to planning a deadly one, such as that there is no shelter.
+    warnings: NotRequired[list[str]]
 
 
 def show_emission(emission: Emission) -> EmissionOut:
@@ -30,6 +35,7 @@ def show_emission(emission: Emission) -> EmissionOut:
         "id": emission.pk,
         "at": emission.at,
         "warningSeconds": emission.warning_seconds,
+        "deadly": emission.deadly,
         "state": emission.state,
     }
 
@@ -44,7 +50,10 @@ def list_emissions(request: GmRequest, paging: Query[Paging]) -> Page[EmissionOu
 def plan_emission(request: GmRequest, body: NewEmission) -> Status[EmissionOut]:
     """With no `at`, the warning starts now."""
     emission = emissions.plan_emission(game=request.auth.game, by=request.auth.name, **body.given())
-    return Status(201, show_emission(emission))
+    shown = show_emission(emission)
+    if emission.deadly:
+        shown["warnings"] = emissions.strike_warnings(request.auth.game)
+    return Status(201, shown)
 
 
 @router.post("emissions/{uuid:emission_id}/start", response=EmissionOut)

@@ -11,6 +11,7 @@ from hazards.models import Life, PastDeath
 from world.access import tokens
 from world.actions.editing import current
 from world.actions.playing import require_not_over, turn_of
+from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Refusal
 from world.engine.systems import declared
@@ -22,7 +23,7 @@ LOOT_CODE_LENGTH = 8
 
 def life_of(lock: Lock, player: Player) -> Life:
     """Brought up to the lock's time. It is unsaved for a player who has no row yet."""
-    life = _lives(player.pk).first() or Life(game=lock.game)
+    life = next(iter(_lives(player.pk)), None) or Life(game=lock.game)
     life.player = player
     returning.settle_if_due(lock, life)
     return life
@@ -83,5 +84,6 @@ def _was_dead(player: Player, moment: datetime) -> bool:
     return PastDeath.objects.filter(player=player, since__lte=moment, until__gt=moment).exists()
 
 
+@compiled
 def _lives(player_id: UUID) -> QuerySet[Life]:
     return Life.objects.filter(player_id=player_id)

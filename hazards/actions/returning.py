@@ -43,7 +43,7 @@ def bring_back(lock: Lock, life: Life, event_kind: str) -> None:
     assert life.died_at
     PastDeath.objects.create(player=life.player, since=life.died_at, until=lock.now)
     life.died_at = life.dead_since = life.at_base_since = life.base = None
-    life.cause, life.loot_code, life.looted = "", "", False
+    life.cause, life.loot_code, life.loot = "", "", None
     life.dose, life.dosed_until = 0, lock.now
     life.set_deadlines(timer=None)
     life.save()
@@ -51,7 +51,6 @@ def bring_back(lock: Lock, life: Life, event_kind: str) -> None:
 
 
 def follow_bases(lock: Lock) -> None:
-    """Call it after a hazard was made, changed or deleted."""
     for life in Life.objects.filter(DEAD, game=lock.game).select_related("player"):
         _plan_again(lock, life)
 

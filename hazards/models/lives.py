@@ -33,7 +33,8 @@ class Life(Timed):
     died_at = models.DateTimeField(null=True)
     cause = models.CharField(max_length=8, choices=Cause, blank=True)
     loot_code = models.CharField(max_length=16, blank=True)
-    looted = models.BooleanField(default=False)
+    # What a looter took, once one has.
+    loot = models.JSONField(null=True)
     # These two are on the timers' clock, which a pause and fast-forward move.
     dead_since = models.DateTimeField(null=True)
     at_base_since = models.DateTimeField(null=True)

@@ -79,6 +79,7 @@ def populated(db, clock):
                 )
             )
             ok(gm.post("messages", text="To one", playerId=str(player.pk)))
+            ok(api.post("life/die"))
 
 
 def choices(name, kind, model):

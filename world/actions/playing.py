@@ -118,6 +118,15 @@ def _pass_gate(lock: Lock, player: Player, despite: Collection[str]) -> None:
             check(lock, player)
 
 
+def is_barred(lock: Lock, player: Player) -> bool:
+    """For what happens to a player with no turn of theirs."""
+    try:
+        _pass_gate(lock, player, STANDSTILL)
+    except Refusal:
+        return True
+    return False
+
+
 @compiled
 def _in_game(player_id: UUID, game_id: int) -> QuerySet[Player]:
     return Player.objects.filter(pk=player_id, game_id=game_id).order_by()

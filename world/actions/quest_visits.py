@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import partial
 
+from world.actions.playing import is_barred
 from world.actions.quest_progress import Step, set_tally, steps_in, steps_of
 from world.engine.lock import Lock, locked
 from world.engine.quest_records import read_records
@@ -66,6 +67,10 @@ def _count(lock: Lock, player: Player, fence: Fence, seen: Sighting) -> None:
     if presence is None or not player.token_fingerprint:
         return
     clocks, presence.clocks = presence.clocks, {}
+    if is_barred(lock, player):
+        presence.save()
+        _left(lock, player, fence.key)
+        return
     steps = steps_of(lock, player, partial(_leads_to, fence.key))
     for step in (step for step in steps if step.objective.seconds):
         name, now = _clock_name(step), seen.at.timestamp()

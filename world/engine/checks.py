@@ -29,6 +29,7 @@ HOOKS = (
     "access_ended",
     "put_out",
     "field_struck",
+    "strike_warnings",
     "team_changed",
     "phase_changed",
     "timeline",

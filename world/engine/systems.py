@@ -141,6 +141,8 @@ class System:
     put_out: Callable[[Lock, Player], None] = no_hook
     # Told that something deadly has swept the whole field, and when.
     field_struck: Callable[[Lock, datetime], None] = no_hook
+    # What a GM who plans such a strike should know first.
+    strike_warnings: Callable[[Game], Iterable[str]] = lambda game: ()
     # What it adds to the snapshot's `player`.
     player_fields: PlayerFields | None = None
     # What the ledger calls the sources of money that it books.

@@ -45,15 +45,21 @@ async function startEmission() {
     {},
     gettext("After a warning on every PDA, every free or waiting artifact appears at a new place."),
   );
-  const content = [what, labelled(gettext("Warning, seconds"), seconds)];
+  const risks = h("p", { role: "alert", hidden: true }, h("b", {}, store.game?.strikeWarnings.join(" ")));
+  const deadly = h("input", { type: "checkbox", onchange: () => (risks.hidden = !deadly.checked) });
+  const choice = h("label", {}, deadly, " ", gettext("Deadly: kills those outside every shelter"));
+  const content = [what, labelled(gettext("Warning, seconds"), seconds), choice, risks];
   if (await ask({ title: gettext("Emission"), content, agree: gettext("Start") }))
-    await call("POST", "emissions", { warningSeconds: seconds.valueAsNumber });
+    await call("POST", "emissions", { warningSeconds: seconds.valueAsNumber, deadly: deadly.checked });
 }
 
 function describeEmission() {
   if (!store.game?.emissionAt || store.game.endedAt) return null;
   const time = clockText((store.game.emissionAt - timerNow()) / 1000);
-  return fill(gettext("Emission in %(time)s. The players have been warned."), { time });
+  const text = store.game.emissionIsDeadly
+    ? gettext("Deadly emission in %(time)s. The players have been warned.")
+    : gettext("Emission in %(time)s. The players have been warned.");
+  return fill(text, { time });
 }
 
 async function cancelEmission() {
@@ -120,3 +126,6 @@ addMapAction(gettext("Spawn here"), spawnAt);
 addMapButton("✚", gettext("Spawn at my position"), spawnAtOwnPosition);
 addToolbarButton("emission", gettext("Emission"), startEmission);
 addWarning(describeEmission, command("own", gettext("Cancel"), cancelEmission));
+addWarning(
+  () => store.game?.awaitsDeadlyEmission && !store.game.endedAt && store.game.strikeWarnings.join(" "),
+);

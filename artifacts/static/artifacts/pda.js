@@ -21,8 +21,10 @@ function layer(marker) {
 
 function emissionWarning() {
   if (!state.game?.emissionAt) return null;
-  const seconds = state.game.paused ? null : secondsUntil(state.game.emissionAt);
-  return `${gettext("An emission is coming!")} ${seconds === null ? "" : clockText(seconds)}`;
+  const { paused, emissionAt, deadlyEmissionAt } = state.game;
+  const seconds = paused ? null : secondsUntil(deadlyEmissionAt ?? emissionAt);
+  const text = deadlyEmissionAt ? gettext("A deadly emission is coming!") : gettext("An emission is coming!");
+  return `${text} ${seconds === null ? "" : clockText(seconds)}`;
 }
 
 /** @param {import("../pda/types").Marker} marker */
@@ -47,6 +49,7 @@ addTexts({
     "Someone with no signal had already taken this artifact.",
   ),
   "An emission is coming!": gettext("An emission is coming!"),
+  "A deadly emission is coming!": gettext("A deadly emission is coming!"),
   "The emission has moved the artifacts.": gettext("The emission has moved the artifacts."),
 });
 watch(["game"], () => state.game?.emissionAt && askServerTime().catch(() => "The next ping tells it."));

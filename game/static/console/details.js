@@ -1,7 +1,7 @@
 // The selected thing, and what can be done to it.
 import { byId, fill, h } from "../world/dom.js";
 import { lookOf, timeText } from "./looks.js";
-import { editLink, kindOfRow } from "./registry.js";
+import { editLink, kindOfRow, partsOf } from "./registry.js";
 import { changes, select, store } from "./store.js";
 import { teamsOf } from "./teams.js";
 
@@ -24,6 +24,10 @@ function render() {
   panel.hidden = !row;
   if (!row) return;
   const card = { facts: [], actions: [editLink(row)], ...kindOfRow(row).card?.(row) };
+  for (const more of partsOf(row).map((part) => part.card?.(row))) {
+    card.facts = [...card.facts, ...(more?.facts ?? [])];
+    card.actions = [...(more?.actions ?? []), ...card.actions];
+  }
   status.replaceChildren(h("b", {}, lookOf(row).label), ` ${timeText(row)}`);
   facts.replaceChildren(
     ...[teamFact(row), ...card.facts].flatMap((fact) => (fact ? [h("p", {}, fact)] : [])),

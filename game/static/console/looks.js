@@ -1,7 +1,7 @@
 // How each kind of row is coloured and put into words.
 import { clockText } from "../world/clock.js";
 import { fill } from "../world/dom.js";
-import { kindOfRow } from "./registry.js";
+import { kindOfRow, partsOf } from "./registry.js";
 import { serverNow, timerNow } from "./store.js";
 import { teamsOf } from "./teams.js";
 
@@ -28,6 +28,7 @@ export function lookOf(row) {
     label,
     ringed: isRinged?.(row),
     ...(silent && { hollow: true }),
+    ...Object.assign({}, ...partsOf(row).map((part) => part.look?.(row))),
   };
 }
 

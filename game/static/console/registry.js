@@ -16,6 +16,7 @@ import { h, pageData } from "../world/dom.js";
  * @property {(row: Row) => Trouble | null} [trouble] lists the row under "Needs a look"
  * @property {(row: Row) => boolean} [isRinged] draws a white ring round its dot
  *
+ * @typedef {{card?: (player: Row) => Card, look?: (player: Row) => State | false}} PlayerPart
  * @typedef {{label: string, noun: string, stateLabels: Record<string, string>, adminUrl: string | null}} Model
  */
 
@@ -41,6 +42,8 @@ export const registered = {
   mapButtons: [],
   /** @type {HTMLElement[]} */
   toolbar: [],
+  /** @type {PlayerPart[]} */
+  playerParts: [],
 };
 
 /** @param {string} name as in the system's `Layer` @param {Kind & Partial<Model>} kind */
@@ -99,3 +102,9 @@ export const addMapAction = (label, run, right = "own") =>
 /** @param {string} symbol @param {string} label @param {() => void} run @param {string} [right] */
 export const addMapButton = (symbol, label, run, right = "own") =>
   may(right) && registered.mapButtons.push({ symbol, label, run });
+
+/** More on every player's card, and how their dot differs. @param {PlayerPart} part */
+export const addPlayerPart = (part) => registered.playerParts.push(part);
+
+/** @param {Row} row */
+export const partsOf = (row) => (row.kind === "player" ? registered.playerParts : []);

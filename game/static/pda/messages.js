@@ -45,8 +45,8 @@ function applyCommon(message) {
     case "ping":
       return setServerTime(message.time);
     case "notice":
-      // A GM's message is shown from the inbox; a gift and news of a quest from the player's own state.
-      if (/\.sent$|^bag\.granted$|^progress\.(completed|offered|lost)$/.test(message.event)) return;
+      // A GM's message is shown from the inbox; a gift, loot and news of a quest from the player's own state.
+      if (/\.sent$|^bag\.granted$|^life\.|^progress\.(completed|offered|lost)$/.test(message.event)) return;
       return showNews(serverText(message.text));
   }
 }

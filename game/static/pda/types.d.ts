@@ -86,6 +86,22 @@ export interface Game {
   [field: string]: any;
 }
 
+export interface Loot {
+  looter: string;
+  victim: string;
+  items: string[];
+  money: number;
+}
+
+export interface Death {
+  cause: string;
+  livesLeft: number | null;
+  returnsAt: string | null;
+  atBase: string | null;
+  bases: { name: string; latitude: number; longitude: number; waitSeconds: number }[];
+  loot: Loot | null;
+}
+
 export interface State {
   game: Game | null;
   player: {
@@ -95,6 +111,9 @@ export interface State {
     money: number;
     dose: number;
     alive: boolean;
+    deaths: number;
+    lootCode: string | null;
+    death: Death | null;
     team?: { id: string; name: string; color: string } | null;
   } | null;
   inventory: BagSlot[];

@@ -1,0 +1,56 @@
+// "I'm hit" takes two taps, far apart and in good time, which a pocket is unlikely to make.
+import { showRefusal } from "../pda/notices.js";
+import { whyNot, watchObstacles } from "../pda/obstacles.js";
+import { addEntryKind, submit, waiting } from "../pda/outbox.js";
+import { state } from "../pda/state.js";
+import { ask, closeDialog } from "../world/dialog.js";
+import { byId, fill, h } from "../world/dom.js";
+
+const [SOONEST_MS, LATEST_MS] = [400, 8000];
+
+export const usesDeath = () => Boolean(state.game?.hasDeath || state.game?.hasDeadlyEmission);
+export const isHitWaiting = () => waiting("hit").length > 0;
+
+/** @param {number} count */
+export const livesText = (count) => fill(gettext("Lives left: %(count)s"), { count });
+
+async function confirmHit() {
+  const lives = state.game?.lives;
+  const left = lives && livesText(Math.max(lives - (state.player?.deaths ?? 0), 1));
+  const warning = h("p", {}, gettext("You will be dead. Only a marshal can undo that."));
+  const content = [warning, ...(left ? [h("p", { class: "dim" }, left)] : [])];
+  const answer = ask({ title: gettext("Are you hit?"), content, agree: gettext("I'm hit"), style: "danger" });
+  const agree = /** @type {HTMLButtonElement} */ (byId("dialog").querySelector(".danger"));
+  agree.disabled = true;
+  setTimeout(() => (agree.disabled = false), SOONEST_MS);
+  setTimeout(() => warning.isConnected && closeDialog(), LATEST_MS);
+  return answer;
+}
+
+async function onPress() {
+  const obstacle = whyNot({ canWait: true });
+  if (obstacle) return showRefusal(obstacle.text);
+  if (await confirmHit()) await submit({ kind: "hit", route: "life/die", label: gettext("I'm hit") });
+}
+
+/** @param {{alive: boolean}} life @param {import("../pda/types").Entry} entry */
+function outcome({ alive }, { isLate }) {
+  if (alive) return gettext("You are back in the game.");
+  return isLate ? gettext("Your hit has been reported.") : "";
+}
+
+export function startHitButton() {
+  const button = h(
+    "button",
+    { type: "button", id: "hit", class: "button", onclick: onPress },
+    gettext("I'm hit"),
+  );
+  // Leaflet would take the tap for one on the map.
+  L.DomEvent.disableClickPropagation(button);
+  byId("map").append(button);
+  addEntryKind("hit", { outcome, quiet: true });
+  watchObstacles([], () => {
+    button.hidden = !usesDeath() || Boolean(state.game?.ended || state.player?.death) || isHitWaiting();
+    button.toggleAttribute("data-blocked", Boolean(whyNot({ canWait: true })));
+  });
+}

@@ -1,0 +1,14 @@
+// Death on the PDA: saying "I'm hit", what the dead see, looting, and the way to a shelter.
+import { addBar } from "../pda/registry.js";
+import { state } from "../pda/state.js";
+import { startDeathView } from "./death-view.js";
+import { isHitWaiting, startHitButton } from "./hit.js";
+import { startLooting } from "./looting.js";
+import { startShelterPointer } from "./shelter.js";
+
+addBar(() => state.player?.death && { label: gettext("Dead"), text: gettext("You are dead.") });
+addBar(() => isHitWaiting() && { label: gettext("Dead"), text: gettext("You have said that you are hit.") });
+startHitButton();
+startDeathView();
+startShelterPointer();
+startLooting();

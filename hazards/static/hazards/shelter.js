@@ -1,0 +1,36 @@
+// During a deadly emission's warning: the way to the nearest shelter.
+import { metersOutside } from "../pda/ground.js";
+import { outOfPlace } from "../pda/obstacles.js";
+import { currentFix } from "../pda/position.js";
+import { addHunt } from "../pda/registry.js";
+import { reportSteadily } from "../pda/reporting.js";
+import { state, watch } from "../pda/state.js";
+import { fill } from "../world/dom.js";
+import { addStrip, wayTo } from "./strip.js";
+
+const isInDanger = () => Boolean(state.game?.deadlyEmissionAt && !state.game.ended && !state.player?.death);
+
+/** @returns {import("./strip.js").Said} */
+function describe() {
+  const shelters = [...state.markers.values()].filter((marker) => marker.hazardKind === "shelter");
+  if (!shelters.length) return { title: gettext("There is no shelter on your map"), lines: [] };
+  const [title, fix, doubt] = [gettext("Run to a shelter"), currentFix(), outOfPlace()];
+  if (!fix || doubt) return { title, lines: [doubt?.text, gettext("The shelters are on your map.")] };
+  const [{ shelter, meters }] = shelters
+    .map((shelter) => ({ shelter, meters: metersOutside({ geometry: shelter.geometry }, fix) }))
+    .sort((one, other) => one.meters - other.meters);
+  if (meters > 0) {
+    const { text, bearing } = wayTo(shelter, meters);
+    return { title, lines: [text], bearing };
+  }
+  const stay = fill(gettext("Stay at %(name)s."), { name: shelter.name });
+  return { title: gettext("You are sheltered"), lines: [stay], level: "good" };
+}
+
+export function startShelterPointer() {
+  const show = addStrip("shelter");
+  watch(["game", "player", "markers", "fix", "gps"], () => show(isInDanger() ? describe() : null));
+  addHunt(isInDanger);
+  // The strike judges only a recent fix.
+  reportSteadily(() => isInDanger() && !state.game?.paused);
+}
