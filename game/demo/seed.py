@@ -11,6 +11,7 @@ from game.demo.picture import place_at
 from game.demo.rooms import add_rooms
 from game.demo.story import add_landmarks, add_story
 from game.demo.tags import add_tags
+from game.demo.zone import add_hazards, add_trader
 from spawns.actions.placing import create_point, save_template
 from spawns.models import NpcTemplate
 from world.actions.areas import save_area
@@ -44,6 +45,7 @@ def create_demo() -> Game:
             hold_seconds=3,
             show_tiles=False,
             offline_pickups=True,
+            currency_name="RU",
         ),
         map_picture=ContentFile(picture.draw_field(), name="field.webp"),
         map_corners=picture.corners(),
@@ -57,6 +59,8 @@ def create_demo() -> Game:
     add_tags(game)
     add_story(game)
     add_landmarks(game)
+    add_trader(game)
+    add_hazards(game)
     return game
 
 

@@ -70,8 +70,8 @@ def test_it_opens_with_the_server_gone_and_signing_out_clears_it(chromium, tmp_p
         page.goto(f"{server.url}/pda/")
         page.clock.fast_forward("10:30")
         expect(page.locator("#banners")).to_contain_text("10 min old")
-        # Two artifacts and two landmarks.
-        expect(phone.markers).to_have_count(4)
+        # Two artifacts, two landmarks and a trader.
+        expect(phone.markers).to_have_count(5)
         expect(page.locator(".area-boundary")).to_have_count(1)
         expect(page.locator(".field-picture")).not_to_have_js_property("naturalWidth", 0)
         expect(phone.open("quests")).to_contain_text("Collect 3 Moonlight")
