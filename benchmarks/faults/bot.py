@@ -1,4 +1,4 @@
-"""A player who picks up, kills, takes, scans and discards, and remembers what the server acknowledged."""
+"""A player who picks up, kills, takes, scans, deals and discards, and remembers what was acknowledged."""
 
 import threading
 import time
@@ -10,6 +10,7 @@ from uuid import uuid4
 
 import httpx
 
+from benchmarks.faults.market import Market
 from benchmarks.faults.phone import Phone
 from tests.support.server import SPOT, Player, fix_at
 
@@ -17,13 +18,21 @@ from tests.support.server import SPOT, Player, fix_at
 BEAT_SECONDS = 0.6
 RETRY_SECONDS = 0.3
 ROOM = 1
+# Of the bots, on each beat.
+SHARE_AT_MARKET = 0.35
 
 
 class Bot:
     def __init__(
-        self, player: Player, seed: int, violations: list[str], over: threading.Event, codes: list[str]
+        self,
+        player: Player,
+        seed: int,
+        violations: list[str],
+        over: threading.Event,
+        codes: list[str],
+        market: Market,
     ) -> None:
-        self.codes = codes
+        self.codes, self.market = codes, market
         self.player, self.seed, self.violations, self.over = player, seed, violations, over
         self.phone = Phone(player, violations, over)
         self.resting = threading.Event()
@@ -41,13 +50,16 @@ class Bot:
     def wins(self) -> int:
         return len(self.pickups) + len(self.kills) + len(self.tags) + self.takes
 
-    def run(self, began: float) -> None:
+    def run(self, began: float, players: list[Player]) -> None:
         while not self.over.wait(BEAT_SECONDS - (time.monotonic() - began) % BEAT_SECONDS):
             beat = round((time.monotonic() - began) / BEAT_SECONDS)
             # Late pickups race with holds.
             pick_up = self._rng.choice([self._pick_up, self._pick_up_late])
             scan = partial(self._scan, self.codes[beat % len(self.codes)])
             action = Random(f"{self.seed} {beat}").choice([pick_up, self._attack, self._take, scan])
+            is_host = Random(f"{self.seed} host {beat}").choice(players) is self.player
+            if is_host or self._rng.random() < SHARE_AT_MARKET:
+                action = partial(self.market.act, self.player, self._post, self._rng, beat, is_host)
             with self.busy:
                 if not self.resting.is_set() and (state := self.phone.map):
                     try:
@@ -90,8 +102,9 @@ class Bot:
     def _discard(self, state: dict[str, Any]) -> None:
         if state["inventory"]:
             entry = self._rng.choice(state["inventory"])
-            self.discards.add(entry["id"])
-            self._post("discard", f"inventory/{entry['slot']}/discard?entry={entry['id']}")
+            route = f"inventory/{entry['slot']}/discard?entry={entry['id']}"
+            if self._post("discard", route, key=uuid4().hex):
+                self.discards.add(entry["id"])
 
     def _walk_to(self, state: dict[str, Any], kind: str) -> dict[str, Any] | None:
         known = [one for _id, one in sorted(state["markers"].items()) if one["kind"] == kind]

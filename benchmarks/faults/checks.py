@@ -110,7 +110,10 @@ def bags(match: Match, events: list[Row]) -> Iterator[str]:
         # A scan carries a key, so it leaves no doubt either.
         if len(tags) != len(bot.tags):
             yield f"{name}'s {len(bot.tags)} acknowledged tags are not the {len(tags)} on record"
-        gained = {one["entry"] for one in (*pickups, *kills, *takes, *tags) if one["entry"]}
-        held = {entry["id"] for entry in bot.player.get("me")["inventory"]}
-        if wrong := held ^ (gained - bot.discards):
-            yield f"{name}'s bag differs in {len(wrong)} item(s) from what they won and did not discard"
+        bought = [one["data"] for one in own if one["kind"] == "bag.bought"]
+        owed = Counter(one["entry"] for one in (*pickups, *kills, *takes, *tags, *bought) if one["entry"])
+        owed.update(match.market.moved[bot.player.id])
+        owed.subtract(bot.discards)
+        owed.subtract(entry["id"] for entry in bot.player.get("me")["inventory"])
+        if wrong := sum(map(bool, owed.values())):
+            yield f"{name}'s bag differs in {wrong} item(s) from what they were told came and went"

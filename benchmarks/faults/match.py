@@ -9,6 +9,7 @@ from typing import Self
 import httpx
 
 from benchmarks.faults.bot import BEAT_SECONDS, ROOM, Bot
+from benchmarks.faults.market import Market
 from benchmarks.faults.story import SECRET, Story
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
@@ -25,6 +26,7 @@ class Match:
         self.violations: list[str] = []
         self.gm = server.game_master("faults")
         self._lay_out()
+        self.market = Market(self.gm)
         self._over = threading.Event()
         self._skipping = threading.Lock()
         players = [self.gm.new_player(f"Bot {number}") for number in range(clients)]
@@ -32,7 +34,7 @@ class Match:
             "items"
         ]
         codes = [tag["code"] for tag in tags]
-        self.bots = [Bot(player, seed, self.violations, self._over, codes) for player in players]
+        self.bots = [Bot(player, seed, self.violations, self._over, codes, self.market) for player in players]
         self.story = Story(self.gm, players, RESPAWN)
         for bot in self.bots:
             if bot.player in self.story.outsiders:
@@ -41,7 +43,7 @@ class Match:
         self._threads = [
             threading.Thread(target=self._skip_time),
             *(threading.Thread(target=bot.phone.run) for bot in self.bots),
-            *(threading.Thread(target=bot.run, args=[self._began]) for bot in self.bots),
+            *(threading.Thread(target=bot.run, args=[self._began, players]) for bot in self.bots),
         ]
 
     def __enter__(self) -> Self:

@@ -82,7 +82,8 @@ def _finish(match: Match, outcome: Outcome) -> None:
         events = checks.history(match)
         found.extend([*checks.timers_fired_once(events), *checks.bags(match, events), *checks.audit(match)])
         found.extend(match.story.problems(events))
-        outcome.figures.update(events=len(events))
+        found.extend(match.market.problems([bot.player for bot in match.bots], events))
+        outcome.figures.update(match.market.figures, events=len(events))
         outcome.figures["quests"] = sum(event["kind"] == "progress.completed" for event in events)
         outcome.figures["timers"] = sum(event["kind"] in checks.TIMERS for event in events)
         for bot in match.bots:

@@ -1,0 +1,116 @@
+"""A trader with little stock, hand-overs and looting on top of the match, and what must hold of them."""
+
+import contextlib
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any
+from uuid import uuid4
+
+import httpx
+
+from tests.support.server import SPOT, GameMaster, Player, fix_at
+
+STARTING_MONEY, PRICE, VALUE, SHELF = 1000, 7, 5, 2
+# So long the others wait for the code that one bot shows.
+SHOWING_SECONDS = 0.4
+
+Row = dict[str, Any]
+# A bot's way to send a request until it is answered: action, route, body and key.
+Post = Callable[[str, str, Row, str], httpx.Response | None]
+
+
+class Market:
+    """Its books hold only what the bots were told. Every request has a key, so no answer leaves a doubt."""
+
+    def __init__(self, gm: GameMaster) -> None:
+        """Before the players are made, who get the starting money."""
+        self.gm = gm
+        gm.call("PATCH", "game", {"startingMoney": STARTING_MONEY, "hitButton": True, "returnSeconds": 1})
+        self.medkit = gm.post("artifact-types", {"name": "Medkit", "value": VALUE})["id"]
+        stock = [{"itemId": self.medkit, "price": PRICE, "count": SHELF, "restockMinutes": 1}]
+        self.trader = gm.post("traders", {"name": "Sidorovich", "stock": stock, **SPOT})["id"]
+        self.figures: Counter[str] = Counter()
+        # By player: how their money has changed, and how often each entry came less how often it went.
+        self.money: Counter[str] = Counter()
+        self.moved: dict[str, Counter[str]] = defaultdict(Counter)
+        self._bought: Counter[str] = Counter()
+        self._used_codes: Counter[str] = Counter()
+        self._shown: dict[int, tuple[Player, Row]] = {}
+        self._books = threading.Condition()
+
+    def act(self, player: Player, post: Post, rng: Random, beat: int, is_host: bool, state: Row) -> None:
+        """On each beat one bot is the host, for whose code the others race."""
+
+        def send(route: str, body: Row) -> Row | None:
+            answer = post("market", route, body, uuid4().hex)
+            return answer.json() if answer else None
+
+        some = rng.sample(state["inventory"], min(len(state["inventory"]), rng.randrange(3)))
+        if beat % 3 == 0:
+            self._trade(player, send, some, buys=rng.random() < 0.7 or not some)
+        elif not is_host:
+            self._race_for_code(player, send, beat)
+        elif beat % 3 == 1:
+            gift = {"entryIds": [entry["id"] for entry in some], "money": rng.randint(1, 20)}
+            if made := send("handovers", gift):
+                self._show(beat, player, {"code": made["code"], **gift})
+        elif send("life/die", {}):
+            with self._books:
+                self.figures["deaths"] += 1
+            with contextlib.suppress(httpx.TransportError):
+                me = player.request("GET", "me")
+                if me.is_success and (code := me.json()["player"]["lootCode"]):
+                    self._show(beat, player, {"code": code})
+
+    def problems(self, players: list[Player], events: list[Row]) -> Iterator[str]:
+        yield from (
+            f"{n} players were told that they used {one}" for one, n in self._used_codes.items() if n > 1
+        )
+        bought = Counter(event["player_id"] for event in events if event["kind"] == "bag.bought")
+        for player in players:
+            told, held = STARTING_MONEY + self.money[player.id], player.get("me")["player"]["money"]
+            if told != held:
+                yield f"{player.name} has {held} money, and by what they were told {told}"
+            if (told := self._bought[player.id]) != bought[player.id]:
+                yield f"{player.name}'s {told} purchases are not the {bought[player.id]} on record"
+        left = SHELF
+        for event in events:
+            left = SHELF if event["kind"] == "trader.restocked" else left - (event["kind"] == "bag.bought")
+            if left < 0:
+                yield "The trader sold more than there was"
+                return
+        (line,) = self.gm.get(f"traders/{self.trader}")["stock"]
+        if line["left"] != left:
+            yield f"The trader has {line['left']} left, and by the history {left}"
+
+    def _trade(self, player: Player, send: Callable[..., Row | None], sold: list[Row], *, buys: bool) -> None:
+        basket = {"sell": [one["id"] for one in sold], "buy": [{"itemId": self.medkit, "count": 1}] * buys}
+        if send(f"traders/{self.trader}/trade", basket | fix_at(SPOT)):
+            with self._books:
+                self.figures["trades"] += 1
+                self._bought[player.id] += buys
+                self.money[player.id] += sum(one["value"] for one in sold) - PRICE * buys
+                self.moved[player.id].subtract(basket["sell"])
+
+    def _show(self, beat: int, host: Player, shown: Row) -> None:
+        with self._books:
+            self._shown[beat] = host, shown
+            self._books.notify_all()
+
+    def _race_for_code(self, player: Player, send: Callable[..., Row | None], beat: int) -> None:
+        with self._books:
+            if not self._books.wait_for(lambda: beat in self._shown, SHOWING_SECONDS):
+                return
+        host, shown = self._shown[beat]
+        is_gift = "entryIds" in shown
+        if got := send("handovers/accept" if is_gift else "life/loot", {"code": shown["code"]}):
+            entries = shown["entryIds"] if is_gift else [one["id"] for one in got["items"]]
+            money = (shown if is_gift else got)["money"]
+            with self._books:
+                self.figures["hand-overs" if is_gift else "lootings"] += 1
+                self._used_codes[shown["code"]] += 1
+                self.money.update({player.id: money, host.id: -money})
+                self.moved[player.id].update(entries)
+                self.moved[host.id].subtract(entries)
