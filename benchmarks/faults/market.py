@@ -106,8 +106,8 @@ class Market:
         host, shown = self._shown[beat]
         is_gift = "entryIds" in shown
         if got := send("handovers/accept" if is_gift else "life/loot", {"code": shown["code"]}):
-            entries = shown["entryIds"] if is_gift else [one["id"] for one in got["items"]]
-            money = (shown if is_gift else got)["money"]
+            moved = shown if is_gift else got
+            entries, money = moved["entryIds"], moved["money"]
             with self._books:
                 self.figures["hand-overs" if is_gift else "lootings"] += 1
                 self._used_codes[shown["code"]] += 1

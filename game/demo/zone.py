@@ -1,5 +1,7 @@
 """Something to spend finds on, something to fear, and somewhere to hide."""
 
+from typing import Any
+
 from artifacts.models import ArtifactType
 from game.demo import picture
 from hazards.actions.hazards import create_hazard
@@ -26,11 +28,12 @@ def add_trader(game: Game) -> None:
 
 
 def add_hazards(game: Game) -> None:
-    for kind, name, blob, values in (
+    hazards: tuple[tuple[str, str, tuple[int, int, int], dict[str, Any]], ...] = (
         (Kind.ANOMALY, "The Burner", (660, 160, 60), {"dose_per_minute": 60}),
         (Kind.ANOMALY, "Whirligig", (290, 640, 35), {"dose_per_minute": 30, "visible": False}),
         (Kind.SHELTER, "Bunker", (190, 690, 40), {}),
         (Kind.BASE, "Outpost", (470, 130, 40), {"wait_seconds": 15}),
-    ):
+    )
+    for kind, name, blob, values in hazards:
         outline = picture.polygon(picture.blob(*blob, 20))
         create_hazard(game=game, kind=kind, name=name, geometry=outline, **values)

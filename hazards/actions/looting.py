@@ -13,7 +13,7 @@ from world.actions import inventory, money
 from world.actions.playing import attempt_by
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
-from world.models import Player
+from world.models import BagEntry, Player
 
 LOOT = "loot"
 LOOT_GUESSES = GuessLimit("loot code", misses=10, window=timedelta(minutes=1))
@@ -22,7 +22,9 @@ LOOT_GUESSES = GuessLimit("loot code", misses=10, window=timedelta(minutes=1))
 class Loot(TypedDict):
     looter: str
     victim: str
+    # Their names, and in the same order their ids in the looter's bag.
     items: list[str]
+    entryIds: list[str]
     money: int
 
 
@@ -34,10 +36,12 @@ def loot(*, player: Player, code: str) -> Loot:
             raise Refusal(Code.NOT_AVAILABLE, _("You cannot loot a teammate."))
         if life.loot:
             raise Refusal(Code.NOT_AVAILABLE, _("They have already been looted."))
-        items = _take_items(lock, victim, player)
+        entries = _take_items(lock, victim, player)
+        items, ids = [one.item.name for one in entries], [str(one.pk) for one in entries]
         amount = victim.money * lock.game.loot_money_percent // 100
         money.transfer(lock, victim, player, amount, LOOT)
-        life.loot = taken = Loot(looter=player.name, victim=victim.name, items=items, money=amount)
+        taken = Loot(looter=player.name, victim=victim.name, items=items, entryIds=ids, money=amount)
+        life.loot = taken
         life.save()
         # The socket's notices are English. The PDA words its own, from the answer and from `death.loot`.
         what = ", ".join([*items, f"{amount} {lock.game.currency_name or 'money'}"])
@@ -57,14 +61,14 @@ def _body_with(lock: Lock, looter: Player, typed: str) -> Life:
     raise Refusal(Code.WRONG_CODE, _("No dead player has that code. They may have returned."))
 
 
-def _take_items(lock: Lock, victim: Player, looter: Player) -> list[str]:
+def _take_items(lock: Lock, victim: Player, looter: Player) -> list[BagEntry]:
     """As many as fit. If none does, the looter may make room and try again."""
     bag = list(victim.bag.exclude(slot=None).select_related("item").order_by("slot"))
-    names: list[str] = []
+    taken: list[BagEntry] = []
     for entry in lock.rng.sample(bag, min(len(bag), lock.game.loot_items)):
-        if names and inventory.free_slot(lock, looter) is None:
+        if taken and inventory.free_slot(lock, looter) is None:
             break
         inventory.pass_on(lock, entry, victim, looter, LOOT)
-        names.append(entry.item.name)
+        taken.append(entry)
     inventory.deliver_waiting_rewards(lock, victim)
-    return names
+    return taken

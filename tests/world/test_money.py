@@ -1,4 +1,3 @@
-from tests.support.npcs import make_point, make_template, strike
 import pytest
 
 from game.audit import audit
@@ -6,6 +5,7 @@ from spawns.models import NpcTemplate
 from tests.support.admin import Admin, list_of, page_of
 from tests.support.api import GmApi, invalid_fields, ok, refusal
 from tests.support.factories import give, make_player, make_quest, make_type
+from tests.support.npcs import make_point, make_template, strike
 from world.actions import money, players
 from world.engine.lock import locked
 from world.engine.money import flows

@@ -1,4 +1,5 @@
 import json
+
 from django.templatetags.static import static
 
 from game.pda.offline import page_parts, shell_files

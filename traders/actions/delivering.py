@@ -56,8 +56,9 @@ def deliver(*, player: Player, trader_id: UUID, fix: Fix, quest_id: UUID | None 
             entries = [entry for entry in bag if entry.item_id == order.item.pk][: order.missing]
             for entry in entries:
                 bag.remove(entry)
-                facts = {"entry": entry.pk, "trader": trader.name}
-                lock.emit("bag.delivered", order.item, player=player, lost=True, **facts)
+                lock.emit(
+                    "bag.delivered", order.item, player=player, lost=True, entry=entry.pk, trader=trader.name
+                )
                 entry.delete()
             if entries:
                 taken[order.item] += len(entries)

@@ -84,9 +84,9 @@ def accept(*, player: Player, code: str) -> Parcel:
         transfer(lock, giver, player, handover.money, HANDOVER)
         handover.state, handover.taker_name = Handover.State.TAKEN, player.name
         handover.save(update_fields=["state", "taker_name"])
-        facts = {"items": len(entries), "money": handover.money}
-        lock.emit("handover.given", handover, player=giver, to=player.name, **facts)
-        lock.emit("handover.taken", handover, player=player, **facts)
+        items, money = len(entries), handover.money
+        lock.emit("handover.given", handover, player=giver, to=player.name, items=items, money=money)
+        lock.emit("handover.taken", handover, player=player, items=items, money=money)
         deliver_waiting_rewards(lock, giver)
     return parcel
 

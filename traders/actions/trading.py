@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -91,7 +91,11 @@ def exchange(
     _require_affordable(lock, player, deal, total, expected_balance)
 
     for entry in deal.sold:
-        facts = {"entry": entry.pk, "trader": trader.name, "price": trader.pays_for(entry.item)}
+        facts: dict[str, Any] = {
+            "entry": entry.pk,
+            "trader": trader.name,
+            "price": trader.pays_for(entry.item),
+        }
         lock.emit("bag.sold", entry.item, player=player, lost=True, **facts)
         entry.delete()
     for line, count in deal.bought.items():

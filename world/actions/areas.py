@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
@@ -8,7 +9,7 @@ from world.engine.lock import Lock, locked
 from world.engine.systems import declared
 from world.geo.geometry import Place
 from world.geo.ground import Ground
-from world.models import Area, Game, Timed
+from world.models import Area, Game
 from world.models.areas import ground_of
 
 
@@ -56,7 +57,7 @@ def require_allowed(lock: Lock, place: Place) -> None:
         raise ValidationError({"latitude": reason})
 
 
-def stranded_spawns(game: Game) -> list[tuple[Timed, Place]]:
+def stranded_spawns(game: Game) -> list[tuple[Model, Place]]:
     """The spawns that stand on forbidden ground, for the GM to move."""
     ground = ground_of(game.pk)
     if not ground.is_limited:

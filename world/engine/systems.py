@@ -98,7 +98,7 @@ class System:
     # Copies the rows of `model` into a new game, where a plain copy that is then settled will not do.
     clone: Callable[["Cloning"], None] = no_hook
     # Each row with each place that it sends players to.
-    standing: Callable[[int], Iterable[tuple[Timed, Place]]] = lambda game_id: ()
+    standing: Callable[[int], Iterable[tuple[Model, Place]]] = lambda game_id: ()
 
     _: KW_ONLY
 

@@ -191,15 +191,18 @@ class Files:
             return ["Each of `outlines` must be an instance of an OutlineRole."]
         return [problem for role in self.places for problem in role.problems()] or list(self._clashes())
 
+    @property
+    def _roles(self) -> list[PointRole | OutlineRole]:
+        return [*self.places, *self.outlines]
+
     def _clashes(self) -> Iterator[str]:
         everyone = [self]
         # A system whose files cannot be imported is reported for that.
         with suppress(ImportError):
             everyone += [one for one in systems.parts("files") if isinstance(one, Files) and one is not self]
-        declared = (role for one in everyone for role in (*one.places, *one.outlines))
-        roles = [role for role in declared if isinstance(role, PointRole | OutlineRole)]
+        roles = [role for one in everyone for role in one._roles if isinstance(role, PointRole | OutlineRole)]
         columns = {column for role in roles for column in role.all_columns}
-        for role in (*self.places, *self.outlines):
+        for role in self._roles:
             if sum(getattr(other, "name", "") == role.name for other in roles) > 1:
                 yield f"Two roles are called {role.name!r}."
             for column in role.all_columns:

@@ -46,7 +46,8 @@ async function startEmission() {
     gettext("After a warning on every PDA, every free or waiting artifact appears at a new place."),
   );
   const risks = h("p", { role: "alert", hidden: true }, h("b", {}, store.game?.strikeWarnings.join(" ")));
-  const deadly = h("input", { type: "checkbox", onchange: () => (risks.hidden = !deadly.checked) });
+  const deadly = h("input", { type: "checkbox" });
+  deadly.onchange = () => (risks.hidden = !deadly.checked);
   const choice = h("label", {}, deadly, " ", gettext("Deadly: kills those outside every shelter"));
   const content = [what, labelled(gettext("Warning, seconds"), seconds), choice, risks];
   if (await ask({ title: gettext("Emission"), content, agree: gettext("Start") }))

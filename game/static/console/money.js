@@ -13,7 +13,8 @@ export const moneyText = (amount) =>
 
 /** @param {string} id of a player. The card's button may be older than their row. */
 export async function giveMoney(id) {
-  const { name = "", money = 0 } = store.rows.get(`player:${id}`) ?? {};
+  const player = store.rows.get(`player:${id}`);
+  const [name, money] = [player?.name ?? "", player?.money ?? 0];
   const amount = h("input", { type: "number", min: -money, max: MOST, required: true });
   const reason = h("input", { type: "text", maxlength: 200 });
   const content = [

@@ -27,7 +27,7 @@ addKind("trader", {
 /** @typedef {{item: string, price: number, left: number | null, count: number | null}} Line */
 
 /** @param {Line} line */
-function describe(line) {
-  const limited = gettext("%(item)s for %(price)s: %(left)s of %(count)s left");
-  return fill(line.count === null ? gettext("%(item)s for %(price)s") : limited, line);
+function describe({ item, price, left, count }) {
+  if (left === null || count === null) return fill(gettext("%(item)s for %(price)s"), { item, price });
+  return fill(gettext("%(item)s for %(price)s: %(left)s of %(count)s left"), { item, price, left, count });
 }

@@ -19,7 +19,8 @@ const described = (picture, name, facts) => [
  * @param {(checked: boolean) => void} choose
  */
 export function tickRow({ id, name, rarity, picture }, fact, checked, choose) {
-  const box = h("input", { type: "checkbox", checked, "data-key": id, onchange: () => choose(box.checked) });
+  const box = h("input", { type: "checkbox", checked, "data-key": id });
+  box.onchange = () => choose(box.checked);
   return h("label", { class: "ware", "data-rarity": rarity }, ...described(picture, name, [fact]), box);
 }
 
