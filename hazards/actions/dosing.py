@@ -77,7 +77,7 @@ def _take(lock: Lock, steps: Mapping[UUID, list[Step]]) -> None:
         if before < HIGH <= life.dose < DEADLY:
             lock.emit("dose.high", player, player=player)
     if living:
-        fields = [Life._meta.get_field("dose"), Life._meta.get_field("dosed_until")]
+        fields = [field for field in Life._meta.fields if field.name in ("dose", "dosed_until")]
         bulk.save_all([life for _player, life in living], fields)
     for player, life in living:
         if life.dose >= DEADLY:
