@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db.models import IntegerField
+from django.db.models import IntegerField, Model
 from django.utils.translation import gettext as _
 
 from game.files.catalogue import catalogue
@@ -15,7 +15,7 @@ from game.files.places.teams import TeamNames
 from world.files.names import name_key
 from world.files.roles import PointRole, Values
 from world.geo.geometry import Place
-from world.models import Game, Timed
+from world.models import Game
 from world.models.purposes import rows_in_game
 
 
@@ -69,7 +69,7 @@ def faults_of(spawn: Spawn) -> Iterator[str]:
             yield f"{label}: {' '.join(error.messages)}"
 
 
-def moves_by_itself(row: Timed, place: Place) -> bool:
+def moves_by_itself(row: Model, place: Place) -> bool:
     roles = catalogue().roles.values()
     return any(role.moves_by_itself(row, place) for role in roles if isinstance(row, role.model))
 
