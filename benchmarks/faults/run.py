@@ -6,6 +6,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from random import Random
 
 from benchmarks.faults import checks
@@ -79,9 +80,9 @@ def _finish(match: Match, outcome: Outcome) -> None:
         found = outcome.violations
         found.extend(checks.everything_returns(match))
         found.extend(checks.maps(match))
-        events = checks.history(match)
+        read_at, events = datetime.now(UTC), checks.history(match)
         found.extend([*checks.timers_fired_once(events), *checks.bags(match, events), *checks.audit(match)])
-        found.extend(match.story.problems(events))
+        found.extend(match.story.problems(events, read_at))
         found.extend(match.market.problems([bot.player for bot in match.bots], events))
         outcome.figures.update(match.market.figures, events=len(events))
         outcome.figures["quests"] = sum(event["kind"] == "progress.completed" for event in events)

@@ -35,7 +35,7 @@ class Story:
         """The request with which the turncoat changes sides."""
         return "PATCH", f"players/{self.turncoat.id}", {"teamId": next(self._sides)}
 
-    def problems(self, events: list[Row]) -> Iterator[str]:
+    def problems(self, events: list[Row], read_at: datetime) -> Iterator[str]:
         done = [event for event in events if event["kind"] == "progress.completed"]
         paid = Counter((event["subject_id"], event["player_id"]) for event in done)
         yield from (f"{who} was paid {n} times for {quest}" for (quest, who), n in paid.items() if n > 1)
@@ -45,9 +45,9 @@ class Story:
             if quest == self.sequel and (self.shared, who) not in paid:
                 yield f"{who} finished a quest without its prerequisite"
         starts = Counter(event["subject_id"] for event in events if event["kind"] == "phase.started")
-        now = datetime.now(UTC) - timedelta(seconds=PHASE_EVERY_SECONDS)
+        overdue = read_at - timedelta(seconds=PHASE_EVERY_SECONDS)
         for phase in self.gm.get("phases")["items"]:
-            if starts[phase["id"]] != 1 and datetime.fromisoformat(phase["startsAt"]) < now:
+            if starts[phase["id"]] != 1 and datetime.fromisoformat(phase["startsAt"]) < overdue:
                 yield f"{phase['name']} started {starts[phase['id']]} times"
         board = self.gm.get("scoreboard")
         for side in ("teams", "players"):

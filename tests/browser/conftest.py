@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.browser import Chromium
+from tests.support.migrated import migrated_folder
 from tests.support.warm_server import WarmServer
 
 
@@ -25,5 +26,5 @@ def chromium(_chromium):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with WarmServer(tmp_path_factory.mktemp("browser")).start("--demo") as server:
+    with WarmServer(migrated_folder(tmp_path_factory.mktemp("browser"))).start("--demo") as server:
         yield server

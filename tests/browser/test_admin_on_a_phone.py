@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
+from tests.support.migrated import migrated_folder
 from tests.support.server import Server
 
 FITS = """() => [document.documentElement, ...document.querySelectorAll(".results")]
@@ -8,7 +9,7 @@ FITS = """() => [document.documentElement, ...document.querySelectorAll(".result
 
 
 def test_every_list_fits_and_spawns_are_edited_together(tmp_path, chromium):
-    with Server(tmp_path) as server:
+    with Server(migrated_folder(tmp_path)) as server:
         page = chromium.admin(server.start("--demo"), **PHONE)
         page.goto("/admin/set-up/")
         lists = page.locator("#content-main th a").evaluate_all("links => links.map((link) => link.href)")

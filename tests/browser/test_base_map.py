@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import MARKUP
 from tests.support.maps import box, kmz, mbtiles, noise, overlay, quarters, tile_at
+from tests.support.migrated import migrated_folder
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
 
@@ -20,7 +21,7 @@ def test_an_uploaded_map_is_downloaded_in_fits_and_shown_with_the_server_gone(ch
     north, east = SPOT["latitude"], SPOT["longitude"]
     zoom, x, y = tile_at(north, east, 16)
     tiles = {(zoom, x + right, y + down): noise() for right in range(-3, 4) for down in range(-3, 4)}
-    with Server(tmp_path).start("--demo") as server:
+    with Server(migrated_folder(tmp_path)).start("--demo") as server:
         player = server.new_game("forest").new_player()
         phone = chromium.phone(player.join_url, SPOT)
         page, more = phone.page, phone.open("more")

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, Phone
 from tests.support.holds import hold_kept_open
+from tests.support.migrated import migrated_folder
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
 from world.geo.geometry import Place, random_place, travel
@@ -61,7 +62,7 @@ def test_a_hold_that_ends_in_a_gap_counts_once_even_after_a_reload(server, chrom
 
 
 def test_it_opens_with_the_server_gone_and_signing_out_clears_it(chromium, tmp_path):
-    with Server(tmp_path).start("--demo") as server:
+    with Server(migrated_folder(tmp_path)).start("--demo") as server:
         phone = chromium.phone(server.game_master("demo").new_player().join_url)
         page = phone.page
         page.clock.install()
@@ -70,8 +71,8 @@ def test_it_opens_with_the_server_gone_and_signing_out_clears_it(chromium, tmp_p
         page.goto(f"{server.url}/pda/")
         page.clock.fast_forward("10:30")
         expect(page.locator("#banners")).to_contain_text("10 min old")
-        # Two artifacts, two landmarks and a trader.
-        expect(phone.markers).to_have_count(5)
+        # Two artifacts, two landmarks, a trader and the three hazards that are not hidden.
+        expect(phone.markers).to_have_count(8)
         expect(page.locator(".area-boundary")).to_have_count(1)
         expect(page.locator(".field-picture")).not_to_have_js_property("naturalWidth", 0)
         expect(phone.open("quests")).to_contain_text("Collect 3 Moonlight")
@@ -87,7 +88,7 @@ def test_it_opens_with_the_server_gone_and_signing_out_clears_it(chromium, tmp_p
 
 
 def test_a_new_version_replaces_the_stored_one(chromium, tmp_path):
-    with Server(tmp_path / "data").start() as server:
+    with Server(migrated_folder(tmp_path / "data")).start() as server:
         phone = chromium.phone(server.new_game().new_player().join_url)
         wait_until_ready_for_offline(phone)
         server.kill()

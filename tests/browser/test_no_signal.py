@@ -5,6 +5,7 @@ from itertools import count
 from playwright.sync_api import expect
 
 from tests.browser.test_forest import wait_until_ready_for_offline
+from tests.support.migrated import migrated_folder
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
 
@@ -33,7 +34,7 @@ def link_in_fits(phone):
 
 
 def test_each_thing_has_one_owner_and_both_phones_are_told_the_truth(tmp_path, chromium):
-    with Server(tmp_path).start() as server:
+    with Server(migrated_folder(tmp_path)).start() as server:
         gm = server.new_game(holdSeconds=1, offlinePickups=True, inventorySlots=50)
         gm.spawn("Moonlight")
 

@@ -5,6 +5,7 @@ from playwright.sync_api import Error, expect
 
 from tests.browser.test_forest import wait_until_ready_for_offline
 from tests.support.browser import PHONE, Phone
+from tests.support.migrated import migrated_folder
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
 
@@ -51,7 +52,7 @@ def test_a_scan_outlives_the_join_form_and_a_mistyped_code(server, chromium):
 
 
 def test_with_no_server_a_link_opens_only_its_own_player(chromium, tmp_path):
-    with Server(tmp_path).start() as server:
+    with Server(migrated_folder(tmp_path)).start() as server:
         gm = server.new_game()
         stays, leaves, stranger = (gm.new_player(name) for name in ("Stays", "Leaves", "Stranger"))
         phone = chromium.phone(stays.join_url)

@@ -5,13 +5,14 @@ from playwright.sync_api import expect
 from tests.browser.test_scanner import CAMERA
 from tests.support.browser import MARKUP
 from tests.support.holds import hold_kept_open
+from tests.support.migrated import migrated_folder
 from tests.support.server import Server
 from tests.support.services import wait_until
 from world.geo.geometry import Place, distance, travel
 
 
 def test_from_the_spawn_form_to_a_finished_quest(chromium, tmp_path):
-    with Server(tmp_path).start("--demo") as server:
+    with Server(migrated_folder(tmp_path)).start("--demo") as server:
         api, admin = server.game_master("demo"), chromium.admin(server)
         camp = Place(50.123, 30.456)
         links = re.findall(r"http://\S+/join/\S+", server.output)

@@ -1,3 +1,4 @@
+from tests.support.migrated import migrated_folder
 from tests.support.server import SPOT, Server
 from tests.support.webkit import WebKit
 
@@ -12,7 +13,7 @@ import("/static/pda/position.js").then((position) => position.startPosition());
 
 
 def test_join_find_hold_bag_and_reload_with_no_server(tmp_path):
-    with WebKit(tmp_path) as phone, Server(tmp_path / "data").start() as server:
+    with WebKit(tmp_path) as phone, Server(migrated_folder(tmp_path / "data")).start() as server:
         gm = server.new_game(holdSeconds=1)
         gm.spawn()
         player = gm.new_player()

@@ -99,7 +99,7 @@ def test_after_the_last_life_only_a_marshal_helps(clock, gm_api, player_api):
 
 def test_the_dead_visit_nothing(clock, game, gm_api, player_api, walk):
     area = make_area(game, "zone", -50, 100, 50, 200)
-    objectives = [{"kind": "visit", "areaId": str(area.pk)}]
+    objectives = [{"kind": "visit", "targetId": str(area.pk)}]
     quest = ok(gm_api.post("quests", title="Go", rewardXp=5, objectives=objectives))
     ok(player_api.post(f"quests/{quest['id']}/accept"))
     die(player_api)

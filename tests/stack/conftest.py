@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.support.migrated import migrated_folder
 from tests.support.server import Server
 from tests.support.services import Postgres, Redis
 
@@ -19,14 +20,14 @@ def redis():
 
 
 @pytest.fixture(scope="session")
-def migrated_folder(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("migrated")) as server:
+def folder_with_a_game(tmp_path_factory):
+    with Server(migrated_folder(tmp_path_factory.mktemp("first"))) as server:
         server.command("creategame", "first")
         return server.data_dir
 
 
 @pytest.fixture
-def server(tmp_path, migrated_folder):
+def server(tmp_path, folder_with_a_game):
     """Not yet started, on SQLite, with one game: `first`."""
-    with Server(shutil.copytree(migrated_folder, tmp_path / "data")) as server:
+    with Server(shutil.copytree(folder_with_a_game, tmp_path / "data")) as server:
         yield server

@@ -28,10 +28,10 @@ def contents(path):
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory, migrated_folder):
+def played(tmp_path_factory, folder_with_a_game):
     """The demo and a game with a pickup, backed up while running and again when stopped."""
     home = tmp_path_factory.mktemp("played")
-    with Server(shutil.copytree(migrated_folder, home / "data")).start("--demo") as server:
+    with Server(shutil.copytree(folder_with_a_game, home / "data")).start("--demo") as server:
         for name, content in FILES.items():
             (server.data_dir / name).parent.mkdir(parents=True, exist_ok=True)
             (server.data_dir / name).write_bytes(content)

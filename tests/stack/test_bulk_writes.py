@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.migrated import migrated_database, migrated_folder
 from tests.support.server import Server
 
 ROUND_TRIP = r"""
@@ -49,7 +50,6 @@ print("alike")
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 def test_it_stores_what_the_orm_would(database, tmp_path, request):
     on_postgres = database == "postgresql"
-    env = {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if on_postgres else {}
-    with Server(tmp_path, env) as server:
-        server.command("migrate")
+    env = {"DATABASE_URL": migrated_database(request.getfixturevalue("postgres"))} if on_postgres else {}
+    with Server(migrated_folder(tmp_path), env) as server:
         assert server.python(ROUND_TRIP).strip() == "alike"

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from tests.support.migrated import migrated_database
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
 from world.geo.geometry import Place, distance
@@ -12,7 +13,7 @@ from world.geo.geometry import Place, distance
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory, postgres, redis):
-    env = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+    env = {"DATABASE_URL": migrated_database(postgres), "REDIS_URL": redis.url}
     with Server(tmp_path_factory.mktemp("stack"), env) as server:
         yield server.start()
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from redis import Redis as Client
 
+from tests.support.migrated import migrated_database
 from tests.support.server import Server
 from tests.support.services import Postgres, Redis, wait_until
 
@@ -58,7 +59,7 @@ def test_a_full_disk_applies_nothing_and_needs_no_restart(server):
 def test_an_absent_database_gives_503_and_needs_no_restart(tmp_path, redis):
     with (
         Postgres() as postgres,
-        Server(tmp_path, {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}) as server,
+        Server(tmp_path, {"DATABASE_URL": migrated_database(postgres), "REDIS_URL": redis.url}) as server,
     ):
         gm = server.start().new_game("raid", holdSeconds=0)
         artifact, player = gm.spawn(), gm.new_player()

@@ -8,6 +8,7 @@ from functools import partial
 
 import pytest
 
+from tests.support.migrated import migrated_database, migrated_folder
 from tests.support.server import GameMaster, Server, fix_at
 
 PLAYERS = 20
@@ -19,8 +20,8 @@ def database(request, tmp_path_factory):
     """A server that never starts, and the GM token of its game."""
     env = {}
     if request.param == "postgresql":
-        env["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
-    with Server(tmp_path_factory.mktemp("race"), env) as server:
+        env["DATABASE_URL"] = migrated_database(request.getfixturevalue("postgres"))
+    with Server(migrated_folder(tmp_path_factory.mktemp("race")), env) as server:
         server.command("creategame", "race")
         yield server, server.command("createtoken", "race").stdout.strip()
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.stack.test_races import at_once
 from tests.support.admin import form_values
+from tests.support.migrated import migrated_database, migrated_folder
 from tests.support.server import SPOT, Server, fix_at
 
 
@@ -13,8 +14,8 @@ from tests.support.server import SPOT, Server, fix_at
 def test_one_effect_across_processes_and_a_kill(request, tmp_path, database):
     env = {"DJANGO_SETTINGS_MODULE": "tests.stack.slow_settings"}
     if database == "postgresql":
-        env["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
-    with Server(tmp_path, env).start() as first, first.sibling().start_daphne() as second:
+        env["DATABASE_URL"] = migrated_database(request.getfixturevalue("postgres"))
+    with Server(migrated_folder(tmp_path), env).start() as first, first.sibling().start_daphne() as second:
         gm = first.new_game()
         player, point = gm.new_player(), gm.spawn_point()
         browser = first.new_client()

@@ -2,13 +2,14 @@
 
 import pytest
 
+from tests.support.migrated import migrated_database
 from tests.support.server import SPOT, Server, fix_at
 from tests.support.services import wait_until
 
 
 @pytest.fixture(scope="module")
 def gm(tmp_path_factory, postgres, redis):
-    env = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+    env = {"DATABASE_URL": migrated_database(postgres), "REDIS_URL": redis.url}
     with Server(tmp_path_factory.mktemp("separate"), env) as server:
         server.command("creategame", "raid")
         server.start_worker()

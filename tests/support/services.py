@@ -215,11 +215,11 @@ class Postgres(Service):
             os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
             self._options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
-    def new_database(self) -> str:
-        """Makes an empty database, and returns its URL."""
+    def new_database(self, like: str = "template1") -> str:
+        """Makes an empty database, or a copy of the one at the URL `like`, and returns its URL."""
         name = f"game_{uuid.uuid4().hex}"
         with psycopg.connect(self.url, autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {like.rpartition('/')[2]}")
         return self._url_of(name)
 
     def kill(self) -> None:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import initialize, invariant, rule
 
 from game.audit import audit
+from hazards.models import Life
 from tests.support.api import GmApi, PlayerApi, fix_at, ok, refusal
 from tests.support.crew import Crew
 from tests.support.factories import HERE, make_game, make_player, make_type
@@ -186,6 +187,8 @@ class Economy(GameMachine):
         one = self.all[who]
         for key, entry in one.entries().items():
             if verb == "discard" or one.bag[key] == "Medkit":
+                if one.alive:
+                    Life.objects.update_or_create(game=self.game, player=entry.player, defaults={"dose": 50})
                 if self.goes(verb, one.api.post(f"inventory/{entry.slot}/{verb}"), DEAD=not one.alive):
                     one.lose([key])
                 return

@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from tests.support.admin import Admin, list_of, page_of
 from tests.support.api import ok
 from tests.support.factories import make_player, make_type
+from traders.models.deals import Deal
 from world.actions.players import delete_player
 from world.engine.event_labels import LABELS, event_label
 from world.models import Event
@@ -34,6 +35,7 @@ def test_every_kind_that_an_action_emits_has_its_own_label():
     root = Path(__file__).parents[2]
     sources = "".join(path.read_text() for path in (*root.glob("*/actions/*.py"), *root.glob("*/actions.py")))
     kinds = set(re.findall(r'"([a-z_]+\.[a-z_]*[a-z])"', sources))
+    kinds |= {f"deal.{state}" for state in Deal.State if state != Deal.State.OPEN}
     assert kinds == set(LABELS)
     assert len({event_label(kind) for kind in kinds}) == len(kinds)
     assert event_label("npc.ran_away") == "NPC ran away"

@@ -74,5 +74,7 @@ export async function askToPause() {
 
 export function startMessages() {
   byId("message-all").addEventListener("click", () => sendMessage());
+  // On a slow link the page is there long before this script.
+  byId("message-all").removeAttribute("disabled");
   startReceipts();
 }

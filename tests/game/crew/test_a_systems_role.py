@@ -1,4 +1,4 @@
-"""This module is its own URLconf: the usual one, with a trader's page and route."""
+"""This module is its own URLconf: the usual one, with a barman's page and route."""
 
 from dataclasses import replace
 
@@ -20,19 +20,19 @@ from world.surfaces.views import game_page, show
 
 pytestmark = pytest.mark.urls(__name__)
 
-TRADER = Role("trader", "Trader", frozenset({"trade"}), home="stall")
+BARMAN = Role("barman", "Barman", frozenset({"pour"}), home="stall")
 api = NinjaAPI(auth=GameMasterAuth(), urls_namespace="stall")
 handle_errors(api)
 enforce_rights(api)
 
 
 @api.get("prices")
-@needs("trade")
+@needs("pour")
 def prices(request):
     return []
 
 
-@needs("trade")
+@needs("pour")
 def stall(request, game):
     return show(request, "console/page.html", "The stall")
 
@@ -49,42 +49,42 @@ def declare(monkeypatch):
     return lambda *roles: monkeypatch.setitem(vars(ALERTS), "roles", roles)
 
 
-def test_a_trader_lands_at_the_stall_and_never_sees_the_console(declare, game, live, marshal):
-    declare(TRADER)
-    trader = Crew(game, "trader")
+def test_a_barman_lands_at_the_stall_and_never_sees_the_console(declare, game, live, marshal):
+    declare(BARMAN)
+    barman = Crew(game, "barman")
     assert check_systems() == []
-    assert trader.landing == trader.browser.get("/admin/").url == "/admin/stall/"
-    assert ">Console<" not in trader.browser.get("/admin/stall/").content.decode()
-    assert not trader.watch(live).accepted
+    assert barman.landing == barman.browser.get("/admin/").url == "/admin/stall/"
+    assert ">Console<" not in barman.browser.get("/admin/stall/").content.decode()
+    assert not barman.watch(live).accepted
     for page in ("/admin/stall/", "/stall/prices"):
-        browsers = (trader.browser, Crew(game, "owner").browser, marshal.browser)
+        browsers = (barman.browser, Crew(game, "owner").browser, marshal.browser)
         assert [one.get(page).status_code for one in browsers] == [200, 200, 403]
 
 
-def test_a_marshal_who_becomes_a_trader_loses_the_socket(declare, gm_api, live, marshal):
-    declare(TRADER)
+def test_a_marshal_who_becomes_a_barman_loses_the_socket(declare, gm_api, live, marshal):
+    declare(BARMAN)
     socket = marshal.watch(live)
-    ok(gm_api.patch(marshal.route, role="trader"))
+    ok(gm_api.patch(marshal.route, role="barman"))
     live.until(lambda: socket.close_code)
 
 
 def test_a_role_whose_system_is_gone_may_do_nothing(declare, game):
-    declare(TRADER)
-    trader = Crew(game, "trader")
+    declare(BARMAN)
+    barman = Crew(game, "barman")
     declare()
-    assert {trader.browser.get(page).status_code for page in ("/admin/", "/admin/stall/")} == {403}
+    assert {barman.browser.get(page).status_code for page in ("/admin/", "/admin/stall/")} == {403}
 
 
 @pytest.mark.parametrize(
     ("role", "problem"),
     [
-        ("trader", "a tuple of `Role`s"),
-        (replace(TRADER, name="marshal"), "another role"),
-        (replace(TRADER, name="The Trader"), "lower-case word"),
-        (replace(TRADER, rights="trade"), "frozenset"),
-        (replace(TRADER, home="nowhere"), "home"),
-        (replace(TRADER, home="admin:index"), "home"),
-        (replace(TRADER, home="admin:set-up"), "home"),
+        ("barman", "a tuple of `Role`s"),
+        (replace(BARMAN, name="marshal"), "another role"),
+        (replace(BARMAN, name="The Barman"), "lower-case word"),
+        (replace(BARMAN, rights="pour"), "frozenset"),
+        (replace(BARMAN, home="nowhere"), "home"),
+        (replace(BARMAN, home="admin:index"), "home"),
+        (replace(BARMAN, home="admin:set-up"), "home"),
     ],
 )
 def test_a_wrong_role_fails_the_checks(declare, role, problem):

@@ -8,7 +8,7 @@ from game.guards import rates
 from tags.actions import make_tags
 from tests.game.live.conftest import live  # noqa: F401
 from tests.support.api import ok
-from tests.support.areas import make_area
+from tests.support.areas import box, make_area
 from tests.support.factories import HERE, give, make_artifact, make_quest
 from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
@@ -38,6 +38,7 @@ def furnished(clock, game, gm_api, player):
     entry, collectible = give(player, SECRET), make_collectible(game)
     make_rule(game, 20, 21, minutes=5)
     ok(gm_api.post("players", name=SECRET))
+    ok(gm_api.post(f"players/{player.pk}/money", amount=5, reason=SECRET))
     ok(gm_api.post("pools", name=SECRET))
     ok(gm_api.post("schedules", name=SECRET, ranges=[{"start": "22:00", "end": "23:00", "delayMinutes": 5}]))
     ok(gm_api.post("emissions", at="2999-01-01T00:00:00Z"))
@@ -64,6 +65,7 @@ def furnished(clock, game, gm_api, player):
         "dispute_id": dispute.pk,
         "emission_id": Emission.objects.get().pk,
         "entry_id": entry.pk,
+        "hazard_id": ok(gm_api.post("hazards", kind="base", name=SECRET, geometry=box(0, 0, 9, 9)))["id"],
         "id": collectible.number,
         "item_id": entry.item_id,
         "landmark_id": ok(gm_api.post("landmarks", name=SECRET, **HERE._asdict()))["id"],

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from django.urls import resolve
+from django.urls import resolve, reverse
 
 from alerts.system import ALERTS
 from game.api import api
@@ -193,7 +193,9 @@ def test_every_page_as_every_role(walk, role, as_role):
         address = walk.address(route)
         right = LOOK if route.name == "index" else right_of(resolve(address).func)
         response = as_role("GET", address)
-        if not role.may(right):
+        if route.name == "index" and role.home != "admin:index":
+            assert response.url == reverse(role.home)
+        elif not role.may(right):
             assert response.status_code == 403, address
             # What the strongest of the limited roles cannot post, the others cannot either.
             assert role is not MARSHAL or as_role("POST", address).status_code == 403, address
@@ -215,6 +217,8 @@ def test_every_page_as_every_role(walk, role, as_role):
             assert role.may(right_of(resolve(link).func)), f"{address} offers {link}"
     looks = {"index", "scoreboard", "projector", "results", "scores-csv"}
     runs = {"check-in", "cards", "player-card", "push-warning"}
+    if role.name == "trader":
+        assert opened == {"logout", "jsi18n", "counter"}
     if role in (OBSERVER, MARSHAL):
         assert opened == {"logout", "jsi18n"} | looks | (runs if role is MARSHAL else set())
 

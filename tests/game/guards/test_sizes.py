@@ -10,13 +10,14 @@ from game.runtime.handler import PooledHandler
 from tests.support.admin import Admin
 from tests.support.api import fix_at, invalid_fields, ok
 from tests.support.factories import HERE
+from tests.support.migrated import migrated_folder
 from tests.support.server import Server
 from tests.support.services import HOST, PATIENCE_SECONDS
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("sizes")).start() as server:
+    with Server(migrated_folder(tmp_path_factory.mktemp("sizes"))).start() as server:
         yield server
 
 

@@ -3,11 +3,12 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from tests.support.browser import Chromium
+from tests.support.migrated import migrated_folder
 from tests.support.server import Server
 
 
 def test_a_gm_rehearses_the_demo(tmp_path):
-    with Server(tmp_path).start("--demo") as server, closing(Chromium()) as chromium:
+    with Server(migrated_folder(tmp_path)).start("--demo") as server, closing(Chromium()) as chromium:
         page = chromium.admin(server)
         page.get_by_role("link", name="Rehearsal").click()
         page.get_by_label("Players").fill("200")
