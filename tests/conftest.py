@@ -26,6 +26,12 @@ def pytest_xdist_auto_num_workers():
     return (os.cpu_count() or 1) + 1
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Tests of real processes go first, so that no core is left idle behind a long one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("stack", "released", "browser"))
+
+
 @pytest.fixture(autouse=True)
 def _fresh_process_state(monkeypatch):
     monkeypatch.setattr(lock, "dice", Random(1))

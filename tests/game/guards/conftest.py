@@ -7,7 +7,7 @@ from artifacts.models import Emission, Pool
 from game.guards import rates
 from tags.actions import make_tags
 from tests.game.live.conftest import live  # noqa: F401
-from tests.support.api import ok
+from tests.support.api import PlayerApi, ok
 from tests.support.areas import box, make_area
 from tests.support.factories import HERE, give, make_artifact, make_quest
 from tests.support.npcs import make_point, make_template
@@ -65,6 +65,7 @@ def furnished(clock, game, gm_api, player):
         "dispute_id": dispute.pk,
         "emission_id": Emission.objects.get().pk,
         "entry_id": entry.pk,
+        "handover_id": ok(PlayerApi(player).post("handovers", money=1))["id"],
         "hazard_id": ok(gm_api.post("hazards", kind="base", name=SECRET, geometry=box(0, 0, 9, 9)))["id"],
         "id": collectible.number,
         "item_id": entry.item_id,
