@@ -4,6 +4,8 @@ from celery import Celery
 from kombu.transport.virtual import QoS
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "game.settings")
+# `serve` and `migrate` run Django's checks. Here they would load every route, and double the start-up.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 # Ticks are neither acknowledged (see the settings) nor handed back. The next tick does as well, and a worker
 # that tried either on a connection that Redis had dropped would crash.

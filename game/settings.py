@@ -1,3 +1,4 @@
+import gc
 import warnings
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -9,6 +10,8 @@ from django.http.request import split_domain_port
 from game import environment
 from world.engine.beat import beat_entry
 
+# Collect more rarely: the default takes a fifth of start-up, and a full collection stops every socket.
+gc.set_threshold(20_000, 20, 50)
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 PACKAGE_DIR = Path(__file__).resolve().parent

@@ -79,9 +79,8 @@ def _name_picture_types() -> None:
 def _share_the_interpreter() -> None:
     # Each query gives up the interpreter lock, and by default waits 5 ms for a busy loop to hand it back.
     sys.setswitchinterval(0.0005)
-    # A full collection stops every socket, so it skips what start-up made and comes more rarely.
+    # A full collection stops every socket, so it skips what start-up made.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 50)
 
 
 def run(

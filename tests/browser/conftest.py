@@ -24,7 +24,7 @@ def chromium(_chromium):
     assert _chromium.script_errors == []
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(tmp_path_factory):
     with WarmServer(migrated_folder(tmp_path_factory.mktemp("browser"))).start("--demo") as server:
         yield server

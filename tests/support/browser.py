@@ -1,6 +1,7 @@
 """Chromium as a GM's laptop and as players' phones."""
 
 import re
+import shutil
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -28,7 +29,8 @@ expect.set_options(timeout=PATIENCE_MS)
 
 class Chromium:
     def __init__(self):
-        program = require("chromium")
+        # The same engine without the browser around it, for two thirds of the CPU.
+        program = shutil.which("chromium-headless-shell") or require("chromium")
         self._playwright = sync_playwright().start()
         self.browser = self._playwright.chromium.launch(
             executable_path=program,
