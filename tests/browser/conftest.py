@@ -8,8 +8,8 @@ from tests.support.warm_server import WarmServer
 # Playwright keeps an event loop running in this thread, which Django's ORM refuses to share:
 # it must be gone before another file's tests start.
 @pytest.fixture(scope="module")
-def _chromium():
-    chromium = Chromium()
+def _chromium(request):
+    chromium = Chromium(engine_only=not getattr(request.module, "NEEDS_WHOLE_BROWSER", False))
     yield chromium
     chromium.close()
 

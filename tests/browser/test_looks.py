@@ -10,6 +10,8 @@ from tests.support.browser import LAPTOP_NAME, PHONE
 from tests.support.server import ROOT
 from tests.support.services import require_file, wait_until
 
+NEEDS_WHOLE_BROWSER = True
+
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 BY_THE_DOGS = {"latitude": 50.12255, "longitude": 30.4553}
 

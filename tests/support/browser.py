@@ -28,9 +28,9 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 class Chromium:
-    def __init__(self):
-        # The same engine without the browser around it, for two thirds of the CPU.
-        program = shutil.which("chromium-headless-shell") or require("chromium")
+    def __init__(self, *, engine_only=False):
+        """The engine alone takes two thirds of the CPU, but shows no notification and installs no app."""
+        program = (engine_only and shutil.which("chromium-headless-shell")) or require("chromium")
         self._playwright = sync_playwright().start()
         self.browser = self._playwright.chromium.launch(
             executable_path=program,
