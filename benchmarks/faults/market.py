@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from random import Random
@@ -13,8 +14,10 @@ import httpx
 from tests.support.server import SPOT, GameMaster, Player, fix_at
 
 STARTING_MONEY, PRICE, VALUE, SHELF = 1000, 7, 5, 2
-# So long the others wait for the code that one bot shows.
-SHOWING_SECONDS = 0.4
+# The others wait a little for a code, and under load get to it some beats after it was shown.
+WAITING_SECONDS, SHOWING_SECONDS = 0.4, 2
+# Longer than one of the GM's skips, so that a body lies long enough to be looted.
+RETURN_SECONDS = 30
 
 Row = dict[str, Any]
 # A bot's way to send a request until it is answered: action, route, body and key.
@@ -27,7 +30,8 @@ class Market:
     def __init__(self, gm: GameMaster) -> None:
         """Before the players are made, who get the starting money."""
         self.gm = gm
-        gm.call("PATCH", "game", {"startingMoney": STARTING_MONEY, "hitButton": True, "returnSeconds": 1})
+        rules = {"startingMoney": STARTING_MONEY, "hitButton": True, "returnSeconds": RETURN_SECONDS}
+        gm.call("PATCH", "game", rules)
         self.medkit = gm.post("artifact-types", {"name": "Medkit", "value": VALUE})["id"]
         stock = [{"itemId": self.medkit, "price": PRICE, "count": SHELF, "restockMinutes": 1}]
         self.trader = gm.post("traders", {"name": "Sidorovich", "stock": stock, **SPOT})["id"]
@@ -37,7 +41,8 @@ class Market:
         self.moved: dict[str, Counter[str]] = defaultdict(Counter)
         self._bought: Counter[str] = Counter()
         self._used_codes: Counter[str] = Counter()
-        self._shown: dict[int, tuple[Player, Row]] = {}
+        # The latest gift and the latest body, each with its host and the end of its showing.
+        self._shown: dict[bool, tuple[Player, Row, float]] = {}
         self._books = threading.Condition()
 
     def act(self, player: Player, post: Post, rng: Random, beat: int, is_host: bool, state: Row) -> None:
@@ -51,18 +56,18 @@ class Market:
         if beat % 3 == 0:
             self._trade(player, send, some, buys=rng.random() < 0.7 or not some)
         elif not is_host:
-            self._race_for_code(player, send, beat)
+            self._race_for_code(player, send, is_gift=beat % 3 == 1)
         elif beat % 3 == 1:
             gift = {"entryIds": [entry["id"] for entry in some], "money": rng.randint(1, 20)}
             if made := send("handovers", gift):
-                self._show(beat, player, {"code": made["code"], **gift})
+                self._show(player, {"code": made["code"], **gift})
         elif send("life/die", {}):
             with self._books:
                 self.figures["deaths"] += 1
             with contextlib.suppress(httpx.TransportError):
                 me = player.request("GET", "me")
                 if me.is_success and (code := me.json()["player"]["lootCode"]):
-                    self._show(beat, player, {"code": code})
+                    self._show(player, {"code": code})
 
     def problems(self, players: list[Player], events: list[Row]) -> Iterator[str]:
         yield from (
@@ -94,17 +99,19 @@ class Market:
                 self.money[player.id] += sum(one["value"] for one in sold) - PRICE * buys
                 self.moved[player.id].subtract(basket["sell"])
 
-    def _show(self, beat: int, host: Player, shown: Row) -> None:
+    def _show(self, host: Player, shown: Row) -> None:
         with self._books:
-            self._shown[beat] = host, shown
+            self._shown["entryIds" in shown] = host, shown, time.monotonic() + SHOWING_SECONDS
             self._books.notify_all()
 
-    def _race_for_code(self, player: Player, send: Callable[..., Row | None], beat: int) -> None:
+    def _race_for_code(self, player: Player, send: Callable[..., Row | None], *, is_gift: bool) -> None:
+        def is_showing() -> bool:
+            return is_gift in self._shown and time.monotonic() < self._shown[is_gift][2]
+
         with self._books:
-            if not self._books.wait_for(lambda: beat in self._shown, SHOWING_SECONDS):
+            if not self._books.wait_for(is_showing, WAITING_SECONDS):
                 return
-        host, shown = self._shown[beat]
-        is_gift = "entryIds" in shown
+            host, shown, _until = self._shown[is_gift]
         if got := send("handovers/accept" if is_gift else "life/loot", {"code": shown["code"]}):
             moved = shown if is_gift else got
             entries, money = moved["entryIds"], moved["money"]

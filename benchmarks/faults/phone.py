@@ -16,6 +16,14 @@ from tests.support.services import HOST
 RECONNECT_SECONDS = 0.3
 
 
+def _beyond_the_bag(message: dict[str, Any]) -> dict[str, Any]:
+    """Another team's find may be handed over or looted, and then its name is no secret."""
+    if message.get("event") in ("life.looted", "life.took_loot"):
+        return {}
+    rest = message | {"inventory": None}
+    return rest | {"player": message["player"] | {"death": None}} if "player" in message else rest
+
+
 class Phone:
     def __init__(self, player: Player, violations: list[str], over: threading.Event) -> None:
         self.player, self.violations, self.over = player, violations, over
@@ -60,9 +68,9 @@ class Phone:
                 frame = str(socket.recv(timeout=0.5))
             except TimeoutError:
                 continue
-            if self.forbidden and self.forbidden in frame:
-                self.violations.append(f"{self.player.name} was told of {self.forbidden}")
             messages = json.loads(frame)
+            if self.forbidden and self.forbidden in (told := str([_beyond_the_bag(one) for one in messages])):
+                self.violations.append(f"{self.player.name} was told of {self.forbidden}: {told[:500]}")
             if any(message["type"] == "ping" for message in messages):
                 self.send({"type": "pong"})
             with self._guard:
