@@ -81,7 +81,8 @@ def rows(game):
 def test_the_command_takes_it_and_every_export_brings_it_back(game, tmp_path):
     path = tmp_path / TABLE.name
     path.write_bytes(TABLE.content)
-    with pytest.raises(CommandError, match=r"--as artifacts, npcs, .*, caches, boundary or no-go"):
+    offered = "--as artifacts, npcs, landmarks, traders, caches, boundary or no-go"
+    with pytest.raises(CommandError, match=offered):
         call_command("importfile", "--game", game.slug, path)
     call_command("importfile", "--game", game.slug, path, "--as", "caches")
     assert rows(game) == ROWS
@@ -96,7 +97,7 @@ def test_the_command_takes_it_and_every_export_brings_it_back(game, tmp_path):
 
 def test_the_page_offers_it(game):
     admin, page = Admin(game), "/admin/import/"
-    assert ", Hidden caches, the boundary" in admin.get(page).text
+    assert "NPC points, Landmarks, Traders, Hidden caches, the boundary" in admin.get(page).text
     first = admin.post(page, {"_game": game.slug, "files": SimpleUploadedFile(*TABLE)})
     assert '<option value="caches">Hidden caches' in first.text
     assert '<option value="buried" selected>' in first.text
