@@ -3,10 +3,12 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
+from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
 from alerts.api import CallOut, show_call
 from alerts.models import Alert
+from world.db.compiled import compiled
 from world.engine.panels import Panel, Told
 from world.engine.things import message
 from world.models import Event
@@ -28,8 +30,7 @@ class CallPanel(Panel):
     def read(game_id: int, events: Sequence[Event], player_ids: Collection[UUID]) -> Calls:
         if not player_ids:
             return {}
-        calls = Alert.objects.filter(player_id__in=list(player_ids), kind=Alert.Kind.SOS).order_by("number")
-        latest = {call.player_id: call for call in calls}
+        latest = {call.player_id: call for call in _calls_of(list(player_ids))}
         return {one: show_call(latest[one]) if one in latest else None for one in player_ids}
 
     def apply(self, reading: Calls, events: Sequence[Event]) -> Told:
@@ -45,3 +46,8 @@ class CallPanel(Panel):
 
     def forget(self, player_id: UUID) -> None:
         self._calls.pop(player_id, None)
+
+
+@compiled
+def _calls_of(player_ids: list[UUID]) -> QuerySet[Alert]:
+    return Alert.objects.filter(player__pk__in=player_ids, kind=Alert.Kind.SOS).order_by("number")

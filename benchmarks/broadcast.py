@@ -28,6 +28,8 @@ def measure() -> None:
     rig = rigs.FeedRig(game)
     rig.pdas = dict.fromkeys(player.pk for player in players)
     rig.apply(rig.read(list(rig.pdas)))
+    for player in players:
+        rig.connect(player)
 
     readings, loops, sizes = [], [], []
     for number in range(ROUNDS):
@@ -35,8 +37,8 @@ def measure() -> None:
         started = time.process_time()
         reading = rig.read()
         has_read = time.process_time()
-        outbox = rig.feed.apply(reading, timezone.now())
-        frames = [f"[{','.join(outbox[viewer])}]".encode() for viewer in rig.feed.viewers.values()]
+        delivery = rig.feed.apply(reading, timezone.now())
+        frames = [f"[{','.join(messages)}]".encode() for messages in delivery.values()]
         loops.append(time.process_time() - has_read)
         readings.append(has_read - started)
         sizes.append(sum(map(len, frames)))

@@ -54,7 +54,7 @@ handle_errors(api)
 api.add_exception_handler(Throttled, slow_down)
 # A fix is no transaction, and its snapshot comes from a shared copy that must see only commits.
 # Reading a photo is slow, and changes nothing.
-answer_posts_once(api, outside_lock={"/api/location", "/api/scan"})
+answer_posts_once(api, outside_lock={"/api/location", "/api/sync", "/api/circles", "/api/scan"})
 enforce_rights(api)
 player_throttle = PlayerThrottle()
 for router in GM_ROUTERS:

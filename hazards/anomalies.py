@@ -1,7 +1,9 @@
 """A game's anomalies in memory: what a step costs, and how near a hidden one is. Measuring makes no query."""
 
+import math
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import cache
 from uuid import UUID
 
 import shapely
@@ -28,7 +30,8 @@ class Anomalies:
         self.hazards = hazards
         self._plane = Plane(first_corner(hazards[0].geometry))
         self._shapes = [shapely.make_valid(self._plane.flatten(one.geometry)) for one in hazards]
-        self._index = shapely.STRtree(self._shapes)
+        self._boxes = [shape.bounds for shape in self._shapes]
+        self._has_any_for = cache(lambda team_id: any(one.is_for(team_id) for one in hazards))
 
     def shares(self, start: Sighting, end: Sighting) -> list[tuple[Hazard, float]]:
         """Each anomaly, with the share of the time between two believed fixes that was spent in it."""
@@ -36,27 +39,40 @@ class Anomalies:
         if not (start.fix.is_usable and end.fix.is_usable and timedelta(0) < gap <= LONGEST_GAP):
             return []
         ends = [self._plane.xy(seen.fix.longitude, seen.fix.latitude) for seen in (start, end)]
-        way = shapely.linestrings(ends)
-        shares = []
-        for index in self._index.query(way):
+        (x, y), (next_x, next_y) = ends
+        meters, shares = math.dist(*ends), []
+        for index in self._around((x + next_x) / 2, (y + next_y) / 2, meters / 2):
             shape = self._shapes[index]
             if all(shapely.intersects_xy(shape, *point) for point in ends):
                 shares.append((self.hazards[index], 1.0))
             # After a longer gap nobody knows which way they went.
-            elif gap <= MOMENT and 0 < way.length <= SPRINT * gap.total_seconds():
-                shares.append((self.hazards[index], way.intersection(shape).length / way.length))
+            elif gap <= MOMENT and 0 < meters <= SPRINT * gap.total_seconds():
+                shares.append(
+                    (self.hazards[index], shapely.linestrings(ends).intersection(shape).length / meters)
+                )
         return [(hazard, share) for hazard, share in shares if share]
 
     def level(self, team_id: UUID | None, fix: Fix | None) -> int | None:
         """None for a team that has none of these to fear."""
-        if not any(one.is_for(team_id) for one in self.hazards):
+        if not self._has_any_for(team_id):
             return None
         if fix is None or not fix.is_usable:
             return 0
-        point = self._plane.point(fix.place)
-        near = self._index.query(point, "dwithin", distance=LEVELS[-1][0])
-        meters = [point.distance(self._shapes[one]) for one in near if self.hazards[one].is_for(team_id)]
-        return next((level for limit, level in LEVELS if meters and min(meters) <= limit), 0)
+        x, y = self._plane.xy(fix.longitude, fix.latitude)
+        near = [one for one in self._around(x, y, LEVELS[-1][0]) if self.hazards[one].is_for(team_id)]
+        if not near:
+            return 0
+        meters = shapely.distance(shapely.points(x, y), [self._shapes[one] for one in near]).min()
+        return next((level for limit, level in LEVELS if meters <= limit), 0)
+
+    def _around(self, x: float, y: float, meters: float) -> list[int]:
+        """By their boxes. For a game's few shapes, one call to Shapely's index costs more than all this."""
+        left, right, low, high = x - meters, x + meters, y - meters, y + meters
+        return [
+            index
+            for index, (west, south, east, north) in enumerate(self._boxes)
+            if west <= right and left <= east and south <= high and low <= north
+        ]
 
 
 def exist(game: Game) -> bool:

@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from uuid import UUID
 
+from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
 from hazards.actions.looting import Loot
 from hazards.actions.returning import bases_of
 from hazards.models import Hazard, Life
+from world.db.compiled import compiled
 from world.models import Game, Player
 
 
@@ -47,7 +49,7 @@ class DeathRules(TypedDict):
 
 
 def read(players: Collection[Player]) -> dict[UUID, LifeFields]:
-    lives = {life.player_id: life for life in Life.objects.filter(player__in=players)}
+    lives = {life.player_id: life for life in _lives([player.pk for player in players])}
     fields = {player.pk: _describe(lives.get(player.pk) or Life()) for player in players}
     if dead := [player for player in players if not fields[player.pk]["alive"]]:
         game, bases = dead[0].game, bases_of(dead[0].game_id)
@@ -56,6 +58,11 @@ def read(players: Collection[Player]) -> dict[UUID, LifeFields]:
             own["death"] = _death(life, game, [base for base in bases if base.is_for(player.team_id)])
             own["lootCode"] = life.loot_code if has_loot(game) and not life.loot else None
     return fields
+
+
+@compiled
+def _lives(player_ids: list[UUID]) -> QuerySet[Life]:
+    return Life.objects.filter(player__pk__in=player_ids)
 
 
 def _describe(life: Life) -> LifeFields:

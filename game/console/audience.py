@@ -62,9 +62,12 @@ class ConsoleAudience:
         sockets = dict(self._sockets)
         return lambda changes: _read(changes, joining, since, sockets)
 
-    def apply(self, reading: Reading | None) -> None:
-        if reading is None:
-            return
+    def apply(self, reading: Reading | None) -> Iterable[LiveSocket]:
+        if reading:
+            self._queue(reading)
+        return self.sockets()
+
+    def _queue(self, reading: Reading) -> None:
         if reading.health:
             self._last_round = self._round_started
         for socket in reading.shut_out:

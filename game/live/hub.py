@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any, Protocol, TypeVar
 
@@ -36,8 +36,8 @@ class Audience(Protocol):
     def prepare(self) -> Callable[[Changes], Any]:
         """The reading to do next. It runs in a thread, so it must share nothing that changes."""
 
-    def apply(self, reading: Any) -> None:
-        """Queue the messages that follow from the reading."""
+    def apply(self, reading: Any) -> Iterable[LiveSocket]:
+        """Queue the messages that follow from the reading, and say which sockets may have some."""
 
 
 AnyAudience = TypeVar("AnyAudience", bound=Audience)
@@ -72,8 +72,8 @@ class Hub:
             self.audiences[kind] = kind(self)
         return self.audiences[kind]
 
-    def sockets(self) -> list[LiveSocket]:
-        return list(chain.from_iterable(audience.sockets() for audience in self.audiences.values()))
+    def sockets(self) -> Iterator[LiveSocket]:
+        return chain.from_iterable(audience.sockets() for audience in self.audiences.values())
 
     def call(self, work: Callable[..., None], *args: Any) -> None:
         """Run it in the hub's thread: at once if this is that thread."""
@@ -89,7 +89,7 @@ class Hub:
     async def _run(self) -> None:
         listener = threads.start_task(self._listen())
         try:
-            while self.sockets():
+            while any(self.sockets()):
                 self.wake.clear()
                 rested_at = time.monotonic() + BATCH_SECONDS
                 await self._step()
@@ -101,20 +101,20 @@ class Hub:
             listener.cancel()
 
     async def _step(self) -> None:
+        due: Iterable[LiveSocket] | None = None
         try:
-            await self._catch_up()
+            due = await self._catch_up()
         except Game.DoesNotExist:
             for socket in self.sockets():
                 socket.close_code = SIGNED_OUT
         except Exception:
             logger.exception("The hub of game %s failed and will try again", self.game_id)
-        sockets = self.sockets()
         if time.monotonic() >= self._next_keep_alive:
-            self._next_keep_alive = time.monotonic() + LOOK_EVERY_SECONDS / 2
-            now = timezone.now()
-            for socket in sockets:
+            self._next_keep_alive = time.monotonic() + LOOK_EVERY_SECONDS * 0.9
+            now, due = timezone.now(), None
+            for socket in self.sockets():
                 socket.keep_alive(now)
-        for socket in sockets:
+        for socket in list(self.sockets()) if due is None else due:
             if socket.queued or socket.close_code:
                 try:
                     await socket.flush()
@@ -122,7 +122,7 @@ class Hub:
                     logger.warning("A socket missed messages and is closed, so that it resyncs: %r", error)
                     socket.close_code = OUT_OF_STEP
 
-    async def _catch_up(self) -> None:
+    async def _catch_up(self) -> list[LiveSocket]:
         readers = [(audience, audience.prepare()) for audience in self.audiences.values()]
 
         def read() -> tuple[Changes, list[Any]]:
@@ -132,9 +132,11 @@ class Hub:
         changes, readings = await threads.in_thread(threads.HUBS, read)
         # Should an audience fail half way, the next step reads everything.
         self._cursor = None
+        due: list[LiveSocket] = []
         for (audience, _reader), reading in zip(readers, readings, strict=True):
-            audience.apply(reading)
+            due += audience.apply(reading)
         self._cursor = changes.cursor
+        return due
 
     async def _listen(self) -> None:
         while True:

@@ -1,10 +1,11 @@
 """What every live socket does: frames of queued messages, ping and pong, and the Origin check."""
 
 import json
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -18,6 +19,7 @@ from django.utils import timezone
 
 from game.guards.rates import Bucket, Rate
 from game.live import threads
+from game.live.rounds import Rounds
 from world.engine.things import encode
 
 PING_EVERY = timedelta(seconds=10)
@@ -27,8 +29,12 @@ MAX_MESSAGE_CHARACTERS = 2000
 # A phone sends one fix a second, and after a stall all that it had queued.
 MESSAGES = Rate(per_second=20, burst=300)
 
-# The ASGI extension by which our own server offers to write text past its layers.
-DIRECT_WRITE = "zonekeeper.direct_write"
+# Below this, gzip saves less than it costs.
+COMPRESS_FROM_CHARACTERS = 1500
+GZIP_LEVEL, GZIP_FORMAT = 3, 31
+
+# The ASGI extension by which our own server offers to write and to read past its layers.
+DIRECT = "zonekeeper.direct"
 
 SIGNED_OUT = 4401
 SILENT = 4408
@@ -37,16 +43,19 @@ TOO_LARGE = 4413
 TOO_FAST = 4429
 OUT_OF_STEP = 4500
 
+_ROUNDS = Rounds()
+
 
 class LiveSocket(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
         self.queued: list[str] = []
         self.close_code: int | None = None
-        self.begun = self.closed = False
+        self.begun = self.closed = self.takes_gzip = False
+        self.max_characters = MAX_MESSAGE_CHARACTERS
         self.last_ping = self.last_pong = timezone.now()
         self._allowance = Bucket(MESSAGES)
-        self._write: Callable[[str], None] | None = None
+        self._write: Callable[[str | bytes], None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Listens to its socket alone: the hub subscribes to the channel layer once, for all.
@@ -54,7 +63,9 @@ class LiveSocket(AsyncWebsocketConsumer):
         Channels would start a task for each message, and queue it behind its one database thread.
         """
         self.scope, self.base_send = scope, send
-        self._write = scope.get("extensions", {}).get(DIRECT_WRITE, {}).get("write")
+        if direct := scope.get("extensions", {}).get(DIRECT):
+            self._write = direct["write"]
+            direct["listen"](lambda raw: _ROUNDS.do(partial(self._hear_directly, raw)))
         with suppress(StopConsumer):
             while True:
                 message = await receive()
@@ -92,7 +103,10 @@ class LiveSocket(AsyncWebsocketConsumer):
         self.begun = True
 
     def flush_soon(self) -> None:
-        threads.start_task(self.flush())
+        if self.close_code or not self._write:
+            threads.start_task(self.flush())
+        elif self.begun and self.queued and not self.closed:
+            self._write(self._take_frame())
 
     async def flush(self) -> None:
         """Messages are queued in step with the state and leave in that order, whoever flushes."""
@@ -102,18 +116,36 @@ class LiveSocket(AsyncWebsocketConsumer):
             self.closed = True
             await self.close(self.close_code)
         elif self.begun and self.queued:
-            text = f"[{','.join(self.queued)}]"
-            self.queued.clear()
+            frame = self._take_frame()
             if self._write:
-                self._write(text)
+                self._write(frame)
             else:
-                await self.base_send({"type": "websocket.send", "text": text})
+                await self.base_send(
+                    {"type": "websocket.send", "text" if isinstance(frame, str) else "bytes": frame}
+                )
+
+    def _take_frame(self) -> str | bytes:
+        text = f"[{','.join(self.queued)}]"
+        self.queued.clear()
+        return _gzipped_frame(text) if self.takes_gzip and len(text) >= COMPRESS_FROM_CHARACTERS else text
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self.closed:
+        self._hear(text_data or bytes_data or "")
+        await self.flush()
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        # Its last words still count.
+        _ROUNDS.hurry()
+        await super().websocket_disconnect(message)
+
+    def _hear_directly(self, raw: str | bytes) -> None:
+        self._hear(raw)
+        self.flush_soon()
+
+    def _hear(self, raw: str | bytes) -> None:
+        if self.closed or self.close_code:
             return
-        raw = text_data or bytes_data or ""
-        if len(raw) > MAX_MESSAGE_CHARACTERS:
+        if len(raw) > self.max_characters:
             self.close_code = TOO_LARGE
         elif not self._allowance.take():
             self.close_code = TOO_FAST
@@ -122,12 +154,20 @@ class LiveSocket(AsyncWebsocketConsumer):
                 self.on_message(_parse(raw))
             except ValueError as error:
                 self.queued.append(encode({"type": "error", "code": "INVALID", "message": str(error)}))
-        await self.flush()
 
     def on_message(self, message: dict[str, Any]) -> None:
         if message.get("type") != "pong":
             raise ValueError("Unknown message type.")
         self.last_pong = timezone.now()
+
+
+def gzipped(content: bytes) -> bytes:
+    return zlib.compress(content, GZIP_LEVEL, GZIP_FORMAT)
+
+
+@lru_cache(maxsize=1)
+def _gzipped_frame(text: str) -> bytes:
+    return gzipped(text.encode())
 
 
 @lru_cache(maxsize=1)

@@ -45,7 +45,7 @@ def _audience_of(
     others: Iterable[Viewer]
     if "marker" in event.data:
         near = located.within(thing.vector, NOTICE_METERS) if thing and thing.vector else ()
-        others = (viewer for viewer in near if thing and viewer.may_see(thing))
+        others = (viewer for viewer in near if thing and viewer.sight.hears_of(thing))
     elif thing and thing.teams:
         others = (viewer for viewer in viewers.values() if viewer.team in thing.teams)
     elif recipients.everyone:

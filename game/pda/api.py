@@ -1,9 +1,12 @@
 from django.db.models import Q
 from django.http import HttpResponse
+from django.middleware.gzip import re_accepts_gzip
 from ninja import Router
 
-from game.pda.snapshots import fresh_snapshot, polled_snapshot
-from game.pda.wire import describe_snapshot
+from game.live.sockets import gzipped
+from game.pda.requests import CursorBody, SyncBody
+from game.pda.snapshots import circles_since, fresh_snapshot, partial_snapshot, polled_snapshot
+from game.pda.wire import describe_answers
 from world.access import player_sessions
 from world.actions.ending import end_due_games
 from world.actions.messages import open_pda
@@ -12,9 +15,11 @@ from world.api.schemas import DONE, Done, FixBody
 from world.engine import timers
 from world.engine.systems import declared
 from world.geo import positions
+from world.geo.fixes import Fix
+from world.models import Player
 
 router = Router(tags=["Playing"])
-Snapshot = describe_snapshot()
+Snapshot, PartialSnapshot, Circles = describe_answers()
 
 
 @router.get("me", response=Snapshot)
@@ -28,13 +33,29 @@ def get_snapshot(request: PlayerRequest) -> HttpResponse:
 @router.post("location", response=Snapshot)
 def report_location(request: PlayerRequest, body: FixBody) -> HttpResponse:
     """The snapshot from this fix. Also the fallback when no socket opens."""
-    player = request.auth
-    if positions.report_request(player, body.fix):
-        for system in declared():
-            system.follow_fix(player, body.fix)
-    if timers.claim_player_sweep(player.game_id):
-        timers.sweep_for_player(player.game_id)
-    return HttpResponse(polled_snapshot(player), content_type="application/json")
+    _follow(request.auth, body.fix)
+    return HttpResponse(polled_snapshot(request.auth), content_type="application/json")
+
+
+@router.post("sync", response=PartialSnapshot)
+def sync(request: PlayerRequest, body: SyncBody) -> HttpResponse:
+    """The snapshot with what is near or in view, less what the cursor names."""
+    open_pda(player=request.auth)
+    if body.fix:
+        _follow(request.auth, body.fix.fix)
+    else:
+        end_due_games(Q(pk=request.auth.game_id))
+    return HttpResponse(partial_snapshot(request.auth, body.held, body.box), content_type="application/json")
+
+
+@router.post("circles", response=Circles)
+def list_circles(request: PlayerRequest, body: CursorBody) -> HttpResponse:
+    """Every circle that the player may see, less what the cursor names."""
+    answer = HttpResponse(circles_since(request.auth, body.held), content_type="application/json")
+    if re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")):
+        # The middleware's level would cost three times as much.
+        answer.content, answer["Content-Encoding"] = gzipped(answer.content), "gzip"
+    return answer
 
 
 @router.post("sign-out", response=Done)
@@ -42,3 +63,11 @@ def sign_out(request: PlayerRequest) -> Done:
     """Ends this browser's session for the player. Their card keeps working."""
     player_sessions.sign_out(request.session, request.auth)
     return DONE
+
+
+def _follow(player: Player, fix: Fix) -> None:
+    if positions.report_request(player, fix):
+        for system in declared():
+            system.follow_fix(player, fix)
+    if timers.claim_player_sweep(player.game_id):
+        timers.sweep_for_player(player.game_id)

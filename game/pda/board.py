@@ -1,10 +1,13 @@
 """Everything on one game's field, in memory, so that a fix costs no query."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from uuid import UUID
 
+from game.pda.cursors import tagged
 from game.pda.grid import Grid
 from world.engine.things import Thing, ThingKey
+from world.geo.cells import Cell
 from world.geo.geometry import Vector
 
 # No detector reaches further: a game's own detection is at most 100 m, and a poor fix adds 15.
@@ -14,40 +17,94 @@ DETECTOR_METERS = 115
 # What is filed under it is for the members of every team as well.
 NO_TEAM = ""
 
+# A thing as it was, and as it is.
+Change = tuple[Thing | None, Thing | None]
+
 
 class Board:
     def __init__(self) -> None:
         self.things: dict[ThingKey, Thing] = {}
         # The encoded markers, of which a snapshot mostly consists. Like the counts below, by audience.
         self._from_afar: dict[str, dict[ThingKey, str]] = defaultdict(dict)
+        # What shows from afar: circles by their cell, and all else under None.
+        self._shown: dict[Cell | None, dict[ThingKey, Thing]] = {}
+        # The circles as a client is sent them, by audience and tag. Made when a phone first asks for a copy.
+        self._tagged: dict[str, dict[str, str]] | None = None
         # What is for some teams only.
         self.restricted: set[ThingKey] = set()
         # What only a detector finds.
-        self.hidden = Grid[ThingKey](64)
+        self.hidden = Grid[ThingKey](32)
         self._by_sight: dict[float, Grid[ThingKey]] = {}
         self._present: dict[str, Counter[UUID]] = defaultdict(Counter)
         self._away: dict[str, Counter[UUID]] = defaultdict(Counter)
 
-    def put(self, key: ThingKey, thing: Thing | None) -> None:
+    def update(self, things: dict[ThingKey, Thing | None]) -> dict[ThingKey, Change]:
+        changes = {key: (old, new) for key, new in things.items() if (old := self.things.get(key)) != new}
+        for key, (_old, new) in changes.items():
+            self._put(key, new)
+        return changes
+
+    def _put(self, key: ThingKey, thing: Thing | None) -> None:
         if old := self.things.pop(key, None):
             self._grid_of(old).put(key, None)
             self.restricted.discard(key)
+            if old.far:
+                del self._shown[cell_of(old)][key]
+                if not self._shown[cell_of(old)]:
+                    del self._shown[cell_of(old)]
             for team in old.teams or (NO_TEAM,):
                 (self._present if old.vector else self._away)[team][old.target_id] -= 1
                 self._from_afar[team].pop(key, None)
+                if self._tagged is not None and (circle := old.circle):
+                    self._tagged[team].pop(circle.tag, None)
         if thing:
             self.things[key] = thing
             self._grid_of(thing).put(key, thing.vector)
+            if thing.far:
+                self._shown.setdefault(cell_of(thing), {})[key] = thing
             if thing.teams:
                 self.restricted.add(key)
             for team in thing.teams or (NO_TEAM,):
                 (self._present if thing.vector else self._away)[team][thing.target_id] += 1
                 if thing.far:
                     self._from_afar[team][key] = thing.far.json
+            self._file_by_tag(thing)
+
+    def _file_by_tag(self, thing: Thing) -> None:
+        if self._tagged is not None and (circle := thing.circle):
+            for team in thing.teams or (NO_TEAM,):
+                self._tagged[team][circle.tag] = tagged(thing, circle)
+
+    def circles_by_tag(self, team: str) -> dict[str, str]:
+        if self._tagged is None:
+            self._tagged = defaultdict(dict)
+            for thing in self.circles_in(None):
+                self._file_by_tag(thing)
+        common = self._tagged[NO_TEAM]
+        return common | self._tagged[team] if self._tagged[team] and team else common
 
     def from_afar(self, team: str) -> dict[ThingKey, str]:
         common = self._from_afar[NO_TEAM]
         return common | self._from_afar[team] if team else common
+
+    def circles_in(self, cells: Iterable[Cell] | None) -> Iterator[Thing]:
+        """With None, everywhere."""
+        for cell in filter(None, self._shown) if cells is None else cells:
+            if cell in self._shown:
+                yield from self._shown[cell].values()
+
+    def shown_everywhere(self) -> Iterable[Thing]:
+        return self._shown.get(None, {}).values()
+
+    def size(self, team: str, wanted: frozenset[UUID] | None) -> int:
+        """How many things these players may come to see. Pickups and respawns leave it as it is."""
+        tallies = (one[audience] for one in (self._present, self._away) for audience in {NO_TEAM, team})
+        return sum(
+            count
+            for tally in tallies
+            for target, count in tally.items()
+            if wanted is None or target in wanted
+        )
 
     def in_sight(self, vector: Vector) -> set[ThingKey]:
         return {key for meters, grid in self._by_sight.items() for key in grid.within(vector, meters)}
@@ -64,3 +121,7 @@ class Board:
         if thing.sight_meters not in self._by_sight:
             self._by_sight[thing.sight_meters] = Grid(thing.sight_meters)
         return self._by_sight[thing.sight_meters]
+
+
+def cell_of(thing: Thing) -> Cell | None:
+    return circle.cell if (circle := thing.circle) else None

@@ -2,33 +2,41 @@ import logging
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import pydantic
 from django.conf import settings
 
 from game.live import threads
 from game.live.hub import Hub
-from game.live.sockets import LiveSocket
+from game.live.sockets import MAX_MESSAGE_CHARACTERS, LiveSocket
 from game.pda import open_sockets
 from game.pda.audience import PdaAudience
+from game.pda.requests import Hello, ViewBody
 from world.access import player_sessions
 from world.actions.messages import open_pda
 from world.api.schemas import FixBody
 from world.engine import timers
 from world.geo import positions
+from world.geo.fixes import Fix
 from world.models import Player
 
 logger = logging.getLogger(__name__)
 
 # A worker that is on time spares the process that serves the sockets.
 WORKERS_HEAD_START = timedelta(seconds=1 if settings.REDIS_URL else 0)
+# A cursor of 2,000 tags, and the rest.
+MAX_HELLO_CHARACTERS = 15_000
+
+Body = TypeVar("Body", bound=pydantic.BaseModel)
 
 
 class PdaConsumer(LiveSocket):
     player: Player
     audience: PdaAudience | None = None
     page: open_sockets.Page
+    # Whether it asked to be sent less, and whether it has yet to say how.
+    is_partial = owes_hello = False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -45,29 +53,48 @@ class PdaConsumer(LiveSocket):
         if player is None:
             await self.close()
             return
-        await self.accept()
         self.player = player
         self.audience = Hub.of(player.game_id).audience(PdaAudience)
         self.page = open_sockets.Page(player.pk)
         self.audience.add(self, player)
+        self.is_partial = self.owes_hello = self.parameter("hello") == "1"
+        if self.owes_hello:
+            self.max_characters = MAX_HELLO_CHARACTERS
+        await self.accept()
+        if not self.is_partial:
+            self.audience.admit(self, None)
 
     def on_message(self, message: dict[str, Any]) -> None:
-        if message.get("type") == "visibility":
+        assert self.audience
+        kind = message.get("type")
+        if self.owes_hello:
+            self._greet(self.audience, message)
+        elif kind == "location":
+            self._move(self.audience, _read(FixBody, message).fix)
+        elif kind == "view" and self.is_partial:
+            self.audience.look(self, _read(ViewBody, message).box)
+        elif kind == "visibility":
             self.page.set_hidden(message.get("hidden"))
-            return
-        if message.get("type") != "location":
+        else:
             super().on_message(message)
-            return
+
+    def _greet(self, audience: PdaAudience, message: dict[str, Any]) -> None:
+        """A hello that cannot be read gets its error, after a snapshot as for an empty one."""
+        self.owes_hello, self.max_characters, hello = False, MAX_MESSAGE_CHARACTERS, Hello()
         try:
-            fix = FixBody.model_validate(message).fix
-        except pydantic.ValidationError as error:
-            raise ValueError("; ".join(f"{one['loc'][0]}: {one['msg']}" for one in error.errors())) from None
-        practice = self.audience is not None and self.audience.is_practice
-        moved = positions.report(self.player.game_id, self.player.pk, fix, practice=practice)
+            if message.get("type") != "hello":
+                raise ValueError("The first message must be a hello.")
+            hello = _read(Hello, message)
+        finally:
+            self.takes_gzip = hello.gzip
+            audience.admit(self, hello)
+
+    def _move(self, audience: PdaAudience, fix: Fix) -> None:
+        moved = positions.report(self.player.game_id, self.player.pk, fix, practice=audience.is_practice)
         if timers.claim_player_sweep(self.player.game_id):
             sweep = partial(timers.sweep_for_player, self.player.game_id, WORKERS_HEAD_START)
             threads.start_task(_aside(sweep))
-        for system in self.audience.feed.changed_by(self.player.pk, fix) if self.audience and moved else ():
+        for system in audience.feed.changed_by(self.player.pk, fix) if moved else ():
             threads.start_task(_aside(partial(system.follow_fix, self.player, fix)))
 
     def _sign_in(self) -> Player | None:
@@ -82,6 +109,14 @@ class PdaConsumer(LiveSocket):
         if not self.is_from_our_page():
             return None
         return player_sessions.player_in_session(self.session(), self.parameter("player"))
+
+
+def _read(shape: type[Body], message: dict[str, Any]) -> Body:
+    try:
+        return shape.model_validate(message)
+    except pydantic.ValidationError as error:
+        causes = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors())
+        raise ValueError("; ".join(causes)) from None
 
 
 async def _aside(work: Callable[[], None]) -> None:

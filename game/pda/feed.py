@@ -5,21 +5,23 @@ It does no I/O. Its invariant: a player's snapshot plus their messages equals a 
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import chain
 from uuid import UUID
 
 from game.pda.announcing import NOTICE_METERS, announce
-from game.pda.board import NO_TEAM, Board
+from game.pda.board import DETECTOR_METERS, NO_TEAM, Board
 from game.pda.broadcasts import Broadcasts, hand_out
+from game.pda.cursors import NOTHING, Cursor, by_tag, markers_since
 from game.pda.grid import Grid
 from game.pda.outbox import Outbox
 from game.pda.reading import Reading
 from game.pda.teammates import Teammates
-from game.pda.things import apply_things
 from game.pda.viewer import Viewer
-from game.pda.wire import GameState, marker_change
+from game.pda.window import Window
+from game.pda.windows import Changes, Delivery, Windows
 from world.engine.panels import Drift, Meter
 from world.engine.systems import System, declared
-from world.engine.things import encode, message
+from world.engine.things import encode, message, tag_of
 from world.geo.fixes import Fix
 from world.geo.positions import FIX_LIFETIME, Sighting
 from world.models import Game, Quest
@@ -27,10 +29,11 @@ from world.models import Game, Quest
 
 class PdaFeed:
     game: Game
-    game_state: GameState
 
     def __init__(self) -> None:
         self.board = Board()
+        self.windows = Windows(self.board)
+        self._game_json = self._game_tag = ""
         self.quests: list[Quest] = []
         self.viewers: dict[UUID, Viewer] = {}
         self._panels = {system: system.panel() for system in declared() if system.panel}
@@ -44,76 +47,130 @@ class PdaFeed:
         # No viewer's fix is older, so that most steps need not look for stale ones.
         self._oldest_fix_at = datetime.max.replace(tzinfo=UTC)
 
-    def apply(self, reading: Reading, now: datetime) -> Outbox:
-        """Players in the reading who were not watching yet become viewers, and need a `snapshot`."""
+    def apply(self, reading: Reading, now: datetime) -> Delivery:
+        """Players in the reading who were not watching yet become viewers, who may open windows."""
         self.game, self._now = reading.changes.game, now
         game_changed = False
         if reading.game_state is not None and reading.quests is not None:
-            game_changed = reading.game_state != getattr(self, "game_state", None)
-            self.game_state, self.quests = reading.game_state, reading.quests
+            old, self._game_json, self.quests = self._game_json, encode(reading.game_state), reading.quests
+            game_changed, self._game_tag = old != self._game_json, tag_of(self._game_json)
         if reading.meters is not None and reading.drifts is not None:
             self._meters, self.drifts = reading.meters, reading.drifts
 
         gone = dict.fromkeys(self.board.things) if reading.changes.everything else {}
-        gated = (viewer for viewer in self.viewers.values() if viewer.wanted is not None)
-        outbox = apply_things(self.board, gone | reading.things, self._located, gated)
+        changes, outbox = self.board.update(gone | reading.things), Outbox()
+        outbox.looking = self._near(changes)
+        for viewer in outbox.looking:
+            old_signal = viewer.signal
+            viewer.look_around(self.board)
+            outbox[viewer] += viewer.signal_change(old_signal)
+        delivery = self.windows.tell(changes, outbox.looking)
         if game_changed:
-            outbox.tell_all(message("game", game=self.game_state))
-            # The detection range may be another now.
+            outbox.tell_all(f'{{"type":"game","game":{self._game_json}}}')
+        if reading.changes.everything:
+            # The ranges may be others now.
             for viewer in self.viewers.values():
-                outbox[viewer] += self.move(viewer, viewer.sighting)
+                self._place_again(viewer, viewer.sighting, outbox)
         changed_sides = self._take_sheets(reading, now)
         self._update_players(reading, outbox)
         for team, text in self.teammates.apply(reading.rosters, now):
             outbox.tell_team(team, text)
         self._update_panels(reading, outbox, changed_sides)
         announce(reading.changes.events, self.board, self.viewers, self._located, outbox)
-        return outbox
+        self._forget_stale_fixes(now, outbox)
+        if self.windows.census.starts_round(len(changes), now):
+            outbox.looking.update(window.viewer for window in self.windows if window.partial)
+        return self._deliver(outbox, delivery)
 
-    def move(self, viewer: Viewer, sighting: Sighting | None) -> list[str]:
-        was_close, old_signal = viewer.close, viewer.signal
-        viewer.stand_at(self.game, sighting)
-        viewer.look_around(self.board)
-        self._located.put(viewer, viewer.vector)
-        if sighting and sighting.at < self._oldest_fix_at:
-            self._oldest_fix_at = sighting.at
-        messages = []
-        for key in was_close ^ viewer.close:
-            thing = self.board.things.get(key)
-            messages += marker_change(viewer.marker_for(thing, was_close), viewer.marker_for(thing))
-        return messages + viewer.signal_change(old_signal) + viewer.measure(self._meters)
+    def move(self, viewer: Viewer, sighting: Sighting) -> Delivery:
+        messages = self._place(viewer, sighting)
+        return {window: self.refresh(window) + messages for window in self.windows.of(viewer)}
+
+    def refresh(self, window: Window) -> list[str]:
+        messages = self.windows.refresh(window)
+        return [self.snapshot(window)] if messages is None else messages
 
     def changed_by(self, player_id: UUID, fix: Fix) -> list[System]:
         """The systems that must follow this fix up."""
         return [system for system, panel in self._panels.items() if panel.is_changed_by(player_id, fix)]
 
-    def forget_stale_fixes(self, now: datetime) -> Outbox:
-        oldest = now - FIX_LIFETIME
-        outbox = Outbox()
-        if self._oldest_fix_at < oldest:
-            self._oldest_fix_at = now
-            for viewer in self.viewers.values():
-                if viewer.sighting and viewer.sighting.at < oldest:
-                    outbox[viewer] = self.move(viewer, None)
-                elif viewer.sighting:
-                    self._oldest_fix_at = min(self._oldest_fix_at, viewer.sighting.at)
-        return outbox
-
     def remove(self, player_id: UUID) -> None:
         if viewer := self.viewers.pop(player_id, None):
             self._located.put(viewer, None)
             self.teammates.leave(viewer.team)
+            for window in list(self.windows.of(viewer)):
+                self.windows.close(window)
         for panel in self._panels.values():
             panel.forget(player_id)
 
-    def snapshot(self, viewer: Viewer, *, as_message: bool = True) -> str:
-        markers = ",".join(viewer.encoded_markers(self.board))
+    def snapshot(self, window: Window, cursor: Cursor = NOTHING, *, as_message: bool = True) -> str:
+        viewer = window.viewer
         teammates = self.teammates.of(viewer.team, str(viewer.sheet.player.pk), self._now)
-        fields = {"game": self.game_state, "signal": viewer.signal, "teammates": teammates, **viewer.levels}
+        fields = {"signal": viewer.signal, "teammates": teammates, **viewer.levels}
         for panel in self._panels.values():
             fields |= panel.fields(viewer.sheet.player.pk)
+        if window.partial:
+            fields |= {"gameTag": self._game_tag, "view": window.view(), "counts": window.count.blocks}
+            markers = markers_since(cursor - {self._game_tag}, by_tag(window.shown(self.board)))
+        else:
+            markers = f'"markers":[{",".join(window.encoded_markers(self.board))}]'
         head = message("snapshot", **fields) if as_message else encode(fields)
-        return f'{head[:-1]},{viewer.state_json},"messages":{viewer.messages_json},"markers":[{markers}]}}'
+        game = "" if self._game_tag in cursor else f',"game":{self._game_json}'
+        return f'{head[:-1]}{game},{viewer.state_json},"messages":{viewer.messages_json},{markers}}}'
+
+    def _near(self, changes: Changes) -> set[Viewer]:
+        spots = {
+            (one.vector, one.sight_meters or DETECTOR_METERS)
+            for change in changes.values()
+            for one in change
+            if one and one.vector
+        }
+        return {viewer for there, meters in spots for viewer in self._located.within(there, meters)}
+
+    def _place(self, viewer: Viewer, sighting: Sighting | None) -> list[str]:
+        old_signal = viewer.signal
+        viewer.stand_at(self.game, sighting)
+        viewer.look_around(self.board)
+        self._located.put(viewer, viewer.vector)
+        if sighting and sighting.at < self._oldest_fix_at:
+            self._oldest_fix_at = sighting.at
+        return viewer.signal_change(old_signal) + viewer.measure(self._meters)
+
+    def _place_again(self, viewer: Viewer, sighting: Sighting | None, outbox: Outbox) -> None:
+        outbox[viewer] += self._place(viewer, sighting)
+        outbox.looking.add(viewer)
+
+    def _forget_stale_fixes(self, now: datetime, outbox: Outbox) -> None:
+        oldest = now - FIX_LIFETIME
+        if self._oldest_fix_at < oldest:
+            self._oldest_fix_at = now
+            for viewer in self.viewers.values():
+                if viewer.sighting and viewer.sighting.at < oldest:
+                    self._place_again(viewer, None, outbox)
+                elif viewer.sighting:
+                    self._oldest_fix_at = min(self._oldest_fix_at, viewer.sighting.at)
+
+    def _deliver(self, outbox: Outbox, delivery: Delivery) -> Delivery:
+        """A window's markers come first, or a snapshot in their place."""
+        outgrown = []
+        for viewer in outbox.looking | outbox.resync:
+            for window in self.windows.of(viewer):
+                messages = self.windows.refresh(window)
+                if viewer in outbox.resync:
+                    delivery[window] = [self.snapshot(window)]
+                elif messages is None:
+                    delivery[window] = []
+                    outgrown.append(window)
+                elif messages:
+                    delivery[window] += messages
+        is_for_all = outbox.shared or outbox.by_team
+        for window in self.windows if is_for_all else chain.from_iterable(map(self.windows.of, outbox)):
+            if messages := outbox.messages_of(window.viewer):
+                delivery[window] += messages
+        # Last, since it already holds what the step's other messages tell.
+        for window in outgrown:
+            delivery[window].append(self.snapshot(window))
+        return delivery
 
     def _take_sheets(self, reading: Reading, now: datetime) -> set[UUID]:
         """Those who have changed sides. A snapshot must replace all that they were about to be told."""
@@ -134,7 +191,7 @@ class PdaFeed:
                 self.teammates.join(viewer.team)
                 viewer.wanted = self._wanted_by(viewer)
                 seen = reading.sightings.get(player_id)
-                self.move(viewer, seen if seen and seen.is_fresh(now) else None)
+                self._place(viewer, seen if seen and seen.is_fresh(now) else None)
         return changed_sides
 
     def _update_players(self, reading: Reading, outbox: Outbox) -> None:
@@ -154,7 +211,7 @@ class PdaFeed:
         for viewer in changed:
             outbox[viewer].append(viewer.player_message())
         for viewer in described:
-            outbox[viewer] += self._update_wanted(viewer)
+            self._update_wanted(viewer, outbox)
         for viewer in read_again:
             outbox[viewer] += viewer.measure(self._meters)
 
@@ -179,7 +236,8 @@ class PdaFeed:
         told = [panel.apply(reading.panels[system], events) for system, panel in self._panels.items()]
         resync = changed_sides | {player_id for one in told for player_id in one.resync}
         for viewer in self._watching(resync):
-            outbox[viewer] = [self.snapshot(viewer)]
+            outbox[viewer] = []
+            outbox.resync.add(viewer)
         for one in told:
             # A snapshot that another panel asked for already holds what this one would tell.
             for viewer in self._watching(one.messages.keys() - (resync - one.resync)):
@@ -195,11 +253,7 @@ class PdaFeed:
             else None
         )
 
-    def _update_wanted(self, viewer: Viewer) -> list[str]:
-        wanted = self._wanted_by(viewer)
-        if wanted == viewer.wanted:
-            return []
-        before = [(thing, viewer.marker_for(thing)) for thing in self.board.things.values()]
-        viewer.wanted = wanted
-        messages = [text for thing, old in before for text in marker_change(old, viewer.marker_for(thing))]
-        return messages + self.move(viewer, viewer.sighting)
+    def _update_wanted(self, viewer: Viewer, outbox: Outbox) -> None:
+        if (wanted := self._wanted_by(viewer)) != viewer.wanted:
+            viewer.wanted = wanted
+            self._place_again(viewer, viewer.sighting, outbox)

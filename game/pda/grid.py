@@ -1,44 +1,51 @@
 """Finds what is near a place without going through all that there is."""
 
 from collections.abc import Hashable
-from itertools import product
 from math import dist
 from typing import Generic, TypeVar
 
 from world.geo.geometry import Vector
 
 Key = TypeVar("Key", bound=Hashable)
-Cell = tuple[int, ...]
+# More squares than there are across the earth, so that a square's two numbers fit into one.
+ROW = 2**24
 
 
 class Grid(Generic[Key]):
-    """Cubes of earth-centred space. A search is quickest when its radius is about half a cube."""
+    """Squares on two of the three earth-centred axes. A search is quickest with a radius of about one."""
 
-    def __init__(self, cell_meters: float) -> None:
-        self._size = cell_meters
-        self._cells: dict[Cell, dict[Key, Vector]] = {}
-        self._cell_of: dict[Key, Cell] = {}
+    def __init__(self, square_meters: float) -> None:
+        self._size = square_meters
+        self._squares: dict[int, dict[Key, Vector]] = {}
+        self._square_of: dict[Key, int] = {}
+        self._axes = (0, 1)
 
     def put(self, key: Key, vector: Vector | None) -> None:
         """With None, takes it out."""
-        if old := self._cell_of.pop(key, None):
-            del self._cells[old][key]
-            if not self._cells[old]:
-                del self._cells[old]
+        if (old := self._square_of.pop(key, None)) is not None:
+            del self._squares[old][key]
+            if not self._squares[old]:
+                del self._squares[old]
         if vector:
-            (x, y, z), size = vector, self._size
-            cell = self._cell_of[key] = (int(x // size), int(y // size), int(z // size))
-            self._cells.setdefault(cell, {})[key] = vector
+            if not self._squares:
+                # Any two axes find the same. These lie flattest on the ground here.
+                first, second, _upright = sorted(range(3), key=lambda axis: abs(vector[axis]))
+                self._axes = first, second
+            size, (first, second) = self._size, self._axes
+            square = self._square_of[key] = int(vector[first] // size) * ROW + int(vector[second] // size)
+            self._squares.setdefault(square, {})[key] = vector
 
     def within(self, here: Vector, meters: float) -> dict[Key, float]:
         """Each with its distance."""
-        if not self._cells:
-            return {}
-        size = self._size
-        spans = [range(int((axis - meters) // size), int((axis + meters) // size) + 1) for axis in here]
-        return {
-            key: apart
-            for cell in filter(None, map(self._cells.get, product(*spans)))
-            for key, there in cell.items()
-            if (apart := dist(here, there)) <= meters
-        }
+        found: dict[Key, float] = {}
+        if not (squares := self._squares):
+            return found
+        size, x, y = self._size, here[self._axes[0]], here[self._axes[1]]
+        columns = range(int((y - meters) // size), int((y + meters) // size) + 1)
+        for row in range(int((x - meters) // size) * ROW, int((x + meters) // size) * ROW + 1, ROW):
+            for column in columns:
+                if square := squares.get(row + column):
+                    for key, there in square.items():
+                        if (apart := dist(here, there)) <= meters:
+                            found[key] = apart
+        return found

@@ -1,15 +1,16 @@
-"""What one player may see of the board. Every position that reaches a player passes through here."""
+"""A player who is watching: where they stand, and what they detect from there."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from uuid import UUID
 
 from game.pda.board import Board
 from game.pda.sheets import Sheet
+from game.pda.sight import Range, Sight
 from game.pda.wire import OwnState
 from world.engine.panels import Meter
-from world.engine.things import Marker, Thing, ThingKey, message
+from world.engine.things import Thing, ThingKey, message
 from world.geo.fixes import detection_range
 from world.geo.geometry import Vector, to_vector
 from world.geo.positions import Sighting
@@ -27,7 +28,8 @@ class Viewer:
     sighting: Sighting | None = None
     vector: Vector | None = None
     detection_meters: float = 0
-    # The hidden things that they may see, by target. None: all.
+    # These three as in `Sight`. `close` is replaced and never changed, since windows keep the old one.
+    range: Range | None = None
     wanted: frozenset[UUID] | None = None
     close: set[ThingKey] = field(default_factory=set)
     signal: int = 0
@@ -44,10 +46,15 @@ class Viewer:
     def __post_init__(self) -> None:
         self.team = self.sheet.team
 
+    @property
+    def sight(self) -> Sight:
+        return Sight(self.team, self.wanted, self.close, self.range)
+
     def stand_at(self, game: Game, sighting: Sighting | None) -> None:
         self.sighting = sighting
         self.vector = to_vector(sighting.fix.place) if sighting else None
         self.detection_meters = detection_range(game, sighting.fix) if sighting else 0
+        self.range = Range(game.marker_range_meters, self.vector) if game.marker_range_meters else None
 
     def look_around(self, board: Board) -> None:
         self.close, self.signal = set(), 0
@@ -55,16 +62,18 @@ class Viewer:
             return
         detected = board.hidden.within(self.vector, self.detection_meters)
         self.close = {*detected, *board.in_sight(self.vector)}
-        if self._nearest(board, detected) < math.inf:
+        if self._finds(board, detected):
             self.signal = DETECTED
-        else:
-            nearest = self._nearest(board, board.hidden.within(self.vector, SIGNALS[-1][0]))
-            self.signal = next((signal for limit, signal in SIGNALS if nearest <= limit), 0)
+            return
+        for meters, signal in SIGNALS:
+            if self._finds(board, board.hidden.within(self.vector, meters)):
+                self.signal = signal
+                return
 
-    def _nearest(self, board: Board, found: dict[ThingKey, float]) -> float:
+    def _finds(self, board: Board, around: Collection[ThingKey]) -> bool:
         if self.wanted is None and not board.restricted:
-            return min(found.values(), default=math.inf)
-        return min((found[key] for key in found if self.may_see(board.things[key])), default=math.inf)
+            return bool(around)
+        return any(map(self.sight.may_see, map(board.things.__getitem__, around)))
 
     def player_message(self) -> str:
         return f'{{"type":"player",{self.state_json},"messages":{self.messages_json}}}'
@@ -82,24 +91,8 @@ class Viewer:
         self.levels = new
         return [message(name, level=new.get(name)) for name in old | new if old.get(name) != new.get(name)]
 
-    def may_see(self, thing: Thing) -> bool:
-        if thing.teams and self.team not in thing.teams:
-            return False
-        return self.wanted is None or thing.sight_meters is not None or thing.target_id in self.wanted
-
     def is_among(self, recipients: Recipients) -> bool:
         return recipients.include(self.sheet.player.pk, self.sheet.player.team_id)
 
     def meters_to(self, thing: Thing) -> float:
         return math.dist(self.vector, thing.vector) if self.vector and thing.vector else math.inf
-
-    def marker_for(self, thing: Thing | None, close: set[ThingKey] | None = None) -> Marker | None:
-        if thing is None or not self.may_see(thing):
-            return None
-        return thing.near if thing.key in (self.close if close is None else close) else thing.far
-
-    def encoded_markers(self, board: Board) -> Iterable[str]:
-        if self.wanted is not None:
-            return [marker.json for marker in map(self.marker_for, board.things.values()) if marker]
-        near = {key: marker.json for key in self.close if (marker := self.marker_for(board.things[key]))}
-        return (board.from_afar(self.team) | near).values()

@@ -8,7 +8,6 @@ from typing_extensions import TypedDict, get_type_hints
 from game.pda.quest_books import QuestState
 from world.engine.money import has_money
 from world.engine.systems import declared
-from world.engine.things import Marker, message
 from world.geo.field_map import FieldMap, field_map
 from world.models import Game
 from world.models.messages import GmMessage as GmMessage
@@ -90,6 +89,14 @@ class CoreMarker(TypedDict):
     tooltip: str
 
 
+class View(TypedDict):
+    # Where the client is given circles. None: everywhere.
+    cells: list[str] | None
+    # Whether that covers what it is looking at.
+    complete: bool
+    audience: str
+
+
 GameState = dict[str, Any]
 
 
@@ -101,8 +108,8 @@ def _joined(name: str, *shapes: Any, **fields: Any) -> Any:
     return cast(Any, TypedDict)(name, merged | fields)
 
 
-def describe_snapshot() -> Any:
-    """The snapshot's shape with what the systems add, for the API's description."""
+def describe_answers() -> tuple[Any, Any, Any]:
+    """For the API's description: the snapshot with what the systems add, a partial one, and the circles."""
     systems = declared()
     game = _joined("GameState", CoreGameState, *(one.game_fields.shape for one in systems if one.game_fields))
     marker = _joined("MarkerState", CoreMarker, *(one.marker_fields for one in systems if one.marker_fields))
@@ -111,7 +118,7 @@ def describe_snapshot() -> Any:
     )
     panels = (one.panel.shape for one in systems if one.panel)
     gauges = {one.gauge.name: NotRequired[int] for one in systems if one.gauge}
-    return _joined(
+    snapshot = _joined(
         "Snapshot",
         PlayerState,
         *panels,
@@ -121,6 +128,14 @@ def describe_snapshot() -> Any:
         signal=int,
         teammates=list[Teammate],
         **gauges,
+    )
+    tagged = _joined("TaggedMarker", marker, tag=str, cell=NotRequired[str])
+    since = {"markers": GenericAlias(list, tagged), "gone": NotRequired[list[str]]}
+    added = {"game": NotRequired[game], "gameTag": str, "view": View, "counts": dict[str, int]}
+    return (
+        snapshot,
+        _joined("PartialSnapshot", snapshot, **since, **added),
+        _joined("Circles", audience=str, **since),
     )
 
 
@@ -145,12 +160,3 @@ def describe_game(game: Game) -> GameState:
     }
     added = (one.game_fields.read(game) for one in declared() if one.game_fields)
     return {**core, **{name: value for fields in added for name, value in fields.items()}}
-
-
-def marker_change(old: Marker | None, new: Marker | None) -> list[str]:
-    if old is new or old == new:
-        return []
-    if old and new and old.id == new.id:
-        return [f'{{"type":"marker.update","marker":{new.json}}}']
-    gone = [message("marker.disappear", id=old.id)] if old else []
-    return gone + ([f'{{"type":"marker.appear","marker":{new.json}}}'] if new else [])

@@ -55,7 +55,7 @@ def notices(
         for viewer in viewers:
             player_id = viewer.sheet.player.pk
             near = (thing for thing in things if viewer.meters_to(thing) <= NOTICE_METERS)
-            seen = [appearances[thing.key[1]] for thing in near if viewer.may_see(thing)]
+            seen = [appearances[thing.key[1]] for thing in near if viewer.sight.hears_of(thing)]
             if seen := [event for event in seen if viewer.is_among(event.recipients)]:
                 yield Notice(system.subject, max(seen, key=lambda event: event.number), player_id)
 

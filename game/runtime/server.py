@@ -17,7 +17,7 @@ from game.guards.early_refusal import LimitedHttpFactory
 from game.https.contexts import Certificate
 from game.https.listener import TlsOrPlain
 from game.live import threads
-from game.live.sockets import DIRECT_WRITE
+from game.live.sockets import DIRECT
 from game.runtime import background
 from game.runtime.open_files import allow_many_sockets
 from game.runtime.protocol import SocketProtocol
@@ -33,7 +33,7 @@ class GameServer(Server):
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if isinstance(protocol, SocketProtocol):
-            scope["extensions"] = {DIRECT_WRITE: {"write": protocol.write_text}}
+            scope["extensions"] = {DIRECT: {"write": protocol.write_frame, "listen": protocol.listen}}
         return super().create_application(protocol, scope)
 
     def listen_success(self, port: Any) -> None:
@@ -107,6 +107,8 @@ def run(
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=2048"],
         # An event may outlast Daphne's default of a day.
         websocket_timeout=-1,
+        # The sockets have pings of their own.
+        ping_interval=3600,
         # After a restart every phone knocks at once, and the last must wait its turn.
         websocket_handshake_timeout=30,
         websocket_connect_timeout=30,

@@ -5,13 +5,14 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Max, Sum
+from django.db.models import Max, QuerySet, Sum
 from django.utils import timezone
 
 from hazards.actions.dying import die
 from hazards.anomalies import Anomalies
 from hazards.models import Hazard, Life
 from world.db import bulk
+from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.geo.belief import Track
 from world.models import BagEntry, Game, Player, Standstill
@@ -44,8 +45,12 @@ def follow_steps(game: Game, anomalies: Anomalies, tracks: Mapping[UUID, list[Tr
 
 def doses_in(game_id: int) -> dict[UUID, dict[str, int]]:
     """As `player.dose`. Only an action with an event brings a dose down, so 0 can be left out."""
-    doses = Life.objects.filter(game_id=game_id, dose__gt=0).values_list("player_id", "dose")
-    return {player_id: {"dose": int(dose)} for player_id, dose in doses}
+    return {player_id: {"dose": int(dose)} for player_id, dose in _doses(game_id)}
+
+
+@compiled
+def _doses(game_id: int) -> QuerySet[Life, tuple[UUID, float]]:
+    return Life.objects.filter(game_id=game_id, dose__gt=0).values_list("player_id", "dose")
 
 
 def _hazards_changed(lock: Lock, as_judged: Game) -> bool:

@@ -28,10 +28,10 @@ def test_an_iphone_keeps_its_screen_on_sounds_and_tests_a_real_request(server, c
     page.goto(player.join_url)
     phone = Phone(page)
     expect(page.locator("#banners")).to_contain_text("Tap the screen")
-    page.route("**/api/me", lambda route: route.abort())
+    page.route("**/api/sync", lambda route: route.abort())
     expect(phone.open("more")).to_contain_text("✕ The server answersNo signal")
     expect(page.locator("#banners")).not_to_contain_text("screen")
-    page.unroute("**/api/me")
+    page.unroute("**/api/sync")
     page.check("#sound")
     assert page.evaluate("navigator.audioSession.type") == "playback"
     expect(page.locator("#self-test")).to_contain_text("✓ The server answers")

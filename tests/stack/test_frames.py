@@ -7,8 +7,9 @@ import pytest
 from autobahn.twisted.websocket import WebSocketServerFactory
 from twisted.internet import tcp
 from twisted.internet.testing import MemoryReactorClock
+from websockets.frames import Frame, Opcode
 
-from game.runtime.protocol import SocketProtocol, text_frame
+from game.runtime.protocol import SocketProtocol, frame_of, lone_text
 from tests.support.services import HOST, PATIENCE_SECONDS
 
 
@@ -59,13 +60,13 @@ def line():
 
 
 def test_a_frame_waits_for_what_others_wrote_and_otherwise_leaves_at_once(line):
-    line.protocol.write_text("first")
-    line.expect(b"handshake" + text_frame("first"))
-    line.protocol.write_text("second")
+    line.protocol.write_frame("first")
+    line.expect(b"handshake" + frame_of("first"))
+    line.protocol.write_frame("second")
     assert line.reactor.getWriters() == []
     line.protocol.sendPing()
-    line.protocol.write_text("third")
-    line.expect(text_frame("second") + b"\x89\x00" + text_frame("third"))
+    line.protocol.write_frame("third")
+    line.expect(frame_of("second") + b"\x89\x00" + frame_of("third"))
 
 
 def test_frames_stay_in_order_when_the_socket_is_full(line):
@@ -74,7 +75,7 @@ def test_frames_stay_in_order_when_the_socket_is_full(line):
 
     def write(text):
         texts.append(f"{len(texts)} {text}")
-        line.protocol.write_text(texts[-1])
+        line.protocol.write_frame(texts[-1])
 
     while not line.reactor.getWriters():
         write("x" * 300_000)
@@ -84,7 +85,27 @@ def test_frames_stay_in_order_when_the_socket_is_full(line):
         write("before Twisted's turn")
         line.turn()
         write("after it")
-    line.expect(b"".join(map(text_frame, texts)))
+    line.expect(b"".join(map(frame_of, texts)))
     write("straight again")
     assert line.reactor.getWriters() == []
-    line.expect(text_frame(texts[-1]))
+    line.expect(frame_of(texts[-1]))
+
+
+@pytest.mark.parametrize("text", ["x", '{"type":"pong"}', "x" * 125])
+def test_one_short_frame_is_read_without_autobahn(text):
+    assert lone_text(from_client(Opcode.TEXT, text)) == text
+
+
+def test_any_other_bytes_are_left_to_autobahn():
+    whole = from_client(Opcode.TEXT, "fix")
+    others = [
+        *(whole[:-1], whole + whole, Frame(Opcode.TEXT, b"unmasked").serialize(mask=False)),
+        *(from_client(Opcode.TEXT, text) for text in ("", "x" * 126, "Стрілець")),
+        *(from_client(opcode, "fix") for opcode in (Opcode.BINARY, Opcode.PING)),
+        from_client(Opcode.TEXT, "fix", fin=False),
+    ]
+    assert [lone_text(data) for data in others] == [None] * len(others)
+
+
+def from_client(opcode, text, fin=True):
+    return Frame(opcode, text.encode(), fin).serialize(mask=True)

@@ -5,8 +5,10 @@ import json
 from django.utils import timezone
 
 from game.live.changes import read_changes
+from game.pda.cursors import read_cursor
 from game.pda.feed import PdaFeed
 from game.pda.reading import read
+from game.pda.window import Window
 from tests.support.pda_model import PdaModel
 from world.geo import positions
 from world.geo.fixes import Fix
@@ -18,6 +20,7 @@ class FeedRig:
         self.feed = PdaFeed()
         self.cursor = None
         self.pdas = {}
+        self.windows = {}
 
     def read(self, joining=()):
         teams = self.feed.teammates.watched(timezone.now())
@@ -27,7 +30,6 @@ class FeedRig:
 
     def apply(self, reading):
         self._deliver(self.feed.apply(reading, timezone.now()))
-        self._deliver(self.feed.forget_stale_fixes(timezone.now()))
         self.cursor = reading.changes.cursor
 
     def catch_up(self):
@@ -35,10 +37,26 @@ class FeedRig:
 
     def join(self, player):
         self.apply(self.read([player.pk]))
-        viewer = self.feed.viewers[player.pk]
-        self.pdas[player.pk] = PdaModel()
-        self._send(viewer, [self.feed.snapshot(viewer)])
+        self.pdas[player.pk] = self.connect(player)
         return self.pdas[player.pk]
+
+    def connect(self, player, *, partial=False, box=None, pda=None):
+        """One more client of a player who has joined. With `pda`, that one resumes."""
+        pda, window = pda or PdaModel(), Window(self.feed.viewers[player.pk], partial=partial, box=box)
+        self.windows[window] = pda
+        self.feed.windows.open(window)
+        self._deliver({window: [self.feed.snapshot(window, read_cursor(pda.cursor))]})
+        return pda
+
+    def hang_up(self, pda):
+        for window in self._windows_of(pda):
+            self.feed.windows.close(window)
+            del self.windows[window]
+
+    def look(self, pda, box):
+        for window in self._windows_of(pda):
+            window.look_at(box)
+            self._deliver({window: self.feed.refresh(window)})
 
     def leave(self, player):
         self.pdas.pop(player.pk, None)
@@ -48,12 +66,11 @@ class FeedRig:
         fix = Fix(*place, accuracy)
         seen = positions.report(self.game.pk, player.pk, fix)
         if seen and (viewer := self.feed.viewers.get(player.pk)):
-            self._send(viewer, self.feed.move(viewer, seen))
+            self._deliver(self.feed.move(viewer, seen))
 
-    def _deliver(self, outbox):
-        for viewer in self.feed.viewers.values():
-            self._send(viewer, outbox[viewer])
+    def _windows_of(self, pda):
+        return [window for window, one in self.windows.items() if one is pda]
 
-    def _send(self, viewer, messages):
-        if pda := self.pdas.get(viewer.sheet.player.pk):
-            pda.receive(json.loads(f"[{','.join(messages)}]"))
+    def _deliver(self, delivery):
+        for window, messages in delivery.items():
+            self.windows[window].receive(json.loads(f"[{','.join(messages)}]"))

@@ -5,6 +5,8 @@ Each message type has a method.
 
 from copy import deepcopy
 
+from world.geo.cells import cell_at
+
 
 def comparable(snapshot):
     """The snapshot's fields, with the markers by id since their order means nothing."""
@@ -19,14 +21,42 @@ def _ageless(teammates):
     return {one["id"]: {name: one[name] for name in ("name", "latitude", "longitude")} for one in teammates}
 
 
+def assert_true_part(part, whole):
+    """A client that is sent less has all of the whole snapshot, but for the circles outside its cells."""
+    cells = part["view"]["cells"]
+    expected = {
+        key: marker
+        for key, marker in whole["markers"].items()
+        if cells is None or not is_circle(marker) or cell_at(marker["latitude"], marker["longitude"]) in cells
+    }
+    untagged = {
+        key: {name: value for name, value in marker.items() if name not in ("tag", "cell")}
+        for key, marker in part["markers"].items()
+    }
+    assert untagged == expected
+    assert all(("cell" in marker) == is_circle(marker) for marker in part["markers"].values())
+    others = {name: value for name, value in part.items() if name not in ("gameTag", "view", "counts")}
+    assert others | {"markers": None} == whole | {"markers": None}
+
+
+def is_circle(marker):
+    return marker["kind"] == "artifact" and marker["radiusMeters"] > 0
+
+
 class PdaModel:
     def __init__(self):
-        self.state = None
+        self.state, self.snapshots = None, 0
         self.heard, self.notices, self.codes = [], [], []
 
     @property
     def markers(self):
         return self.state["markers"]
+
+    @property
+    def cursor(self):
+        if not self.state or "view" not in self.state:
+            return ""
+        return self.state.get("gameTag", "") + "".join(marker["tag"] for marker in self.markers.values())
 
     def receive(self, messages):
         self.heard += deepcopy(messages)
@@ -36,11 +66,31 @@ class PdaModel:
             getattr(self, "_on_" + message["type"].replace(".", "_"))(message)
 
     def _on_snapshot(self, message):
-        self.state = comparable(message)
+        self.snapshots += 1
+        snapshot = dict(message)
+        if "game" not in snapshot:
+            assert snapshot["gameTag"] == self.state["gameTag"]
+            snapshot["game"] = self.state["game"]
+        if "gone" in snapshot:
+            held = {marker["tag"]: marker for marker in self.markers.values()}
+            for tag in snapshot.pop("gone"):
+                assert held.pop(tag, None) or tag == self.state["gameTag"]
+            snapshot["markers"] = [*held.values(), *snapshot["markers"]]
+        self.state = comparable(snapshot)
+
+    def _on_view(self, message):
+        assert message["view"] != self.state["view"]
+        self.state["view"] = message["view"]
+
+    def _on_counts(self, message):
+        assert all(self.state["counts"].get(key, 0) != count for key, count in message["counts"].items())
+        counts = self.state["counts"] | message["counts"]
+        self.state["counts"] = {key: count for key, count in counts.items() if count}
 
     def _on_game(self, message):
         assert message["game"] != self.state["game"]
         self.state["game"] = message["game"]
+        self.state.pop("gameTag", None)
 
     def _on_marker_appear(self, message):
         assert message["marker"]["id"] not in self.markers

@@ -4,6 +4,7 @@ Work meant for a thread is done between turns, in the test's own thread and tran
 """
 
 import asyncio
+import gzip
 import json
 import time
 
@@ -56,7 +57,7 @@ class SocketRig:
 class Socket:
     def __init__(self, rig, path, query, headers):
         self.accepted, self.close_code = False, None
-        self.messages, self.pda = [], PdaModel()
+        self.frames, self.messages, self.pda = [], [], PdaModel()
         self._inbox = asyncio.Queue()
         self._inbox.put_nowait({"type": "websocket.connect"})
         scope = {
@@ -86,6 +87,7 @@ class Socket:
             self.close_code = event.get("code", 1000)
             self.hang_up()
         else:
-            messages = json.loads(event["text"])
+            messages = json.loads(event.get("text") or gzip.decompress(event["bytes"]))
+            self.frames.append(event.get("text") or event["bytes"])
             self.messages += messages
             self.pda.receive(messages)

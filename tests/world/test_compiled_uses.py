@@ -19,12 +19,14 @@ from django.apps import apps
 from django.db.models import Model
 from django.utils import timezone
 
+from hazards.models import Life
 from tests.support.api import GmApi, PlayerApi, fix_at, ok
 from tests.support.areas import make_area
 from tests.support.factories import HERE, give, make_artifact, make_game, make_player, make_quest, pick_up
 from tests.support.npcs import make_point, make_template, strike
 from tests.support.rooms import make_collectible, make_rule, take
 from tests.support.server import ROOT
+from tests.traders.test_counter import Counter
 from world.db.compiled import LONGEST_LIST
 
 PACKAGES = [
@@ -79,7 +81,10 @@ def populated(db, clock):
                 )
             )
             ok(gm.post("messages", text="To one", playerId=str(player.pk)))
+            ok(api.post("sos"))
             ok(api.post("life/die"))
+        ok(Counter(game, gm, make_player(game, "Ghost")).offer())
+    Life.objects.filter(player__name="Fang").update(dose=40)
 
 
 def choices(name, kind, model):

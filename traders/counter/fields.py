@@ -4,11 +4,13 @@ from collections.abc import Collection
 from typing import NotRequired
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 from typing_extensions import TypedDict
 
 from traders.models.deals import Deal
 from world.access.roles import Role
+from world.db.compiled import compiled
 from world.engine.panels import Fields, PlayerFields
 from world.models import Game, Player
 
@@ -55,8 +57,13 @@ def is_staffed(game: Game) -> bool:
 
 
 def _offers(players: Collection[Player]) -> dict[UUID, OfferField]:
-    deals = Deal.objects.filter(player__in=[player.pk for player in players], state=Deal.State.OPEN)
-    return {deal.player_id: {"offer": terms_of(deal)} for deal in deals.select_related("game")}
+    deals = _open_deals([player.pk for player in players])
+    return {deal.player_id: {"offer": terms_of(deal)} for deal in deals}
+
+
+@compiled
+def _open_deals(player_ids: list[UUID]) -> QuerySet[Deal]:
+    return Deal.objects.filter(player__pk__in=player_ids, state=Deal.State.OPEN).select_related("game")
 
 
 OF_GAME = Fields(CounterField, lambda game: {"hasCounter": is_staffed(game)})

@@ -34,6 +34,7 @@ RULES = (
     "inventory_slots",
     "attack_cooldown_seconds",
     "markers",
+    "marker_range_meters",
     "practice",
 )
 MONEY_HELP = _(

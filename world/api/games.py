@@ -34,6 +34,7 @@ class GameChange(Body):
     inventory_slots: Whole = omitted()
     attack_cooldown_seconds: Whole = omitted()
     markers: Literal["all", "quest"] = omitted()
+    marker_range_meters: Whole | None = None
     practice: Flag = omitted()
     rank_by: Literal["xp", "money", "finds"] = omitted()
     starting_money: Whole = omitted()
@@ -68,6 +69,7 @@ class GameOut(TypedDict):
     inventorySlots: int
     attackCooldownSeconds: int
     markers: str
+    markerRangeMeters: int | None
     practice: bool
     rankBy: str
     startingMoney: int
@@ -130,6 +132,7 @@ def show_game(game: Game) -> GameOut:
         "inventorySlots": game.inventory_slots,
         "attackCooldownSeconds": game.attack_cooldown_seconds,
         "markers": game.markers,
+        "markerRangeMeters": game.marker_range_meters,
         "practice": game.practice,
         "rankBy": game.rank_by,
         "startingMoney": game.starting_money,

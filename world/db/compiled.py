@@ -93,9 +93,14 @@ class _Statement:
     def rows(self, arguments: Sequence[Any]) -> list[Any]:
         connection = connections["default"]
         values = [one.fill(arguments, connection) if type(one) is _Slot else one for one in self._parameters]
+        with connection.cursor() as cursor:
+            cursor.execute(self._sql, values)
+            found = [row[: self._compiler.col_count] for row in cursor.fetchall()]
+        if not found:
+            return []
         # Copies, since threads share this statement and each has its own connection.
         compiler: Any = copy(self._compiler)
-        compiler.connection, compiler.as_sql = connection, lambda: (self._sql, values)
+        compiler.connection, compiler.execute_sql = connection, lambda *_args, **_named: [found]
         queryset: Any = self._queryset.all()
         queryset.query.get_compiler = lambda *_args, **_named: compiler
         return list(queryset)

@@ -6,7 +6,7 @@ A believed fix is only noted. Notes are judged in batches, and only a crossing t
 import logging
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -59,12 +59,14 @@ def follow_fixes() -> None:
 def _follow(watch: Watch, game: Game, tracks: dict[UUID, list[Track]]) -> None:
     if not watch.is_on(game, timezone.now()):
         return
-    fences, stays = _fences_of(watch, game), _stays(watch, tracks)
+    fences, stays = _fences_of(watch, game), _stays(watch, Q(player__game=game))
+    if not (fences or stays):
+        return
     for player_id, own in tracks.items():
         for track in own:
             if any(_crossed(fences, stays[player_id], track)):
                 _cross(watch, game.pk, player_id, track)
-                stays[player_id] = _stays(watch, [player_id])[player_id]
+                stays[player_id] = _stays(watch, Q(player=player_id))[player_id]
     inside = [
         Inside(player_id, fences[key], own[-1].believed)
         for player_id, own in tracks.items()
@@ -82,7 +84,8 @@ def _cross(watch: Watch, game_id: int, player_id: UUID, track: Track) -> None:
         if player is None or not watch.is_on(lock.game, lock.now):
             return
         rows = watch.stays._default_manager
-        entered, left = _crossed(_fences_of(watch, lock.game), _stays(watch, [player_id])[player_id], track)
+        stays = _stays(watch, Q(player=player))[player_id]
+        entered, left = _crossed(_fences_of(watch, lock.game), stays, track)
         for key in left:
             rows.filter(player=player, fence=key).delete()
             watch.left(lock, player, key)
@@ -98,10 +101,12 @@ def _crossed(fences: Fences, inside: dict[str, datetime], track: Track) -> tuple
     )
 
 
-def _stays(watch: Watch, player_ids: Collection[UUID]) -> dict[UUID, dict[str, datetime]]:
+def _stays(watch: Watch, whose: Q) -> dict[UUID, dict[str, datetime]]:
     stays: dict[UUID, dict[str, datetime]] = defaultdict(dict)
-    for stay in watch.stays._default_manager.filter(player_id__in=player_ids):
-        stays[stay.player_id][stay.fence] = stay.since
+    for player_id, key, since in watch.stays._default_manager.filter(whose).values_list(
+        "player", "fence", "since"
+    ):
+        stays[player_id][key] = since
     return stays
 
 

@@ -19,6 +19,7 @@ INVENTORY_SLOTS = (1, 500)
 COOLDOWN_SECONDS = (0, 60)
 MONEY = (0, 1_000_000_000)
 LATE_MINUTES = (0, 7 * 24 * 60)
+MARKER_RANGE_METERS = (50, 10_000)
 ROLE_LENGTH = 30
 
 
@@ -101,6 +102,13 @@ class Game(models.Model):
     )
     markers = models.CharField(
         _("who sees an artifact's circle"), max_length=8, choices=Markers, default=Markers.ALL
+    )
+    marker_range_meters = models.IntegerField(
+        _("circles show within, metres"),
+        null=True,
+        blank=True,
+        validators=within(MARKER_RANGE_METERS),
+        help_text=_("Empty: from anywhere. Otherwise players must explore to find them."),
     )
     practice = models.BooleanField(
         _("practice mode"),

@@ -63,9 +63,10 @@ function actionFor(route, body) {
  * @param {string} route
  * @param {object} [body]
  * @param {string} [key]
+ * @param {number} [timeout]
  * @returns {Promise<import("./types").Answer | null>}
  */
-export async function send(route, body, key) {
+export async function send(route, body, key, timeout = TIMEOUT_MS) {
   try {
     const response = await fetch(`/api/${route}`, {
       method: body ? "POST" : "GET",
@@ -76,7 +77,7 @@ export async function send(route, body, key) {
         "X-Player": playerId,
         ...(key && { "Idempotency-Key": key }),
       },
-      signal: timeoutSignal(TIMEOUT_MS),
+      signal: timeoutSignal(timeout),
     });
     if (response.status === 401) location.reload();
     if (response.status >= 500) return null;
@@ -105,9 +106,7 @@ async function sendAction(action) {
  * @returns {Promise<import("./types").Answer>}
  */
 export async function request(route, body) {
-  const answer = await (body && route !== "location"
-    ? sendAction(actionFor(route, body))
-    : send(route, body));
+  const answer = await (body && route !== "sync" ? sendAction(actionFor(route, body)) : send(route, body));
   return answer ?? { ok: false, code: NO_ANSWER, message: gettext("No signal. Try again in a moment.") };
 }
 

@@ -1,6 +1,7 @@
 import { startBack } from "./back.js";
 import { startBag } from "./bag.js";
 import { startEnding } from "./ending.js";
+import { startFieldCopy } from "./field-copy.js";
 import { startInbox } from "./inbox.js";
 import { startLink } from "./link.js";
 import { startMap } from "./map-view.js";
@@ -43,6 +44,7 @@ startSteadyClock();
 startOutboxView();
 startOutbox();
 startLink();
+startFieldCopy();
 startScanning();
 startBack();
 startReporting();

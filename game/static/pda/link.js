@@ -1,25 +1,34 @@
 // Keeps the PDA in touch: by socket when one opens, else by polling.
-import { LiveSocket } from "../world/live-socket.js";
+import { CAN_UNZIP, LiveSocket } from "../world/live-socket.js";
 import { NO_ANSWER, playerId, request } from "./api.js";
+import { holdLive } from "./holdings.js";
 import { applyMessage, applySnapshot } from "./messages.js";
 import { currentFix } from "./position.js";
-import { state, update } from "./state.js";
+import { state, update, watch } from "./state.js";
 
-// Each poll is a whole snapshot, so it is rare; fixes and actions also poll.
+// Fixes and actions also poll.
 const POLL_MS = 8000;
 
 let polling = false;
+/** @type {import("./holdings.js").Held | undefined} */
+let greetedWith;
+/** @type {import("./types").Box | null} */
+let box = null;
+/** @type {import("./types").Box | null} */
+let toldBox = null;
 
 const isLive = () => state.link === "live";
 
-const socket = new LiveSocket(`/ws/pda/?player=${playerId}`, {
+const socket = new LiveSocket(`/ws/pda/?player=${playerId}&hello=1`, {
   onOpen() {
+    [greetedWith, toldBox] = [holdLive(), box];
+    socket.send({ type: "hello", cursor: greetedWith.cursor, view: box, gzip: CAN_UNZIP });
     sayIfHidden();
     sendFix();
   },
   onMessage(message) {
     update({ link: "live", heardAt: Date.now() });
-    applyMessage(message);
+    applyMessage(message, greetedWith);
   },
   onLost() {
     if (isLive()) update({ link: "connecting" });
@@ -27,19 +36,35 @@ const socket = new LiveSocket(`/ws/pda/?player=${playerId}`, {
   },
 });
 
-/** Reads the whole state, unless a socket is keeping it true. */
+/** Reads what has changed, unless a socket is keeping it true. */
 export async function poll() {
   if (isLive() || polling) return;
   polling = true;
-  const fix = currentFix();
-  const answer = await (fix ? request("location", fix) : request("me"));
+  const [held, view] = [holdLive(), box];
+  const answer = await request("sync", { fix: currentFix(), cursor: held.cursor, view });
   polling = false;
   if (isLive()) return;
   if (answer.ok) {
-    applySnapshot(answer.body);
+    applySnapshot(answer.body, held);
     if (state.link === "offline") socket.connect();
     update({ link: "polling", heardAt: Date.now() });
+    if (view !== box && state.view?.cells) poll();
   } else if (answer.code === NO_ANSWER) update({ link: "offline" });
+}
+
+/** @param {import("./types").Box | null} shown what the map shows */
+export function lookAt(shown) {
+  if (JSON.stringify(shown) === JSON.stringify(box)) return;
+  box = shown;
+  sendView();
+  if (state.link === "polling" && state.view?.cells) poll();
+}
+
+/** A small field is sent whole, wherever the player looks. */
+function sendView() {
+  if (!isLive() || !state.view?.cells || toldBox === box) return;
+  toldBox = box;
+  socket.send({ type: "view", view: box });
 }
 
 export function sendFix() {
@@ -55,6 +80,7 @@ function sayIfHidden() {
 export function startLink() {
   // At once: a phone may freeze the page as soon as this event is over.
   document.addEventListener("visibilitychange", sayIfHidden);
+  watch(["view", "link"], sendView);
   socket.connect();
   setInterval(poll, POLL_MS);
 }

@@ -1,5 +1,7 @@
 import { byId, h } from "../world/dom.js";
 import { FieldMap } from "../world/field-map.js";
+import { countedPlaces, drawCounts } from "./counts.js";
+import { lookAt } from "./link.js";
 import { drawMarkers } from "./markers.js";
 import { hasGps, pretendToBeAt, useGps } from "./position.js";
 import { latLng, shownReach } from "./ranges.js";
@@ -9,6 +11,8 @@ import { state, watch } from "./state.js";
 const WALKING_ZOOM = 17;
 // Someone who tries the PDA at home wants to see the field, not their street.
 const NEAR_FIELD_METERS = 3000;
+const CIRCLE_WIDTH_METERS = 100;
+const WIDEST_DEGREES = 1;
 
 /** @param {L.Map} map */
 function offerGps(map) {
@@ -18,6 +22,18 @@ function offerGps(map) {
   const control = new L.Control({ position: "topleft" });
   control.onAdd = () => holder;
   watch(["gps"], () => void (hasGps && state.gps === "practice" ? control.addTo(map) : control.remove()));
+}
+
+/** What it shows, and as much more as a circle can reach in from outside. @param {L.Map} map */
+function boxOf(map) {
+  const shown = map.getBounds();
+  if (shown.getEast() - shown.getWest() > WIDEST_DEGREES) return null;
+  const southWest = shown.getSouthWest().toBounds(CIRCLE_WIDTH_METERS).getSouthWest().wrap();
+  const northEast = shown.getNorthEast().toBounds(CIRCLE_WIDTH_METERS).getNorthEast().wrap();
+  const [south, west, north, east] = [southWest.lat, southWest.lng, northEast.lat, northEast.lng].map(
+    (degrees) => Number(degrees.toFixed(5)),
+  );
+  return { south, west, north, east };
 }
 
 export function startMap() {
@@ -33,8 +49,10 @@ export function startMap() {
     interactive: false,
     className: "reach",
   });
-  const markerPlaces = () => [...state.markers.values()].map(latLng);
+  const markerPlaces = () => [...[...state.markers.values()].map(latLng), ...countedPlaces()];
   let [hasView, hasFoundSelf, following] = [false, false, true];
+
+  map.on("moveend", () => lookAt(boxOf(map)));
 
   watch(["game", "markers"], () => {
     if (!state.game) return;
@@ -68,4 +86,5 @@ export function startMap() {
   offerGps(map);
   watch(["lateParts"], () => registered.drawers.splice(0).forEach((draw) => draw(map)));
   drawMarkers(map);
+  drawCounts(map);
 }

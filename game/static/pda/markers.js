@@ -1,6 +1,9 @@
 // Draws the state's markers.
 import { h } from "../world/dom.js";
+import { showsCounts } from "./counts.js";
+import { isRemembered, mapOf } from "./holdings.js";
 import { serverText } from "./messages.js";
+import { isLinked } from "./obstacles.js";
 import { latLng } from "./ranges.js";
 import { registered } from "./registry.js";
 import { state, watch } from "./state.js";
@@ -36,6 +39,9 @@ function plainLayer(marker) {
   return circleOf(marker);
 }
 
+/** With no signal all is from memory, and the status bar says so. @param {Marker} marker */
+const isFaint = (marker) => isLinked() && isRemembered(marker);
+
 /** @param {L.Map} map @param {Marker} marker */
 function draw(map, marker) {
   const look = registered.looks.get(marker.kind);
@@ -48,23 +54,27 @@ function draw(map, marker) {
   element?.setAttribute("data-marker-id", marker.id);
   element?.setAttribute("data-state", marker.state);
   element?.setAttribute("data-color", marker.color);
+  element?.classList.toggle("remembered", isFaint(marker));
   return layer;
 }
 
 /** @param {L.Map} map */
 function markersToDraw(map) {
-  if (state.markers.size <= MOST_DRAWN) return state.markers;
+  const all = [...state.markers.values()];
+  const shown = showsCounts() ? all.filter((marker) => !(marker.cell && marker.radiusMeters)) : all;
+  if (shown.length <= MOST_DRAWN) return mapOf(shown);
   const middle = map.getCenter();
-  const ranked = [...state.markers.values()].map((marker) => ({
+  const ranked = shown.map((marker) => ({
     marker,
     meters: middle.distanceTo(latLng(marker)),
   }));
   const nearest = ranked.sort((a, b) => a.meters - b.meters).slice(0, MOST_DRAWN);
-  return new Map(nearest.map(({ marker }) => [marker.id, marker]));
+  return mapOf(nearest.map(({ marker }) => marker));
 }
 
 /** Its system may load after it was first drawn. @param {Marker | undefined} marker */
-const lookOf = (marker) => JSON.stringify(marker && [marker, registered.looks.has(marker.kind)]);
+const lookOf = (marker) =>
+  JSON.stringify(marker && [marker, registered.looks.has(marker.kind), isFaint(marker)]);
 
 /** @param {L.Map} map */
 export function drawMarkers(map) {
@@ -81,6 +91,6 @@ export function drawMarkers(map) {
       if (!drawn.has(id)) drawn.set(id, { look: lookOf(marker), layer: draw(map, marker) });
     }
   };
-  watch(["markers"], redraw);
+  watch(["markers", "view", "link"], redraw);
   map.on("moveend", redraw);
 }

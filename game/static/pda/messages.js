@@ -1,38 +1,44 @@
 // Applies what the server sends.
+import { changeCounts, changeView, mapOf, markersOf, rememberedUnder, removeMarker } from "./holdings.js";
 import { showNews } from "./notices.js";
 import { registered } from "./registry.js";
 import { setServerTime } from "./server-clock.js";
 import { state, update } from "./state.js";
 import { timed } from "./teammates.js";
 
-/** @param {any} snapshot */
-export function applySnapshot(snapshot) {
-  const { game, player, inventory, quests, markers, signal, messages } = snapshot;
-  const byId = new Map(markers.map((/** @type {import("./types").Marker} */ marker) => [marker.id, marker]));
+/** @typedef {import("./holdings.js").Held} Held */
+
+/** @param {any} snapshot @param {Held} [held] what its request named */
+export function applySnapshot(snapshot, held) {
+  const { game = held?.game, player, inventory, quests, signal, messages } = snapshot;
+  const { gameTag = null, view = null, counts = {} } = snapshot;
+  const markers = mapOf([...rememberedUnder(view), ...markersOf(snapshot, held)]);
   const kept = Object.fromEntries(registered.fields.map((name) => [name, snapshot[name] ?? null]));
-  update({ ...kept, game, player, inventory, quests, signal, messages, markers: byId });
+  update({ ...kept, game, player, inventory, quests, signal, messages, markers, gameTag, view, counts });
   update({ teammates: timed(snapshot.teammates) });
 }
 
-/** @param {any} message */
-export function applyMessage(message) {
-  applyCommon(message);
+/** @param {any} message @param {Held} [held] what the socket's hello named */
+export function applyMessage(message, held) {
+  if (message.type === "snapshot") applySnapshot(message, held);
+  else applyCommon(message);
   for (const { type, handle } of registered.messages) if (type === message.type) handle(message);
 }
 
 /** @param {any} message */
 function applyCommon(message) {
   switch (message.type) {
-    case "snapshot":
-      return applySnapshot(message);
     case "game":
-      return update({ game: message.game });
+      return update({ game: message.game, gameTag: null });
     case "marker.appear":
     case "marker.update":
       return update({ markers: state.markers.set(message.marker.id, message.marker) });
     case "marker.disappear":
-      state.markers.delete(message.id);
-      return update({ markers: state.markers });
+      return removeMarker(message.id);
+    case "view":
+      return changeView(message.view);
+    case "counts":
+      return changeCounts(message.counts);
     case "player":
       return update({
         player: message.player,

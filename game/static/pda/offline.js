@@ -1,5 +1,6 @@
 // Keeps enough on the phone for the PDA to open with no network.
 import { playerId } from "./api.js";
+import { hasWholeField } from "./field-copy.js";
 import { recall, remember } from "./memory.js";
 import { applySnapshot } from "./messages.js";
 import { registered } from "./registry.js";
@@ -12,7 +13,7 @@ const PAGE = ["/pda/", `/pda/?player=${playerId}`];
 let [unsaved, pageStored] = [false, false];
 
 function save() {
-  const { game, player, inventory, quests, messages } = state;
+  const { game, player, inventory, quests, messages, gameTag, view, counts } = state;
   if (!game) return;
   if (unsaved)
     remember("state", {
@@ -22,6 +23,9 @@ function save() {
       inventory,
       quests,
       messages,
+      gameTag,
+      view,
+      counts,
       signal: 0,
       markers: [...state.markers.values()],
     });
@@ -56,7 +60,7 @@ async function storeFiles() {
 }
 
 export async function isReadyForOffline() {
-  if (!navigator.serviceWorker?.controller || !recall("state")) return false;
+  if (!navigator.serviceWorker?.controller || !recall("state") || !hasWholeField()) return false;
   if (!pageStored && ["live", "polling"].includes(state.link)) return false;
   if (!(await navigator.serviceWorker.getRegistration("/"))?.active) return false;
   const copies = await Promise.all(

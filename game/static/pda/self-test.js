@@ -1,6 +1,7 @@
 // For the check-in desk: is this phone fit for the field?
 import { byId, fill, h } from "../world/dom.js";
 import { request } from "./api.js";
+import { holdLive } from "./holdings.js";
 import { mapChecks, startMapDownload } from "./map-download.js";
 import { isReadyForOffline } from "./offline.js";
 import { WORST_USABLE_ACCURACY, currentFix, gpsProblem } from "./position.js";
@@ -16,7 +17,7 @@ let [isAsking, askedAt] = [false, -Infinity];
 async function tryRequest() {
   if (isAsking || answer?.ok || performance.now() - askedAt < RETRY_MS) return;
   [isAsking, askedAt] = [true, performance.now()];
-  answer = await request("me");
+  answer = await request("sync", { cursor: holdLive().cursor });
   isAsking = false;
   render();
 }

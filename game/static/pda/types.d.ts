@@ -23,8 +23,27 @@ export interface Marker {
   radiusMeters: number;
   color: string;
   tooltip: string;
+  /** Names this version of it in a cursor. */
+  tag: string;
+  /** Only of a circle. */
+  cell?: string;
   /** What a system adds. */
   [field: string]: any;
+}
+
+export interface View {
+  /** Where circles are kept true. Null: everywhere. */
+  cells: string[] | null;
+  /** Whether that covers what the map shows. */
+  complete: boolean;
+  audience: string;
+}
+
+export interface Box {
+  south: number;
+  west: number;
+  north: number;
+  east: number;
 }
 
 export interface BagSlot {
@@ -119,6 +138,10 @@ export interface State {
   inventory: BagSlot[];
   quests: Quest[];
   markers: Map<string, Marker>;
+  gameTag: string | null;
+  view: View | null;
+  /** Circles by the "latitude,longitude" of a block's middle. */
+  counts: Record<string, number>;
   /** The last few, as the server sends them. */
   messages: GmMessage[];
   /** All of them, newest first. */

@@ -28,7 +28,7 @@ from tests.support.factories import (
 from tests.support.feed_rig import FeedRig
 from tests.support.machines import GameMachine
 from tests.support.npcs import make_point, make_template, reread
-from tests.support.pda_model import comparable
+from tests.support.pda_model import assert_true_part, comparable
 from tests.support.rooms import make_collectible, make_rule
 from world.actions import games, inventory, items, players, quests
 from world.engine.refusals import Refusal
@@ -39,7 +39,10 @@ INDEXES = st.integers(0, 5)
 PLACES = st.sampled_from([0, 24, 45, 90, 190, 600]).map(north)
 TYPES = st.sampled_from(["Moonlight", "Flash"])
 SETTINGS = st.sampled_from(
-    [{"markers": "quest"}, {"markers": "all"}, {"detection_radius_meters": 60}, {"inventory_slots": 9}]
+    [
+        *({"markers": "quest"}, {"markers": "all"}, {"detection_radius_meters": 60}, {"inventory_slots": 9}),
+        *({"marker_range_meters": 100}, {"marker_range_meters": None}),
+    ]
 )
 EDITS = st.sampled_from(
     [
@@ -76,6 +79,7 @@ class Play(GameMachine):
         self.rig, self.hub_dice, self.unapplied = FeedRig(self.game), Random(hub_seed), None
         for player in self.players:
             self.rig.join(player)
+        self.resuming = [self.rig.connect(player, partial=True) for player in self.players]
         self.accept(0, 0)
         self.walk(0, north(24), 5)
 
@@ -181,6 +185,7 @@ class Play(GameMachine):
         self.finish_late_catch_up()
         self.rig.leave(self.players[who])
         self.rig.join(self.players[who])
+        self.rig.connect(self.players[who], partial=True, pda=self.resuming[who])
 
     def finish_late_catch_up(self):
         if self.unapplied:
@@ -199,9 +204,10 @@ class Play(GameMachine):
             return
         for _time in range(2 if how == "doubled" else 1):
             self.rig.apply(reading)
-        for player in self.players:
+        for player, resuming in zip(self.players, self.resuming, strict=True):
             fresh = comparable(json.loads(snapshots.fresh_snapshot(player)))
             assert self.rig.pdas[player.pk].state == fresh
+            assert_true_part(resuming.state, fresh)
         assert comparable(json.loads(snapshots.polled_snapshot(player))) == fresh
 
 

@@ -6,6 +6,14 @@ const [FIRST_RETRY_MS, LAST_RETRY_MS] = [500, 15_000];
 const REPLACED = 4409;
 const REPLACED_RETRY_MS = 120_000;
 
+export const CAN_UNZIP = typeof DecompressionStream === "function";
+
+/** A binary frame is gzipped. @param {string | Blob} frame */
+const textOf = (frame) =>
+  typeof frame === "string"
+    ? frame
+    : new Response(frame.stream().pipeThrough(new DecompressionStream("gzip"))).text();
+
 /** A socket that notices when it is dead, and comes back. Each new one starts with a snapshot. */
 export class LiveSocket {
   /** @type {WebSocket | null} */
@@ -28,18 +36,29 @@ export class LiveSocket {
 
   connect() {
     this.hangUp();
-    this.socket = new WebSocket(this.url);
-    this.socket.onopen = () => this.handlers.onOpen?.();
-    this.socket.onclose = (event) => this.lost(event.code);
-    this.socket.onmessage = (event) => {
+    const socket = (this.socket = new WebSocket(this.url));
+    // Unzipping takes a moment, and no frame may overtake another.
+    let heard = Promise.resolve();
+    socket.onopen = () => this.handlers.onOpen?.();
+    socket.onclose = (event) => this.lost(event.code);
+    socket.onmessage = (event) => {
       this.after(SILENCE_MS, () => this.lost());
-      this.failures = 0;
-      for (const message of JSON.parse(event.data)) {
-        if (message.type === "ping") this.send({ type: "pong" });
-        this.handlers.onMessage(message);
-      }
+      const hear = () => this.hear(socket, event.data);
+      heard = heard.then(hear, hear);
     };
     this.after(CONNECT_MS, () => this.lost());
+  }
+
+  /** @param {WebSocket} socket @param {string | Blob} frame */
+  async hear(socket, frame) {
+    const text = await Promise.resolve(textOf(frame)).catch(() => null);
+    if (socket !== this.socket) return;
+    if (text === null) return this.lost();
+    this.failures = 0;
+    for (const message of JSON.parse(text)) {
+      if (message.type === "ping") this.send({ type: "pong" });
+      this.handlers.onMessage(message);
+    }
   }
 
   /** @param {object} message */
