@@ -1,6 +1,7 @@
-"""From one request to the last of 1,000 sockets, and from 1,000 dropped sockets to 1,000 true maps."""
+"""From one request to the last of 1,000 idle sockets that all see it."""
 
 import asyncio
+import math
 import sys
 import time
 from collections.abc import Callable
@@ -9,11 +10,13 @@ from statistics import median
 import httpx
 
 from benchmarks.crowd import Crowd
-from benchmarks.field import MODES, Field, big_field, megabytes
+from benchmarks.field import HEIGHT, MODES, RELEASED, SOUTH, WEST, WIDTH, Field, big_field
+from benchmarks.phones import Phone, WholePhone
 from tests.support.server import ROOT, clean_environment
 from tests.support.services import HOST, Process, Redis, free_port
 
 SOCKETS, ROUNDS = 1000, 30
+MIDDLE = SOUTH + HEIGHT / 2, WEST + WIDTH / 2
 
 
 async def time_rounds(crowd: Crowd, marker_ids: list[str], trigger: Callable[[int], object]) -> float:
@@ -27,7 +30,7 @@ async def time_rounds(crowd: Crowd, marker_ids: list[str], trigger: Callable[[in
 
 
 async def baseline(*arguments: str) -> float:
-    port, crowd = free_port(), Crowd()
+    port, crowd = free_port(), Crowd(WholePhone, [""] * SOCKETS)
     command = [sys.executable, "-m", "benchmarks.baselines", port, *arguments]
     process = Process(command, cwd=ROOT, env=clean_environment())
     try:
@@ -35,24 +38,18 @@ async def baseline(*arguments: str) -> float:
             base_url=f"http://{HOST}:{port}", trust_env=False, transport=httpx.HTTPTransport(retries=6)
         ) as http:
             http.get("/ready")
-            for _ in range(SOCKETS // 50):
-                await crowd.connect(port, [""] * 50, wait_for_snapshots=False)
+            await crowd.connect([port], at_once=50, wait_for_maps=False)
             ids = [f"{port}-{number}" for number in range(ROUNDS)]
             return await time_rounds(crowd, ids, lambda number: http.get(f"/{ids[number]}"))
     finally:
-        crowd.hang_up()
+        await crowd.hang_up()
         process.kill()
 
 
-async def zonekeeper(field: Field) -> float:
-    crowd, artifacts, truth = Crowd(), field.artifacts()[:ROUNDS], field.true_digest()
-    await crowd.connect(field.server.port, field.tokens)
-    crowd.hang_up()
-    started = time.perf_counter()
-    await crowd.connect(field.server.port, field.tokens)
-    took, true_maps = time.perf_counter() - started, sum(phone.digest == truth for phone in crowd.phones)
-    print(f"  all reconnect at once: {true_maps} true maps in {took:.1f} s, {megabytes(field.server):.0f} MB")
-
+async def zonekeeper(field: Field, kind: type[Phone]) -> float:
+    crowd, lying = Crowd(kind, field.tokens, MIDDLE), [one for one in field.artifacts() if one["markerId"]]
+    artifacts = sorted(lying, key=lambda one: math.dist(MIDDLE, (one["latitude"], one["longitude"])))[:ROUNDS]
+    await crowd.connect([field.server.port])
     for player, artifact in zip(field.players, artifacts, strict=False):
         await asyncio.to_thread(player.extract, "start", artifact)
     await asyncio.sleep(1)
@@ -60,7 +57,7 @@ async def zonekeeper(field: Field) -> float:
     result = await time_rounds(
         crowd, ids, lambda number: field.players[number].extract("complete", artifacts[number])
     )
-    crowd.hang_up()
+    await crowd.hang_up()
     return result
 
 
@@ -69,10 +66,14 @@ def main() -> None:
         stock, bare = asyncio.run(baseline(redis.url)), asyncio.run(baseline())
     print(f"stock Channels consumer: {stock:.0f} ms; bare websockets.broadcast: {bare:.1f} ms")
     for mode in MODES:
-        print(mode)
-        with big_field(mode, SOCKETS, 5000) as field:
-            ours = asyncio.run(zonekeeper(field))
-        print(f"  pickup: {ours:.0f} ms, {stock / ours:.1f} x faster than stock, {ours / bare:.1f} x bare")
+        for released in (True, False):
+            with big_field(mode, SOCKETS, 5000, released=released) as field:
+                for kind in dict.fromkeys((WholePhone, field.phone)):
+                    ours = asyncio.run(zonekeeper(field, kind))
+                    print(
+                        f"{mode}, {RELEASED if released else 'now'}, {kind.__name__}: {ours:.0f} ms, "
+                        f"{stock / ours:.1f} x faster than stock, {ours / bare:.1f} x bare"
+                    )
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
 """A real server with a big game on it, set up and driven through its commands and API."""
 
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +13,12 @@ from random import Random
 
 import psutil
 
-from benchmarks.crowd import digest
-from tests.support.server import GameMaster, Player, Server
+from benchmarks.phones import PdaPhone, Phone, Truth, WholePhone
+from tests.support.server import ROOT, GameMaster, Player, Server
 from tests.support.services import Postgres, Redis
 
 MODES = ("embedded", "postgres")
+RELEASED = "f8e1cac"
 # A square of 2 km.
 SOUTH, WEST, HEIGHT, WIDTH = 50.0, 30.0, 0.018, 0.028
 
@@ -24,14 +28,17 @@ class Field:
     server: Server
     gm: GameMaster
     players: list[Player]
+    # The PDA that goes with this server.
+    phone: type[Phone]
 
     def artifacts(self) -> list[dict]:
         first = self.gm.get("artifacts?limit=1000")
         pages = (self.gm.get(f"artifacts?limit=1000&offset={at}") for at in range(1000, first["count"], 1000))
         return [one for page in (first, *pages) for one in page["items"]]
 
-    def true_digest(self) -> int:
-        return digest(one["markerId"].encode() for one in self.artifacts() if one["markerId"])
+    def truth(self) -> Truth:
+        """As told to a player who has no position, and so sees everything from afar."""
+        return Truth(self.gm.new_player(f"Witness {time.time()}").get("me")["markers"])
 
     @property
     def tokens(self) -> list[str]:
@@ -58,16 +65,25 @@ def add_spawns(server: Server, slug: str, count: int, kind: str = "Flash", start
 
 
 @contextmanager
-def big_field(mode: str, players: int, spawns: int) -> Iterator[Field]:
+def big_field(mode: str, players: int, spawns: int, *, released: bool = False) -> Iterator[Field]:
+    """With `released`, on the code of the last release, from git."""
     with ExitStack() as stack:
-        env = {}
+        env, root = {}, ROOT
         if mode == "postgres":
             database = stack.enter_context(Postgres(durable=True)).new_database()
             env = {"DATABASE_URL": database, "REDIS_URL": stack.enter_context(Redis()).url}
-        server = stack.enter_context(Server(Path(stack.enter_context(tempfile.TemporaryDirectory())), env))
+        if released:
+            root = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            archive = subprocess.run(["git", "archive", RELEASED], cwd=ROOT, check=True, capture_output=True)
+            subprocess.run(["tar", "-x"], cwd=root, input=archive.stdout, check=True)
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        program = (sys.executable, str(root / "manage.py"))
+        server = stack.enter_context(Server(folder, env, program=program, cwd=root))
         gm = server.start().new_game("big", holdSeconds=0, inventorySlots=500)
         add_spawns(server, "big", spawns)
-        yield Field(server, gm, [gm.new_player(f"Player {number}") for number in range(players)])
+        with ThreadPoolExecutor(2) as pool:
+            invited = list(pool.map(gm.new_player, (f"Player {number}" for number in range(players))))
+        yield Field(server, gm, invited, WholePhone if released else PdaPhone)
         if "Traceback" in server.output:
             print(server.output[-3000:])
 

@@ -3,22 +3,22 @@
 import argparse
 import asyncio
 import json
-import math
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import datetime
-from random import Random
 
 import psutil
 
+from benchmarks import rich_game
 from benchmarks.crowd import Crowd
-from benchmarks.field import MODES, Field, big_field, megabytes, milliseconds, somewhere
-from tests.support.server import Player, Server
+from benchmarks.errands import Errands
+from benchmarks.field import MODES, RELEASED, Field, big_field, megabytes, milliseconds
+from tests.support.server import Server
 
-FIX_EVERY_SECONDS = 2
-PICKUPS_A_SECOND = 5
-STEP_DEGREES = 2.5e-5
+GAMES = ("released", "plain", "rich")
+# By then every phone has a position, and the server has done with their arrival.
+WARM_UP_SECONDS = 10
 
 # When each timer was due and when it fired, from the game's own history.
 LATENESS = """
@@ -28,63 +28,71 @@ print(json.dumps([[e.subject_id, e.data.get("respawn_at"), e.at.isoformat()] for
 """
 
 
-async def walk(crowd: Crowd) -> None:
-    rng = Random(2)
-    walkers = [[*somewhere(rng), rng.uniform(0, math.tau)] for _ in crowd.phones]
-    started, sent = time.perf_counter(), 0
-    while True:
-        while sent < (time.perf_counter() - started) / FIX_EVERY_SECONDS * len(walkers):
-            walker = walkers[sent % len(walkers)]
-            walker[0] += STEP_DEGREES * math.cos(walker[2])
-            walker[1] += STEP_DEGREES * math.sin(walker[2]) * 1.5
-            fix = b'{"type":"location","latitude":%.6f,"longitude":%.6f,"accuracy":8}' % (
-                walker[0],
-                walker[1],
-            )
-            crowd.phones[sent % len(walkers)].send(fix)
-            sent += 1
-        await asyncio.sleep(0.01)
+def processor_seconds(servers: list[Server]) -> list[float]:
+    """Of each web process, then of all else that serves, then of this client."""
+    me, web = psutil.Process(), [psutil.Process(server.process.pid) for server in servers]
+    rest = 0.0
+    for process in set(me.children(recursive=True)) - set(web):
+        with suppress(psutil.NoSuchProcess):
+            rest += sum(process.cpu_times()[:4])
+    return [*(sum(one.cpu_times()[:2]) for one in web), rest, sum(me.cpu_times()[:2])]
 
 
-def pick_up(player: Player, artifact: dict) -> float:
-    """When the finishing request was sent."""
-    player.extract("start", artifact).raise_for_status()
-    sent_at = time.perf_counter()
-    player.extract("complete", artifact).raise_for_status()
-    return sent_at
+def megabytes_in_all() -> float:
+    """The database and Celery too. Pages that they share count once."""
+    return sum(one.memory_full_info().pss for one in psutil.Process().children(recursive=True)) / 1e6
 
 
-async def play(field: Field, servers: list[Server], seconds: int) -> None:
-    crowd, loop, share = Crowd(), asyncio.get_running_loop(), len(field.players) // len(servers)
-    artifacts = field.artifacts()
-    for number, server in enumerate(servers):
-        await crowd.connect(server.port, field.tokens[number * share : (number + 1) * share])
-    walking, started, requests, memory = asyncio.create_task(walk(crowd)), time.perf_counter(), {}, []
-    processes = [psutil.Process(server.process.pid) for server in servers] + [psutil.Process()]
-    for process in processes:
-        process.cpu_percent()
+async def play(field: Field, servers: list[Server], game: str, options: argparse.Namespace) -> float:
+    crowd, memory = Crowd(field.phone, field.tokens), []
+    players = [player.through(servers[at % len(servers)]) for at, player in enumerate(field.players)]
     with ThreadPoolExecutor(32) as pool:
-        for number, artifact in enumerate(artifacts[: seconds * PICKUPS_A_SECOND]):
-            await asyncio.sleep(started + number / PICKUPS_A_SECOND - time.perf_counter())
-            player = field.players[number % len(field.players)].through(servers[number % len(servers)])
-            requests[artifact["markerId"]] = loop.run_in_executor(pool, pick_up, player, artifact)
-            if (number + 1) % (seconds * PICKUPS_A_SECOND // 5) == 0:
-                memory.append(max(map(megabytes, servers)))
-        busy = [f"{process.cpu_percent():.0f}%" for process in processes]
-        sent_at = {marker_id: await request for marker_id, request in requests.items()}
+        errands = Errands(crowd, players, pool)
+        route, meanwhile = errands.route(field.artifacts(), options.seconds), []
+        if game == "rich":
+            meanwhile.append(rich_game.trade(errands, rich_game.open_shops(field, errands)))
+        if game != "released":
+            meanwhile.append(
+                errands.renew_copies([one["tag"] for one in players[0].post("circles", {})["markers"]])
+            )
+        await crowd.connect([server.port for server in servers])
+        walking = asyncio.create_task(crowd.walk(options.fix_every))
+        await asyncio.sleep(WARM_UP_SECONDS)
+        print("  playing", flush=True)
+        before, started = processor_seconds(servers), time.perf_counter()
+        tasks, picking = (
+            list(map(asyncio.create_task, meanwhile)),
+            asyncio.create_task(errands.pick_up(route)),
+        )
+        while not picking.done():
+            await asyncio.wait([picking], timeout=options.seconds / 5)
+            memory.append(max(map(megabytes, servers)))
+        took = time.perf_counter() - started
+        busy = [
+            100 * (now - then) / took for then, now in zip(before, processor_seconds(servers), strict=True)
+        ]
+        in_all = await asyncio.to_thread(megabytes_in_all)
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*errands.started)
     await asyncio.to_thread(field.gm.post, "game/pause")
-    await asyncio.sleep(15)
-    truth = await asyncio.to_thread(field.true_digest)
+    await asyncio.sleep(5)
     walking.cancel()
+    truth, sent_at = await asyncio.to_thread(field.truth), picking.result()
+    await asyncio.sleep(5)
 
-    missed = sum(len(crowd.phones) - crowd.seen_going[marker_id] for marker_id in sent_at)
-    delays = [crowd.last_seen_going[marker_id] - moment for marker_id, moment in sent_at.items()]
-    print(f"  pickup to the last map, {len(delays)} pickups: {milliseconds(delays)}")
-    print(f"  messages lost: {missed}; sockets lost: {sum(phone.lost for phone in crowd.phones)}")
-    print(f"  wrong maps at the end: {sum(phone.digest != truth for phone in crowd.phones)}")
-    print(f"  MB a web process, at each fifth of the run: {', '.join(f'{one:.0f}' for one in memory)}")
-    print(f"  CPU, of one core: web {', '.join(busy[:-1])}; this client {busy[-1]}")
-    crowd.hang_up()
+    delays = [crowd.goings[marker_id][1] - moment for marker_id, moment in sent_at.items()]
+    told = sum(crowd.goings[marker_id][0] for marker_id in sent_at) / len(sent_at)
+    print(f"  pickup to the last map, {len(delays)} pickups on {told:.0f} maps each: {milliseconds(delays)}")
+    lost = sum(phone.lost for phone in crowd.phones)
+    print(f"  wrong maps at the end: {crowd.wrong_maps(truth)}; sockets lost: {lost}")
+    print(
+        f"  MB a web process, over the run: {', '.join(f'{one:.0f}' for one in memory)}; in all {in_all:.0f}"
+    )
+    *web, rest, client = (f"{one:.0f}%" for one in busy)
+    print(f"  CPU, of one core: web {', '.join(web)}; the rest of the server {rest}; this client {client}")
+    await crowd.hang_up()
+    return sum(busy[:-1])
 
 
 def lateness(server: Server) -> list[float]:
@@ -97,26 +105,38 @@ def lateness(server: Server) -> list[float]:
     return late
 
 
-def run(mode: str, players: int = 1000, processes: int = 1, seconds: int = 300) -> None:
-    print(f"{mode}, {players} players, {processes} web process(es), {seconds} s")
-    with big_field(mode, players, 5000) as field, ExitStack() as stack:
-        others = [
-            stack.enter_context(field.server.sibling()).start("--web-only") for _ in range(processes - 1)
-        ]
-        asyncio.run(play(field, [field.server, *others], seconds))
+def run(game: str, options: argparse.Namespace) -> float:
+    """The server's CPU, in per cent of a core."""
+    print(
+        f"{game}: {options.mode}, {options.players} players, {options.processes} web process(es)", flush=True
+    )
+    with (
+        big_field(options.mode, options.players, 5000, released=game == "released") as field,
+        ExitStack() as stack,
+    ):
+        if game == "rich":
+            rich_game.enrich(field)
+        siblings = (stack.enter_context(field.server.sibling()) for _ in range(options.processes - 1))
+        servers = [field.server, *(one.start("--web-only") for one in siblings)]
+        busy = asyncio.run(play(field, servers, game, options))
         if late := lateness(field.server):
             print(f"  respawn lateness, {len(late)} respawns: {milliseconds(late)}")
+    return busy
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mode", choices=MODES, action="append")
+    parser.add_argument("--mode", choices=MODES, default="embedded")
+    parser.add_argument("--game", choices=GAMES, action="append", help=f"released: plain, on {RELEASED}")
     parser.add_argument("--players", type=int, default=1000)
     parser.add_argument("--processes", type=int, default=1)
-    parser.add_argument("--seconds", type=int, default=300)
+    parser.add_argument("--fix-every", type=float, default=2, help="seconds")
+    parser.add_argument("--seconds", type=int, default=120)
     options = parser.parse_args()
-    for mode in options.mode or MODES:
-        run(mode, options.players, options.processes, options.seconds)
+    busy = {game: run(game, options) for game in options.game or GAMES}
+    for game, other in (("plain", "released"), ("rich", "plain")):
+        if game in busy and other in busy:
+            print(f"server CPU, {game} against {other}: {busy[game] / busy[other]:.2f}")
 
 
 if __name__ == "__main__":
