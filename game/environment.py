@@ -33,7 +33,10 @@ def secret_key(folder: Path) -> str:
         return given
     path = folder / "secret-key"
     if not path.exists():
-        write_once(path, secrets.token_urlsafe(50).encode())
+        try:
+            write_once(path, secrets.token_urlsafe(50).encode())
+        except OSError as error:
+            raise ImproperlyConfigured(f"Nothing can be written to {folder} ({error.strerror}).") from error
     return path.read_text(encoding="utf-8").strip()
 
 
@@ -46,6 +49,13 @@ def write_once(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(descriptor)
+        _name_once(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _name_once(draft: Path, path: Path) -> None:
+    try:
         if sys.platform == "win32":
             draft.rename(path)  # There it refuses to overwrite.
         else:
@@ -54,8 +64,6 @@ def write_once(path: Path, content: bytes) -> None:
         pass
     except OSError:  # A memory stick's file system has no hard links.
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def database(folder: Path) -> dict[str, Any]:

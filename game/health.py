@@ -1,4 +1,4 @@
-"""What /healthz reports: the database, Redis and the age of the last tick."""
+"""What /healthz reports: the database, the disk, Redis and the age of the last tick."""
 
 import threading
 import time
@@ -12,6 +12,8 @@ from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
+from game import disk
+from world.db import outages
 from world.engine import health
 
 PATIENCE_SECONDS = 2
@@ -66,6 +68,12 @@ def _ping_redis() -> None:
 _database, _redis = Probe(_read_tick), Probe(_ping_redis)
 
 
+def _refuses_writes(tick: datetime | None) -> bool:
+    """A quota or a broken disk shows only in a write that fails. A later tick is one that did not."""
+    failed = outages.last_failed_write
+    return failed is not None and (tick is None or failed > tick)
+
+
 def report() -> dict[str, Any]:
     """It is public, so it names what failed and never quotes an error."""
     deadline = time.monotonic() + PATIENCE_SECONDS
@@ -81,6 +89,8 @@ def report() -> dict[str, Any]:
     else:
         if health.is_stalled(tick) and time.monotonic() - _started > health.STALLED_AFTER.total_seconds():
             problems.append("tick")
+    if disk.is_full() or ("database" not in problems and _refuses_writes(tick)):
+        problems.append("disk")
     if pong:
         try:
             pong.result(max(deadline - time.monotonic(), 0))

@@ -9,6 +9,7 @@ from django.core.signals import got_request_exception
 from django.http import HttpRequest, HttpResponse
 from django.utils.log import log_response
 
+from game.guards import full_disk
 from world.api.errors import RETRY_AFTER_SECONDS, unavailable
 from world.db import outages
 
@@ -25,7 +26,7 @@ PAGE = f"""<!doctype html>
 
 def _note_outage(request: Any = None, **kwargs: Any) -> None:
     if request is not None and outages.is_outage(sys.exception()):
-        request.met_outage = True
+        request.met_outage, request.met_full_disk = True, outages.is_full_disk(sys.exception())
 
 
 def answer_outages(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
@@ -37,7 +38,9 @@ def answer_outages(get_response: Callable[[HttpRequest], HttpResponse]) -> Calla
         response = get_response(request)
         if not getattr(request, "met_outage", False):
             return response
-        if request.path_info.startswith("/api/"):
+        if getattr(request, "met_full_disk", False):
+            response = full_disk.answer(request.path_info, request.headers.get("Accept-Language", ""))
+        elif request.path_info.startswith("/api/"):
             response = unavailable()
         else:
             response = HttpResponse(PAGE, status=503, headers={"Retry-After": str(RETRY_AFTER_SECONDS)})

@@ -23,8 +23,12 @@ def keep(game: Game, files: Sequence[File]) -> str:
     folder = _folder(game, ticket)
     folder.mkdir(parents=True)
     # Users' file names are kept as data, never as paths.
-    for position, file in enumerate(files):
-        (folder / f"{position:04}").write_bytes(file.name.encode() + b"\0" + file.content)
+    try:
+        for position, file in enumerate(files):
+            (folder / f"{position:04}").write_bytes(file.name.encode() + b"\0" + file.content)
+    except OSError:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
     return ticket
 
 

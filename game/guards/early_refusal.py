@@ -1,12 +1,19 @@
 """The limit on bodies inside Daphne, which stores a whole body before the application hears of it."""
 
 import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
+from django.http import HttpResponse
 from twisted.web.http import HTTPChannel
 
-from game.guards import sizes
+from game.guards import full_disk, sizes
+from world.db import outages
+
+logger = logging.getLogger(__name__)
 
 # Closing on a client that is still sending resets the connection, and it would never read the answer.
 LINGER_SECONDS = 10
@@ -25,30 +32,50 @@ class LimitedRequest(WebRequest):
         cookies = "; ".join(self.requestHeaders.getRawHeaders("Cookie", []))
         self.allowed = sizes.allowance((self.target or b"").decode("latin-1"), cookies)
         if length and length > self.allowed:
-            self._refuse()
+            self._refuse(sizes.too_large(self.allowed))
         else:
-            super().gotLength(length)
+            with self._storing():
+                super().gotLength(length)
 
     def handleContentChunk(self, data: bytes) -> None:
         if self.refused:
             return
         self.received += len(data)
         if self.received > self.allowed:
-            self._refuse()
+            self._refuse(sizes.too_large(self.allowed))
         else:
-            super().handleContentChunk(data)
+            with self._storing():
+                super().handleContentChunk(data)
+                # Or the last bytes would meet the full disk later, inside Daphne.
+                self.content.flush()
 
     def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:
         if not self.refused:
             super().requestReceived(command, path, version)
 
-    def _refuse(self) -> None:
+    @contextmanager
+    def _storing(self) -> Iterator[None]:
+        """Twisted keeps a large body in a temporary file, and would hang up if that failed."""
+        try:
+            yield
+        except OSError as error:
+            logger.error("%s", outages.describe(error))
+            # At once, since the game needs the room that it took.
+            with suppress(OSError):
+                if self.content:
+                    self.content.close()
+            languages = ",".join(self.requestHeaders.getRawHeaders("Accept-Language", []))
+            self._refuse(full_disk.answer((self.target or b"").decode("latin-1"), languages))
+
+    def _refuse(self, answer: HttpResponse) -> None:
         self.refused = True
         self.requestHeaders.removeHeader("Expect")
         self.channel.dataReceived = lambda data: None
-        answer = sizes.too_large(self.allowed)
         answer["Content-Length"], answer["Connection"] = len(answer.content), "close"
-        self.channel.transport.write(b"HTTP/1.1 413 Content Too Large\r\n" + answer.serialize())
+        reason = "Content Too Large" if answer.status_code == 413 else answer.reason_phrase
+        self.channel.transport.write(
+            f"HTTP/1.1 {answer.status_code} {reason}\r\n".encode() + answer.serialize()
+        )
         asyncio.get_event_loop().call_later(LINGER_SECONDS, self.channel.transport.abortConnection)
 
 

@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from game.environment import write_once
 from world.access.network import LOCAL_NETWORKS
+from world.db.whole_files import write_whole
 
 LOCAL_DOMAINS = ("localhost", "local")
 LIFETIME = timedelta(days=3650)
@@ -78,7 +79,7 @@ def load() -> Pair:
     public = folder() / "authority.crt"
     content = authority.certificate.public_bytes(serialization.Encoding.PEM)
     if not public.exists() or public.read_bytes() != content:
-        public.write_bytes(content)
+        write_whole(public, content)
     return authority
 
 

@@ -12,6 +12,7 @@ from cryptography.exceptions import InvalidSignature
 from game.environment import write_once
 from game.https import authority
 from world.access import network
+from world.db.whole_files import write_whole
 
 # iOS refuses more than 825 days.
 LIFETIME = timedelta(days=397)
@@ -23,8 +24,9 @@ def ensure(issuer: authority.Pair) -> Path:
     path = authority.folder() / "server.pem"
     names = _names()
     if not _fits(path, issuer, names):
-        path.unlink(missing_ok=True)
-        write_once(path, authority.issue(issuer, names, LIFETIME).pem())
+        content = authority.issue(issuer, names, LIFETIME).pem()
+        # On a full disk the old one stays. Either way, only the owner may read the key.
+        (write_whole if path.exists() else write_once)(path, content)
     return path
 
 

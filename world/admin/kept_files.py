@@ -13,6 +13,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from world.admin.merging import seal, unseal
+from world.db.whole_files import write_whole
 
 KEPT_SECONDS = 24 * 3600
 
@@ -62,5 +63,5 @@ def _store(upload: Any) -> str:
             if old.stat().st_mtime < time.time() - KEPT_SECONDS:
                 old.unlink()
     name = secrets.token_hex(16)
-    (_folder() / name).write_bytes(b"".join(upload.chunks()))
+    write_whole(_folder() / name, b"".join(upload.chunks()))
     return name

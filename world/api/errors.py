@@ -40,8 +40,12 @@ def failure(status: int, code: str, message: str, **extra: Any) -> JsonResponse:
     return JsonResponse({"error": {"code": code, "message": message, **extra}}, status=status)
 
 
-def unavailable() -> JsonResponse:
-    answer = failure(503, "UNAVAILABLE", _("The server cannot use its database. Try again shortly."))
+def unavailable(*, is_disk_full: bool = False) -> JsonResponse:
+    if is_disk_full:
+        message = _("The server’s disk is full. Try again once a game master has made room.")
+    else:
+        message = _("The server cannot use its database. Try again shortly.")
+    answer = failure(503, "UNAVAILABLE", message)
     answer["Retry-After"] = str(RETRY_AFTER_SECONDS)
     return answer
 
@@ -103,7 +107,7 @@ def _answer(request: HttpRequest, error: Any) -> JsonResponse:
         case errors.HttpError():
             return failure(error.status_code, HTTPStatus(error.status_code).name, str(error))
         case _ if outages.is_outage(error):
-            answer = unavailable()
+            answer = unavailable(is_disk_full=outages.is_full_disk(error))
             log_response("%s", outages.describe(error), response=answer, request=request, logger=logger)
             return answer
     logger.error("A request failed: %s %r", request.method, request.path, exc_info=error)

@@ -2,16 +2,39 @@
 
 import errno
 import logging
+from datetime import datetime
 
 from django.db import InterfaceError, OperationalError
+from django.utils import timezone
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+POSTGRESQL_DISK_FULL = "53100"
+
+# When the disk last refused this process a transaction.
+last_failed_write: datetime | None = None
 
 
 def is_outage(error: BaseException | None) -> bool:
     if isinstance(error, OSError):
         return error.errno in NO_ROOM
     return isinstance(error, OperationalError | InterfaceError)
+
+
+def is_full_disk(error: BaseException | None) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in NO_ROOM
+    state = getattr(getattr(error, "__cause__", None), "sqlstate", None)
+    return state == POSTGRESQL_DISK_FULL or _sqlite_name(error) == "SQLITE_FULL"
+
+
+def note_if_disk_failed(error: BaseException) -> None:
+    global last_failed_write
+    if is_full_disk(error) or _sqlite_name(error).startswith(("SQLITE_IOERR", "SQLITE_READONLY")):
+        last_failed_write = timezone.now()
+
+
+def _sqlite_name(error: BaseException | None) -> str:
+    return getattr(getattr(error, "__cause__", None), "sqlite_errorname", None) or ""
 
 
 def describe(error: BaseException) -> str:

@@ -2,7 +2,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from django.db import connection, transaction
+from django.db import DatabaseError, connection, transaction
+
+from world.db import outages
 
 # After this a writer goes on without its turn, and SQLite's own timeout decides.
 QUEUE_SECONDS = 2
@@ -21,5 +23,9 @@ def write_transaction() -> Iterator[None]:
         must_queue = connection.vendor == "sqlite" and not connection.in_atomic_block
         if must_queue and _turn.acquire(timeout=QUEUE_SECONDS):
             stack.callback(_turn.release)
-        with transaction.atomic():
-            yield
+        try:
+            with transaction.atomic():
+                yield
+        except DatabaseError as error:
+            outages.note_if_disk_failed(error)
+            raise

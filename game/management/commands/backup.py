@@ -20,5 +20,8 @@ class Command(BaseCommand):
         if file.exists() and not (file.is_file() and is_zipfile(file)):
             raise CommandError(f"{file} exists and is not a backup. Choose another name.")
         schema.require_reachable()
-        writing.write(file)
+        try:
+            writing.write(file)
+        except OSError as error:
+            raise CommandError(f"No backup was made in {file.parent}: {error}.") from error
         self.stdout.write(f"Backed up to {file}. It holds the server's keys: keep it private.")

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from game.files import formats
 from game.files.catalogue import catalogue
+from world.db.whole_files import write_whole
 from world.management.base import GameCommand, add_game_option, find_game
 
 
@@ -25,7 +26,7 @@ class Command(GameCommand):
     def handle(self, *, game: str, file: str, **options: Any) -> None:
         path = Path(file)
         try:
-            path.write_bytes(formats.export(find_game(game), path.name))
+            write_whole(path.resolve(), formats.export(find_game(game), path.name))
         except ValidationError as error:
             raise CommandError("\n".join(error.messages)) from error
         except OSError as error:

@@ -39,6 +39,10 @@ async function sendPieces(file) {
     }
     if (answer?.redirected || answer?.status === 403)
       return gettext("You were signed out. Sign in in another tab, then press the button again.");
+    if (answer?.status === 503)
+      return gettext(
+        "The server cannot save this now. If its disk is full, make room. Then press the button again.",
+      );
     if (answer?.status !== 204) return gettext("The upload broke off. Press the button again to go on.");
     upload.sent += PIECE_BYTES;
   } while (upload.sent < file.size);
