@@ -66,6 +66,19 @@ def _name_once(draft: Path, path: Path) -> None:
         draft.replace(path)
 
 
+def backup_dir() -> Path | None:
+    """It is never made: with the stick pulled out, it would come to lie on the laptop's own disk."""
+    given = os.environ.get("ZONEKEEPER_BACKUP_DIR", "").strip()
+    return Path(given).expanduser().absolute() if given else None
+
+
+def backup_minutes() -> float:
+    given = os.environ.get("ZONEKEEPER_BACKUP_MINUTES", "").strip() or "10"
+    if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", given):
+        raise ImproperlyConfigured("ZONEKEEPER_BACKUP_MINUTES must be a number, or 0 for no backups.")
+    return float(given)
+
+
 def database(folder: Path) -> dict[str, Any]:
     url = os.environ.get("DATABASE_URL", "")
     config: dict[str, Any]

@@ -83,6 +83,9 @@ STORAGES = {
     "default": {"BACKEND": "world.db.whole_files.WholeFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+# `serve` backs up this often while a game runs; 0 is never. With no folder named, into the data folder.
+BACKUP_MINUTES = environment.backup_minutes()
+BACKUP_DIR = environment.backup_dir()
 
 # Processes
 

@@ -8,10 +8,12 @@ from pathlib import Path
 from django.conf import settings
 
 from game.push.keys import KEY_FILE
+from world.db.whole_files import DRAFT_PREFIX
 
 SECRET_KEY = "secret-key"
+ADDRESS = "address"
 # The rest is the database itself, earlier backups, and work in progress.
-COPIED = ("uploads", "games", "https", KEY_FILE, "demo-created")
+COPIED = ("uploads", "games", "https", KEY_FILE, "demo-created", ADDRESS)
 
 
 def files() -> Iterator[Path]:
@@ -21,7 +23,8 @@ def files() -> Iterator[Path]:
             yield path
         elif path.is_dir():
             for parent, _folders, names in os.walk(path, onerror=_fail, followlinks=True):
-                yield from (file for name in sorted(names) if (file := Path(parent, name)).is_file())
+                whole = (Path(parent, name) for name in sorted(names) if not name.startswith(DRAFT_PREFIX))
+                yield from filter(Path.is_file, whole)
 
 
 def _fail(error: OSError) -> None:

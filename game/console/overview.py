@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from game import backup_record, disk
 from world.engine import health, systems
 from world.engine.money import has_money
 from world.geo.field_map import field_map
@@ -77,7 +78,11 @@ def _describe(event: Event, label: str) -> Row:
 
 
 def describe_health(game: Game) -> Row:
+    backups = backup_record.read()
     return {
         "stalled": health.is_stalled(health.last_tick()),
         "overdueSeconds": round(health.most_overdue(game).total_seconds()),
+        "lowDiskMegabytes": disk.megabytes_if_low(),
+        "backedUpAt": backups.made_at and round(backups.made_at * 1000),
+        "backupProblem": backups.problem or None,
     }

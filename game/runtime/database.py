@@ -2,8 +2,10 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
+from filelock import FileLock
 
 from game.backups import schema, writing
 
@@ -14,9 +16,10 @@ SET_UP_LOCK = int.from_bytes(b"zonekeep")
 
 @contextmanager
 def _one_at_a_time() -> Iterator[None]:
-    """Web processes that start together take turns."""
+    """Processes that start together take turns."""
     if connection.vendor != "postgresql":
-        yield
+        with FileLock(settings.DATA_DIR / "migrating.lock"):
+            yield
         return
     schema.require_reachable()
     with connection.cursor() as cursor:
@@ -39,7 +42,9 @@ def migrate() -> None:
 
 def require_current() -> None:
     """Set up a new database. An old one is left alone, because an older server may be using it."""
-    is_new, is_behind = schema.migration_status()
+    # Half-way through another process's set-up, it would pass for an old one.
+    with _one_at_a_time():
+        is_new, is_behind = schema.migration_status()
     if is_new:
         migrate()
     elif is_behind:

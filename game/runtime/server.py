@@ -1,10 +1,12 @@
 """Runs Daphne in this process."""
 
 import asyncio
+import errno
 import gc
 import mimetypes
 import socket
 import sys
+import tempfile
 from collections.abc import Callable
 from typing import Any
 
@@ -43,10 +45,15 @@ class GameServer(Server):
         super().listen_success(port)
 
 
-def require_free_port(host: str, port: int) -> None:
+def require_free_port(host: str, port: int, *, is_first_server: bool = True) -> None:
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except (OSError, OverflowError) as error:
+        if not is_first_server and getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CommandError(
+                f"Zonekeeper is already running on the data folder {settings.DATA_DIR}, "
+                f"and port {port} is taken. Use that server, or stop it first."
+            ) from error
         raise CommandError(
             f"Cannot listen on {host}, port {port}: {error}. "
             "If Zonekeeper is not already running, choose another with --port."
@@ -74,6 +81,14 @@ def _name_picture_types() -> None:
         "webp": "webp",
     }.items():
         mimetypes.add_type(f"image/{kind}", f".{extension}")
+
+
+def _choose_temporary_folder() -> None:
+    """Python chooses by writing a file, and on a full disk would say that there is no such folder."""
+    try:
+        tempfile.gettempdir()
+    except FileNotFoundError:
+        tempfile.tempdir = str(settings.DATA_DIR)
 
 
 def _share_the_interpreter() -> None:
@@ -120,6 +135,7 @@ def run(
     _share_the_interpreter()
     allow_many_sockets()
     _name_picture_types()
+    _choose_temporary_folder()
     try:
         server.run()
     finally:

@@ -5,6 +5,7 @@ import logging
 import os
 import subprocess
 import sys
+import threading
 from typing import Any
 
 logger = logging.getLogger(__name__)
@@ -27,14 +28,27 @@ else:
     APART = {"start_new_session": True}
 
 
-def _start(arguments: list[str]) -> subprocess.Popen[bytes]:
+def start_child(module: str, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+    """The module should call `end_with_parent`."""
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "game.runtime.celery_child", *arguments],
+        [sys.executable, "-P", "-m", module, *arguments],
         stdin=subprocess.PIPE,
         # The child must find the code that we found, whatever the working folder holds.
         env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-        **APART,
+        **APART | options,
     )
+
+
+def end_with_parent() -> None:
+    """In a child: it ends when the server does, even if that is killed."""
+
+    def wait() -> None:
+        # The parent never writes to this pipe, and the system closes it when the parent goes.
+        os.read(sys.stdin.fileno(), 1)
+        # A task is a transaction and a backup a draft, so neither needs to be waited for.
+        os._exit(0)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 class Workers:
@@ -48,7 +62,7 @@ class Workers:
                 if process is None or process.poll() is not None:
                     if process:
                         logger.warning("Celery's %s stopped, and is started again", name)
-                    self._processes[name] = _start(arguments)
+                    self._processes[name] = start_child("game.runtime.celery_child", *arguments)
             await asyncio.sleep(CHECK_SECONDS)
 
     def stop(self) -> None:

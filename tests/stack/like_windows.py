@@ -77,6 +77,7 @@ def pretend():
     selectors.SelectSelector._select = staticmethod(select_few)
     subprocess.Popen.__init__ = start_process
     subprocess.CREATE_NEW_PROCESS_GROUP, psutil.IDLE_PRIORITY_CLASS = 0x200, 19
+    psutil.BELOW_NORMAL_PRIORITY_CLASS = 10
     # As the registry of many a laptop has it.
     for extension in (".js", ".css", ".png"):
         mimetypes.add_type("text/plain", extension)

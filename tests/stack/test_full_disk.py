@@ -2,6 +2,7 @@
 
 import resource
 import sys
+from zipfile import ZipFile
 
 import pytest
 
@@ -47,3 +48,21 @@ def test_an_export_that_does_not_fit_leaves_the_earlier_one(server, tmp_path):
         result = limited.command("exportfile", "--game=first", target, check=False)
     assert (result.returncode, result.stderr) == (1, f"CommandError: {target}: File too large.\n")
     assert [path.read_text() for path in target.parent.iterdir()] == ["earlier"]
+
+
+def test_of_servers_started_at_once_one_sets_up_and_one_backs_up(tmp_path):
+    stick = tmp_path / "stick"
+    stick.mkdir()
+    with Server(tmp_path / "new", {"ZONEKEEPER_BACKUP_DIR": str(stick)}) as server, server.sibling() as other:
+        twins = [server.run_beside("serve", "--port", server.port) for _ in range(2)]
+        server.command("creategame", "meanwhile")
+        (second,) = wait_until(lambda: [one for one in twins if not one.running], "one to give up")
+        (first,) = set(twins) - {second}
+        assert second.stop() == 1
+        assert second.output.startswith("CommandError: Zonekeeper is already running")
+        assert "already running" in other.start().output
+        assert "Password: " in first.output and "already running" not in first.output
+
+        (made,) = wait_until(lambda: list(stick.glob("*.zip")), "a backup")
+        assert b"meanwhile" in ZipFile(made).read("tables/world_game.jsonl")
+        assert other.process.children() == {} and list(stick.glob("*.zip")) == [made]

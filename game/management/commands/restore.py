@@ -2,10 +2,10 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandParser
+from django.core.management import BaseCommand, CommandError, CommandParser
 
 from game import environment
-from game.backups import folder, reading, restoring
+from game.backups import folder, known_address, numbering, reading, restoring
 from world.models import Game
 
 
@@ -14,17 +14,36 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("file", type=Path, metavar="FILE", help="or a folder, for its newest backup")
         parser.add_argument("--replace", action="store_true", help="discard the games that are there now")
 
     def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
+        if file.is_dir():
+            file = self._newest_in(file)
+            self.stdout.write(f"The newest backup there is {file.name}.")
         with reading.opened(file) as backup:
             restoring.restore(backup, replace=replace)
+        numbering.skip_lost_ids(backup.made_at)
         games = ", ".join(Game.objects.order_by("slug").values_list("slug", flat=True)) or "none"
         self.stdout.write(f"Restored the backup of {backup.made_at}. Games: {games}.")
+        if address := known_address.read():
+            self.stdout.write(f"Phones and printed cards know the server as {address}: serve it there.")
         restored_key = (settings.DATA_DIR / folder.SECRET_KEY).read_text(encoding="utf-8").strip()
         if environment.secret_key(settings.DATA_DIR) != restored_key:
             self.stderr.write(
                 "ZONEKEEPER_SECRET_KEY is not the backup's key. Unset it, or cards cannot be shown again "
                 "and everyone is signed out."
             )
+
+    def _newest_in(self, place: Path) -> Path:
+        made_at = {}
+        # macOS leaves a hidden twin beside each file on a stick.
+        for path in filter(Path.is_file, place.glob("[!.]*.zip")):
+            try:
+                with reading.opened(path) as backup:
+                    made_at[path] = backup.made_at
+            except CommandError as error:
+                self.stderr.write(f"Passed over: {str(error).removesuffix(' Nothing was changed.')}")
+        if not made_at:
+            raise CommandError(f"There is no backup in {place}.")
+        return max(made_at, key=made_at.__getitem__)

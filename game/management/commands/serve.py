@@ -18,12 +18,13 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import IntegrityError, connection
 from django.urls import reverse
 
-from game import health, logs
+from game import disk, health, logs
+from game.backups import automatic, known_address
 from game.demo.seed import ensure_demo
 from game.files.startup import load_configs
 from game.https.authority import Pair
 from game.https.contexts import Certificate, LocalCertificate, OwnCertificate
-from game.runtime import database
+from game.runtime import backups, data_folder, database
 from world.access import network
 
 logger = logging.getLogger(__name__)
@@ -51,10 +52,12 @@ class Command(BaseCommand):
         parser.add_argument("--key", type=Path, metavar="FILE", help="its private key, as PEM")
 
     def handle(self, **options: Any) -> None:
-        with ExitStack() as holding_logs:
-            self._serve(holding_logs, **options)
+        with ExitStack() as running, ExitStack() as starting:
+            self._serve(starting, running, **options)
 
-    def _serve(self, holding_logs: ExitStack, *, host: str, port: int, demo: bool, **options: Any) -> None:
+    def _serve(
+        self, starting: ExitStack, running: ExitStack, *, host: str, port: int, demo: bool, **options: Any
+    ) -> None:
         # A shell starts background jobs deaf to this signal, and Daphne would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         certificate = _certificate(host, options["https"], options["cert"], options["key"])
@@ -69,8 +72,10 @@ class Command(BaseCommand):
         application = import_module("game.asgi").application
         # Not before that import, which sets logging up anew.
         if settings.LOG_FORMAT != "json":
-            holding_logs.enter_context(logs.held_back())
-        server.require_free_port(host, port)
+            starting.enter_context(logs.held_back())
+        starting.enter_context(data_folder.start_lock())
+        is_first = running.enter_context(data_folder.claimed())
+        server.require_free_port(host, port, is_first_server=is_first)
         if settings.REDIS_URL:
             server.require_redis()
         elif options["web_only"]:
@@ -96,12 +101,24 @@ class Command(BaseCommand):
             lines += _trust_lines(certificate.authority, f"http://{place}{reverse('trust')}")
         if advice := _advice(host, address):
             lines += ["", f"  {advice}"]
+        if (earlier := known_address.read()) and known_address.is_new(address):
+            lines += [
+                "",
+                f"  The address has changed: phones and printed cards know this server as {earlier}",
+                "  To carry on with them, give this machine that address and start it as before.",
+            ]
         lines += ["", f"  Data folder: {settings.DATA_DIR}", *(f"  {line}" for line in loaded)]
+        if (megabytes := disk.megabytes_if_low()) is not None:
+            lines += [f"  Its disk has only {megabytes} MB left. Make room before a game."]
+        lines += [f"  {line}" for line in automatic.describe()]
+        if not is_first and not options["web_only"]:
+            lines += ["  Zonekeeper is already running on this folder, on another port. One is enough."]
 
         def announce() -> None:
             health.note_start()
+            backups.start(address)
             self._say("\n".join(["", *lines, "", ""]))
-            holding_logs.close()
+            starting.close()
 
         server.run(application, host, port, certificate, options["web_only"], on_ready=announce)
         self._say("Zonekeeper has stopped. Everything is saved.")

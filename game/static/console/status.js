@@ -26,6 +26,36 @@ function describeTimers() {
   return stalled ? gettext("Timers may run late.") : gettext("Timers are running on time.");
 }
 
+function describeBackup() {
+  if (!store.live || !store.health?.backedUpAt) return "";
+  const minutes = Math.floor((serverNow() - store.health.backedUpAt) / 60_000);
+  if (minutes < 1) return gettext("Backed up just now.");
+  if (minutes < 120) return fill(gettext("Backed up %(minutes)s min ago."), { minutes });
+  const hours = Math.floor(minutes / 60);
+  if (hours < 48) return fill(gettext("Backed up %(hours)s h ago."), { hours });
+  return fill(gettext("Backed up %(days)s days ago."), { days: Math.floor(hours / 24) });
+}
+
+function warnOfDisk() {
+  const megabytes = store.health?.lowDiskMegabytes;
+  if (typeof megabytes !== "number") return "";
+  if (!megabytes)
+    return gettext("The server’s disk is full, so play cannot be saved. Delete other files on it now.");
+  const text = gettext(
+    "The server’s disk has only %(megabytes)s MB left. Make room: play stops when it is full.",
+  );
+  return fill(text, { megabytes });
+}
+
+function warnOfBackups() {
+  const problem = store.health?.backupProblem;
+  if (problem === "second-disk")
+    return gettext(
+      "The backup disk is unplugged, full or locked. Until it works again, backups stay on the server.",
+    );
+  return problem && gettext("The last backup failed. The server’s window says why.");
+}
+
 /** @param {number} moment */
 function timeUntil(moment) {
   const left = moment - serverNow();
@@ -65,6 +95,8 @@ function showReadings() {
   write(byId("clock"), [time, describeEvent()].filter(Boolean).join(" · "));
   write(byId("online"), describeOnline());
   write(byId("timers"), describeTimers());
+  write(byId("backup"), describeBackup());
+  byId("backup").hidden = !byId("backup").textContent;
 }
 
 function showWarnings() {
@@ -101,8 +133,12 @@ export function startStatus() {
   addWarning(
     () =>
       store.health?.stalled &&
+      // A full disk stops it too, and no restart helps.
+      store.health.lowDiskMegabytes !== 0 &&
       gettext("The background worker has stopped. Timers fire only while players move. Restart the server."),
   );
+  addWarning(warnOfDisk);
+  addWarning(warnOfBackups);
   addWarning(
     () =>
       Boolean(store.game?.pausedAt && !store.game.endedAt) &&
