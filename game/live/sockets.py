@@ -136,7 +136,9 @@ class LiveSocket(AsyncWebsocketConsumer):
     async def websocket_disconnect(self, message: Any) -> None:
         # Its last words still count.
         _ROUNDS.hurry()
-        await super().websocket_disconnect(message)
+        # Channels would first queue behind its one database thread, which these sockets never use.
+        await self.disconnect(message["code"])
+        raise StopConsumer
 
     def _hear_directly(self, raw: str | bytes) -> None:
         self._hear(raw)

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from uuid import UUID
 
-from game.pda.cursors import tagged
 from game.pda.grid import Grid
 from world.engine.things import Thing, ThingKey
 from world.geo.cells import Cell
@@ -28,8 +27,8 @@ class Board:
         self._from_afar: dict[str, dict[ThingKey, str]] = defaultdict(dict)
         # What shows from afar: circles by their cell, and all else under None.
         self._shown: dict[Cell | None, dict[ThingKey, Thing]] = {}
-        # The circles as a client is sent them, by audience and tag. Made when a phone first asks for a copy.
-        self._tagged: dict[str, dict[str, str]] | None = None
+        # The circles as a client is sent them: by cell, audience and tag. Made when first asked for.
+        self._tagged: dict[Cell | None, dict[str, dict[str, str]]] = {}
         # What is for some teams only.
         self.restricted: set[ThingKey] = set()
         # What only a detector finds.
@@ -49,18 +48,18 @@ class Board:
             self._grid_of(old).put(key, None)
             self.restricted.discard(key)
             if old.far:
+                self._tagged.pop(cell_of(old), None)
                 del self._shown[cell_of(old)][key]
                 if not self._shown[cell_of(old)]:
                     del self._shown[cell_of(old)]
             for team in old.teams or (NO_TEAM,):
                 (self._present if old.vector else self._away)[team][old.target_id] -= 1
                 self._from_afar[team].pop(key, None)
-                if self._tagged is not None and (circle := old.circle):
-                    self._tagged[team].pop(circle.tag, None)
         if thing:
             self.things[key] = thing
             self._grid_of(thing).put(key, thing.vector)
             if thing.far:
+                self._tagged.pop(cell_of(thing), None)
                 self._shown.setdefault(cell_of(thing), {})[key] = thing
             if thing.teams:
                 self.restricted.add(key)
@@ -68,20 +67,17 @@ class Board:
                 (self._present if thing.vector else self._away)[team][thing.target_id] += 1
                 if thing.far:
                     self._from_afar[team][key] = thing.far.json
-            self._file_by_tag(thing)
 
-    def _file_by_tag(self, thing: Thing) -> None:
-        if self._tagged is not None and (circle := thing.circle):
-            for team in thing.teams or (NO_TEAM,):
-                self._tagged[team][circle.tag] = tagged(thing, circle)
-
-    def circles_by_tag(self, team: str) -> dict[str, str]:
-        if self._tagged is None:
-            self._tagged = defaultdict(dict)
-            for thing in self.circles_in(None):
-                self._file_by_tag(thing)
-        common = self._tagged[NO_TEAM]
-        return common | self._tagged[team] if self._tagged[team] and team else common
+    def circles_by_tag(self, team: str, cells: Iterable[Cell] | None) -> dict[str, str]:
+        """With None, everywhere."""
+        circles: dict[str, str] = {}
+        for cell in filter(None, self._shown) if cells is None else filter(self._shown.__contains__, cells):
+            known = self._tagged.setdefault(cell, {})
+            if team not in known:
+                open_to = (one for one in self._shown[cell].values() if not one.teams or team in one.teams)
+                known[team] = {one.far.tag: one.far.json_of_circle for one in open_to if one.far}
+            circles |= known[team]
+        return circles
 
     def from_afar(self, team: str) -> dict[ThingKey, str]:
         common = self._from_afar[NO_TEAM]

@@ -9,7 +9,7 @@ from game.pda.board import Board
 from world.engine.things import message, tag_of
 from world.geo.cells import Cell, place_of, row_and_column
 
-# A field of no more things is sent whole, and a view of no more circles.
+# A field of no more things is sent whole.
 MOST_SENT = 600
 MOST_BLOCKS = 40
 # Counts would otherwise carry every change to every phone.

@@ -5,12 +5,11 @@ sides. Tags depend on nothing but the present, so any process can resume from th
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from world.engine.things import TAG_LENGTH, Marker, Thing, encode
 
 Cursor = frozenset[str]
-Shown = tuple[Thing, Marker]
 
 NOTHING: Cursor = frozenset()
 # A tag that has gone costs about a third of the bytes of a marker that is sent again.
@@ -23,10 +22,6 @@ def read_cursor(text: str) -> Cursor:
 
 def tagged(thing: Thing, marker: Marker) -> str:
     return marker.json_of_circle if marker is thing.circle else marker.json_with_tag
-
-
-def by_tag(shown: Iterable[Shown]) -> dict[str, str]:
-    return {marker.tag: tagged(thing, marker) for thing, marker in shown}
 
 
 def markers_since(cursor: Cursor, present: Mapping[str, str]) -> str:

@@ -11,7 +11,7 @@ from uuid import UUID
 from game.pda.announcing import NOTICE_METERS, announce
 from game.pda.board import DETECTOR_METERS, NO_TEAM, Board
 from game.pda.broadcasts import Broadcasts, hand_out
-from game.pda.cursors import NOTHING, Cursor, by_tag, markers_since
+from game.pda.cursors import NOTHING, Cursor, markers_since
 from game.pda.grid import Grid
 from game.pda.outbox import Outbox
 from game.pda.reading import Reading
@@ -111,7 +111,7 @@ class PdaFeed:
             fields |= panel.fields(viewer.sheet.player.pk)
         if window.partial:
             fields |= {"gameTag": self._game_tag, "view": window.view(), "counts": window.count.blocks}
-            markers = markers_since(cursor - {self._game_tag}, by_tag(window.shown(self.board)))
+            markers = markers_since(cursor - {self._game_tag}, window.markers_by_tag(self.board))
         else:
             markers = f'"markers":[{",".join(window.encoded_markers(self.board))}]'
         head = message("snapshot", **fields) if as_message else encode(fields)

@@ -5,6 +5,7 @@ from collections.abc import Set
 from typing import NamedTuple
 from uuid import UUID
 
+from game.pda.board import Board
 from world.engine.things import Marker, Thing, ThingKey
 from world.geo.cells import Cell
 from world.geo.geometry import Vector
@@ -52,3 +53,9 @@ class Sight(NamedTuple):
         if self.cells is not None and far.cell not in self.cells:
             return None
         return far if self.range is None or self.range.reaches(far) else None
+
+    def circles_by_tag(self, board: Board) -> dict[str, str]:
+        if self.wanted is None and self.range is None:
+            return board.circles_by_tag(self.team, self.cells)
+        circles = filter(None, map(self.from_afar, board.circles_in(self.cells)))
+        return {circle.tag: circle.json_of_circle for circle in circles}

@@ -8,7 +8,7 @@ from functools import lru_cache
 from django.utils import timezone
 
 from game.live.changes import read_changes
-from game.pda.cursors import Cursor, by_tag, markers_since
+from game.pda.cursors import Cursor, markers_since
 from game.pda.feed import PdaFeed
 from game.pda.reading import read
 from game.pda.viewer import Viewer
@@ -39,15 +39,9 @@ def partial_snapshot(player: Player, cursor: Cursor, box: Box | None) -> str:
 def circles_since(player: Player, cursor: Cursor) -> str:
     """Every circle that the player may see, for a phone's copy of the field."""
     with _follower_of(player.game_id).watching(player) as (feed, viewer):
-        sight, board = viewer.sight, feed.board
-        if sight.wanted is None and sight.range is None:
-            circles = board.circles_by_tag(sight.team)
-        else:
-            circles = by_tag(
-                (one, circle) for one in board.circles_in(None) if (circle := sight.from_afar(one))
-            )
+        circles = viewer.sight.circles_by_tag(feed.board)
         audience = feed.windows.census.of(viewer.team, viewer.wanted).audience
-        return f'{{"audience":"{audience}",{markers_since(cursor, circles)}}}'
+    return f'{{"audience":"{audience}",{markers_since(cursor, circles)}}}'
 
 
 @lru_cache(maxsize=GAMES_KEPT)

@@ -1,12 +1,12 @@
 """One client's part of what its player may see, and how that part changes as they walk and look around."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 
 from game.pda.board import Board
-from game.pda.census import MOST_SENT, Census, Count
-from game.pda.cursors import Shown, tagged
+from game.pda.census import Census, Count
+from game.pda.cursors import tagged
 from game.pda.sight import Sight
 from game.pda.viewer import Viewer
 from game.pda.wire import View
@@ -18,6 +18,8 @@ from world.geo.geometry import Vector
 AROUND_METERS = 150
 # The cells around a player stay until they have come this far, or GPS at a cell's edge would flip them.
 SLACK_METERS = 30
+# Circles. A phone at its walking zoom shows up to 600 of 5,000 on a square of 2 km.
+MOST_IN_VIEW = 800
 
 NOWHERE: frozenset[Cell] = frozenset()
 UNCOUNTED = Count("")
@@ -49,19 +51,24 @@ class Window:
             "audience": self.count.audience,
         }
 
-    def shown(self, board: Board) -> Iterator[Shown]:
+    def markers_by_tag(self, board: Board) -> dict[str, str]:
         sight = self.sight
-        for key in sight.close:
-            if marker := sight.marker_for(thing := board.things[key]):
-                yield thing, marker
-        for thing in chain(board.shown_everywhere(), board.circles_in(sight.cells)):
-            if thing.key not in sight.close and (marker := sight.from_afar(thing)):
-                yield thing, marker
+        markers = sight.circles_by_tag(board)
+        for thing in chain(board.shown_everywhere(), map(board.things.__getitem__, sight.close)):
+            if thing.circle:
+                markers.pop(thing.circle.tag, None)
+            if marker := sight.marker_for(thing):
+                markers[marker.tag] = tagged(thing, marker)
+        return markers
 
     def encoded_markers(self, board: Board) -> Iterable[str]:
         sight = self.sight
         if sight.wanted is not None or sight.range:
-            return [marker.json for _thing, marker in self.shown(board)]
+            around = chain(board.shown_everywhere(), board.circles_in(sight.cells))
+            things = map(
+                board.things.__getitem__, dict.fromkeys([*(one.key for one in around), *sight.close])
+            )
+            return [marker.json for marker in map(sight.marker_for, things) if marker]
         near = {key: marker.json for key in sight.close if (marker := sight.marker_for(board.things[key]))}
         return (board.from_afar(sight.team) | near).values()
 
@@ -77,7 +84,7 @@ class Window:
         elif self._follow_player(AROUND_METERS) or count is not self.count or not self._is_settled:
             looked_at = self._looked_at
             self.is_complete = (
-                looked_at is not None and sum(map(count.cells.__getitem__, looked_at)) <= MOST_SENT
+                looked_at is not None and sum(map(count.cells.__getitem__, looked_at)) <= MOST_IN_VIEW
             )
             wanted = (self._around or NOWHERE).union(looked_at if looked_at and self.is_complete else ())
             cells = cells if cells == wanted else wanted

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.browser import PHONE, Phone
 from tests.support.server import SPOT
 
-ROWS, COLUMNS = 35, 20
+ROWS, COLUMNS = 42, 20
 HELD = "import('/static/pda/state.js').then(({ state }) => state.markers.size)"
 
 

@@ -22,8 +22,8 @@ from world.geo.geometry import Place, distance, random_place, travel
 
 @pytest.fixture(autouse=True)
 def few_make_a_large_field(monkeypatch, db, clock):
-    for module in (census, window):
-        monkeypatch.setattr(module, "MOST_SENT", 6)
+    monkeypatch.setattr(census, "MOST_SENT", 6)
+    monkeypatch.setattr(window, "MOST_IN_VIEW", 6)
 
 
 def box_around(place, meters):
