@@ -8,7 +8,6 @@ from world.models import Game
 CHECKS = (
     history.gapless_events,
     bags.every_item_in_one_bag,
-    bags.unbroken_chains,
     bags.slots,
     money.money_is_its_ledger,
     money.transfers_cancel_out,

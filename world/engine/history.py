@@ -3,11 +3,43 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Count
+from django.db.models import Count, Func, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Replace
 
 from world.models import Event, Game
+
+ROWS_A_FETCH = 5000
+SUSPECTS_A_READ = 400
+
+
+def in_flat_memory(rows: QuerySet[Any], *columns: Any) -> Iterator[Any]:
+    """Only these columns, as tuples. Making an instance of each row would be most of an audit."""
+    return rows.values_list(*columns).iterator(ROWS_A_FETCH)
+
+
+class Detail(Func):
+    """One value in an event's `data`, as text, without decoding the rest. Null if it has none."""
+
+    output_field = TextField()
+
+    def __init__(self, key: str) -> None:
+        super().__init__("data", Value(key))
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="(%(expressions)s)", arg_joiner=" ->> ")
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        template = "CAST(json_extract(%(expressions)s) AS TEXT)"
+        return self.as_sql(compiler, connection, template=template, arg_joiner=", '$.' || ")
+
+
+def key_text(column: str) -> Func:
+    """A UUID as its 32 digits, which are quicker to read and compare."""
+    return Replace(Cast(column, TextField()), Value("-"), output_field=TextField())
 
 
 @dataclass(frozen=True)
@@ -25,19 +57,28 @@ class NothingTwice:
         for kind, causes in self.once_until.items():
             for cause in causes:
                 allows[cause].append(kind)
-        spent: dict[tuple[str, str], Event] = {}
-        events = game.events.filter(kind__in={*self.once_until, *allows, *self.resets})
-        for event in events.order_by("number").iterator():
-            if event.kind in self.resets:
+        spent: dict[tuple[str, str], int] = {}
+        events = game.events.filter(kind__in={*self.once_until, *allows, *self.resets}).order_by("number")
+        suspects = []
+        for number, kind, subject_id in in_flat_memory(events, "number", "kind", "subject_id"):
+            if kind in self.resets:
                 spent.clear()
-            for kind in allows[event.kind]:
-                spent.pop((kind, event.subject_id), None)
-            if event.kind in self.once_until:
-                earlier = spent.get((event.kind, event.subject_id))
-                if earlier and self.repeats(earlier, event):
-                    numbers = f"events {earlier.number} and {event.number}"
-                    yield f"{event.kind} happened twice to {event.label}: {numbers}."
-                spent[event.kind, event.subject_id] = event
+            for allowed in allows[kind]:
+                spent.pop((allowed, subject_id), None)
+            if kind in self.once_until:
+                if earlier := spent.get((kind, subject_id)):
+                    suspects.append((earlier, number))
+                spent[kind, subject_id] = number
+            if len(suspects) == SUSPECTS_A_READ:
+                yield from self._repeated(game, suspects)
+                suspects.clear()
+        yield from self._repeated(game, suspects)
+
+    def _repeated(self, game: Game, pairs: list[tuple[int, int]]) -> Iterator[str]:
+        found = {one.number: one for one in game.events.filter(number__in=set(chain(*pairs)))}
+        for first, second in pairs:
+            if self.repeats(found[first], event := found[second]):
+                yield f"{event.kind} happened twice to {event.label}: events {first} and {second}."
 
 
 def count_of(kind: str) -> Callable[[Game], Mapping[UUID, int]]:
