@@ -30,7 +30,7 @@ CONSOLE_PAGES = [
     ("scores/projector/", "game.console.scores.projector", "projector"),
     ("scores/print/", "game.console.scores.results", "results"),
     ("scores.csv", "game.console.scores.scores_csv", "scores-csv"),
-    ("history.csv", "game.console.scores.history_csv", "history-csv"),
+    ("history.csv", "game.console.history.history_csv", "history-csv"),
     ("afterwards/", "game.console.afterwards.afterwards", "afterwards"),
 ]
 

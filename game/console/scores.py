@@ -1,7 +1,6 @@
-"""The scoreboard, and scores and history as spreadsheets."""
+"""The scoreboard, also as a spreadsheet."""
 
 import csv
-import json
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
@@ -118,25 +117,6 @@ def scores_csv(request: HttpRequest, game: Game) -> HttpResponse:
             f"{game.slug}-team-scores.csv", (_("Rank"), _("Team"), game.get_rank_by_display()), rows
         )
     return _spreadsheet(f"{game.slug}-scores.csv", _headings(game), score_rows(game))
-
-
-@game_page
-def history_csv(request: HttpRequest, game: Game) -> HttpResponse:
-    names: dict[Any, str] = dict(game.players.values_list("pk", "name"))
-    rows = (
-        [
-            event.number,
-            timezone.localtime(event.at).isoformat(timespec="seconds"),
-            event.kind,
-            event.label,
-            names.get(event.player_id, ""),
-            event.actor,
-            json.dumps(event.data, ensure_ascii=False),
-        ]
-        for event in game.events.order_by("number").iterator()
-    )
-    headings = ("number", "time", "event", "about", "player", "by", "details")
-    return _spreadsheet(f"{game.slug}-history.csv", headings, rows)
 
 
 def _spreadsheet(name: str, headings: Iterable[Any], rows: Iterable[list[Any]]) -> HttpResponse:

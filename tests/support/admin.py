@@ -75,7 +75,7 @@ class Admin(Client):
     def text(self, url):
         response = self.get(url, follow=True)
         assert response.status_code == 200
-        return response.content.decode()
+        return response.getvalue().decode()
 
     def open_form(self, url):
         return form_values(self.text(url))

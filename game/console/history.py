@@ -1,0 +1,45 @@
+"""The history as a spreadsheet, in flat memory however long it is."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from django.http import HttpRequest
+
+from world.files.spreadsheets import guard
+from world.models import Game
+from world.surfaces.streaming import StreamedResponse
+from world.surfaces.views import game_page
+
+EVENTS_A_CHUNK = 1000
+# Without the byte order mark, Excel does not read it as UTF-8.
+HEADINGS = "\ufeffnumber,time,event,about,player,by,details\r\n"
+COLUMNS = ("number", "at", "kind", "label", "player_id", "actor", "data")
+
+
+@game_page
+def history_csv(request: HttpRequest, game: Game) -> StreamedResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{game.slug}-history.csv"'}
+    return StreamedResponse(_chunks(game), content_type="text/csv; charset=utf-8", headers=headers)
+
+
+def _chunks(game: Game) -> Iterator[str]:
+    """Up to the event that was the last when it was asked for."""
+    yield HEADINGS
+    names: dict[Any, str] = dict(game.players.values_list("pk", "name"))
+    zone, as_json = game.zone, json.JSONEncoder(ensure_ascii=False).encode
+    for first in range(1, game.last_event_number + 1, EVENTS_A_CHUNK):
+        last = min(first + EVENTS_A_CHUNK - 1, game.last_event_number)
+        events = game.events.filter(number__range=(first, last)).order_by("number").values_list(*COLUMNS)
+        text = io.StringIO()
+        csv.writer(text).writerows(
+            (
+                number,
+                at.astimezone(zone).isoformat(timespec="seconds"),
+                *map(guard, (kind, label, names.get(player_id, ""), actor, as_json(data))),
+            )
+            for number, at, kind, label, player_id, actor, data in events
+        )
+        yield text.getvalue()
