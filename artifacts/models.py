@@ -89,6 +89,13 @@ class Emission(Timed):
         held_up.update(timer_at=until, due_at=until)
 
 
+class Backlog(models.TextChoices):
+    """What befell too many artifacts for one hold of the lock, and has yet to reach this one."""
+
+    PHASE = "phase"
+    EMISSION = "emission"
+
+
 class Artifact(Scheduled, ForTeams, InPhase):
     purpose = SetUp(weights={"zones": "world.Area"})
 
@@ -157,6 +164,7 @@ class Artifact(Scheduled, ForTeams, InPhase):
     hold_ends_at = models.DateTimeField(null=True, editable=False)
     # Who said that this appearance cannot be reached.
     reported_by = models.CharField(max_length=100, blank=True, editable=False)
+    backlog = models.CharField(max_length=8, choices=Backlog, blank=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta(Timed.Meta):

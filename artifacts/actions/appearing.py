@@ -57,7 +57,7 @@ def plan(lock: Lock, artifact: Artifact) -> None:
         case State.RESPAWNING:
             timer, opening = artifact.wait_for(artifact.spawned_at, lock.now, lock.timer_now)
             timer, calendar = earliest(timer, standing_end), earliest(opening, end)
-    artifact.set_deadlines(timer=timer, calendar=calendar)
+    artifact.set_deadlines(timer=timer, calendar=lock.now if artifact.backlog else calendar)
 
 
 def save(lock: Lock, artifact: Artifact) -> None:

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from artifacts import rules
-from artifacts.actions import appearing, lifecycle, pools
-from artifacts.models import Artifact, Emission, State
+from artifacts.actions import appearing, crowds, lifecycle
+from artifacts.models import Artifact, Backlog, Emission, State
 from world.actions.editing import assign, current
 from world.actions.phases import refuse_once_over
 from world.db import bulk
@@ -123,16 +123,13 @@ def _strike_players(lock: Lock, due_at: datetime) -> None:
 
 def _scatter(lock: Lock) -> int:
     in_play = Artifact.objects.filter(game=lock.game).exclude(state__in=[State.EXTRACTED, State.EXPIRED])
+    if crowds.are_many(in_play):
+        moved = [state for state in State.values if rules.after_emission(state, in_pool=False)]
+        return crowds.leave_to_sweep(lock, in_play.filter(state__in=moved), Backlog.EMISSION)
     artifacts, count = list(in_play.select_related("type").prefetch_related(*Artifact.WITH_TIMETABLE)), 0
     for artifact in artifacts:
         lifecycle.advance(lock, artifact)
-        if state := rules.after_emission(artifact.state, in_pool=bool(artifact.pool_id)):
-            count += 1
-            appearing.draw_position(lock, artifact)
-            appearing.new_appearance(lock, artifact)
-            artifact.state, artifact.spawned_at = state, lock.now
-            lock.emit("artifact.scattered", artifact)
-            pools.balance_soon(lock, artifact.pool_id)
+        count += lifecycle.scatter(lock, artifact)
         appearing.plan(lock, artifact)
     bulk.save_all(artifacts)
     return count

@@ -2,7 +2,7 @@
 
 from artifacts import rules
 from artifacts.actions import appearing, phasing, pools
-from artifacts.models import Artifact, State
+from artifacts.models import Artifact, Backlog, State
 from world.engine.lock import Lock
 from world.engine.timers import only_if_due
 
@@ -22,6 +22,25 @@ def advance_and_plan(lock: Lock, artifact: Artifact) -> None:
 
 def advance(lock: Lock, artifact: Artifact) -> None:
     """Make every transition whose time has come."""
+    backlog, artifact.backlog = artifact.backlog, ""
+    _follow_time(lock, artifact)
+    if backlog == Backlog.EMISSION:
+        scatter(lock, artifact)
+
+
+def scatter(lock: Lock, artifact: Artifact) -> bool:
+    """What an emission does to it. False if it is left alone."""
+    if not (state := rules.after_emission(artifact.state, in_pool=bool(artifact.pool_id))):
+        return False
+    appearing.draw_position(lock, artifact)
+    appearing.new_appearance(lock, artifact)
+    artifact.state, artifact.spawned_at = state, lock.now
+    lock.emit("artifact.scattered", artifact)
+    pools.balance_soon(lock, artifact.pool_id)
+    return True
+
+
+def _follow_time(lock: Lock, artifact: Artifact) -> None:
     pools.balance_soon(lock, artifact.pool_id)
     phasing.follow_phase(lock, artifact)
     if artifact.state == State.EXTRACTING:

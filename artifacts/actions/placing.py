@@ -1,5 +1,6 @@
 """What a GM does to an artifact."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
@@ -9,7 +10,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from artifacts import rules
-from artifacts.actions import appearing, extending, lifecycle, pools, stepping_in
+from artifacts.actions import appearing, crowds, extending, lifecycle, pools, stepping_in
 from artifacts.models import ON_FIELD, Artifact, State, Timing
 from world.actions.areas import require_allowed
 from world.actions.audience import is_in_play
@@ -128,10 +129,16 @@ def respawn_now(*, artifact: Artifact, by: str = "") -> bool:
 
 def delete_artifact(*, artifact: Artifact, by: str = "") -> None:
     with locked(artifact.game_id, by=by) as lock:
-        artifact = current(lock, artifact)
-        lock.emit("artifact.deleted", artifact)
-        pools.balance_soon(lock, artifact.pool_id)
-        artifact.delete()
+        delete_artifacts(artifacts=[current(lock, artifact)])
+
+
+def delete_artifacts(*, artifacts: Sequence[Artifact], by: str = "") -> None:
+    """Of one game, and read under its lock."""
+    with locked(artifacts[0].game_id, by=by) as lock:
+        for artifact in artifacts:
+            lock.emit("artifact.deleted", artifact)
+            pools.balance_soon(lock, artifact.pool_id)
+        Artifact.objects.filter(pk__in=[artifact.pk for artifact in artifacts]).only("pk").delete()
 
 
 def follow_event(lock: Lock, changed: set[str]) -> None:
@@ -141,7 +148,12 @@ def follow_event(lock: Lock, changed: set[str]) -> None:
     start = rules.default_start(lock.now, lock.game.starts_at)
     extended_from = extending.extended_from(lock, changed)
     following = ~Q(timing=Timing.EXACT) | (Q(expires_at=extended_from) if extended_from else Q())
-    for artifact in Artifact.objects.filter(following, game=lock.game).select_related("type"):
+    artifacts = Artifact.objects.filter(following, game=lock.game)
+    if crowds.are_many(artifacts):
+        crowds.follow_event(lock, artifacts, start)
+        has_the_start = Q(starts_at=start) | (Q(starts_at__lte=lock.now) if start <= lock.now else Q())
+        artifacts = artifacts.exclude(has_the_start, timing=Timing.EVENT, expires_at=lock.game.ends_at)
+    for artifact in artifacts.select_related("type"):
         before = (artifact.starts_at, artifact.expires_at)
         ended_with_it = extended_from is not None and artifact.expires_at == extended_from
         if artifact.timing != Timing.EXACT and max(start, artifact.starts_at) > lock.now:
@@ -161,6 +173,12 @@ def follow_ground(lock: Lock) -> None:
     upcoming = Artifact.objects.filter(
         game=lock.game, state__in=[State.RESPAWNING, State.SCHEDULED, State.POOLED, State.DORMANT]
     )
+    if crowds.are_many(upcoming):
+        # Making an instance of each would be most of the time.
+        places = upcoming.values_list("pk", "latitude", "longitude") if ground.is_limited else []
+        forbidden = [pk for pk, *place in places if not ground.allows(Place(*place))]
+        if len(forbidden) <= crowds.FEW:
+            upcoming = upcoming.filter(Q(pk__in=forbidden) | Q(~Q(zones={}), state=State.RESPAWNING))
     for artifact in upcoming.select_related("type"):
         zoned = artifact.zones and artifact.state == State.RESPAWNING
         if not ground.allows(artifact.place) or (zoned and not _could_be_drawn(lock, artifact)):

@@ -3,9 +3,9 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from artifacts.actions import appearing, hold_endings, lifecycle
+from artifacts.actions import appearing, crowds, hold_endings, lifecycle
 from artifacts.actions.hold_endings import Outcome
-from artifacts.models import ON_FIELD, Artifact, State
+from artifacts.models import ON_FIELD, Artifact, Backlog, State
 from world.actions.audience import is_in_play, is_open_to
 from world.actions.editing import current
 from world.actions.playing import turn_of
@@ -74,6 +74,9 @@ def follow_team(lock: Lock, player: Player) -> None:
 
 def follow_phase(lock: Lock, phase: Phase) -> None:
     members = Artifact.objects.filter(phase=phase).exclude(state__in=[State.EXTRACTED, State.EXPIRED])
+    if crowds.are_many(members):
+        crowds.leave_to_sweep(lock, members.filter(claimed_by=None, backlog=""), Backlog.PHASE)
+        members = members.exclude(claimed_by=None)
     artifacts = list(members.select_related("type", "claimed_by").prefetch_related(*Artifact.WITH_TIMETABLE))
     for artifact in artifacts:
         release_if_barred(lock, artifact)
