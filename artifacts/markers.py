@@ -79,7 +79,8 @@ def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
 
 def standing(game_id: int) -> Iterator[tuple[Artifact, Place]]:
     in_play = Artifact.objects.filter(game_id=game_id).exclude(state__in=[State.EXTRACTED, State.EXPIRED])
-    for artifact in in_play.select_related("type"):
+    # A form asks only for the first few, under the lock.
+    for artifact in in_play.select_related("type").iterator(250):
         yield artifact, artifact.origin
         yield artifact, artifact.place
 

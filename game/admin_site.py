@@ -17,6 +17,7 @@ from world.access.roles import BELONG, needs
 PAGES = [
     ("preview-place/", "world.admin.places.preview_place", "preview-place"),
     ("base-map/", "world.admin.base_map.base_map_page", "base-map"),
+    ("dismiss-job/", "world.admin.jobs.dismiss_job", "dismiss-job"),
     ("import/", "game.files.views.import_page", "import"),
     ("import/progress/<str:ticket>", "game.files.views.import_progress", "import-progress"),
     ("export/<str:name>", "game.files.views.download", "export"),
@@ -48,7 +49,8 @@ class GameMasterSite(admin.AdminSite):
     site_url = None
 
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
-        return super().admin_view(import_string("world.surfaces.views.within_rights")(view), cacheable)
+        view = import_string("world.surfaces.views.within_rights")(view)
+        return super().admin_view(import_string("game.files.progress_board.with_progress")(view), cacheable)
 
     @method_decorator(never_cache)
     def login(self, request: HttpRequest, extra_context: Any = None) -> Any:
@@ -79,6 +81,8 @@ class GameMasterSite(admin.AdminSite):
         may = import_string("world.surfaces.views.Rights")(request)
         return super().each_context(request) | {
             "may": may,
+            "interrupted_jobs": import_string("world.admin.jobs.interrupted_jobs")(request),
+            "progress_ticket": import_string("game.files.pending.new_ticket")(),
             "system_menu": links("menu", may.role),
             "system_reports": links("reports", may.role),
         }

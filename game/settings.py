@@ -51,6 +51,7 @@ ARTIFACT_RESPAWN_DEFAULTS = {
 TASK_SCHEDULE: dict[str, float] = {
     "world.tasks.record_tick": 2,
     "world.tasks.purge_receipts": 60,
+    "world.tasks.attend_to_jobs": 10,
     "artifacts.tasks.respawn_artifacts": 1,
     "spawns.tasks.respawn_npcs": 1,
     "spawns.tasks.check_integrity": 30,

@@ -18,6 +18,7 @@ from world.admin.audience import AUDIENCE, AudienceAdmin, AudienceTogetherForm
 from world.admin.base import InGameAdmin, actor
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.events import EventAdmin
+from world.admin.list_actions import list_action
 from world.admin.places import PlaceForm
 from world.admin.unused import unused_money_fields, without_unused
 from world.geo.geometry import Place
@@ -164,32 +165,34 @@ class SpawnPointAdmin(AudienceAdmin[SpawnPoint]):
             self.message_user(request, _("You may not change spawn points."), messages.ERROR)
         return HttpResponseRedirect("../")
 
-    @admin.action(description=_("Respawn now"), permissions=["change"])
+    @list_action(_("Respawn now"))
     def respawn_now(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
-        results = [placing.respawn_now(point=point) for point in chosen]
+        results = self.each_row(request, chosen, lambda point: placing.respawn_now(point=point))
         self.report(request, results, _("Spawned: %d."), _("Skipped, being occupied or disabled: %d."))
 
-    @admin.action(description=_("Kill the NPC"), permissions=["change"])
+    @list_action(_("Kill the NPC"))
     def kill(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
-        results = [placing.kill(point=point) for point in chosen]
+        results = self.each_row(request, chosen, lambda point: placing.kill(point=point))
         self.report(request, results, _("Killed, with no reward paid: %d."), _("Had no NPC: %d."))
 
-    @admin.action(description=_("Disable"), permissions=["change"])
+    @list_action(_("Disable"))
     def disable(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
-        results = [placing.set_enabled(point=point, enabled=False) for point in chosen]
+        results = self.each_row(
+            request, chosen, lambda point: placing.set_enabled(point=point, enabled=False)
+        )
         self.report(request, results, _("Disabled: %d."), _("Disabled already: %d."))
 
-    @admin.action(description=_("Enable"), permissions=["change"])
+    @list_action(_("Enable"))
     def enable(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
-        results = [placing.set_enabled(point=point, enabled=True) for point in chosen]
+        results = self.each_row(request, chosen, lambda point: placing.set_enabled(point=point, enabled=True))
         self.report(request, results, _("Enabled: %d."), _("Enabled already: %d."))
 
-    @admin.action(description=_("Issue a new actor's link"), permissions=["change"])
+    @list_action(_("Issue a new actor's link"))
     def reissue(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
-        results = [placing.reissue_actor_link(point=point) for point in chosen]
+        results = self.each_row(request, chosen, lambda point: placing.reissue_actor_link(point=point))
         self.report(request, results, _("New links: %d."), _("Not played by an actor: %d."))
 
-    @admin.action(description=_("Edit together"), permissions=["change"])
+    @list_action(_("Edit together"))
     def edit_selected(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> HttpResponse | None:
         return edit_together(
             self, request, chosen, PointsForm, lambda one, new: placing.edit_point(point=one, **new)

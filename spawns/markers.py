@@ -57,5 +57,6 @@ def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
 
 
 def standing(game_id: int) -> Iterator[tuple[SpawnPoint, Place]]:
-    for point in SpawnPoint.objects.filter(game_id=game_id, enabled=True).select_related("template"):
+    points = SpawnPoint.objects.filter(game_id=game_id, enabled=True)
+    for point in points.select_related("template").iterator(250):
         yield point, point.place

@@ -147,7 +147,7 @@ def _require_available(lock: Lock, player: Player, tag: Tag, attempt: Attempt) -
 
 def clone_tags(cloning: Cloning) -> None:
     if KEEP_CODES in cloning.choices:
-        for tag in tags_of(cloning.source):
+        for tag in cloning.each(tags_of(cloning.source)):
             # A quest that asks for it may have had it copied already.
             copy = cloning.copy_of(Tag, tag.pk)
             copy.code = tag.code

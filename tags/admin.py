@@ -16,6 +16,7 @@ from world.access.current_game import current_game
 from world.admin.audience import AUDIENCE, AudienceAdmin, AudienceTogetherForm
 from world.admin.base import actor
 from world.admin.forms import ActionForm
+from world.admin.list_actions import list_action
 from world.admin.unused import unused_fields
 from world.models import Game
 from world.surfaces.editing_together import edit_together
@@ -118,24 +119,24 @@ class TagAdmin(AudienceAdmin[Tag]):
     def found_by(self, tag: Tag) -> str:
         return ", ".join(tag.finders) or "-"
 
-    @admin.action(description=pgettext_lazy("action", "Void"), permissions=["change"])
+    @list_action(pgettext_lazy("action", "Void"))
     def void(self, request: HttpRequest, tags: QuerySet[Tag]) -> None:
         self.report(
             request,
-            [actions.void_tag(tag=tag, by=actor(request)) for tag in tags],
+            self.each_row(request, tags, lambda tag: actions.void_tag(tag=tag, by=actor(request))),
             ngettext_lazy("%d tag is now void.", "%d tags are now void."),
             ngettext_lazy("%d tag was void already.", "%d tags were void already."),
         )
 
-    @admin.action(description=_("Edit together"), permissions=["change"])
+    @list_action(_("Edit together"))
     def edit_selected(self, request: HttpRequest, tags: QuerySet[Tag]) -> HttpResponse | None:
         return edit_together(self, request, tags, TagsForm, lambda one, new: actions.edit_tag(tag=one, **new))
 
-    @admin.action(description=_("Make valid again"), permissions=["change"])
+    @list_action(_("Make valid again"))
     def restore(self, request: HttpRequest, tags: QuerySet[Tag]) -> None:
         self.report(
             request,
-            [actions.restore_tag(tag=tag, by=actor(request)) for tag in tags],
+            self.each_row(request, tags, lambda tag: actions.restore_tag(tag=tag, by=actor(request))),
             ngettext_lazy("%d tag is valid again.", "%d tags are valid again."),
             ngettext_lazy("%d tag was not void.", "%d tags were not void."),
         )

@@ -17,7 +17,7 @@ from game.pda import snapshots  # noqa: E402
 from tests.support.api import GmApi, PlayerApi  # noqa: E402
 from tests.support.clock import START, Clock  # noqa: E402
 from tests.support.factories import make_game, make_player  # noqa: E402
-from world.engine import crossings, lock, timers  # noqa: E402
+from world.engine import batches, crossings, lock, timers  # noqa: E402
 from world.geo import positions  # noqa: E402
 
 
@@ -37,6 +37,8 @@ def _fresh_process_state(monkeypatch):
     monkeypatch.setattr(lock, "dice", Random(1))
     # A second passes between any two requests, or a quick machine would run into the rate limits.
     monkeypatch.setattr(rates, "monotonic", count().__next__)
+    # Or a busy machine would split work into batches where a quick one does not.
+    monkeypatch.setattr(batches, "BATCH_SECONDS", float("inf"))
     for memory in ("_unsaved", "_saved", "_jumps"):
         monkeypatch.setattr(positions, memory, {})
     for memory in ("_waiting", "_fences"):

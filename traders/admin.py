@@ -12,6 +12,7 @@ from traders.actions import editing
 from traders.models import Stock, Trader, traders_of, with_stock
 from traders.rules import profit_warnings
 from world.admin.forms import ActionForm
+from world.admin.list_actions import list_action
 from world.admin.places import PlaceForm
 from world.admin.tables import WithTableAdmin
 from world.admin.unused import unused_fields
@@ -94,10 +95,9 @@ class TraderAdmin(WithTableAdmin[Trader]):
     def for_sale(self, trader: Trader) -> str:
         return format_html_join("", "<div>{}</div>", ((_summary(line),) for line in trader.stock.all()))
 
-    @admin.action(description=_("Restock now"), permissions=["change"])
+    @list_action(_("Restock now"))
     def restock(self, request: HttpRequest, traders: QuerySet[Trader]) -> None:
-        for trader in traders:
-            editing.restock_now(trader=trader)
+        self.each_row(request, traders, lambda trader: editing.restock_now(trader=trader))
         self.message_user(request, _("The shelves are full again."), messages.SUCCESS)
 
     def offers(self, action: str, row: Trader) -> bool:

@@ -2,7 +2,7 @@ import logging
 
 from celery import shared_task
 
-from world.actions import ending
+from world.actions import ending, jobs
 from world.db import outages
 from world.engine import health, receipts
 
@@ -19,3 +19,8 @@ def record_tick() -> None:
 @shared_task
 def purge_receipts() -> None:
     receipts.purge()
+
+
+@shared_task
+def attend_to_jobs() -> None:
+    jobs.attend_to_jobs()

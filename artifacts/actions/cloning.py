@@ -2,6 +2,7 @@ from artifacts import rules
 from artifacts.actions import appearing, emissions
 from artifacts.actions.placing import put_out
 from artifacts.models import Artifact, ArtifactType, Emission, Pool, Timing
+from world.db import bulk
 from world.engine.cloning import Cloning
 
 
@@ -21,17 +22,22 @@ def clone_emissions(cloning: Cloning) -> None:
 
 
 def clone_artifacts(cloning: Cloning) -> None:
-    lock = cloning.lock
     cloning.copy_all(Pool)
     cloning.copy_all(Emission)
-    for original in Artifact.objects.filter(game=cloning.source).order_by("created_at"):
-        artifact = cloning.draft(original, type=cloning.copy_of(ArtifactType, original.defined_type_id))
-        start, end = rules.default_start(lock.now, lock.game.starts_at), original.expires_at
-        if original.timing == Timing.EXACT:
-            start, end = original.starts_at + cloning.shift, end and end + cloning.shift
-        else:
-            end = end and start + (end - original.starts_at - original.held_up_for)
-        artifact.starts_at = start
-        artifact.expires_at = lock.game.ends_at if original.timing == Timing.EVENT else end
-        put_out(lock, artifact)
-        appearing.save(lock, artifact)
+    for originals in cloning.chunks(Artifact.objects.filter(game=cloning.source).order_by("created_at")):
+        bulk.insert_all([_as_new(cloning, original) for original in originals])
+
+
+def _as_new(cloning: Cloning, original: Artifact) -> Artifact:
+    lock = cloning.lock
+    artifact = cloning.draft(original, type=cloning.copy_of(ArtifactType, original.defined_type_id))
+    start, end = rules.default_start(lock.now, lock.game.starts_at), original.expires_at
+    if original.timing == Timing.EXACT:
+        start, end = original.starts_at + cloning.shift, end and end + cloning.shift
+    else:
+        end = end and start + (end - original.starts_at - original.held_up_for)
+    artifact.starts_at = start
+    artifact.expires_at = lock.game.ends_at if original.timing == Timing.EVENT else end
+    put_out(lock, artifact)
+    appearing.plan(lock, artifact)
+    return artifact

@@ -20,7 +20,7 @@ def ensure_types(lock: Lock, names: set[str]) -> dict[str, ArtifactType]:
 
 def add_artifacts(lock: Lock, wanted: Sequence[NewSpawn]) -> None:
     times = {"starts_at": rules.default_start(lock.now, lock.game.starts_at), "expires_at": lock.game.ends_at}
-    artifacts, kept = [], len(lock.events)
+    artifacts = []
     for artifact_type, place, values in wanted:
         artifact = Artifact(
             game_id=lock.game.pk,
@@ -30,8 +30,8 @@ def add_artifacts(lock: Lock, wanted: Sequence[NewSpawn]) -> None:
             timing=Timing.EXACT if values.keys() & times.keys() else Timing.EVENT,
             **{**times, **values},
         )
-        placing.put_out(lock, artifact)
+        with lock.silenced():
+            placing.put_out(lock, artifact)
         appearing.plan(lock, artifact)
         artifacts.append(artifact)
-    del lock.events[kept:]
     insert_all(artifacts)

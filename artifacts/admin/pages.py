@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -14,6 +15,7 @@ from artifacts.models import ON_FIELD, Artifact, ArtifactType, State
 from world.admin.audience import AudienceAdmin
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.items import ItemAdmin
+from world.admin.list_actions import list_action
 from world.admin.unused import without_unused
 from world.surfaces.editing_together import edit_together
 
@@ -32,6 +34,7 @@ class ArtifactAdmin(AudienceAdmin[Artifact]):
     readonly_fields = ("status", "pickups_so_far", "last_pickup_at", "next_respawn")
     actions = ("respawn_now", "edit_selected")
     row_actions = ("respawn_now",)
+    removed_together = 100
 
     @property
     def media(self) -> forms.Media:
@@ -94,14 +97,16 @@ class ArtifactAdmin(AudienceAdmin[Artifact]):
         will_respawn = artifact.respawn_enabled and in_play and artifact.respawns_left != 0
         return "-" if will_respawn else _("No respawn")
 
-    @admin.action(description=_("Respawn now"), permissions=["change"])
+    @list_action(_("Respawn now"))
     def respawn_now(self, request: HttpRequest, chosen: QuerySet[Artifact]) -> None:
-        results = [placing.respawn_now(artifact=artifact) for artifact in chosen if artifact.is_in_play]
+        results = self.each_row(
+            request, chosen, lambda one: placing.respawn_now(artifact=one) if one.is_in_play else None
+        )
         self.report(request, results, _("On the field now: %d."), _("On the field already: %d."))
-        if left := len(chosen) - len(results):
+        if left := results.count(None):
             self.message_user(request, _("Skipped, being outside their phase: %d.") % left, messages.WARNING)
 
-    @admin.action(description=_("Edit together"), permissions=["change"])
+    @list_action(_("Edit together"))
     def edit_selected(self, request: HttpRequest, chosen: QuerySet[Artifact]) -> HttpResponse | None:
         return edit_together(
             self, request, chosen, ArtifactsForm, lambda one, new: placing.edit_artifact(artifact=one, **new)
@@ -117,3 +122,6 @@ class ArtifactAdmin(AudienceAdmin[Artifact]):
 
     def remove(self, request: HttpRequest, row: Artifact) -> None:
         placing.delete_artifact(artifact=row)
+
+    def remove_all(self, request: HttpRequest, rows: Sequence[Artifact]) -> None:
+        placing.delete_artifacts(artifacts=rows)

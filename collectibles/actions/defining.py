@@ -127,7 +127,7 @@ def clone_rooms(cloning: Cloning) -> None:
     cloning.copy_all(Room)
     cloning.copy_all(EvolutionRule)
     cloning.lock.forget()
-    for original in Collectible.objects.filter(game=cloning.source):
+    for original in cloning.each(Collectible.objects.filter(game=cloning.source)):
         spawn = cloning.draft(original)
         lifecycle.begin(cloning.lock, spawn)
         spawn.save()

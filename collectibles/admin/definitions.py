@@ -1,7 +1,6 @@
 from typing import Any, TypeVar
 
 from django import forms
-from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html, json_script
@@ -12,6 +11,7 @@ from collectibles.actions import defining
 from collectibles.markers import describe, plan_of, with_extent
 from collectibles.models import Room
 from world.admin.base import InGameAdmin
+from world.admin.list_actions import list_action
 
 Defined = TypeVar("Defined", bound=defining.Defined)
 
@@ -33,9 +33,9 @@ class DefinitionAdmin(InGameAdmin[Defined]):
     def offers(self, action: str, row: Defined) -> bool:
         return action != "detach" or bool(row.source)
 
-    @admin.action(description=_("Detach from file"), permissions=["change"])
+    @list_action(_("Detach from file"))
     def detach(self, request: HttpRequest, chosen: QuerySet[Defined]) -> None:
-        results = [defining.detach(row=row) for row in chosen]
+        results = self.each_row(request, chosen, lambda row: defining.detach(row=row))
         self.report(request, results, _("Detached, and now yours to edit: %d."), _("Not from a file: %d."))
 
     def remove(self, request: HttpRequest, row: Defined) -> None:

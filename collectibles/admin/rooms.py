@@ -12,6 +12,7 @@ from collectibles.admin.definitions import DefinitionAdmin, PlanWidget, plan_pan
 from collectibles.models import Collectible, Room
 from world.actions.areas import why_forbidden
 from world.admin.countdowns import badge
+from world.admin.list_actions import each_row, list_action
 from world.admin.media import module
 from world.admin.places import PlaceForm
 from world.geo.geometry import Place
@@ -46,11 +47,17 @@ class RoomForm(PlaceForm):
         return self.cleaned_data.get("entry") == Room.Entry.CIRCLE
 
 
-@admin.action(description=_("Reset room"), permissions=["change"])
+@list_action(_("Reset room"))
 def reset_rooms(page: admin.ModelAdmin[Any], request: HttpRequest, chosen: QuerySet[Any]) -> None:
     """For a list of rooms, or of the collectibles in them."""
-    for room in dict.fromkeys(row.room if isinstance(row, Collectible) else row for row in chosen):
-        defining.reset_room(room=room)
+    done = set()
+
+    def reset(row: Any) -> None:
+        if (key := row.room_id if isinstance(row, Collectible) else row.pk) not in done:
+            done.add(key)
+            defining.reset_room(room=row.room if isinstance(row, Collectible) else row)
+
+    each_row(page, request, chosen, reset)
     page.message_user(request, _("Everything is back as its original item, within its hours."))
 
 

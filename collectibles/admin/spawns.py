@@ -15,6 +15,7 @@ from collectibles.models import Collectible, CollectibleItem, Room
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.forms import ActionForm
 from world.admin.items import ItemAdmin
+from world.admin.list_actions import list_action
 
 
 @admin.register(CollectibleItem)
@@ -112,9 +113,9 @@ class CollectibleAdmin(DefinitionAdmin[Collectible]):
     def evolves(self, spawn: Collectible) -> str:
         return countdown(spawn.game, spawn.evolve_at) if spawn.evolve_at else "-"
 
-    @admin.action(description=_("Respawn now"), permissions=["change"])
+    @list_action(_("Respawn now"))
     def respawn_now(self, request: HttpRequest, chosen: QuerySet[Collectible]) -> None:
-        results = [defining.respawn_now(spawn=spawn) for spawn in chosen]
+        results = self.each_row(request, chosen, lambda spawn: defining.respawn_now(spawn=spawn))
         self.report(request, results, _("Back now, within their hours: %d."), _("Had not been taken: %d."))
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Collectible:

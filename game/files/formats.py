@@ -14,10 +14,10 @@ from game.files.places.found import Found, ReadOptions
 from game.files.places.planning import Plan
 from game.files.places.planning_choices import NO_CHOICES, AreaRole, Choices
 from game.files.places.planning_ground import nearness
-from game.files.progress import SILENT, Progress
 from game.files.whole import archive
 from game.files.whole.exporting import export_game
 from game.files.whole.importing import import_game
+from world.engine.progress import SILENT, Progress, reporting_to
 from world.files.summaries import Reading, Summary
 from world.files.text import File, decode, encoding_of, open_file
 from world.models import Game
@@ -73,9 +73,9 @@ def import_files(
     dry_run: bool = False,
     progress: Progress = SILENT,
 ) -> Summary:
-    """All or nothing. Raises one `ValidationError` with the problems of all the files."""
+    """Nothing is written until all is checked. One `ValidationError` has every file's problems."""
     if any(is_whole_game(file.name) for file in files):
-        with progress.busy(_("Reading %(file)s") % {"file": files[0].name}):
+        with reporting_to(progress):
             return import_game(game, _lone_archive(files), start=choices.start, by=by, dry_run=dry_run)
     if choices.start:
         raise ValidationError(_("A new start is only for a whole game's zip file."))

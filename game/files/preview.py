@@ -19,7 +19,7 @@ from game.files.places.planning_choices import AreaRole, Choices
 from game.files.places.planning_layers import Layer, layers_in, likely_choices
 from game.files.places.readers import ColumnsNeeded, read_places
 from game.files.places.vocabulary import SKIP
-from game.files.progress import Progress
+from world.engine.progress import Progress
 from world.files.summaries import Reading, Summary
 from world.files.text import File
 from world.geo.field_map import field_map

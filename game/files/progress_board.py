@@ -1,18 +1,31 @@
-"""An import's progress, for its page to ask about.
+"""The progress of a form's work, for its page to ask about.
 
-It is a file, because another web process may be asked, and the import's own transaction is not yet visible.
+It is a file, because another web process may be asked.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.http import HttpRequest
 
 from game.files.pending import is_ticket
-from game.files.progress import SILENT, Progress, Step
+from world.engine.progress import SILENT, Progress, Step, reporting_to
+
+
+def with_progress(view: Callable[..., Any]) -> Callable[..., Any]:
+    """The admin site puts this round every one of its pages."""
+
+    @wraps(view)
+    def watched(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        with posting(request.POST.get("progress", "")) as progress, reporting_to(progress):
+            return view(request, *args, **kwargs)
+
+    return watched
 
 
 @contextmanager
@@ -23,7 +36,7 @@ def posting(ticket: str) -> Iterator[Progress]:
     path = _path(ticket)
 
     def post(step: Step) -> None:
-        # Losing a line of progress is no reason to lose the import.
+        # Losing a line of progress is no reason to lose the work.
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(json.dumps({"text": str(step), "done": step.done, "total": step.total}).encode())

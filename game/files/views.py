@@ -15,10 +15,12 @@ from game.files.catalogue import catalogue
 from game.files.forms import ChoicesForm, column_choices, layer_roles, type_names
 from game.files.places.planning_choices import Choices, LayerChoice
 from game.files.preview import first_choices, preview
-from game.files.progress import Progress
 from world.access.current_game import PARAMETER, current_game
 from world.admin.media import map_module, module
 from world.api.auth import runs_games
+from world.engine import progress
+from world.engine.batches import PartlyDone
+from world.engine.progress import Progress
 from world.files.text import MAX_BYTES, File
 from world.models import Game
 
@@ -38,16 +40,16 @@ def import_page(request: HttpRequest) -> HttpResponse:
         "type_names": type_names(game),
         "media": module("files/import-progress.js", "files/import.css"),
         "map_media": map_module("files/import-preview.js"),
-        "progress_ticket": pending.new_ticket(),
         "roles": ", ".join(str(role.label) for role in catalogue().roles.values()),
         "format_help": [one.help for one in catalogue().formats if one.help],
     }
     try:
         if request.method == "POST":
-            with progress_board.posting(request.POST.get("progress", "")) as progress:
-                if "ticket" in request.POST:
-                    return _confirm(request, game, form.choices(), progress)
-                context |= _preview(request, game, form.choices(), progress)
+            if "ticket" in request.POST:
+                return _confirm(request, game, form.choices(), progress.current())
+            context |= _preview(request, game, form.choices(), progress.current())
+    except PartlyDone as error:
+        messages.error(request, " ".join(error.messages))
     except ValidationError as error:
         context["problems"] = error.messages
     return render(request, "admin/import.html", context)

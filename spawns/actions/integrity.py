@@ -10,6 +10,7 @@ from django.utils.translation import gettext_noop
 from spawns.actions import lifecycle
 from spawns.models import Npc, SpawnPoint, State
 from world.engine.lock import Lock, locked
+from world.models.jobs import shown_games
 
 logger = logging.getLogger("spawns")
 
@@ -26,7 +27,9 @@ def points_out_of_order() -> QuerySet[SpawnPoint]:
 
 def check_integrity() -> int:
     suspects: dict[int, list[UUID]] = defaultdict(list)
-    for game_id, point_id in points_out_of_order().values_list("game_id", "pk"):
+    for game_id, point_id in (
+        points_out_of_order().filter(game__in=shown_games()).values_list("game_id", "pk")
+    ):
         suspects[game_id].append(point_id)
     total = 0
     for game_id, point_ids in suspects.items():

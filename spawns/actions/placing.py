@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from spawns.actions import lifecycle
 from spawns.models import NpcTemplate, SpawnPoint
 from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
+from world.engine.batches import long_work
 from world.engine.cloning import Cloning
 from world.engine.lock import Lock, locked
 from world.geo.geometry import Place
-from world.models import Game
+from world.models import Game, Job
 
 
 def save_template(*, template: NpcTemplate, by: str = "", **values: Any) -> NpcTemplate:
@@ -82,12 +85,12 @@ def respawn_now(*, point: SpawnPoint, by: str = "") -> bool:
 
 def respawn_all(*, game: Game, by: str = "") -> int:
     """A new NPC at every enabled point, in place of any that lives. Nobody is paid."""
-    with locked(game.pk, by=by) as lock:
-        spawned = 0
-        for point in SpawnPoint.objects.filter(game=game).select_related("template"):
-            lifecycle.clear(lock, point)
-            spawned += point.enabled and lifecycle.spawn(lock, point)
-        return spawned
+    points, spawned = SpawnPoint.objects.filter(game=game), 0
+    with long_work(game.pk, Job(title=_("Respawning every NPC"), advice=_("Do it again.")), by=by) as work:
+        for point in work.rows(points.select_related("template"), list(points.values_list("pk", flat=True))):
+            lifecycle.clear(work.lock, point)
+            spawned += point.enabled and lifecycle.spawn(work.lock, point)
+    return spawned
 
 
 def kill(*, point: SpawnPoint, by: str = "") -> bool:
@@ -125,7 +128,7 @@ def reissue_actor_link(*, point: SpawnPoint, by: str = "") -> bool:
 
 def clone_points(cloning: Cloning) -> None:
     cloning.copy_all(NpcTemplate)
-    for original in SpawnPoint.objects.filter(game=cloning.source).order_by("created_at"):
+    for original in cloning.each(SpawnPoint.objects.filter(game=cloning.source).order_by("created_at")):
         point = cloning.draft(original)
         point.issue_token()
         point.save()

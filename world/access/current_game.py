@@ -14,6 +14,7 @@ from world.access.crew_sessions import CrewUser
 from world.access.game_links import ADMIN, page_with_game, query_in_admin, with_game
 from world.access.game_links import PARAMETER as PARAMETER
 from world.models import Game
+from world.models.jobs import shown_games
 
 SESSION_KEY = "current_game"
 ONLY_GAME_KEY = "only_game"
@@ -24,7 +25,7 @@ def games_of(user: Any) -> QuerySet[Game]:
         return Game.objects.filter(pk=user.member.game_id)
     if not (user.is_active and user.is_staff):
         return Game.objects.none()
-    return Game.objects.all() if user.is_superuser else Game.objects.filter(masters=user)
+    return shown_games() if user.is_superuser else shown_games().filter(masters=user)
 
 
 def choose_game(request: HttpRequest, games: list[Game], slug: str | None) -> Game | None:

@@ -1,12 +1,13 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from django.db import transaction
 from django.utils import timezone
 
+from world.actions import hidden_games
 from world.actions.games import create_game
+from world.db.transactions import write_transaction
+from world.engine.batches import long_work
 from world.engine.cloning import Cloning, copy_of_file
-from world.engine.lock import locked
 from world.engine.systems import declared
 from world.models import Area, Game, Item, Schedule, ScheduleRange
 from world.models.purposes import set_up_models
@@ -14,7 +15,6 @@ from world.models.purposes import set_up_models
 NOT_COPIED = {"id", "name", "slug", "starts_at", "ends_at", "map_picture"}
 
 
-@transaction.atomic
 def clone_game(
     *,
     source: Game,
@@ -29,21 +29,26 @@ def clone_game(
     old_start = source.starts_at or (first_event.at if first_event else timezone.now())
     shift = (starts_at or timezone.now()) - old_start
     columns = [column.name for column in Game._meta.concrete_fields if column.editable]
-    game = create_game(
-        name=name,
-        slug=slug,
-        starts_at=starts_at,
-        ends_at=source.ends_at and source.ends_at + shift,
-        by=by,
-        **{column: getattr(source, column) for column in columns if column not in NOT_COPIED},
-    )
-    with locked(game.pk, by=by) as lock:
+    with write_transaction():
+        game = create_game(
+            name=name,
+            slug=slug,
+            starts_at=starts_at,
+            ends_at=source.ends_at and source.ends_at + shift,
+            by=by,
+            **{column: getattr(source, column) for column in columns if column not in NOT_COPIED},
+        )
+        hiding = hidden_games.hide(game)
+    # Last steps wait, so that a pool draws from all its members.
+    copying = long_work(game.pk, by=by, holding=[hiding], last_steps_wait=True)
+    with hidden_games.discarding(game.pk, only_on_failure=True), copying as work:
+        lock = work.lock
         lock.game.map_picture = copy_of_file(source.map_picture)
         lock.game.save()
         lock.game.masters.set(source.masters.all())
-        cloning = Cloning(lock, source, shift, choices=frozenset(choices))
-        copy_set_up(cloning)
+        copy_set_up(Cloning(lock, source, shift, choices=frozenset(choices), work=work))
         lock.emit("game.cloned", source)
+        hiding.delete()
     return lock.game
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from world.access import tokens
 from world.access.known_roles import require_known
 from world.access.roles import OWNER
-from world.actions import ending
+from world.actions import ending, hidden_games
 from world.actions.editing import assign
 from world.actions.inventory import deliver_waiting_rewards
 from world.actions.money import follow_starting_money
@@ -56,8 +56,7 @@ def update_game(*, game: Game, by: str = "", **settings: Any) -> Game:
 
 
 def delete_game(*, game: Game) -> None:
-    with locked(game.pk) as lock:
-        lock.game.delete()
+    hidden_games.discard(game.pk)
 
 
 def fast_forward(*, game: Game, seconds: float, by: str = "") -> None:

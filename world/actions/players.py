@@ -9,9 +9,12 @@ from world.actions.editing import assign, current
 from world.actions.money import open_accounts
 from world.actions.teams import change_team, delete_team, limited_to, teams_named
 from world.db import bulk
+from world.engine.batches import long_work
 from world.engine.lock import Lock, locked
 from world.engine.systems import declared
-from world.models import Game, Player, Team
+from world.models import Game, Job, Player, Team
+
+PLAYERS_AT_ONCE = 200
 
 
 def create_player(*, game: Game, name: str, team: Team | None = None, by: str = "") -> Player:
@@ -37,7 +40,7 @@ class CheckIn(NamedTuple):
 def check_in(
     *, game: Game, names: list[str], teams: Mapping[str, str] | None = None, by: str = ""
 ) -> tuple[list[Player], list[str]]:
-    """Add the names that are new, all or none. Returns those players, and the other names.
+    """Add the names that are new, or none if one is refused. Returns those players, and the other names.
 
     `teams` gives the name of a player's team by their own. A team that the game lacks is made.
     """
@@ -45,17 +48,20 @@ def check_in(
     candidates = _candidates(game, names, teams or {})
     for player in candidates:
         player.issue_token()
-    with locked(game.pk, by=by) as lock:
+    job = Job(title=_("Check-in"), advice=_("Give the list again to add the rest."))
+    with long_work(game.pk, job, by=by) as work:
+        lock = work.lock
         added, known = _new_and_known(game, candidates, teams or {})
         founded = unsaved_teams(added)
         bulk.insert_all(founded)
-        open_accounts(lock, added)
-        bulk.insert_all(added)
         number = lock.game.last_event_number + len(lock.events) + 1
         for team in founded:
             lock.emit("team.created", team, check_in=number)
-        for player in added:
-            lock.emit("player.created", player, player=player, check_in=number)
+        for some in work.chunks(added, PLAYERS_AT_ONCE):
+            open_accounts(lock, list(some))
+            bulk.insert_all(some)
+            for player in some:
+                lock.emit("player.created", player, player=player, check_in=number)
     return added, known
 
 
@@ -76,25 +82,34 @@ def last_check_in(game: Game) -> CheckIn | None:
     if (last := created.order_by("-number").first()) is None:
         return None
     number = last.data["check_in"]
-    since = game.events.filter(number__gte=number, player_id__isnull=False)
     own = created.filter(number__gte=number)
     waiting = game.players.filter(pk__in=own.values("player_id"), first_opened_at=None, last_position=None)
-    waiting = waiting.exclude(pk__in=since.exclude(kind__startswith="player.").values("player_id"))
+    waiting = waiting.exclude(pk__in=_involved_since(game, number))
     return CheckIn(number, last.at, own.count(), list(waiting))
+
+
+def _involved_since(game: Game, number: int) -> Any:
+    since = game.events.filter(number__gte=number, player_id__isnull=False)
+    return since.exclude(kind__startswith="player.").values("player_id")
 
 
 def undo_check_in(*, game: Game, number: int, by: str = "") -> list[Player]:
     """Delete those of the last check-in who have not joined. `number` is the one that the GM saw."""
-    with locked(game.pk, by=by) as lock:
+    job, removed = Job(title=_("Undoing the check-in"), advice=_("Do it again.")), list[Player]()
+    with long_work(game.pk, job, by=by) as work:
+        lock = work.lock
         last = last_check_in(lock.game)
         if last is None or last.number != number:
             raise ValidationError(_("That is no longer the last check-in. Nobody was removed."))
-        # Opening the PDA takes no game lock, so their rows are locked and read again.
-        rows = Player.objects.filter(pk__in=[player.pk for player in last.waiting], first_opened_at=None)
-        removed = list(rows.select_for_update())
-        for player in removed:
-            lock.emit("player.deleted", player, player=player)
-        rows.delete()
+        seen = lock.game.last_event_number
+        for some in work.chunks(last.waiting, PLAYERS_AT_ONCE):
+            # Opening the PDA takes no game lock, so their rows are locked and read again.
+            rows = Player.objects.filter(pk__in=[player.pk for player in some], first_opened_at=None)
+            rows = rows.exclude(pk__in=_involved_since(game, seen + 1))
+            for player in rows.select_for_update():
+                removed.append(player)
+                lock.emit("player.deleted", player, player=player)
+            rows.delete()
         _undo_teams(lock, number)
     return removed
 

@@ -6,13 +6,15 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from world.actions.clearing import clear
 from world.actions.editing import current
 from world.actions.inventory import forget_find, free_slot, put_in_bag, remove_from_bag
 from world.actions.messages import send_message as send_message
 from world.actions.quests import count_toward_quests
+from world.engine.batches import long_work
 from world.engine.lock import locked
 from world.geo import positions
-from world.models import BagEntry, Game, Item, Player
+from world.models import BagEntry, Game, Item, Job, Player
 from world.models.purposes import rows_in_game, whereabouts_models
 
 
@@ -39,8 +41,9 @@ def take_item(*, player: Player, entry_id: UUID, by: str = "") -> None:
 
 def erase_positions(*, game: Game, by: str = "") -> None:
     """Last known positions, and the attempts and jumps from which whereabouts could be worked out."""
-    with locked(game.pk, by=by) as lock:
+    with long_work(game.pk, Job(kind=Job.Kind.ERASING), by=by) as work:
+        game.jobs.filter(kind=Job.Kind.ERASING, interrupted=True).delete()
         positions.forget(game.players.values_list("pk", flat=True))
         for model in whereabouts_models():
-            rows_in_game(model, game.pk).delete()
-        lock.emit("game.positions_erased", game)
+            clear(work, rows_in_game(model, game.pk))
+        work.lock.emit("game.positions_erased", game)

@@ -15,6 +15,7 @@ from world.admin.base import InGameAdmin
 from world.admin.forms import ActionForm
 from world.admin.media import LEAFLET, map_module, module
 from world.admin.places import MapWidget, spawn_places
+from world.engine.lock import once_released
 from world.geo.field_map import field_map
 from world.geo.ground import GeoJson, Plane, first_corner
 from world.models import Area
@@ -131,9 +132,12 @@ class AreaAdmin(InGameAdmin[Area]):
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Area:
         area = areas.save_area(area=form.instance, geometry=form.geometry, **form.values("kind", "name"))
-        if count := len(areas.stranded_spawns(form.game)):
-            self.message_user(request, _("Spawns now on forbidden ground: %d.") % count, messages.WARNING)
+        once_released(lambda: self._warn_of_stranded(request))
         return area
+
+    def _warn_of_stranded(self, request: HttpRequest) -> None:
+        if count := len(areas.stranded_spawns(current_game(request))):
+            self.message_user(request, _("Spawns now on forbidden ground: %d.") % count, messages.WARNING)
 
     def remove(self, request: HttpRequest, row: Area) -> None:
         areas.delete_area(area=row)

@@ -5,13 +5,13 @@ skips our code; and its list actions run outside any transaction.
 """
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from django.contrib import admin, messages
 from django.contrib.admin.utils import flatten_fieldsets
 from django.core.exceptions import ValidationError
-from django.db import models, transaction
+from django.db import models
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -20,16 +20,19 @@ from django.utils.translation import gettext as _
 
 from world.access.current_game import current_game, games_of
 from world.access.game_links import with_game
-from world.admin import uses
+from world.actions.clearing import loosen_history
+from world.admin import deleting, list_actions, uses
 from world.admin.forms import ActionForm
 from world.admin.kept_files import keep_files
 from world.admin.merging import OPENED, seal
+from world.db.transactions import write_transaction
 from world.engine.lock import locked
 from world.files.names import name_key
 
 Row = TypeVar("Row", bound=models.Model)
+Result = TypeVar("Result")
 
-# The confirmation sends each row's id back, and the deleting holds up the game.
+# The confirmation sends each row's id back.
 MOST_DELETED_AT_ONCE = 10_000
 
 
@@ -90,8 +93,14 @@ class ActionAdmin(admin.ModelAdmin[Row]):
     def in_transaction(
         self, request: HttpRequest, view: Callable[..., Any], *args: Any, **kwargs: Any
     ) -> Any:
-        with transaction.atomic():
+        if request.method != "POST":
             return view(request, *args, **kwargs)
+        with write_transaction():
+            return view(request, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        # Without Django's transaction, since deleting commits as it goes.
+        return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined]
 
     def render_change_form(
         self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any
@@ -113,7 +122,10 @@ class ActionAdmin(admin.ModelAdmin[Row]):
         """Whether the action makes sense on this row's own page."""
         return True
 
-    def report(self, request: HttpRequest, results: list[bool], done: Any, skipped: Any) -> None:
+    def each_row(self, request: HttpRequest, chosen: Any, act: Callable[[Row], Result]) -> list[Result]:
+        return list_actions.each_row(self, request, chosen, act)
+
+    def report(self, request: HttpRequest, results: Sequence[bool | None], done: Any, skipped: Any) -> None:
         for outcome, text, level in ((True, done, messages.SUCCESS), (False, skipped, messages.WARNING)):
             if count := results.count(outcome):
                 self.message_user(request, text % count, level)
@@ -136,7 +148,44 @@ class ActionAdmin(admin.ModelAdmin[Row]):
 
 
 class InGameAdmin(ActionAdmin[Row]):
-    """For rows that belong to a game. Every POST runs under its lock, on the rows as they are then."""
+    """For rows that belong to a game. What writes runs under its lock, on the rows as they are then."""
+
+    # How many rows `remove_all` is given at once.
+    removed_together = 1
+
+    def remove_all(self, request: HttpRequest, rows: Sequence[Row]) -> None:
+        for row in rows:
+            self.remove(request, row)
+
+    def delete_rows(self, request: HttpRequest, chosen: models.QuerySet[Row]) -> int:
+        keys, count = list(chosen.values_list("pk", flat=True)), 0
+        with list_actions.list_work(self, request, keys) as (work, refusals):
+            for some in work.chunks(keys, self.removed_together):
+                loosen_history(work, self.model, some)
+                if rows := list(self.get_queryset(request).filter(pk__in=some)):
+                    with list_actions.noting_refusal(work, rows[0], refusals):
+                        super().log_deletions(request, rows)
+                        self.remove_all(request, rows)
+                        count += len(rows)
+        return count
+
+    def delete_queryset(self, request: HttpRequest, queryset: models.QuerySet[Row]) -> None:
+        self.delete_rows(request, queryset)
+
+    def delete_model(self, request: Any, obj: Row) -> None:
+        request.stayed = not self.delete_rows(request, self.get_queryset(request).filter(pk=obj.pk))
+
+    def response_delete(self, request: Any, *args: Any) -> HttpResponse:
+        return HttpResponseRedirect("../../") if request.stayed else super().response_delete(request, *args)
+
+    def log_deletions(self, request: HttpRequest, *args: Any) -> Any:
+        """`delete_rows` logs each with its batch."""
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        offered: dict[str, Any] = super().get_actions(request)
+        if "delete_selected" in offered:
+            offered["delete_selected"] = (deleting.delete_selected, *offered["delete_selected"][1:])
+        return offered
 
     def save_model(self, request: HttpRequest, obj: Row, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
@@ -168,7 +217,7 @@ class InGameAdmin(ActionAdmin[Row]):
             lines = format_html_join("; ", "{}", ((line,) for line in uses.named(self.admin_site, drawing)))
             warning = format_html("{} {}", _("These draw from it, and will have to do without:"), lines)
             self.message_user(request, warning, messages.WARNING)
-        return super().get_deleted_objects(objs, request)
+        return deleting.consequences(self.admin_site, request, rows)
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Row]:
         rows = super().get_queryset(request)
@@ -194,13 +243,20 @@ class InGameAdmin(ActionAdmin[Row]):
             return HttpResponseRedirect(with_game(request, f"{request.path}?{request.GET.urlencode()}", slug))
         return super().change_view(request, object_id, *args, **kwargs)
 
-    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self.in_transaction(request, super().delete_view, *args, **kwargs)
-
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         context = self.list_context(request) if request.method == "GET" else {}
         context["title"] = capfirst(self.opts.verbose_name_plural)
-        return self.in_transaction(request, super().changelist_view, context)
+        if list_actions.CONTINUE in request.POST and not list_actions.recall_form(request):
+            return HttpResponseRedirect(request.path)
+        if self._needs_the_lock(request):
+            return self.in_transaction(request, super().changelist_view, context)
+        return super().changelist_view(request, context)
+
+    def _needs_the_lock(self, request: HttpRequest) -> bool:
+        """An action that is no `list_action` runs under it from start to end."""
+        offered = self.get_actions(request) if request.method == "POST" else {}
+        asked = [offered[name][0] for name in request.POST.getlist("action") if name in offered]
+        return "_save" in request.POST or not all(getattr(one, "locks_by_itself", False) for one in asked)
 
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         return {}

@@ -15,6 +15,7 @@ from world.actions import crew
 from world.admin.base import InGameAdmin
 from world.admin.confirming import ask_first
 from world.admin.forms import ActionForm
+from world.admin.list_actions import list_action
 from world.models import CrewMember
 
 
@@ -49,34 +50,31 @@ class CrewAdmin(InGameAdmin[CrewMember]):
     def may_join(self, member: CrewMember) -> bool:
         return bool(member.token_fingerprint)
 
-    @admin.action(description=_("Print cards"), permissions=["change"])
+    @list_action(_("Print cards"))
     def print_cards(self, request: HttpRequest, chosen: QuerySet[CrewMember]) -> HttpResponse:
         members = [member for member in chosen.order_by("name") if member.join_path]
         context = {
-            # Drawn when the page is rendered, after the game's lock is released.
             "cards": ((one, role_label(one), link_with_qr(request, one.join_path)) for one in members),
             "join_url": public_url(request, reverse("crew-join-by-code")),
             "is_local_link": is_local_link(request),
         }
         return TemplateResponse(request, "crew/cards.html", context)
 
-    @admin.action(description=_("Issue a new join link"), permissions=["change"])
+    @list_action(_("Issue a new join link"))
     def reissue(self, request: HttpRequest, chosen: QuerySet[CrewMember]) -> HttpResponse | None:
         consequence = _("They are signed out, and their cards stop working: you must print new ones.")
         if question := ask_first(self, request, chosen, consequence):
             return question
-        for member in chosen:
-            crew.reissue_member(member=member)
+        self.each_row(request, chosen, lambda member: crew.reissue_member(member=member))
         self.message_user(request, _("New links are ready. The old ones no longer work."))
         return None
 
-    @admin.action(description=_("Revoke access"), permissions=["change"])
+    @list_action(_("Revoke access"))
     def revoke(self, request: HttpRequest, chosen: QuerySet[CrewMember]) -> HttpResponse | None:
         consequence = _("They are signed out, and cannot join until you issue a new link.")
         if question := ask_first(self, request, chosen, consequence):
             return question
-        for member in chosen:
-            crew.revoke_member(member=member)
+        self.each_row(request, chosen, lambda member: crew.revoke_member(member=member))
         self.message_user(request, _("Access is revoked, and they are signed out."))
         return None
 

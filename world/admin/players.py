@@ -12,6 +12,7 @@ from world.access.links import is_local_link, link_with_qr, public_url
 from world.actions import players, teams
 from world.admin.base import InGameAdmin
 from world.admin.confirming import ask_first, question_page
+from world.admin.list_actions import list_action
 from world.admin.team_choices import NO_TEAM, TeamChoice, TeamFilter
 from world.admin.unused import unused_fields, unused_money_fields
 from world.models import Player
@@ -26,7 +27,6 @@ def _used(names: Any, request: Any) -> list[str]:
 
 
 def cards_page(request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
-    """Rendered later than this, so that the QR codes are not drawn under the game's lock."""
     with_links = [player for player in chosen.select_related("team").order_by("name") if player.join_path]
     join_url = public_url(request, reverse("join-by-code"))
     context = {
@@ -78,37 +78,35 @@ class PlayerAdmin(InGameAdmin[Player]):
     def may_join(self, player: Player) -> bool:
         return bool(player.token_fingerprint)
 
-    @admin.action(description=_("Print cards"), permissions=["change"])
+    @list_action(_("Print cards"))
     def print_cards(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
         return cards_page(request, chosen)
 
-    @admin.action(description=_("Move to a team"), permissions=["change"])
+    @list_action(_("Move to a team"))
     def move_to_team(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
         form = TeamChoice(current_game(request), request.POST if "sure" in request.POST else None)
         if not form.is_valid():
             return question_page(self, request, chosen, POINTS_STAY, form)
-        for player in chosen:
-            teams.change_team(player=player, team=form.cleaned_data["team"])
-        self.message_user(request, _("Players moved: %d.") % len(chosen))
+        team = form.cleaned_data["team"]
+        moved = self.each_row(request, chosen, lambda player: teams.change_team(player=player, team=team))
+        self.message_user(request, _("Players moved: %d.") % len(moved))
         return None
 
-    @admin.action(description=_("Issue a new join link"), permissions=["change"])
+    @list_action(_("Issue a new join link"))
     def reissue(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
         consequence = _("Their PDAs are signed out, and their cards stop working: you must print new ones.")
         if question := ask_first(self, request, chosen, consequence):
             return question
-        for player in chosen:
-            players.reissue_access(player=player)
+        self.each_row(request, chosen, lambda player: players.reissue_access(player=player))
         self.message_user(request, _("New links are ready. The old ones no longer work; progress is kept."))
         return None
 
-    @admin.action(description=_("Revoke access"), permissions=["change"])
+    @list_action(_("Revoke access"))
     def revoke(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
         consequence = _("Their PDAs are signed out, and they cannot join until you issue a new link.")
         if question := ask_first(self, request, chosen, consequence):
             return question
-        for player in chosen:
-            players.revoke_access(player=player)
+        self.each_row(request, chosen, lambda player: players.revoke_access(player=player))
         self.message_user(request, _("Access is revoked and their PDAs are signed out. Progress is kept."))
         return None
 

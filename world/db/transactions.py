@@ -1,4 +1,5 @@
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -8,6 +9,8 @@ from world.db import outages
 
 # After this a writer goes on without its turn, and SQLite's own timeout decides.
 QUEUE_SECONDS = 2
+# SQLite's longest nap.
+LONGEST_GAP_SECONDS = 0.1
 
 _turn = threading.Lock()
 
@@ -29,3 +32,12 @@ def write_transaction() -> Iterator[None]:
         except DatabaseError as error:
             outages.note_if_disk_failed(error)
             raise
+
+
+def make_way(held_seconds: float) -> None:
+    """Between two transactions of one task. PostgreSQL queues those who wait.
+
+    SQLite's writers in other processes poll, with naps of up to a third of the time that they have waited.
+    """
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(min(held_seconds / 3, LONGEST_GAP_SECONDS))

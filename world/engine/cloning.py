@@ -1,13 +1,17 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import PurePath
 from typing import Any, TypeVar
 
 from django.apps import apps
+from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.db import models
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 
+from world.engine.batches import ROWS_A_READ, Work
 from world.engine.lock import Lock
 from world.engine.systems import installed, no_hook
 from world.models import Game
@@ -32,6 +36,8 @@ class Cloning:
     file_of: Callable[[Any], Any] = field(default_factory=lambda: copy_of_file)
     # Whether plans whose time has passed are kept, as over, so that they can be exported again.
     keeps_past: bool = False
+    # With this, `each` commits as it goes.
+    work: Work | None = None
     _begun: set[Any] = field(default_factory=lambda: {Game})
     _proxies: dict[tuple[Any, Any], Any] = field(default_factory=dict)
 
@@ -49,13 +55,32 @@ class Cloning:
             system.clone(self)
             return
         rows = rows_in_game(model, self.source.pk)
-        for row in rows if rows.ordered else rows.order_by("pk"):
+        for row in self.each(rows):
             if (model, row.pk) not in self.copies:
                 copy = self.draft(row, **self.shifted_times(row))
                 if system:
                     system.settle(self.lock, copy)
                 else:
                     copy.save()
+
+    def chunks(self, rows: models.QuerySet[Row]) -> Iterator[list[Row]]:
+        """The source's rows, a few at a time. The lock may be given up before each chunk but the first."""
+        rows = rows if rows.ordered else rows.order_by("pk")
+        if self.work is None:
+            yield list(rows)
+            return
+        keys, what = list(rows.values_list("pk", flat=True)), capfirst(rows.model._meta.verbose_name_plural)
+        for chunk in self.work.chunks(keys, ROWS_A_READ, str(what)):
+            found = rows.order_by().in_bulk(chunk)
+            yield [found[key] for key in chunk if key in found]
+
+    def each(self, rows: models.QuerySet[Row]) -> Iterator[Row]:
+        """The lock may be given up after each, so its copy must be saved by then."""
+        for chunk in self.chunks(rows):
+            for row in chunk:
+                yield row
+                if self.work:
+                    self.work.give_way()
 
     def draft(self, row: Row, **values: Any) -> Row:
         """An unsaved copy of what a GM can edit, which points at the copies made so far."""
@@ -103,7 +128,8 @@ class Cloning:
             return None
         if (model._meta.concrete_model, pk) not in self.copies:
             self.copy_all(model)
-        copy = self.copies[model._meta.concrete_model, pk]
+        if (copy := self.copies.get((model._meta.concrete_model, pk))) is None:
+            raise ValidationError(_("The game was edited while it was being copied. Try again."))
         if isinstance(copy, model):
             return copy
         # A column that points at a proxy takes only an instance of that proxy.

@@ -10,7 +10,7 @@ which a database sequence does not: a reader asking for `id > cursor` would skip
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -48,6 +48,7 @@ class Lock:
     _if_refused: list[Callable[[], object]] = field(default_factory=list)
     _once_released: list[Callable[[], object]] = field(default_factory=list)
     _between_actions: bool = False
+    _silent: bool = False
     # During a player's turn that was sent late: when their phone says that it happened.
     happened_at: datetime | None = None
 
@@ -95,6 +96,8 @@ class Lock:
         """
         if _held.get() is not self:
             raise RuntimeError("An event can be emitted only while its game's lock is held.")
+        if self._silent:
+            return
         if player and self.happened_at:
             data["happened_at"] = self.happened_at
         self.events.append(
@@ -109,6 +112,15 @@ class Lock:
                 data=data | {"recipients": recipients.as_json()} if recipients else data,
             )
         )
+
+    @contextmanager
+    def silenced(self) -> Iterator[None]:
+        """Drops the block's events, for an import that emits one for all."""
+        was_silent, self._silent = self._silent, True
+        try:
+            yield
+        finally:
+            self._silent = was_silent
 
     @contextmanager
     def savepoint(self, *, by: str | None = None) -> Iterator[None]:
@@ -192,6 +204,47 @@ def around_actions(game_id: int) -> Iterator[Lock]:
     with locked(game_id) as lock:
         lock._between_actions = True
         yield lock
+
+
+@contextmanager
+def locked_in_parts(
+    game_id: int, *, by: str = "", last_steps_wait: bool = False
+) -> Iterator[tuple[Lock, Callable[[Callable[[], None]], None] | None]]:
+    """For `world.engine.batches`. Gives the lock and `commit(meanwhile)`, which frees it and takes it again.
+
+    Inside another lock it joins that one, and cannot commit.
+    """
+    if _held.get():
+        with locked(game_id, by=by) as outer:
+            yield outer, None
+        return
+
+    with ExitStack() as part:
+
+        def hold() -> None:
+            part.callback(_held.reset, _held.set(lock))
+
+        def commit(meanwhile: Callable[[], None]) -> None:
+            if not last_steps_wait:
+                _run_last_steps(lock)
+            _write_events(lock)
+            lock.events.clear()
+            part.close()
+            meanwhile()
+            part.enter_context(write_transaction())
+            vars(lock.game).update(vars(_lock_row(game_id)))
+            lock.now = timezone.now()
+            lock.forget()
+            hold()
+
+        part.enter_context(write_transaction())
+        lock = Lock(_lock_row(game_id), timezone.now(), by)
+        hold()
+        yield lock, commit
+        _run_last_steps(lock)
+        _write_events(lock)
+    for step in lock._once_released:
+        step()
 
 
 def held() -> Lock | None:

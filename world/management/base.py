@@ -7,6 +7,7 @@ from django.dispatch import Signal
 from django.utils.module_loading import autodiscover_modules
 
 from world.models import Game
+from world.models.jobs import shown_games
 
 ACTOR = "command line"
 
@@ -30,8 +31,8 @@ def add_game_option(parser: CommandParser) -> None:
 
 
 def find_game(slug: str) -> Game:
-    game = Game.objects.filter(slug=slug).first()
+    game = shown_games().filter(slug=slug).first()
     if game is None:
-        known = ", ".join(Game.objects.order_by("slug").values_list("slug", flat=True)) or "none yet"
+        known = ", ".join(shown_games().order_by("slug").values_list("slug", flat=True)) or "none yet"
         raise CommandError(f"There is no game {slug!r}. The games are: {known}.")
     return game

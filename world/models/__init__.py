@@ -6,6 +6,7 @@ from world.models.finds import Find
 from world.models.games import ApiToken, Game
 from world.models.heartbeat import Heartbeat
 from world.models.items import BagEntry, Item
+from world.models.jobs import Job
 from world.models.late import Dispute, Standstill
 from world.models.messages import Message, MessageRead
 from world.models.money import LedgerLine
@@ -36,6 +37,7 @@ __all__ = [
     "Heartbeat",
     "InPhase",
     "Item",
+    "Job",
     "Jump",
     "LastPosition",
     "LedgerLine",

@@ -63,6 +63,8 @@ class Event(models.Model):
         verbose_name = _("event")
         verbose_name_plural = _("history")
         constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_event_per_number")]
+        # Or whoever asks for a rare kind reads the whole history, often under the lock.
+        indexes = [models.Index(fields=["game", "kind", "number"], name="events_of_a_kind")]
 
     def __str__(self) -> str:
         return f"{self.number} {self.kind}"

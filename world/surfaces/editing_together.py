@@ -1,22 +1,23 @@
 """A list action that makes the same change to every selected row."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import ValidationError
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from world.access.current_game import current_game
-from world.engine.lock import locked
+from world.admin.list_actions import each_row
+from world.engine.batches import long_work
 from world.models import Game
 from world.surfaces.views import show
 
-# The game waits while they are edited.
 MOST_AT_ONCE = 1000
 NAMED = 10
 UNCHANGED = gettext_lazy("Leave as it is")
@@ -41,7 +42,7 @@ def edit_together(
     form_class: type[TogetherForm],
     edit: Callable[[Any, dict[str, Any]], object],
 ) -> HttpResponse | None:
-    """Asks what to change, then calls `edit(row, changes)` for all the rows or for none."""
+    """Asks what to change, then calls `edit(row, changes)` for all the rows, or for none if one refuses."""
     rows = list(chosen[: MOST_AT_ONCE + 1])
     if len(rows) > MOST_AT_ONCE:
         messages.error(request, _("Select at most %(count)d to edit together.") % {"count": MOST_AT_ONCE})
@@ -49,11 +50,12 @@ def edit_together(
     form = form_class(current_game(request), request.POST if "apply" in request.POST else None)
     if form.is_valid():
         try:
-            _apply(form, rows, edit)
+            _try_out(form, rows, edit)
         except ValidationError as error:
             form.add_error(None, error)
         else:
-            messages.success(request, _("Edited: %(count)d.") % {"count": len(rows)})
+            edited = each_row(page, request, chosen, lambda row: edit(row, form.changes()))
+            messages.success(request, _("Edited: %(count)d.") % {"count": len(edited)})
             return None
     return show(
         request,
@@ -67,13 +69,20 @@ def edit_together(
     )
 
 
-def _apply(form: TogetherForm, rows: list[Any], edit: Callable[[Any, dict[str, Any]], object]) -> None:
+class _Undo(Exception):
+    pass
+
+
+def _try_out(form: TogetherForm, rows: list[Any], edit: Callable[[Any, dict[str, Any]], object]) -> None:
+    """Edits each row and takes it back, since the real edits commit as they go."""
     if not (changes := form.changes()):
         raise ValidationError(_("Fill in what you want to change."))
-    with locked(form.game.pk):
-        for row in rows:
+    with long_work(form.game.pk) as work:
+        for row in work.each(rows, _("Checking")):
             try:
-                edit(row, changes)
+                with suppress(_Undo, ObjectDoesNotExist), work.lock.savepoint():
+                    edit(row, changes)
+                    raise _Undo
             except ValidationError as error:
                 names = {"name": row, "reason": " ".join(error.messages)}
                 raise ValidationError(_("Nothing was changed. %(name)s: %(reason)s") % names) from error

@@ -21,12 +21,11 @@ from game.files.places.planning_spawns import (
     spawn_from,
     spawns_in,
     type_key,
-    type_names_in,
     unused_columns,
 )
 from game.files.places.teams import TeamNames
 from game.files.places.values import BadValue
-from game.files.progress import Progress
+from world.engine.progress import Progress
 from world.engine.systems import declared
 from world.files.names import name_key
 from world.files.roles import PointRole
@@ -102,12 +101,16 @@ class Plan:
 
     def as_of(self, game: Game) -> "Plan":
         """This plan, or a new one if the set-up has changed since it was made."""
-        since = game.events.filter(number__gt=self.game.last_event_number)
-        if any(
-            kind.startswith(self._outdated_by) for kind in since.values_list("kind", flat=True).distinct()
-        ):
-            return Plan(game, self.files, self.choices, self._progress)
-        return self
+        return self.again() if self.is_outdated(game, self.game.last_event_number) else self
+
+    def again(self) -> "Plan":
+        return Plan(self.game, self.files, self.choices, self._progress)
+
+    def is_outdated(self, game: Game, since: int, *, surely: bool = False) -> bool:
+        """`surely` leaves out the roles that do not say what outdates them, for which any event may."""
+        outdating = tuple(filter(None, self._outdated_by)) if surely else self._outdated_by
+        kinds = game.events.filter(number__gt=since).order_by("number").values_list("kind", flat=True)
+        return any(kind.startswith(outdating) for kind in kinds)
 
     def require_valid(self) -> None:
         more = self._problem_count - len(self._problems)
@@ -254,7 +257,7 @@ class Plan:
     def _plan_spawns(self, role: PointRole, spawns: list[Spawn], ground: Ground) -> None:
         known = spawns_in(self.game, role)
         seen: PlaceIndex[Spawn] = PlaceIndex()
-        types, now = set(type_names_in(self.game, role)), timezone.now()
+        types, now = set(self._type_names[role].in_game), timezone.now()
         for spawn in self._progress.each(_("Comparing with the game"), spawns):
             place = spawn.point.place
             if present := list(known.near(type_key(spawn.type_name), place)):

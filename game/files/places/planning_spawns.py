@@ -88,11 +88,11 @@ class TypeNames:
 
     def __init__(self, game: Game, role: PointRole) -> None:
         names = sorted(type_names_in(game, role), reverse=True)
-        self._exact = set(names)
+        self.in_game = frozenset(names)
         self._alike = {name_key(name): name for name in names}
 
     def spelling_of(self, name: str) -> str:
-        if name in self._exact or not (key := name_key(name)):
+        if name in self.in_game or not (key := name_key(name)):
             return name
         return self._alike.setdefault(key, name)
 

@@ -1,6 +1,6 @@
 """Moves a whole game to a new start."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from django.core.exceptions import ValidationError
 from django.utils.dateparse import parse_date, parse_datetime
@@ -23,7 +23,11 @@ def new_start(stage: Stage, typed: str) -> tuple[datetime | None, timedelta]:
     if not isinstance(start, datetime):
         start = datetime.combine(start, old.astimezone(game.zone).time() if old else time())
     start = start.replace(tzinfo=start.tzinfo or game.zone)
-    return start, start - old if old else timedelta()
+    shift = start - old if old else timedelta()
+    # Now, and not after some batches have been written.
+    if max(stage.dates, default=start) > datetime.max.replace(tzinfo=UTC) - max(shift, timedelta()):
+        raise OverflowError
+    return start, shift
 
 
 def _parse(typed: str) -> date:

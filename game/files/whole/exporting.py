@@ -14,8 +14,8 @@ from django.db import models
 from django.utils.duration import duration_iso_string
 
 from game.files.whole import archive, base_map, tables
+from world.db.reading import one_moment
 from world.engine.cloning import copy_of_file
-from world.engine.lock import locked
 from world.models import Game
 from world.models.purposes import rows_in_game
 from world.models.teams import Team, TeamIds
@@ -24,9 +24,9 @@ from world.models.teams import Team, TeamIds
 def export_game(game: Game) -> bytes:
     content = BytesIO()
     with ZipFile(content, "w") as zipped:
-        # Under the lock, no row can point at one that was added after its table was read.
-        with locked(game.pk) as lock:
-            game = lock.game
+        # So that no row points at one that was added after its table was read.
+        with one_moment():
+            game = Game.objects.get(pk=game.pk)
             found = {model: _own_rows(model, game) for model in tables.in_order()}
         writer = _Writer(zipped)
         document = {

@@ -1,6 +1,6 @@
-"""The action that loads a whole game's file into an empty game: all or nothing."""
+"""The action that loads a whole game's file into an empty game. Nothing goes in until all is checked."""
 
-from contextlib import suppress
+from contextlib import ExitStack
 from datetime import datetime
 from typing import Any
 
@@ -8,56 +8,81 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext as _
 
+from game.files.jobs import import_job, require_no_other_import
 from game.files.places.importing import EVENT
 from game.files.whole import base_map, dates, tables
 from game.files.whole.archive import Archive
-from game.files.whole.staging import Stage
+from game.files.whole.staging import Stage, scratch_slug
 from world.actions.cloning import copy_set_up
-from world.actions.games import update_game
+from world.actions.games import create_game, update_game
+from world.actions.hidden_games import discarding, hide
+from world.db.transactions import write_transaction
+from world.engine.batches import PartlyDone, long_work
 from world.engine.cloning import Cloning
-from world.engine.lock import Lock, locked
+from world.engine.lock import Lock
 from world.files.summaries import Outcome, Summary
 from world.files.text import File
-from world.models import Game
+from world.models import Game, Job
 from world.models.purposes import rows_in_game
 
 
-class _DryRun(Exception):
-    """Undoes everything."""
-
-
 def import_game(game: Game, file: File, *, start: str, by: str, dry_run: bool) -> Summary:
-    """A dry run does it all and takes it back, so it is refused for the same reasons."""
-    summary = Summary()
-    written: list[Any] = []
+    """A dry run does it all in a game of its own, so it is refused for the same reasons."""
     try:
         source = Archive(file.content)
-        with suppress(_DryRun), base_map.stored(source) as facts, locked(game.pk, by=by) as lock:
-            _require_empty(lock.game)
+        with base_map.stored(source) as facts, ExitStack() as scratch:
+            _require_empty(game)
             stage = Stage(source)
-            stage.load()
-            starts_at, shift = dates.new_start(stage, start)
-            old_picture = lock.game.map_picture.name
-            cloning = Cloning(lock, stage.game, shift, file_of=stage.picture, keeps_past=True)
-            try:
-                _copy(lock, cloning, starts_at, facts)
-            finally:
-                written = _saved([lock.game.map_picture, *_pictures_of(cloning)], unless=old_picture)
-            summary = _summary(file.name, stage, cloning)
-            stage.game.delete()
-            lock.emit(EVENT, files=[file.name], counts={Outcome.ADDED.value: sum(stage.counts.values())})
+            hiding = [stage.begin()]
+            scratch.enter_context(discarding(stage.game.pk))
+            with long_work(stage.game.pk, holding=hiding) as work:
+                stage.load(work)
             if dry_run:
-                raise _DryRun
-        if not dry_run:
-            written = []
+                with write_transaction():
+                    game = create_game(slug=scratch_slug())
+                    hiding.append(hide(game))
+                scratch.enter_context(discarding(game.pk))
+            return _fill(game, stage, facts, hiding, file=file.name, start=start, by=by, dry_run=dry_run)
     except OverflowError as error:
         raise ValidationError(_("That start moves a date out of the calendar.")) from error
     except ValidationError as error:
-        raise ValidationError([f"{file.name}: {message}" for message in error.messages]) from error
+        refusal = PartlyDone if isinstance(error, PartlyDone) else ValidationError
+        raise refusal([f"{file.name}: {message}" for message in error.messages]) from error
+
+
+def _fill(
+    game: Game,
+    stage: Stage,
+    facts: dict[str, Any],
+    hiding: list[Job],
+    *,
+    file: str,
+    start: str,
+    by: str,
+    dry_run: bool,
+) -> Summary:
+    starts_at, shift = dates.new_start(stage, start)
+    job = None if dry_run else import_job([file], _("Delete this game, and import the file into a new one."))
+    written: list[Any] = []
+    try:
+        with long_work(game.pk, job, by=by, holding=hiding, last_steps_wait=True) as work:
+            lock, old_picture = work.lock, work.lock.game.map_picture.name
+            require_no_other_import(lock)
+            _require_empty(lock.game)
+            cloning = Cloning(lock, stage.game, shift, file_of=stage.picture, keeps_past=True, work=work)
+            try:
+                _copy(lock, cloning, starts_at, facts)
+            finally:
+                # Rows that are committed keep their pictures.
+                if dry_run or not work.commits:
+                    written = _saved([lock.game.map_picture, *_pictures_of(cloning)], unless=old_picture)
+            lock.emit(EVENT, files=[file], counts={Outcome.ADDED.value: sum(stage.counts.values())})
+        if not dry_run:
+            written = []
     finally:
         for picture in written:
             picture.storage.delete(picture.name)
-    return summary
+    return _summary(file, stage, cloning)
 
 
 def _require_empty(game: Game) -> None:
@@ -81,18 +106,16 @@ def _copy(lock: Lock, cloning: Cloning, start: datetime | None, facts: dict[str,
         settings["base_map"] = facts
     update_game(game=lock.game, **settings)
     lock.forget()
-    kept = len(lock.events)
-    copy_set_up(cloning)
-    del lock.events[kept:]
+    with lock.silenced():
+        copy_set_up(cloning)
 
 
 def _pictures_of(cloning: Cloning) -> list[Any]:
-    return [
-        getattr(row, column.name)
-        for row in cloning.copies.values()
-        for column in row._meta.concrete_fields
-        if isinstance(column, models.FileField)
-    ]
+    names = {
+        model: [column.name for column in model._meta.concrete_fields if isinstance(column, models.FileField)]
+        for model in {row._meta.model for row in cloning.copies.values()}
+    }
+    return [getattr(row, name) for row in cloning.copies.values() for name in names[type(row)]]
 
 
 def _saved(pictures: list[Any], unless: str | None) -> list[Any]:

@@ -15,9 +15,12 @@ from django.db import DataError, IntegrityError, models
 from django.utils.translation import gettext as _
 
 from game.files.whole import archive, base_map, tables
+from world.actions.hidden_games import hide
 from world.actions.quest_editing import check_stored_quests
+from world.db.transactions import write_transaction
+from world.engine.batches import Work
 from world.files.roles import UNDATED
-from world.models import Game, Quest, Timed
+from world.models import Game, Job, Quest, Timed
 from world.models.teams import Team, TeamIds
 
 MAX_WEIGHT = 1_000_000
@@ -30,6 +33,10 @@ _FILLERS: dict[Any, Any] = {
 }
 
 
+def scratch_slug() -> str:
+    return f"import-{uuid.uuid4().hex}"
+
+
 class Stage:
     def __init__(self, source: archive.Archive) -> None:
         self._source = source
@@ -37,21 +44,26 @@ class Stage:
         self._keys: dict[tuple[Any, str], Any] = {}
         self.dates: list[datetime] = []
         self.counts: dict[Any, int] = {}
-        self.game = Game(name="import", slug=f"import-{uuid.uuid4().hex}")
+        # It is over, so that no timer of it fires between two batches.
+        self.game = Game(name="import", slug=scratch_slug(), ended_at=UNDATED)
 
-    def load(self) -> None:
-        given = self._source.document["tables"]
-        known = {model._meta.label: model for model in tables.in_order()}
-        if unknown := sorted(given.keys() - known.keys()):
+    def begin(self) -> Job:
+        """Makes the scratch game. Returns the job that hides it."""
+        known = {model._meta.label for model in tables.in_order()}
+        if unknown := sorted(self._source.document["tables"].keys() - known):
             lacking = _("It needs a system that this server does not have: %(names)s.")
             raise ValidationError(lacking % {"names": ", ".join(unknown)})
-        with _naming(_("settings")):
+        with write_transaction(), _naming(_("settings")):
             self._save(self.game, self._source.document["settings"])
             if self.game.map_corners != [] and not base_map.are_corners(self.game.map_corners, 4):
                 raise _bad("map_corners")
-        for label, model in known.items():
-            if label in given:
-                self._load_table(model, given[label])
+            return hide(self.game)
+
+    def load(self, work: Work) -> None:
+        given = self._source.document["tables"]
+        for model in tables.in_order():
+            if (label := model._meta.label) in given:
+                self._load_table(work, model, given[label])
                 with _naming(label):
                     tables.rules_of(model).check(self.game)
         with _naming(Quest._meta.label):
@@ -63,12 +75,13 @@ class Stage:
             return ""
         return ContentFile(self._source.read(stored.name), name=PurePath(stored.name).name)
 
-    def _load_table(self, model: Any, listed: Any) -> None:
+    def _load_table(self, work: Work, model: Any, listed: Any) -> None:
         if not isinstance(listed, list) or not all(isinstance(values, dict) for values in listed):
             raise _bad(model._meta.label)
         # Copies are made in the order of the keys.
         keys = sorted(uuid.uuid4() for _values in listed)
-        for number, (key, values) in enumerate(zip(keys, listed, strict=True), 1):
+        numbered = list(enumerate(zip(keys, listed, strict=True), 1))
+        for number, (key, values) in work.each(numbered, _("Checking")):
             with _naming(f"{model._meta.verbose_name} {number}"):
                 name = values.get("id")
                 if not isinstance(name, str) or name in self._rows:

@@ -4,7 +4,7 @@ from django.core.management import CommandError, CommandParser
 
 from game.audit import audit
 from world.management.base import GameCommand, find_game
-from world.models import Game
+from world.models.jobs import shown_games
 
 
 class Command(GameCommand):
@@ -14,7 +14,7 @@ class Command(GameCommand):
         parser.add_argument("--game", metavar="SLUG", help="only this game")
 
     def handle(self, *, game: str | None, **options: Any) -> None:
-        games = [find_game(game)] if game else list(Game.objects.order_by("slug"))
+        games = [find_game(game)] if game else list(shown_games().order_by("slug"))
         total = 0
         for one in games:
             findings = audit(one.pk)

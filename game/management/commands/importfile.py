@@ -10,7 +10,8 @@ from game.files import formats
 from game.files.catalogue import catalogue
 from game.files.places.planning_choices import Choices, role_choices
 from game.files.players import import_players
-from game.files.progress import SILENT, Progress
+from world.engine.batches import PartlyDone
+from world.engine.progress import SILENT, Progress
 from world.files.text import open_file
 from world.management.base import ACTOR, GameCommand, add_game_option, find_game
 
@@ -82,6 +83,8 @@ class Command(GameCommand):
                 summary = formats.import_files(
                     find_game(game), paths, choices, by=ACTOR, dry_run=dry_run, progress=progress
                 )
+        except PartlyDone as error:
+            raise CommandError("\n".join(error.messages)) from error
         except ValidationError as error:
             raise CommandError("\n".join([_("Nothing was changed."), *error.messages])) from error
         for reading in summary.readings:

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from artifacts.models import Artifact, State, Timing
 from collectibles.models import Room
-from game.files import formats, progress, progress_board
+from game.files import formats, progress_board
 from game.files.places import importing
 from game.files.places.planning import Plan
 from game.files.places.planning_choices import Choices
@@ -18,6 +18,7 @@ from spawns.models import SpawnPoint
 from tests.support.admin import Admin
 from tests.support.areas import box, make_area
 from tests.support.factories import HERE, history, make_artifact, make_game, make_player, north, pick_up
+from world.engine import progress
 from world.files.summaries import Outcome
 from world.files.text import File
 from world.geo.geometry import Place, travel

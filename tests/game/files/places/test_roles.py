@@ -13,11 +13,11 @@ from game.files.catalogue import catalogue
 from game.files.places.planning import Plan
 from game.files.places.planning_choices import Choices
 from game.files.places.readers import SUFFIXES
-from game.files.progress import SILENT
 from tests.support.admin import Admin
 from tests.support.factories import make_game
 from world.engine import systems
 from world.engine.lock import locked
+from world.engine.progress import SILENT
 from world.files.columns import DELAY, Column, Holds
 from world.files.roles import PLACE_SUFFIXES, Files, Format, PointRole
 from world.files.summaries import Outcome

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 from game.files.formats import read_files
 from game.files.places.planning_choices import Choices
-from game.files.progress import SILENT
+from world.engine.progress import SILENT
 from world.files.text import File
 
 

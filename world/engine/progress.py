@@ -1,9 +1,10 @@
-"""Tells whoever waits for a long import how far it has got. A short one says nothing."""
+"""Tells whoever waits for long work how far it has got. Short work says nothing."""
 
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple, TypeVar
 
 Row = TypeVar("Row")
@@ -26,11 +27,14 @@ class Progress:
         self._show = show
         self._shown_at = time.monotonic()
 
+    def tell(self, what: str, done: int, total: int) -> None:
+        if time.monotonic() - self._shown_at >= INTERVAL_SECONDS:
+            self._show(Step(what, done, total))
+            self._shown_at = time.monotonic()
+
     def batches(self, what: str, rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
         for start in range(0, len(rows), BATCH_SIZE):
-            if time.monotonic() - self._shown_at >= INTERVAL_SECONDS:
-                self._show(Step(what, start, len(rows)))
-                self._shown_at = time.monotonic()
+            self.tell(what, start, len(rows))
             yield rows[start : start + BATCH_SIZE]
 
     def each(self, what: str, rows: Sequence[Row]) -> Iterator[Row]:
@@ -50,3 +54,18 @@ class Progress:
 
 
 SILENT = Progress(lambda step: None)
+_current: ContextVar[Progress] = ContextVar("progress", default=SILENT)
+
+
+def current() -> Progress:
+    return _current.get()
+
+
+@contextmanager
+def reporting_to(progress: Progress) -> Iterator[None]:
+    """For the batches of actions, which do not know who waits for them."""
+    token = _current.set(progress)
+    try:
+        yield
+    finally:
+        _current.reset(token)
