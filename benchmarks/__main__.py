@@ -14,6 +14,7 @@ RUNS = (
     "config_load",
     "place_import",
     "console",
+    "admin_walk",
     "pda_budget",
     "rehearsal",
     "faults",
