@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from game.live import threads
 from game.live.changes import Changes, read_changes
-from game.live.sockets import OUT_OF_STEP, SIGNED_OUT, LiveSocket
+from game.live.sockets import OUT_OF_STEP, SIGNED_OUT, LiveSocket, keep_alive
 from world.db import outages
 from world.engine import nudges
 from world.models import Game
@@ -101,20 +101,19 @@ class Hub:
             listener.cancel()
 
     async def _step(self) -> None:
-        due: Iterable[LiveSocket] | None = None
+        due: list[LiveSocket] = []
         try:
             due = await self._catch_up()
         except Game.DoesNotExist:
             for socket in self.sockets():
                 socket.close_code = SIGNED_OUT
+                due.append(socket)
         except Exception:
             logger.exception("The hub of game %s failed and will try again", self.game_id)
         if time.monotonic() >= self._next_keep_alive:
             self._next_keep_alive = time.monotonic() + LOOK_EVERY_SECONDS * 0.9
-            now, due = timezone.now(), None
-            for socket in self.sockets():
-                socket.keep_alive(now)
-        for socket in list(self.sockets()) if due is None else due:
+            due += keep_alive(self.sockets(), timezone.now())
+        for socket in due:
             if socket.queued or socket.close_code:
                 try:
                     await socket.flush()

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache, partial
@@ -90,13 +90,6 @@ class LiveSocket(AsyncWebsocketConsumer):
             return False
         return bool(origin) and origin == self.header(b"host").lower()
 
-    def keep_alive(self, now: datetime) -> None:
-        if now - self.last_pong > PONG_WITHIN:
-            self.close_code = SILENT
-        elif now - self.last_ping >= PING_EVERY:
-            self.last_ping = now
-            self.queued.append(_ping(now))
-
     def begin(self, snapshot: str) -> None:
         """Nothing is sent until now, so that the snapshot is always first."""
         self.queued.insert(0, snapshot)
@@ -163,6 +156,20 @@ class LiveSocket(AsyncWebsocketConsumer):
         self.last_pong = timezone.now()
 
 
+def keep_alive(sockets: Iterable[LiveSocket], now: datetime) -> Iterator[LiveSocket]:
+    """Pings some and gives up on the silent. Yields all that have something to flush."""
+    pinged_by, heard_since = now - PING_EVERY, now - PONG_WITHIN
+    ping = encode({"type": "ping", "time": now.isoformat()})
+    for socket in sockets:
+        if socket.last_pong < heard_since:
+            socket.close_code = SILENT
+        elif socket.last_ping <= pinged_by:
+            socket.last_ping = now
+            socket.queued.append(ping)
+        if socket.queued or socket.close_code:
+            yield socket
+
+
 def gzipped(content: bytes) -> bytes:
     return zlib.compress(content, GZIP_LEVEL, GZIP_FORMAT)
 
@@ -170,11 +177,6 @@ def gzipped(content: bytes) -> bytes:
 @lru_cache(maxsize=1)
 def _gzipped_frame(text: str) -> bytes:
     return gzipped(text.encode())
-
-
-@lru_cache(maxsize=1)
-def _ping(now: datetime) -> str:
-    return encode({"type": "ping", "time": now.isoformat()})
 
 
 def _parse(raw: str | bytes) -> dict[str, Any]:

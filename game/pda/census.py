@@ -13,7 +13,7 @@ from world.geo.cells import Cell, place_of, row_and_column
 MOST_SENT = 600
 MOST_BLOCKS = 40
 # Counts would otherwise carry every change to every phone.
-ROUND = timedelta(seconds=10)
+ROUND = timedelta(seconds=30)
 
 
 @dataclass(eq=False)

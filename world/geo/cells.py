@@ -1,6 +1,8 @@
 """The ground cut into cells of about 110 m, by which a large field is sent in parts."""
 
 import math
+import sys
+from functools import lru_cache
 from typing import NamedTuple
 
 from world.geo.geometry import Place
@@ -31,9 +33,13 @@ def cells_in(box: Box) -> frozenset[Cell] | None:
     """None if they are too many. A box may reach over the date line."""
     rows = range(_row(box.south), _row(box.north) + 1)
     columns = range(_column(box.west), _column(box.east + (360 if box.east < box.west else 0)) + 1)
-    if len(rows) * len(columns) > MOST:
-        return None
-    return frozenset(f"{row},{column % COLUMNS}" for row in rows for column in columns)
+    return None if len(rows) * len(columns) > MOST else _block(rows, columns)
+
+
+@lru_cache(maxsize=1024)
+def _block(rows: range, columns: range) -> frozenset[Cell]:
+    """Interned, since thousands of phones watch the same few."""
+    return frozenset(sys.intern(f"{row},{column % COLUMNS}") for row in rows for column in columns)
 
 
 def cells_around(place: Place, meters: float) -> frozenset[Cell] | None:

@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from world.db import bulk
@@ -21,7 +22,7 @@ from world.geo.belief import Sighting as Sighting
 from world.geo.belief import Track, agree, weigh
 from world.geo.fixes import Fix
 from world.geo.geometry import distance
-from world.models import Jump, LastPosition, Player
+from world.models import Game, Jump, LastPosition, Player
 
 # What GPS may be off by, for several fixes in a row, without saying so.
 JUMP_ALLOWANCE_METERS = 100
@@ -38,6 +39,7 @@ belief_listeners: list[Listener] = []
 
 
 class _Known(NamedTuple):
+    game_id: int
     track: Track
     # The last fix that was more than a lone one. Jumps are measured from here.
     anchor: Sighting
@@ -48,7 +50,6 @@ class _Known(NamedTuple):
 _unsaved: dict[UUID, _Known] = {}
 _saved: dict[UUID, _Known] = {}
 _jumps: dict[UUID, Jump] = {}
-_game_ids: set[int] = set()
 _guard = threading.Lock()
 
 
@@ -62,12 +63,13 @@ def report(game_id: int, player_id: UUID, fix: Fix, *, practice: bool = False) -
         track = weigh(known.track if known else None, new, trusted=practice)
         assert track
         if known is None:
-            known = _Known(track, new)
+            known = _Known(game_id, track, new)
         elif track.believed is new and agree(before := known.track.latest, new):
             _note_jump(player_id, known.anchor, before)
-            known = _Known(track, new, known.acted)
-        _unsaved[player_id] = known._replace(track=track)
-        _game_ids.add(game_id)
+            known = _Known(game_id, track, new, known.acted)
+        else:
+            known = _Known(game_id, track, known.anchor, known.acted)
+        _unsaved[player_id] = known
     if track.latest is not new:
         return None
     for listener in (*listeners, *belief_listeners) if track.believed is new else listeners:
@@ -94,7 +96,7 @@ def acting_at(player: Player, fix: Fix) -> Iterator[None]:
         if seen is None or known is None or not fix.is_usable or known.track.latest is not seen:
             return
         _note_jump(player.pk, known.anchor, seen)
-        _unsaved[player.pk] = _Known(Track(seen, None, known.track.trail), seen, seen)
+        _unsaved[player.pk] = _Known(player.game_id, Track(seen, None, known.track.trail), seen, seen)
     if known.track.believed is not seen:
         for listener in belief_listeners:
             listener(player.game_id, player.pk, seen)
@@ -144,20 +146,18 @@ def save_batch(only: Collection[UUID] | None = None) -> None:
     with _guard:
         batch = dict(_unsaved) if only is None else {one: _unsaved[one] for one in only if one in _unsaved}
         jumps = {one: _jumps.pop(one) for one in list(_jumps) if one in batch}
-        game_ids = list(_game_ids)
     if not batch:
         return
     with write_transaction():
-        players = (
-            Player.objects.filter(game_id__in=game_ids)
-            if only is None
-            else Player.objects.filter(pk__in=only)
-        )
+        games = Game.objects.filter(pk__in={known.game_id for known in batch.values()}, ended_at=None)
+        playing = set(games.values_list("pk", flat=True))
         # In order, so that two processes cannot deadlock.
-        still_here = players.filter(game__ended_at=None).order_by("pk").values_list("pk", flat=True)
+        in_order = sorted(batch.items(), key=lambda pair: pair[0].int)
         bulk.replace_all(
-            LastPosition, _columns({one: batch[one].track for one in still_here if one in batch})
+            LastPosition, _columns({pk: one.track for pk, one in in_order if one.game_id in playing})
         )
+        # Foreign keys are checked at the commit. This is far cheaper than reading who is still here.
+        LastPosition.objects.exclude(Exists(Player.objects.filter(pk=OuterRef("player_id")))).delete()
         # In practice mode, jumping is how players move.
         serious = Player.objects.filter(pk__in=jumps, game__practice=False, game__ended_at=None)
         bulk.insert_all([jumps[player_id] for player_id in serious.values_list("pk", flat=True)])
@@ -184,12 +184,12 @@ def _would_believe(track: Track, fix: Fix) -> bool:
 
 
 def _caught_up(player_id: UUID) -> _Known | None:
-    row = LastPosition.objects.filter(player_id=player_id).first()
+    row = LastPosition.objects.filter(player_id=player_id).select_related("player").first()
     with _guard:
         known = _in_memory(player_id)
         if row and (track := _track_in(row)) and (known is None or known.track.latest.at < track.latest.at):
             _unsaved.pop(player_id, None)
-            known = _saved[player_id] = _Known(track, track.believed)
+            known = _saved[player_id] = _Known(row.player.game_id, track, track.believed)
         return known
 
 

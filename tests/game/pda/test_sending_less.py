@@ -71,7 +71,7 @@ def test_a_change_out_of_view_is_only_counted_and_not_before_the_round(line, clo
     pda.heard.clear()
     rig.catch_up()
     assert pda.heard == []
-    clock.tick(seconds=10)
+    clock.tick(seconds=30)
     rig.catch_up()
     assert [message["type"] for message in pda.heard] == ["counts"]
     assert sum(pda.state["counts"].values()) == 7
@@ -236,7 +236,7 @@ class Play:
             )()
 
     def check(self):
-        self.clock.tick(seconds=10)
+        self.clock.tick(seconds=30)
         self.rig.catch_up()
         body = {"cursor": self.poller.cursor, "view": self.box and self.box._asdict()}
         self.poller.receive([{"type": "snapshot", **ok(PlayerApi(self.player).post("sync", **body))}])
