@@ -10,6 +10,7 @@ from django.conf import settings
 from game.live import hub, threads
 from game.pda.audience import follow_fix
 from game.push import presence
+from game.runtime import garbage
 from world.db import outages
 from world.engine import crossings, nudges, schedule
 from world.geo import positions
@@ -35,6 +36,7 @@ def ensure_started() -> None:
     threads.start_task(_repeat(crossings.follow_fixes, FOLLOW_CROSSINGS_SECONDS))
     threads.start_task(_repeat(positions.save_batch, SAVE_POSITIONS_SECONDS))
     threads.start_task(_repeat(presence.here.save_presence, SAVE_PRESENCE_SECONDS))
+    threads.start_task(_repeat(garbage.collect, garbage.COLLECT_EVERY_SECONDS))
     if not settings.REDIS_URL:
         for task, seconds in settings.TASK_SCHEDULE.items():
             threads.start_task(_repeat(schedule.work_of(task), seconds))
