@@ -1,14 +1,16 @@
 """What the clients were told, against what the server holds."""
 
+import contextlib
 import json
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from benchmarks.faults.bot import Bot
+from benchmarks.faults.link import Row
+from benchmarks.faults.marshal import everything
 from benchmarks.faults.match import ARTIFACTS, POOL_CAP, Match
 from benchmarks.faults.story import SECRET_ARTIFACTS
-from tests.support.pda_model import comparable
+from tests.support.pda_model import assert_true_part, comparable
 from tests.support.services import wait_until
 
 SETTLE_SECONDS = 30
@@ -23,8 +25,6 @@ TIMERS = {
     "collectible.taken": {"collectible.respawned"},
     "artifact.picked_up": {"artifact.respawned", "artifact.pooled"},
 }
-
-Row = dict[str, Any]
 
 
 def maps(match: Match) -> Iterator[str]:
@@ -41,8 +41,14 @@ def _differences(bot: Bot) -> list[str]:
     answer = bot.player.request("GET", "me")
     if not answer.is_success:
         return [f"status {answer.status_code}"]
-    known = bot.phone.map or {}
-    return [name for name, value in comparable(answer.json()).items() if known.get(name) != value]
+    known, whole = bot.phone.map or {}, comparable(answer.json())
+    differing = [name for name, value in whole.items() if known.get(name) != value]
+    if "view" in known:
+        # Its markers carry tags as well.
+        with contextlib.suppress(AssertionError):
+            assert_true_part(known, whole)
+            return []
+    return differing
 
 
 def audit(match: Match) -> Iterator[str]:
@@ -99,21 +105,46 @@ def bags(match: Match, events: list[Row]) -> Iterator[str]:
         name = bot.player.name
         own = [event for event in events if event["player_id"] == bot.player.id]
         pickups, kills, takes, tags = ([one["data"] for one in own if one["kind"] == kind] for kind in GAINS)
-        # The winner may repeat a pickup, so here even a lost answer leaves no doubt.
         if sorted(one["marker"] for one in pickups) != sorted(bot.pickups):
             yield f"{name}'s {len(bot.pickups)} acknowledged pickups are not the {len(pickups)} on record"
-        slain = {one["npc"] for one in kills}
-        if bot.kills - slain or len(slain - bot.kills) > bot.unanswered["kill"]:
-            yield f"{name}'s {len(bot.kills)} acknowledged kills are not the {len(slain)} on record"
-        if not 0 <= len(takes) - bot.takes <= bot.unanswered["take"]:
+        if sorted(one["npc"] for one in kills) != sorted(bot.kills):
+            yield f"{name}'s {len(bot.kills)} acknowledged kills are not the {len(kills)} on record"
+        if len(takes) != bot.takes:
             yield f"{name}'s {bot.takes} acknowledged takes are not the {len(takes)} on record"
-        # A scan carries a key, so it leaves no doubt either.
         if len(tags) != len(bot.tags):
             yield f"{name}'s {len(bot.tags)} acknowledged tags are not the {len(tags)} on record"
         bought = [one["data"] for one in own if one["kind"] == "bag.bought"]
         owed = Counter(one["entry"] for one in (*pickups, *kills, *takes, *tags, *bought) if one["entry"])
         owed.update(match.market.moved[bot.player.id])
-        owed.subtract(bot.discards)
+        owed.subtract(bot.spent)
         owed.subtract(entry["id"] for entry in bot.player.get("me")["inventory"])
         if wrong := sum(map(bool, owed.values())):
             yield f"{name}'s bag differs in {wrong} item(s) from what they were told came and went"
+
+
+def calls_for_help(match: Match) -> Iterator[str]:
+    raised = Counter(alert["text"] for alert in everything(match.gm, "alerts"))
+    for bot in match.bots:
+        if wrong := [text for text in bot.calls if raised[text] != 1]:
+            yield f"{len(wrong)} of {bot.player.name}'s acknowledged calls for help are not on record once"
+
+
+def secrets(match: Match, events: list[Row]) -> Iterator[str]:
+    finds = {
+        event["data"]["entry"]
+        for event in events
+        if event["kind"] == "artifact.picked_up" and event["subject_id"] in match.story.secrets
+    }
+    for bot in match.bots:
+        if bot.phone.secrecy:
+            received = finds & match.market.received[bot.player.id]
+            yield from (f"{bot.player.name} {leak}" for leak in bot.phone.secrecy.unexplained(received))
+
+
+def books(match: Match, events: list[Row]) -> Iterator[str]:
+    """All that was acknowledged, against what is on record."""
+    yield from bags(match, events)
+    yield from calls_for_help(match)
+    yield from secrets(match, events)
+    yield from match.market.problems([bot.player for bot in match.bots], events)
+    yield from match.marshal.problems()

@@ -1,16 +1,11 @@
 """A trader with little stock, hand-overs and looting on top of the match, and what must hold of them."""
 
-import contextlib
 import threading
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from random import Random
-from typing import Any
-from uuid import uuid4
 
-import httpx
-
+from benchmarks.faults.link import Link, Row
 from tests.support.server import SPOT, GameMaster, Player, fix_at
 
 STARTING_MONEY, PRICE, VALUE, SHELF = 1000, 7, 5, 2
@@ -19,39 +14,33 @@ WAITING_SECONDS, SHOWING_SECONDS = 0.4, 2
 # Longer than one of the GM's skips, so that a body lies long enough to be looted.
 RETURN_SECONDS = 30
 
-Row = dict[str, Any]
-# A bot's way to send a request until it is answered: action, route, body and key.
-Post = Callable[[str, str, Row, str], httpx.Response | None]
-
 
 class Market:
     """Its books hold only what the bots were told. Every request has a key, so no answer leaves a doubt."""
 
-    def __init__(self, gm: GameMaster) -> None:
+    def __init__(self, gm: GameMaster, showing_seconds: float = SHOWING_SECONDS) -> None:
         """Before the players are made, who get the starting money."""
-        self.gm = gm
+        self.gm, self._showing_seconds = gm, showing_seconds
         rules = {"startingMoney": STARTING_MONEY, "hitButton": True, "returnSeconds": RETURN_SECONDS}
         gm.call("PATCH", "game", rules)
-        self.medkit = gm.post("artifact-types", {"name": "Medkit", "value": VALUE})["id"]
+        self.medkit = gm.post("artifact-types", {"name": "Medkit", "value": VALUE, "heals": 50})["id"]
         stock = [{"itemId": self.medkit, "price": PRICE, "count": SHELF, "restockMinutes": 1}]
         self.trader = gm.post("traders", {"name": "Sidorovich", "stock": stock, **SPOT})["id"]
         self.figures: Counter[str] = Counter()
         # By player: how their money has changed, and how often each entry came less how often it went.
         self.money: Counter[str] = Counter()
         self.moved: dict[str, Counter[str]] = defaultdict(Counter)
+        # By player: every entry that they were handed or have looted.
+        self.received: dict[str, set[str]] = defaultdict(set)
         self._bought: Counter[str] = Counter()
         self._used_codes: Counter[str] = Counter()
         # The latest gift and the latest body, each with its host and the end of its showing.
         self._shown: dict[bool, tuple[Player, Row, float]] = {}
         self._books = threading.Condition()
 
-    def act(self, player: Player, post: Post, rng: Random, beat: int, is_host: bool, state: Row) -> None:
+    def act(self, player: Player, link: Link, beat: int, is_host: bool, state: Row) -> None:
         """On each beat one bot is the host, for whose code the others race."""
-
-        def send(route: str, body: Row) -> Row | None:
-            answer = post("market", route, body, uuid4().hex)
-            return answer.json() if answer else None
-
+        send, rng = link.post, link.rng
         some = rng.sample(state["inventory"], min(len(state["inventory"]), rng.randrange(3)))
         if beat % 3 == 0:
             self._trade(player, send, some, buys=rng.random() < 0.7 or not some)
@@ -61,13 +50,29 @@ class Market:
             gift = {"entryIds": [entry["id"] for entry in some], "money": rng.randint(1, 20)}
             if made := send("handovers", gift):
                 self._show(player, {"code": made["code"], **gift})
-        elif send("life/die", {}):
+        elif send("life/die", {}) is not None:
             with self._books:
                 self.figures["deaths"] += 1
-            with contextlib.suppress(httpx.TransportError):
-                me = player.request("GET", "me")
-                if me.is_success and (code := me.json()["player"]["lootCode"]):
-                    self._show(player, {"code": code})
+            if (me := link.send("GET", "me")) and (code := me["player"]["lootCode"]):
+                self._show(player, {"code": code})
+
+    def deal_at_the_counter(self, player: Player, gm: Link) -> None:
+        """A played trader scans the player's card, and lets a medkit go below its price."""
+        if scan := gm.post("counter/scan", {"traderId": self.trader, "text": player.join_url}):
+            deal = {
+                "ticket": scan["ticket"],
+                "buy": [{"itemId": self.medkit, "count": 1}],
+                "total": PRICE - 1,
+            }
+            if (made := gm.post("counter/deals", deal)) and made["state"] == "done":
+                with self._books:
+                    self.figures["deals at the counter"] += 1
+                    self._bought[player.id] += 1
+                    self.money[player.id] -= deal["total"]
+
+    def note_reward(self, player: Player, amount: int) -> None:
+        with self._books:
+            self.money[player.id] += amount
 
     def problems(self, players: list[Player], events: list[Row]) -> Iterator[str]:
         yield from (
@@ -101,7 +106,7 @@ class Market:
 
     def _show(self, host: Player, shown: Row) -> None:
         with self._books:
-            self._shown["entryIds" in shown] = host, shown, time.monotonic() + SHOWING_SECONDS
+            self._shown["entryIds" in shown] = host, shown, time.monotonic() + self._showing_seconds
             self._books.notify_all()
 
     def _race_for_code(self, player: Player, send: Callable[..., Row | None], *, is_gift: bool) -> None:
@@ -120,4 +125,5 @@ class Market:
                 self._used_codes[shown["code"]] += 1
                 self.money.update({player.id: money, host.id: -money})
                 self.moved[player.id].update(entries)
+                self.received[player.id].update(entries)
                 self.moved[host.id].subtract(entries)

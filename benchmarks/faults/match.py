@@ -3,17 +3,22 @@
 import contextlib
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
+from random import Random
 from typing import Self
 
-import httpx
-
 from benchmarks.faults.bot import BEAT_SECONDS, ROOM, Bot
-from benchmarks.faults.market import Market
+from benchmarks.faults.link import Link
+from benchmarks.faults.market import SHOWING_SECONDS, Market
+from benchmarks.faults.marshal import Marshal
+from benchmarks.faults.secrecy import Secrecy
 from benchmarks.faults.story import SECRET, Story
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
 
+SLUG = "faults"
 ARTIFACTS, POOLED, POOL_CAP, POINTS, COLLECTIBLES, TAGS = 8, 4, 2, 4, 6, 500
 # An artifact's shortest delay is a minute, so the GM keeps skipping most of it.
 SKIP_EVERY_SECONDS, SKIP_SECONDS = 2.5, 27
@@ -21,30 +26,62 @@ RESPAWN = {"respawnEnabled": True, "respawnDelayMinutes": 1, "respawnRadiusMeter
 
 
 class Match:
-    def __init__(self, server: Server, seed: int, clients: int) -> None:
-        self.server = server
+    bot_class = Bot
+    tag_count = TAGS
+    showing_seconds: float = SHOWING_SECONDS
+    phase_every_seconds: float = 12
+    skip_every_seconds: float = SKIP_EVERY_SECONDS
+
+    def __init__(self, server: Server, seed: int, clients: int, phases: int) -> None:
+        self.server, self.rng = server, Random(f"{seed} GM")
         self.violations: list[str] = []
-        self.gm = server.game_master("faults")
+        self.gm = server.game_master(SLUG)
         self._lay_out()
-        self.market = Market(self.gm)
+        self.market = Market(self.gm, self.showing_seconds)
         self._over = threading.Event()
-        self._skipping = threading.Lock()
+        self._directing = threading.RLock()
+        self.link = Link(self.gm, self.violations, self._over, self.rng)
         players = [self.gm.new_player(f"Bot {number}") for number in range(clients)]
-        tags = self.gm.post("tags", {"itemId": self.gm.artifact_type("Battery")["id"], "count": TAGS})[
-            "items"
+        tags = {"itemId": self.gm.artifact_type("Battery")["id"], "count": TAGS}
+        codes = [
+            tag["code"] for _ in range(self.tag_count // TAGS) for tag in self.gm.post("tags", tags)["items"]
         ]
-        codes = [tag["code"] for tag in tags]
-        self.bots = [Bot(player, seed, self.violations, self._over, codes, self.market) for player in players]
-        self.story = Story(self.gm, players, RESPAWN)
-        for bot in self.bots:
+        self.bots = [
+            self.bot_class(player, seed, self.violations, self._over, codes, self.market)
+            for player in players
+        ]
+        self.marshal = Marshal(self.gm, self.link, self.market, players)
+        self.story = Story(self.gm, players, RESPAWN, phases, self.phase_every_seconds)
+        for number, bot in enumerate(self.bots):
+            # Half of each team.
+            bot.phone.resumes = number % 4 < 2
             if bot.player in self.story.outsiders:
-                bot.phone.forbidden = SECRET
+                bot.phone.secrecy = Secrecy(SECRET)
         self._began = time.monotonic()
         self._threads = [
-            threading.Thread(target=self._skip_time),
+            threading.Thread(target=self._direct),
             *(threading.Thread(target=bot.phone.run) for bot in self.bots),
             *(threading.Thread(target=bot.run, args=[self._began, players]) for bot in self.bots),
         ]
+
+    @property
+    def links(self) -> list[Link]:
+        return [self.link, *(bot.link for bot in self.bots)]
+
+    def figures(self) -> Counter[str]:
+        """What was acknowledged so far."""
+        # Copies, since other threads go on counting.
+        figures = self.market.figures.copy() + self.marshal.figures.copy()
+        for link in self.links:
+            figures += link.figures.copy()
+        for bot in self.bots:
+            figures += bot.figures.copy()
+            figures.update(
+                pickups=len(bot.pickups), kills=len(bot.kills), tags=len(bot.tags), takes=bot.takes
+            )
+            figures.update({"calls for help": len(bot.calls), "sockets opened": bot.phone.connections})
+            figures["sockets resumed"] += bot.phone.resumptions
+        return figures
 
     def __enter__(self) -> Self:
         for thread in self._threads:
@@ -53,6 +90,8 @@ class Match:
 
     def __exit__(self, *error: object) -> None:
         self._over.set()
+        for bot in self.bots:
+            bot.phone.hang_up()
         for thread in self._threads:
             thread.join()
 
@@ -64,6 +103,27 @@ class Match:
         before = sum(bot.wins for bot in self.bots)
         wait_until(lambda: sum(bot.wins for bot in self.bots) > before, "play to go on")
 
+    def stall_a_phone(self) -> None:
+        reading = [bot.phone for bot in self.bots if not bot.phone.stalled.is_set()]
+        self.rng.choice(reading or [self.bots[0].phone]).stalled.set()
+
+    def lose_answers(self) -> None:
+        """Everyone's, until as many are lost as there are bots."""
+        enough = self.figures()["answers lost"] + len(self.bots)
+        with contextlib.ExitStack() as mended:
+            for link in self.links:
+                link.lossy.set()
+                mended.callback(link.lossy.clear)
+            wait_until(lambda: self.figures()["answers lost"] >= enough, "answers to be lost")
+
+    @contextlib.contextmanager
+    def without_gm(self) -> Iterator[None]:
+        wait_until(lambda: self._directing.acquire(blocking=False), "the GM's request to be answered")
+        try:
+            yield
+        finally:
+            self._directing.release()
+
     @contextlib.contextmanager
     def at_rest(self) -> Iterator[None]:
         """Nobody acts, no request is under way and no phone is stalled. Timers go on."""
@@ -72,19 +132,21 @@ class Match:
                 bot.resting.set()
                 bot.phone.stalled.clear()
                 held.callback(bot.resting.clear)
-            for lock in (self._skipping, *(bot.busy for bot in self.bots)):
+            held.enter_context(self.without_gm())
+            for lock in (bot.busy for bot in self.bots):
                 wait_until(lambda lock=lock: lock.acquire(blocking=False), "a request to be answered")
                 held.callback(lock.release)
             yield
 
+    def _direct(self) -> None:
+        while not self._over.wait(self.skip_every_seconds):
+            with self._directing:
+                self._skip_time()
+                self.link.send(*self.story.next_turn())
+                self.marshal.work()
+
     def _skip_time(self) -> None:
-        while not self._over.wait(SKIP_EVERY_SECONDS):
-            skip = ("POST", "game/fast-forward", {"seconds": SKIP_SECONDS})
-            for method, route, body in (skip, self.story.next_turn()):
-                with self._skipping, contextlib.suppress(httpx.TransportError):
-                    answer = self.gm.request(method, route, body)
-                    if not answer.is_success and answer.status_code != 503:
-                        self.violations.append(f"{route} answered {answer.status_code}: {answer.text}")
+        self.link.post("game/fast-forward", {"seconds": SKIP_SECONDS})
 
     def _lay_out(self) -> None:
         gm = self.gm
@@ -104,7 +166,18 @@ class Match:
             gm.post("spawn-points", {"templateId": template["id"], "respawnSeconds": 1, **SPOT})
 
 
-def collectibles_config() -> str:
+def create_game(server: Server, folder: Path) -> None:
+    config = folder / "rooms.toml"
+    config.write_text(_collectibles_config())
+    # In one process, since starting one takes longer than either command.
+    server.python(
+        "from django.core.management import call_command\n"
+        f"call_command('creategame', {SLUG!r}, time_zone='UTC')\n"
+        f"call_command('importfile', '--game', {SLUG!r}, {str(config)!r})"
+    )
+
+
+def _collectibles_config() -> str:
     spawns = ", ".join(
         f"{{ id = {number}, item = 1, x = {number}, y = 1, respawn = 0.02 }}"
         for number in range(1, COLLECTIBLES + 1)

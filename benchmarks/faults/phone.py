@@ -2,26 +2,25 @@
 
 import contextlib
 import copy
+import gzip
 import json
+import logging
 import threading
+import traceback
+from socket import SHUT_RDWR
 from typing import Any
 
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
+from benchmarks.faults.secrecy import Secrecy
 from tests.support.pda_model import PdaModel
 from tests.support.server import Player
-from tests.support.services import HOST
+from tests.support.services import HOST, PATIENCE_SECONDS
 
 RECONNECT_SECONDS = 0.3
-
-
-def _beyond_the_bag(message: dict[str, Any]) -> dict[str, Any]:
-    """Another team's find may be handed over or looted, and then its name is no secret."""
-    if message.get("event") in ("life.looted", "life.took_loot"):
-        return {}
-    rest = message | {"inventory": None}
-    return rest | {"player": message["player"] | {"death": None}} if "player" in message else rest
+# The library logs a traceback for each socket that is cut while a frame arrives.
+logging.getLogger("websockets.client").setLevel(logging.CRITICAL)
 
 
 class Phone:
@@ -29,9 +28,10 @@ class Phone:
         self.player, self.violations, self.over = player, violations, over
         # While set, it reads nothing and answers no ping.
         self.stalled = threading.Event()
-        self.connections = 0
-        # What no frame may hold.
-        self.forbidden: str | None = None
+        self.connections = self.resumptions = 0
+        # If set, it says hello with its cursor. Otherwise it is a client of 1.0.0, and gets all anew.
+        self.resumes = False
+        self.secrecy: Secrecy | None = None
         self._model = PdaModel()
         self._guard = threading.Lock()
         self._socket: ClientConnection | None = None
@@ -41,13 +41,18 @@ class Phone:
         with self._guard:
             return copy.deepcopy(self._model.state)
 
+    def hang_up(self) -> None:
+        if socket := self._socket:
+            with contextlib.suppress(OSError):
+                socket.socket.shutdown(SHUT_RDWR)
+
     def send(self, message: dict[str, Any]) -> None:
         if socket := self._socket:
             with contextlib.suppress(OSError, WebSocketException):
                 socket.send(json.dumps(message))
 
     def run(self) -> None:
-        address = f"ws://{HOST}:{self.player.server.port}/ws/pda/"
+        address = f"ws://{HOST}:{self.player.server.port}/ws/pda/{'?hello=1' * self.resumes}"
         options: dict[str, Any] = {"proxy": None, "max_queue": 1, "ping_interval": None, "close_timeout": 0.2}
         while not self.over.is_set():
             with (
@@ -59,24 +64,31 @@ class Phone:
             self.over.wait(RECONNECT_SECONDS)
 
     def _listen(self, socket: ClientConnection) -> None:
-        model = PdaModel()
+        model = self._model if self.resumes else PdaModel()
+        if self.resumes:
+            socket.send(json.dumps({"type": "hello", "cursor": model.cursor, "gzip": True}))
         while not self.over.is_set():
             if self.stalled.is_set():
                 self.over.wait(0.1)
                 continue
             try:
-                frame = str(socket.recv(timeout=0.5))
+                frame = socket.recv(timeout=PATIENCE_SECONDS)
             except TimeoutError:
                 continue
-            messages = json.loads(frame)
-            if self.forbidden and self.forbidden in (told := str([_beyond_the_bag(one) for one in messages])):
-                self.violations.append(f"{self.player.name} was told of {self.forbidden}: {told[:500]}")
+            messages = json.loads(gzip.decompress(frame) if isinstance(frame, bytes) else frame)
+            self.resumptions += sum(one["type"] == "snapshot" and "gone" in one for one in messages)
+            if self.secrecy:
+                self.violations.extend(f"{self.player.name} {leak}" for leak in self.secrecy.hear(messages))
             if any(message["type"] == "ping" for message in messages):
                 self.send({"type": "pong"})
             with self._guard:
                 self._model = model
                 try:
                     model.receive(messages)
-                except (AssertionError, LookupError, TypeError, ValueError):
-                    self.violations.append(f"{self.player.name}'s map does not fit the messages {messages}")
+                except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
+                    misfit = f"{error!r} in {traceback.extract_tb(error.__traceback__)[-1].name}"
+                    self.violations.append(f"{self.player.name}'s map does not fit ({misfit}): {messages}")
+                    self._model = PdaModel()
                     return
+                # A day's messages would fill the memory.
+                model.heard.clear()

@@ -1,21 +1,34 @@
 """The two ways to run Zonekeeper, and the faults that each can suffer."""
 
+import contextlib
+import os
+import signal
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
 import psycopg
 
-from benchmarks.faults.match import collectibles_config
+from benchmarks.faults.disk import Disk
+from benchmarks.faults.match import Match, create_game
+from tests.support.migrated import migrated_folder
 from tests.support.server import Server
 from tests.support.services import Postgres, Process, Redis, wait_until
 
-STALL = "stalled client"
+STALL, LOST_ANSWERS, POWER_CUT = "stalled client", "lost answers", "power cut"
+FAULTS_A_ROUND = 16
+# Longer than a command is given, which a busy machine needs.
+MIGRATION_SECONDS = 300
 LONGEST_OUTAGE_SECONDS = 0.5
+FREEZE_SECONDS = (0.2, 1.5)
+# As when a laptop's lid is shut: longer than a socket's, a claim's and a query's patience.
+LONG_FREEZE_SECONDS, LONG_FREEZE_EVERY = 35, 18
 
 
 def _last_words(process: Process) -> str:
@@ -23,29 +36,61 @@ def _last_words(process: Process) -> str:
     return f"\n{' '.join(process.command)} {state}:\n{process.output[-4000:]}"
 
 
+class PostgresOnDisk(Postgres):
+    def mount(self) -> Disk:
+        """Once it runs, since initdb syncs nothing here."""
+        disk = Disk(self.folder / "data")
+        self._options["env"] = os.environ | disk.env
+        self.restart()
+        return disk
+
+
 class Embedded:
     name = "embedded"
-    faults_a_round = 2
 
     def __init__(self, exits: ExitStack, rng: Random, env: dict[str, str]) -> None:
         self.rng = rng
+        self.figures: Counter[str] = Counter()
+        self._freezes = 0
         folder = Path(exits.enter_context(TemporaryDirectory(prefix="zonekeeper-faults-")))
         self.server = exits.enter_context(Server(folder / "data", env))
-        config = folder / "rooms.toml"
-        config.write_text(collectibles_config())
-        self.server.command("creategame", "faults", "--time-zone", "UTC")
-        self.server.command("importfile", "--game", "faults", str(config))
+        self._make_database()
+        create_game(self.server, folder)
+        self._disk = self._mount()
         self.start()
 
     def start(self) -> None:
         self.server.start()
 
-    def next_round(self) -> list[tuple[str, Callable[[], None] | None]]:
-        return [("embedded process", self._kill_web), (STALL, None)]
+    def faults(self, match: Match) -> dict[str, Callable[[], None]]:
+        return {
+            STALL: match.stall_a_phone,
+            LOST_ANSWERS: match.lose_answers,
+            POWER_CUT: self._cut_power,
+            "killed server": self._kill_web,
+            "frozen server": lambda: self._freeze(self.server.process),
+        }
+
+    def next_round(self) -> list[str]:
+        restarts = ["killed server", POWER_CUT] * 3
+        others = ["frozen server", LOST_ANSWERS] * 4 + [STALL] * 2
+        self.rng.shuffle(others)
+        # Restarts go early, since the new snapshots that follow would hide a map that had drifted.
+        early = [*restarts, *others[:4]]
+        self.rng.shuffle(early)
+        return [*early, *others[4:]]
 
     def await_ticks(self) -> None:
         """The tasks run in the process that answers."""
         wait_until(lambda: self.server.http.get("/healthz").is_success, "the server to be healthy")
+
+    def _make_database(self) -> None:
+        migrated_folder(self.server.data_dir)
+
+    def _mount(self) -> Disk:
+        disk = Disk(self.server.data_dir)
+        self.server.env |= disk.env
+        return disk
 
     def _stay_down(self) -> None:
         time.sleep(self.rng.uniform(0, LONGEST_OUTAGE_SECONDS))
@@ -55,40 +100,76 @@ class Embedded:
         self._stay_down()
         self.server.start()
 
+    def _cut_power(self) -> None:
+        self.server.kill()
+        self.figures["unsynced writes dropped"] += self._disk.drop_unsynced()
+        self.server.start()
+
+    def _freeze(self, process: Process) -> None:
+        self._freezes += 1
+        is_long = self._freezes % LONG_FREEZE_EVERY == 0
+        self.figures["long freezes"] += is_long
+        with ExitStack() as thaw:
+
+            def stop(pid: int) -> None:
+                _signal(pid, signal.SIGSTOP)
+                thaw.callback(_signal, pid, signal.SIGCONT)
+
+            # The parent first, so that it starts no more children.
+            stop(process.pid)
+            for child in process.children():
+                stop(child)
+            time.sleep(LONG_FREEZE_SECONDS if is_long else self.rng.uniform(*FREEZE_SECONDS))
+
+
+def _signal(pid: int, number: int) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(pid, number)
+
 
 class FullStack(Embedded):
     name = "full stack"
-    faults_a_round = 9
 
     def __init__(self, exits: ExitStack, rng: Random, env: dict[str, str]) -> None:
-        self.postgres = exits.enter_context(Postgres(durable=True))
+        self.postgres = exits.enter_context(PostgresOnDisk(durable=True))
         self.redis = exits.enter_context(Redis())
-        self._database = self.postgres.new_database()
         self._beats: list[Process] = []
         self._bare_daphne = False
-        super().__init__(exits, rng, env | {"DATABASE_URL": self._database, "REDIS_URL": self.redis.url})
+        super().__init__(exits, rng, env)
 
     def start(self) -> None:
         self._worker = self.server.start_worker()
         self._add_beat()
         self.server.start("--web-only")
 
-    def next_round(self) -> list[tuple[str, Callable[[], None] | None]]:
-        middle: list[tuple[str, Callable[[], None] | None]] = [
-            ("worker", self._kill_worker),
-            *[("Redis", lambda: self._kill_service(self.redis))] * 2,
-            *[("PostgreSQL", lambda: self._kill_service(self.postgres))] * 2,
-            (STALL, None),
-        ]
+    def faults(self, match: Match) -> dict[str, Callable[[], None]]:
+        return {
+            STALL: match.stall_a_phone,
+            LOST_ANSWERS: match.lose_answers,
+            POWER_CUT: self._cut_power,
+            "serve --web-only": self._kill_web,
+            "Daphne": self._kill_web,
+            "worker": self._kill_worker,
+            "beat": self._kill_beats,
+            "second beat": self._add_beat,
+            "Redis": partial(self._kill_service, self.redis),
+            "PostgreSQL": partial(self._kill_service, self.postgres),
+            "frozen server": lambda: self._freeze(self.server.process),
+            "frozen worker": lambda: self._freeze(self._worker),
+            "frozen Redis": lambda: self._freeze(self.redis.process),
+            "frozen PostgreSQL": lambda: self._freeze(self.postgres.process),
+        }
+
+    def next_round(self) -> list[str]:
+        frozen = [f"frozen {name}" for name in ("server", "worker", "Redis", "PostgreSQL")]
+        middle = ["worker", "Redis", "Redis", "PostgreSQL", POWER_CUT, *frozen, *[LOST_ANSWERS, STALL] * 2]
         self.rng.shuffle(middle)
-        # The web process goes early, since the new snapshots that follow would hide a map that had drifted.
-        web = "Daphne" if self._bare_daphne else "serve --web-only"
-        return [("second beat", self._add_beat), (web, self._kill_web), *middle, ("beat", self._kill_beats)]
+        return ["second beat", "Daphne" if self._bare_daphne else "serve --web-only", *middle, "beat"]
 
     def await_ticks(self) -> None:
         """Shows that beat, Redis and the worker have found each other again."""
         since = datetime.now(UTC)
-        with psycopg.connect(self._database, autocommit=True) as connection:
+        with psycopg.connect(self.server.env["DATABASE_URL"], autocommit=True) as connection:
             query = "SELECT 1 FROM world_heartbeat WHERE at > %s"
             try:
                 wait_until(lambda: connection.execute(query, [since]).fetchone(), "a tick through Celery")
@@ -96,6 +177,20 @@ class FullStack(Embedded):
                 raise TimeoutError(
                     f"{error}{''.join(map(_last_words, [self._worker, *self._beats]))}"
                 ) from error
+
+    def _make_database(self) -> None:
+        self.server.env |= {"DATABASE_URL": self.postgres.new_database(), "REDIS_URL": self.redis.url}
+        migration = self.server.run_beside("migrate", "--skip-checks")
+        wait_until(lambda: not migration.running, "the migrations", MIGRATION_SECONDS)
+
+    def _mount(self) -> Disk:
+        return self.postgres.mount()
+
+    def _cut_power(self) -> None:
+        """That of the database's machine."""
+        self.postgres.kill()
+        self.figures["unsynced writes dropped"] += self._disk.drop_unsynced()
+        self.postgres.start()
 
     def _kill_web(self) -> None:
         self.server.kill()

@@ -129,6 +129,9 @@ class PdaModel:
         if message["level"] is not None:
             self.state["geiger"] = message["level"]
 
+    def _on_sos(self, message):
+        self.state["sos"] = message["sos"]
+
     def _on_notice(self, message):
         self.notices.append(message["text"])
 

@@ -1,0 +1,1 @@
+"""For each invariant, a product that breaks it: the harness must notice."""

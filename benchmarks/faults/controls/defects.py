@@ -1,0 +1,142 @@
+"""Each function puts one defect into the server's process."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db.backends.signals import connection_created
+
+from artifacts import markers, rules
+from artifacts.models import Artifact
+from game.live.sockets import LiveSocket
+from hazards.models import Life
+from spawns.actions import lifecycle
+from traders.actions import stock
+from world.actions import inventory
+from world.engine import lock as locks
+from world.engine.lock import Lock
+from world.engine.receipts import Stub
+from world.models import BagEntry, Game, Player, TeamPoints
+
+
+def _wrap(owner: Any, name: str, instead: Callable[..., Any]) -> None:
+    """`instead` gets the original first, and then its arguments."""
+    original = getattr(owner, name)
+    setattr(owner, name, lambda *args, **named: instead(original, *args, **named))
+
+
+def _skip(owner: Any, name: str) -> None:
+    _wrap(owner, name, lambda *args, **named: None)
+
+
+def _at_event(kind: str, harm: Callable[[Lock, Any], object]) -> None:
+    def emit(original: Any, lock: Lock, emitted: str, subject: Any = None, /, **data: Any) -> None:
+        original(lock, emitted, subject, **data)
+        if emitted == kind:
+            harm(lock, subject)
+
+    _wrap(Lock, "emit", emit)
+
+
+def _set_pragma(pragma: str) -> None:
+    def set_on(connection: Any, **signal: Any) -> None:
+        connection.cursor().execute(f"PRAGMA {pragma}")
+
+    connection_created.connect(set_on, weak=False)
+
+
+def no_lock() -> None:
+    lock_row = locks._lock_row
+
+    def number_and_write(write_events: Any, lock: Lock) -> None:
+        # Events keep their order: clashing numbers would roll the extra winners back.
+        lock.game.last_event_number = lock_row(lock.game.pk).last_event_number
+        write_events(lock)
+
+    _wrap(locks, "_lock_row", lambda original, game_id: Game.objects.get(pk=game_id))
+    _wrap(locks, "_write_events", number_and_write)
+
+
+def answers_are_not_kept() -> None:
+    _skip(Stub, "keep")
+
+
+def commits_are_not_synced() -> None:
+    _set_pragma("synchronous=NORMAL")
+
+
+def a_pickup_skips_a_number() -> None:
+    def skip_number(lock: Lock, artifact: Artifact) -> None:
+        lock.game.last_event_number += 1
+
+    _at_event("artifact.picked_up", skip_number)
+
+
+def what_leaves_a_bag_stays() -> None:
+    _skip(BagEntry, "delete")
+
+
+def balances_are_not_saved() -> None:
+    def save(original: Any, player: Player, **options: Any) -> None:
+        if options.get("update_fields") != ["money"]:
+            original(player, **options)
+
+    _wrap(Player, "save", save)
+
+
+def shelves_never_empty() -> None:
+    _skip(stock, "take")
+
+
+def slots_lie_beyond_the_bag() -> None:
+    _wrap(inventory, "free_slot", lambda original, lock, player: 1000 + player.bag.count())
+
+
+def deaths_are_not_counted() -> None:
+    def forget(lock: Lock, pk: Any) -> None:
+        Life.objects.filter(pk=pk).update(deaths=0)
+
+    _at_event("life.died", lambda lock, life: lock.before_commit(forget, life.pk))
+
+
+def a_point_misses_its_npcs_death() -> None:
+    _skip(lifecycle, "wait")
+
+
+def pools_draw_too_many() -> None:
+    _wrap(
+        rules, "draw_from_pool", lambda draw, members, cap, *rest, **named: draw(members, 99, *rest, **named)
+    )
+
+
+def respawns_get_no_deadline() -> None:
+    # The database would refuse such a row.
+    _set_pragma("ignore_check_constraints=ON")
+    _skip(Artifact, "set_deadlines")
+
+
+def a_fired_timer_may_stay_set() -> None:
+    def put_back(lock: Lock, artifact: Artifact) -> None:
+        if lock.rng.random() < 0.5:
+            lock.before_commit(lambda lock, unfired: unfired.save(), Artifact.objects.get(pk=artifact.pk))
+
+    _at_event("artifact.respawned", put_back)
+
+
+def quests_never_fill() -> None:
+    _at_event("quest.place_taken", lambda lock, quest: setattr(quest, "places_taken", 0))
+
+
+def teams_lose_their_points() -> None:
+    _at_event("progress.completed", lambda lock, quest: TeamPoints.objects.all().delete())
+
+
+def markers_never_disappear() -> None:
+    def take_frame(original: Any, socket: Any) -> Any:
+        socket.queued[:] = [one for one in socket.queued if '"marker.disappear"' not in one]
+        return original(socket)
+
+    _wrap(LiveSocket, "_take_frame", take_frame)
+
+
+def markers_ignore_teams() -> None:
+    _wrap(markers, "Thing", lambda thing, *fields, teams, **named: thing(*fields, **named))

@@ -1,0 +1,64 @@
+"""Plays on a product with a defect, long enough for it to show, and says which findings must follow."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import chain, islice, repeat
+
+from benchmarks.faults.results import Outcome
+from benchmarks.faults.run import Trial
+from benchmarks.faults.stacks import LOST_ANSWERS, POWER_CUT, Embedded, FullStack
+from tests.support.services import wait_until
+
+PATIENCE_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Control:
+    # A function of `defects`.
+    defect: str
+    # Each pattern must match a violation.
+    signs: tuple[str, ...]
+    # What the bots must have been acknowledged, before the faults.
+    play: dict[str, int] = field(default_factory=lambda: {"pickups": 12})
+    faults: tuple[str, ...] = ()
+    stack: type[Embedded] = Embedded
+
+    def signs_in(self, outcome: Outcome) -> list[str | None]:
+        return [next(filter(re.compile(sign).search, outcome.violations), None) for sign in self.signs]
+
+
+CONTROLS = {
+    # SQLite has no lock to take out: its transaction is the lock.
+    "lock": Control("no_lock", ("happened twice",), {"pickups": 12, "kills": 12}, stack=FullStack),
+    "repeats": Control("answers_are_not_kept", ("on record|were told",), faults=(LOST_ANSWERS,) * 6),
+    "sync": Control("commits_are_not_synced", ("acknowledged .* on record",), faults=(POWER_CUT,) * 2),
+    "history": Control("a_pickup_skips_a_number", ("history jumps",)),
+    "place": Control("what_leaves_a_bag_stays", ("does not account for", "bag differs"), {"discards": 2}),
+    "money": Control("balances_are_not_saved", ("ledger adds up", "what they were told"), {"trades": 5}),
+    "stock": Control("shelves_never_empty", ("below zero", "sold more than there was"), {"trades": 15}),
+    "slots": Control("slots_lie_beyond_the_bag", ("which no bag has",), {"tags": 1}),
+    "lives": Control("deaths_are_not_counted", ("but the history says",), {"deaths": 4}),
+    "npc": Control("a_point_misses_its_npcs_death", ("out of order|needed a repair",), {"kills": 2}),
+    "pools": Control("pools_draw_too_many", ("over its cap",)),
+    "timer-lost": Control("respawns_get_no_deadline", ("never fired", "has no deadline"), {"pickups": 3}),
+    "timer-twice": Control("a_fired_timer_may_stay_set", ("too many", "respawned happened twice")),
+    "quests": Control("quests_never_fill", ("winners", "places were taken")),
+    "teams": Control("teams_lose_their_points", ("XP for", "teams have")),
+    "maps": Control("markers_never_disappear", ("differs from a fresh snapshot",)),
+    "secrecy": Control("markers_ignore_teams", ("was told of",)),
+}
+
+
+def run_control(name: str, seed: int, clients: int, more_faults: int = 0) -> Outcome:
+    control = CONTROLS[name]
+    env = {"DJANGO_SETTINGS_MODULE": f"{__package__}.settings", "ZONEKEEPER_CONTROL": control.defect}
+
+    def play(trial: Trial) -> None:
+        wanted = Counter(control.play)
+        wait_until(lambda: trial.match.figures() >= wanted, f"the bots to reach {wanted}", PATIENCE_SECONDS)
+        rounds = chain.from_iterable(stack.next_round() for stack in repeat(trial.stack))
+        for fault in chain(control.faults, islice(rounds, more_faults)):
+            trial.strike(fault)
+
+    return Trial.hold(control.stack, seed, clients, play, env=env)

@@ -1,0 +1,1 @@
+"""Plays a whole day at a human pace, and says whether the server stayed flat."""
