@@ -1,6 +1,8 @@
 """The laptop dies in mid-game. Another restores the stick's newest backup, and takes its address."""
 
-from playwright.sync_api import expect
+from contextlib import suppress
+
+from playwright.sync_api import Error, expect
 
 from tests.browser.test_outbox import code_of, scan
 from tests.support.migrated import migrated_folder
@@ -40,7 +42,9 @@ def test_phones_and_the_console_carry_on(chromium, tmp_path):
             assert f"Games: {gm.slug}." in spare.command("restore", stick).stdout
             assert "Password" not in spare.start().output
             for page in (early.page, late.page, console):
-                page.evaluate("dispatchEvent(new Event('online'))")
+                # One that has found the server by itself may be on its way to sign in.
+                with suppress(Error):
+                    page.evaluate("dispatchEvent(new Event('online'))")
 
             expect(early.open("outbox")).to_contain_text("Bandit defeated")
             gm.post("messages", {"text": "We are back"})

@@ -5,7 +5,6 @@ import os
 import re
 import shlex
 import socket
-import ssl
 import sys
 from contextlib import ExitStack
 from ipaddress import ip_address
@@ -16,7 +15,7 @@ from cryptography import x509
 
 from game.https import authority, leaf
 from tests.stack.test_https import join_and_listen
-from tests.support.server import ROOT, Server
+from tests.support.server import ROOT, Server, tls_trusting
 from tests.support.services import HOST, Postgres, Process, Redis, free_port, require, wait_until
 
 DEPLOY = ROOT / "deploy"
@@ -95,7 +94,7 @@ def test_two_web_processes_behind_the_proxy(tmp_path, settings, monkeypatch):
         config = proxy_config(tmp_path, front.port, webs)
         proxy = run([nginx, "-p", tmp_path, "-c", config, "-g", "daemon off; master_process off;"])
         proxy.wait_for(lambda: listening(front.port), "nginx to listen")
-        front.tls = ssl.create_default_context(cafile=authority.folder() / "authority.crt")
+        front.tls = tls_trusting(authority.folder() / "authority.crt")
         front.http.close()
         front.http = front.new_client()
 

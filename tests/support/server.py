@@ -49,6 +49,14 @@ def fix_at(place: dict) -> dict:
     return {"latitude": place["latitude"], "longitude": place["longitude"], "accuracy": 5}
 
 
+def tls_trusting(authority: Path) -> ssl.SSLContext:
+    context = ssl.create_default_context(cafile=authority)
+    context.verify_flags |= ssl.VERIFY_X509_STRICT
+    # The threaded WebSocket client writes while it reads TLS 1.3's session tickets, and then at times hangs.
+    context.maximum_version = ssl.TLSVersion.TLSv1_2
+    return context
+
+
 class Server:
     """Keeps its port and data across restarts. As a context manager it leaves no process behind."""
 
@@ -85,8 +93,7 @@ class Server:
         """From then on it is reached over TLS, verified against `trusting` or else its own authority."""
         self.process = self._run([*self.program, "serve", "--port", self.port, "--https", *args])
         self.process.wait_for(lambda: "Admin: " in self.output, "the server to start")
-        self.tls = ssl.create_default_context(cafile=trusting or self.data_dir / "https" / "authority.crt")
-        self.tls.verify_flags |= ssl.VERIFY_X509_STRICT
+        self.tls = tls_trusting(trusting or self.data_dir / "https" / "authority.crt")
         self.url = f"https://{HOST}:{self.port}"
         self.http.close()
         self.http = self.new_client()
