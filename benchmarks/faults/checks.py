@@ -25,6 +25,8 @@ TIMERS = {
     "collectible.taken": {"collectible.respawned"},
     "artifact.picked_up": {"artifact.respawned", "artifact.pooled"},
 }
+# An emission brings back what is away, and also moves what is not.
+CUTS_A_TIMER_SHORT = "artifact.scattered"
 
 
 def maps(match: Match) -> Iterator[str]:
@@ -88,6 +90,8 @@ def timers_fired_once(events: list[Row]) -> Iterator[str]:
                 running[subject] += 1
             # A thing's first appearance follows no timer.
             elif event["kind"] in ends and subject in running:
+                running[subject] -= 1
+            elif event["kind"] == CUTS_A_TIMER_SHORT and running.get(subject, 0) > 0:
                 running[subject] -= 1
         for subject, left in running.items():
             if left:
