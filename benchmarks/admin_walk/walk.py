@@ -17,7 +17,7 @@ WORTH_A_LINE_SECONDS = 0.15
 
 def main() -> None:
     wanted = re.compile(sys.argv[1])
-    logging.disable(logging.INFO)
+    logging.disable(logging.WARNING)
     game, readings, faults = Game.objects.get(), [], []
     for visit in Tour(game, json.loads((settings.DATA_DIR / "ids.json").read_text())):
         if not wanted.search(visit.name):

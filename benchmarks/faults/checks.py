@@ -91,8 +91,8 @@ def timers_fired_once(events: list[Row]) -> Iterator[str]:
             # A thing's first appearance follows no timer.
             elif event["kind"] in ends and subject in running:
                 running[subject] -= 1
-            elif event["kind"] == CUTS_A_TIMER_SHORT and running.get(subject, 0) > 0:
-                running[subject] -= 1
+            elif event["kind"] == CUTS_A_TIMER_SHORT and subject in running:
+                running[subject] -= running[subject] > 0
         for subject, left in running.items():
             if left:
                 what = "never fired" if left > 0 else "too many"

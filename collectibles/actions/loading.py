@@ -73,14 +73,16 @@ def _write_rules(lock: Lock, plan: Plan) -> None:
 
 
 def _write_spawns(lock: Lock, plan: Plan) -> None:
-    rows = []
+    old: list[Collectible] = []
+    new: list[Collectible] = []
     for key, config in plan.spawns.write.items():
         spawn = plan.spawns.rows.get(key) or Collectible(game=lock.game, number=key.id)
         spawn.source, spawn.room = config.source, plan.rooms.rows[key.room]
-        write = _redefine if key in plan.spawns.rows else _begin
+        write, rows = (_redefine, old) if key in plan.spawns.rows else (_begin, new)
         write(lock, plan, spawn, config.spawns[key])
         rows.append(spawn)
-    _save(Collectible, rows)
+    bulk.insert_all(new)
+    bulk.save_all(old)
 
 
 def _begin(lock: Lock, plan: Plan, spawn: Collectible, wanted: SpawnDefinition) -> None:
