@@ -71,7 +71,7 @@ def _warnings(trader: Trader) -> list[str]:
 class TraderAdmin(WithTableAdmin[Trader]):
     form = TraderForm
     change_form_template = "traders/trader_change_form.html"
-    change_list_template = "admin/importable_change_list.html"
+    change_list_template = "traders/trader_change_list.html"
     inlines = (StockInline,)
     list_display = ("name", "buy_percent", "for_sale")
     search_fields = ("name",)

@@ -142,3 +142,10 @@ def test_points_in_a_file_become_traders(game):
     load(copy := make_game("next"), "game.geojson", formats.export(game, "game.geojson"))
     rows = Trader.objects.filter(game=copy).values_list("name", "buy_percent")
     assert list(rows) == [("Barman", 100), ("Sidorovich", 60)]
+
+
+def test_the_list_leads_to_the_counter_once_there_is_a_trader(game, gm_api):
+    gm = Admin(game)
+    assert "/admin/counter/" not in gm.text(list_of(Trader))
+    open_trader(gm_api)
+    assert "/admin/counter/" in gm.text(list_of(Trader))
