@@ -12,9 +12,8 @@ TOMORROW = (datetime.now(UTC) + timedelta(days=1)).isoformat()
 TICK = """
 import statistics, time
 from django.conf import settings
-from django.utils.module_loading import import_string
-from world.engine import timers
-tasks = [import_string(name).run for name, seconds in settings.TASK_SCHEDULE.items() if seconds == 1]
+from world.engine import schedule, timers
+tasks = [schedule.work_of(name) for name, seconds in settings.TASK_SCHEDULE.items() if seconds == 1]
 game_id, took = Game.objects.get().pk, []
 for _ in range(100):
     started = time.perf_counter()
