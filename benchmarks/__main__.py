@@ -1,4 +1,4 @@
-"""Runs every benchmark, each in a process of its own: python -m benchmarks. It takes about 45 minutes."""
+"""Runs every benchmark, each in a process of its own: python -m benchmarks. It takes over an hour."""
 
 import subprocess
 import sys
