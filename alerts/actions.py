@@ -37,10 +37,12 @@ def call_for_help(
         call = _open_calls(player).first()
         if call is None:
             call = _raise(lock, player, Alert.Kind.SOS, text)
+            _note_words(lock, call)
             lock.emit("alert.called", call, player=player, alarm=True)
         elif text and text != call.text:
-            call.text = text
+            call.text, call.is_unseen = text, call.state == Alert.State.TAKEN
             call.save()
+            _note_words(lock, call)
             lock.emit("alert.added_to", call, player=player, alarm=True)
         else:
             lock.emit("alert.repeated", call, player=player)
@@ -65,32 +67,43 @@ def withdraw_call(*, player: Player, age: timedelta | None = None) -> None:
         call = _open_calls(player).first()
         if call and not (age and _was_made_after(lock, call, lock.now - age + IN_TRANSIT)):
             # Whoever has taken it may be on their way, with the console in a pocket.
-            was_taken = call.state == Alert.State.TAKEN
-            call.state, call.is_over = Alert.State.CLOSED, True
+            call.is_unseen = call.state == Alert.State.TAKEN
+            call.state, call.closed_at, call.is_over = Alert.State.CLOSED, lock.now, True
             call.save()
-            lock.emit("alert.withdrawn", call, player=player, alarm=was_taken)
+            lock.emit("alert.withdrawn", call, player=player, alarm=call.is_unseen)
 
 
-def take_alert(*, alert: Alert, by: str = "") -> Alert:
-    """The first to take it keeps it."""
+def take_alert(*, alert: Alert, updates_seen: int | None = None, by: str = "") -> Alert:
+    """The first to take it keeps it. Taking it again acknowledges the caller's new words."""
     with locked(alert.game_id, by=by) as lock:
         alert = current(lock, alert)
         if alert.state == Alert.State.CLOSED:
             raise Refusal("ALERT_CLOSED", _("This alert is already closed."))
+        was_unseen, alert.is_unseen = alert.is_unseen, _has_more_than(alert, updates_seen)
         if alert.state == Alert.State.OPEN:
-            alert.state, alert.taken_by = Alert.State.TAKEN, by[:200]
-            alert.save()
+            alert.state, alert.taken_by, alert.taken_at = Alert.State.TAKEN, by[:200], lock.now
             lock.emit("alert.taken", alert, player=alert.player)
+        elif was_unseen and not alert.is_unseen:
+            lock.emit("alert.acknowledged", alert, player=alert.player)
+        else:
+            alert.is_unseen = was_unseen
+        alert.save()
     return alert
 
 
-def close_alert(*, alert: Alert, by: str = "") -> Alert:
+def close_alert(*, alert: Alert, updates_seen: int | None = None, by: str = "") -> Alert:
+    """Closing a call that the player has withdrawn acknowledges that."""
     with locked(alert.game_id, by=by) as lock:
         alert = current(lock, alert)
         if alert.state != Alert.State.CLOSED:
-            alert.state = Alert.State.CLOSED
-            alert.save()
+            if _has_more_than(alert, updates_seen):
+                raise Refusal("ALERT_UPDATED", _("The caller has just said more. Read that first."))
+            alert.state, alert.closed_by, alert.closed_at = Alert.State.CLOSED, by[:200], lock.now
             lock.emit("alert.closed", alert, player=alert.player)
+        elif alert.is_unseen:
+            lock.emit("alert.acknowledged", alert, player=alert.player)
+        alert.is_unseen = False
+        alert.save()
     return alert
 
 
@@ -103,8 +116,9 @@ def forbidden_ground(game: Game) -> list[Fence]:
     return [Fence("forbidden", regions)] if regions else []
 
 
-def is_event_on(game: Game, now: datetime) -> bool:
-    return not game.ended_at and (game.starts_at or now) <= now <= (game.ends_at or now)
+def is_play_on(game: Game, now: datetime) -> bool:
+    """Also past the planned end, for as long as the game is not over."""
+    return not game.over_since(now) and (game.starts_at or now) <= now
 
 
 def begin_trespass(lock: Lock, player: Player, fence: Fence, seen: Sighting) -> None:
@@ -126,6 +140,16 @@ def end_trespass(lock: Lock, player: Player, key: str) -> None:
 
 def _open_calls(player: Player) -> QuerySet[Alert]:
     return Alert.objects.filter(player=player, kind=Alert.Kind.SOS).exclude(state=Alert.State.CLOSED)
+
+
+def _note_words(lock: Lock, call: Alert) -> None:
+    if call.text:
+        call.updates.create(text=call.text, at=lock.happened_at or lock.now)
+
+
+def _has_more_than(alert: Alert, updates_seen: int | None) -> bool:
+    """A GM's press may have been on its way while the caller wrote."""
+    return updates_seen is not None and alert.updates.count() > updates_seen
 
 
 def _was_made_after(lock: Lock, call: Alert, moment: datetime) -> bool:

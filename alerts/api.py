@@ -11,9 +11,11 @@ from alerts import actions
 from alerts.models import Alert, AlertPosition
 from world.access.roles import LOOK, RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
+from world.api.optional_body import only_json_objects
 from world.api.schemas import (
     DONE,
     Accuracy,
+    Body,
     Done,
     FixAge,
     FixBody,
@@ -23,6 +25,7 @@ from world.api.schemas import (
     Page,
     Paging,
     Text,
+    Whole,
 )
 from world.models import LastPosition
 
@@ -44,7 +47,11 @@ class CallBody(LateBody):
         return actions.Whereabouts(self.latitude, self.longitude, self.accuracy, age)
 
 
-BARE_CALL, JUST_NOW = CallBody.model_validate({}), LateBody()
+class Answer(Body):
+    updates_seen: Whole | None = Field(None, description="How many `updates` the GM has read, if not all.")
+
+
+BARE_CALL, JUST_NOW, HAS_READ_ALL = CallBody.model_validate({}), LateBody(), Answer.model_validate({})
 
 
 class CallOut(TypedDict):
@@ -52,6 +59,13 @@ class CallOut(TypedDict):
     state: str
     text: str
     withdrawn: bool
+    # The call is taken, but no GM has acknowledged its latest words.
+    unseen: bool
+
+
+class UpdateOut(TypedDict):
+    text: str
+    at: datetime
 
 
 class AlertOut(TypedDict):
@@ -61,12 +75,17 @@ class AlertOut(TypedDict):
     playerId: UUID
     playerName: str
     text: str
+    updates: list[UpdateOut]
     latitude: float | None
     longitude: float | None
     accuracy: float | None
     positionAt: datetime | None
     raisedAt: datetime
     takenBy: str | None
+    takenAt: datetime | None
+    closedBy: str | None
+    closedAt: datetime | None
+    unseen: bool
     over: bool
 
 
@@ -75,11 +94,17 @@ class AlertFilter(Paging):
 
 
 def show_call(call: Alert) -> CallOut:
-    return {"id": str(call.pk), "state": call.state, "text": call.text, "withdrawn": call.is_over}
+    return {
+        "id": str(call.pk),
+        "state": call.state,
+        "text": call.text,
+        "withdrawn": call.is_over,
+        "unseen": call.is_unseen and call.state == Alert.State.TAKEN,
+    }
 
 
 def with_positions(alerts: QuerySet[Alert]) -> QuerySet[Alert]:
-    return alerts.select_related("position", "player__last_position")
+    return alerts.select_related("position", "player__last_position").prefetch_related("updates")
 
 
 def position_of(alert: Alert) -> AlertPosition | LastPosition | None:
@@ -99,12 +124,17 @@ def show_alert(alert: Alert) -> AlertOut:
         "playerId": alert.player_id,
         "playerName": alert.player.name,
         "text": alert.text,
+        "updates": [{"text": one.text, "at": one.at} for one in alert.updates.all()],
         "latitude": position.latitude if position else None,
         "longitude": position.longitude if position else None,
         "accuracy": position.accuracy if position else None,
         "positionAt": position.at if position else None,
         "raisedAt": alert.raised_at,
         "takenBy": alert.taken_by or None,
+        "takenAt": alert.taken_at,
+        "closedBy": alert.closed_by or None,
+        "closedAt": alert.closed_at,
+        "unseen": alert.is_unseen,
         "over": alert.is_over,
     }
 
@@ -140,15 +170,17 @@ def list_alerts(request: GmRequest, query: Query[AlertFilter]) -> Page[AlertOut]
 
 
 @gm_router.post("alerts/{uuid:alert_id}/take", response=AlertOut)
+@only_json_objects
 @needs(RUN)
-def take_alert(request: GmRequest, alert_id: UUID) -> AlertOut:
-    """Tells a caller that help is coming. The first to take it stays its `takenBy`."""
+def take_alert(request: GmRequest, alert_id: UUID, body: Answer = HAS_READ_ALL) -> AlertOut:
+    """Tells a caller that help is coming, and acknowledges new words. The first stays its `takenBy`."""
     alert = Alert.objects.get(game=request.auth.game, pk=alert_id)
-    return show_alert(actions.take_alert(alert=alert, by=request.auth.name))
+    return show_alert(actions.take_alert(alert=alert, by=request.auth.name, **body.given()))
 
 
 @gm_router.post("alerts/{uuid:alert_id}/close", response=AlertOut)
+@only_json_objects
 @needs(RUN)
-def close_alert(request: GmRequest, alert_id: UUID) -> AlertOut:
+def close_alert(request: GmRequest, alert_id: UUID, body: Answer = HAS_READ_ALL) -> AlertOut:
     alert = Alert.objects.get(game=request.auth.game, pk=alert_id)
-    return show_alert(actions.close_alert(alert=alert, by=request.auth.name))
+    return show_alert(actions.close_alert(alert=alert, by=request.auth.name, **body.given()))

@@ -26,12 +26,18 @@ class Alert(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=8, choices=Kind)
     state = models.CharField(max_length=8, choices=State, default=State.OPEN)
-    # The player's words, or the forbidden ground's name.
+    # The player's latest words, or the forbidden ground's name.
     text = models.TextField(blank=True)
     raised_at = models.DateTimeField()
     # Counts a game's alerts, since two may be raised at one time.
     number = models.PositiveIntegerField()
     taken_by = models.CharField(max_length=200, blank=True)
+    taken_at = models.DateTimeField(null=True)
+    # Empty if the player withdrew the call.
+    closed_by = models.CharField(max_length=200, blank=True)
+    closed_at = models.DateTimeField(null=True)
+    # Since it was taken, the player has said more or withdrawn it, and no GM has acknowledged that.
+    is_unseen = models.BooleanField(default=False)
     # The player has said that they need no help, or has left the forbidden ground.
     is_over = models.BooleanField(default=False)
 
@@ -49,6 +55,27 @@ class Alert(models.Model):
 
     def __str__(self) -> str:
         return self.player.name
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.is_unseen or (self.state == self.State.OPEN and not self.is_over)
+
+
+class AlertUpdate(models.Model):
+    """One of the texts that a caller has sent."""
+
+    purpose = Play()
+
+    alert = models.ForeignKey(Alert, models.CASCADE, related_name="updates")
+    text = models.TextField()
+    at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class AlertPosition(models.Model):

@@ -17,7 +17,7 @@ ALERTS = System(
         Watch(
             stays=Trespass,
             fences=actions.forbidden_ground,
-            is_on=actions.is_event_on,
+            is_on=actions.is_play_on,
             entered=actions.begin_trespass,
             left=actions.end_trespass,
         ),
@@ -31,7 +31,8 @@ ALERTS = System(
         "alert.trespassed": _("A player is on forbidden ground"),
         "alert.returned": _("A player is back on allowed ground"),
         "alert.taken": _("Alert taken"),
+        "alert.acknowledged": _("News of a call acknowledged"),
         "alert.closed": _("Alert closed"),
     },
-    refusal_labels={"ALERT_CLOSED": _("The alert is closed")},
+    refusal_labels={"ALERT_CLOSED": _("The alert is closed"), "ALERT_UPDATED": _("The caller has said more")},
 )

@@ -29,6 +29,7 @@ EVENTS: Labels = {
     "artifact.woken": _("Artifact's phase has begun"),
     "emission.deleted": _("Emission deleted"),
     "emission.planned": _("Emission planned"),
+    "emission.skipped": _("Emission skipped"),
     "emission.struck": _("Emission struck"),
     "emission.warned": _("Emission warning given"),
     "pool.created": _("Pool added"),

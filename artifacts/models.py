@@ -61,6 +61,7 @@ class Emission(Timed):
         OVER = "over", _("Over")
 
     running_timers = {"strikes_at": Q()}
+    waits_for_resume = True
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     at = models.DateTimeField(_("time"), blank=True)
@@ -81,12 +82,6 @@ class Emission(Timed):
 
     def __str__(self) -> str:
         return f"{self.at.astimezone(self.game.zone):%Y-%m-%d %H:%M}"
-
-    @classmethod
-    def after_standstill(cls, game: Game, since: datetime, until: datetime) -> None:
-        """One with no warning, whose time came meanwhile, is due."""
-        held_up = cls.objects.filter(game=game, state=cls.State.PLANNED).exclude(timer_at=None)
-        held_up.update(timer_at=until, due_at=until)
 
 
 class Backlog(models.TextChoices):

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -13,10 +15,10 @@ from artifacts import rules
 from artifacts.actions import appearing, crowds, lifecycle
 from artifacts.models import Artifact, Backlog, Emission, State
 from world.actions.editing import assign, current
-from world.actions.phases import refuse_once_over
+from world.actions.phases import require_no_cease_fire, require_story_on
 from world.db import bulk
 from world.engine.lock import Lock, locked
-from world.engine.plans import Plan
+from world.engine.plans import HeldUp, Plan
 from world.engine.systems import declared
 from world.engine.timers import only_if_due
 from world.models import Game
@@ -34,6 +36,8 @@ def plan_emission(
     with locked(game.pk, by=by) as lock:
         if at and at < lock.now:
             raise ValidationError({"at": _("That time has passed.")})
+        if at is None:
+            require_no_cease_fire(lock)
         emission = Emission(game=lock.game, improvised=at is None, deadly=deadly)
         assign(lock, emission, {"warning_seconds": warning_seconds, "at": at})
         emission.at = at or lock.now + timedelta(seconds=warning_seconds)
@@ -49,7 +53,7 @@ def start_emission(*, emission: Emission, by: str = "") -> Emission:
         emission = current(lock, emission)
         only_if_due(settle)(lock, emission)
         if emission.state == Emission.State.PLANNED:
-            refuse_once_over(lock)
+            require_story_on(lock)
             emission.at = lock.now + timedelta(seconds=emission.warning_seconds)
             lock.emit("emission.planned", emission)
             settle(lock, emission)
@@ -57,11 +61,13 @@ def start_emission(*, emission: Emission, by: str = "") -> Emission:
 
 
 def plans(game: Game) -> Iterator[Plan]:
-    """For the timeline. An improvised one was no plan."""
+    """For the timeline. An improvised one was no plan, and shows only while a pause holds it up."""
     states: dict[str, str] = {Emission.State.PLANNED: "waiting", Emission.State.WARNING: "running"}
-    for emission in Emission.objects.filter(game=game, improvised=False):
-        # One with no warning whose time has come waits only for the pause to end.
-        can_start = emission.state == Emission.State.PLANNED and not emission.timer_at
+    for emission in Emission.objects.filter(game=game):
+        held_up = _held_up(emission, game.paused_at) if game.paused_at else None
+        if emission.improvised and not held_up:
+            continue
+        can_start = emission.state == Emission.State.PLANNED and not held_up
         warning = _("Players get %(seconds)d s of warning.") % {"seconds": emission.warning_seconds}
         yield Plan(
             _("Deadly emission") if emission.deadly else capfirst(_("emission")),
@@ -71,7 +77,25 @@ def plans(game: Game) -> Iterator[Plan]:
             states.get(emission.state, "ended"),
             start_route=f"emissions/{emission.pk}/start" if can_start else "",
             detail=warning if can_start else "",
+            held_up=held_up,
         )
+
+
+def _held_up(emission: Emission, paused_at: datetime) -> HeldUp | None:
+    seconds = emission.warning_seconds
+    if emission.strikes_at:
+        seconds = max(math.ceil((emission.strikes_at - paused_at).total_seconds()), 0)
+    elif emission.state == Emission.State.OVER or emission.at - timedelta(seconds=seconds) > timezone.now():
+        return None
+    outcome = _("It strikes %(seconds)d s after the resume. If you skip this, it is called off.")
+    return HeldUp(str(emission.pk), outcome % {"seconds": seconds}, partial(_skip, emission=emission))
+
+
+def _skip(lock: Lock, emission: Emission) -> None:
+    """Unlike a deleted one, it stays in the set-up for the next event."""
+    emission.state, emission.strikes_at = Emission.State.OVER, None
+    lock.emit("emission.skipped", emission)
+    settle(lock, emission)
 
 
 def cancel_emission(*, emission: Emission, by: str = "") -> None:
@@ -83,18 +107,13 @@ def cancel_emission(*, emission: Emission, by: str = "") -> None:
 
 def settle(lock: Lock, emission: Emission) -> None:
     warning = timedelta(seconds=emission.warning_seconds)
-    is_standing = lock.game.standing_since(lock.now) is not None
-    if emission.state == Emission.State.PLANNED and emission.at - warning <= lock.now:
-        if is_standing and not warning:
-            # The first moment that timers have not reached.
-            emission.set_deadlines(timer=lock.timer_now + timedelta.resolution)
-            emission.save()
-            return
-        on_time = not is_standing and lock.now <= emission.at - warning + ON_TIME
+    is_held_up = emission.is_held_up(lock.game, lock.now)
+    if not is_held_up and emission.state == Emission.State.PLANNED and emission.at - warning <= lock.now:
+        on_time = lock.now <= emission.at - warning + ON_TIME
         emission.state = Emission.State.WARNING
-        emission.strikes_at = emission.at if on_time else lock.timer_now + warning
+        emission.strikes_at = emission.at if on_time else lock.now + warning
         lock.emit("emission.warned", emission, notice=DEADLY_WARNING if emission.deadly else WARNING)
-    if emission.strikes_at and emission.strikes_at <= lock.timer_now:
+    if not is_held_up and emission.strikes_at and emission.strikes_at <= lock.now:
         due_at, emission.state, emission.strikes_at = emission.strikes_at, Emission.State.OVER, None
         lock.emit(
             "emission.struck",

@@ -10,6 +10,7 @@ from world.engine.money import has_money
 from world.engine.systems import declared
 from world.geo.field_map import FieldMap, field_map
 from world.models import Game
+from world.models.games import Emergency
 from world.models.messages import GmMessage as GmMessage
 
 
@@ -17,6 +18,7 @@ class CoreGameState(TypedDict):
     name: str
     practice: bool
     paused: bool
+    emergency: Emergency | None
     offlinePickups: bool
     ended: bool
     scoreboardShown: bool
@@ -144,6 +146,7 @@ def describe_game(game: Game) -> GameState:
         "name": game.name,
         "practice": game.practice,
         "paused": game.paused_at is not None,
+        "emergency": game.emergency,
         "ended": game.ended_at is not None,
         "scoreboardShown": game.players_see_scoreboard,
         "rankBy": game.rank_by,

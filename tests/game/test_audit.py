@@ -20,7 +20,7 @@ from spawns.models import Npc, SpawnPoint
 from tests.support.factories import HERE, make_artifact, make_player, make_quest, make_type, pick_up
 from tests.support.npcs import make_point, make_template, reread
 from tests.support.rooms import make_collectible, make_rule
-from world.actions import cloning, games, inventory, players, quests, stepping_in
+from world.actions import cloning, games, inventory, pausing, players, quests, stepping_in
 from world.engine import timers
 from world.geo.fixes import Fix
 from world.models import BagEntry, Game
@@ -79,7 +79,7 @@ def test_what_players_and_gms_may_do_raises_no_alarm(played, player, clock):
         lambda: call_command("importfile", "--game", played.slug, config, verbosity=0, stdout=StringIO()),
         *[lambda: clock.tick(hours=13), lambda: clock.tick(days=1), lambda: clock.tick(days=1)],
         lambda: games.fast_forward(game=played, seconds=7200),
-        lambda: games.pause_game(game=played),
+        lambda: pausing.pause_game(game=played),
         lambda: cloning.clone_game(source=played, name="Again", slug="again", starts_at=None),
         lambda: players.delete_player(player=rival),
         lambda: placing.delete_artifact(artifact=artifact),

@@ -6,7 +6,7 @@ from tests.support.areas import box
 from tests.support.factories import make_player, north
 from tests.support.feed_rig import FeedRig
 from tests.support.pda_model import comparable
-from world.actions import games
+from world.actions import games, pausing
 from world.engine import crossings
 from world.geo import positions
 from world.geo.fixes import Fix
@@ -61,10 +61,10 @@ def test_bad_signal_adds_nothing(gm_api, walk):
 def test_a_pause_and_the_end_add_nothing(game, gm_api, clock, walk):
     add(gm_api)
     walk(0)
-    games.pause_game(game=game)
+    pausing.pause_game(game=game)
     assert walk(0) == 0
     clock.shift(seconds=10)
-    games.resume_game(game=game)
+    pausing.resume_game(game=game)
     assert walk(0, every=5) == 5
     games.end_game(game=game)
     assert walk(0, 0) == 5

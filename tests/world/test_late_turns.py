@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from world.actions import games
+from world.actions import games, pausing
 from world.actions.playing import turn_of
 from world.engine.refusals import Refusal
 
@@ -26,14 +26,14 @@ def step(clock, game):
 
 
 def test_what_came_before_a_pause_waits_for_the_resume(player, step):
-    step(games.pause_game)
+    step(pausing.pause_game)
     assert [outcome(player, ago) for ago in (15, 5)] == ["waits", "PAUSED"]
-    step(games.resume_game)
+    step(pausing.resume_game)
     assert [outcome(player, ago) for ago in (25, 15, 5)] == ["counts", "PAUSED", "counts"]
 
 
 def test_what_came_before_the_end_counts_for_an_hour(clock, player, step):
-    step(games.pause_game)
+    step(pausing.pause_game)
     step(games.end_game, then_minutes=59)
     assert [outcome(player, ago) for ago in (70, 65, 30)] == ["counts", "PAUSED", "GAME_OVER"]
     clock.shift(minutes=1)

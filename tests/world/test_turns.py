@@ -7,7 +7,7 @@ from tests.support.api import fix_at, ok, refusal
 from tests.support.factories import HERE, give, history, make_artifact, make_player, north, pick_up
 from tests.support.rooms import make_collectible, take
 from world.access import player_sessions
-from world.actions import games, inventory, players, playing
+from world.actions import games, inventory, pausing, players, playing
 from world.actions.playing import GATE, attempt_by, turn_of
 from world.engine.lock import locked
 from world.engine.refusals import AccessEnded, Code, Refusal
@@ -71,7 +71,7 @@ def test_a_released_claim_outlives_a_refusal(game, no_hold, gm_api, player_api, 
 
 
 def test_a_turn_is_barred_by_a_pause_unless_it_says_otherwise(game, player):
-    games.pause_game(game=game)
+    pausing.pause_game(game=game)
     with pytest.raises(Refusal, match="paused"), turn_of(player):
         pytest.fail("The gate was open.")
     for despite in ([Code.PAUSED], GATE):

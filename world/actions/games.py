@@ -70,30 +70,6 @@ def fast_forward(*, game: Game, seconds: float, by: str = "") -> None:
     once_released(partial(timers.sweep_game, game.pk))
 
 
-def pause_game(*, game: Game, by: str = "") -> Game:
-    with locked(game.pk, by=by) as lock:
-        if not lock.game.paused_at:
-            lock.game.paused_at = lock.now
-            lock.game.save(update_fields=["paused_at"])
-            lock.emit("game.paused")
-            for system in declared():
-                system.paused(lock)
-    once_released(partial(timers.sweep_game, game.pk))
-    return lock.game
-
-
-def resume_game(*, game: Game, by: str = "") -> Game:
-    with locked(game.pk, by=by) as lock:
-        if paused_at := lock.game.paused_at:
-            with timers.keeping_time_left(lock):
-                lock.game.paused_at = None
-            Standstill.objects.create(game=lock.game, was_over=False, since=paused_at, until=lock.now)
-            lock.game.save(update_fields=["paused_at"])
-            lock.emit("game.resumed", seconds=round((lock.now - paused_at).total_seconds()))
-    once_released(partial(timers.sweep_game, game.pk))
-    return lock.game
-
-
 def end_game(*, game: Game, by: str = "") -> Game:
     with locked(game.pk, by=by) as lock:
         ending.end_if_due(lock)

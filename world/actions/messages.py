@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -25,6 +26,7 @@ def send_message(
     player: Player | None = None,
     team_ids: Iterable[str | UUID] = (),
     urgent: bool = False,
+    cease_fire: bool = False,
     by: str = "",
 ) -> Message:
     """To one player, to whoever is in these teams, or with neither to all."""
@@ -32,7 +34,7 @@ def send_message(
     if player and teams:
         raise ValidationError({"team_ids": _("A message goes to a player or to teams, not to both.")})
     with locked(game.pk, by=by) as lock:
-        message = Message(game=lock.game, at=lock.now)
+        message = Message(game=lock.game, at=lock.now, cease_fire=cease_fire)
         assign(lock, message, {"text": text, "player": player, "team_ids": teams, "urgent": urgent})
         message.save()
         if player or teams:
@@ -46,7 +48,8 @@ def send_message(
                 to=message.addressee(),
             )
         else:
-            lock.emit("broadcast.sent", message, notice=text, urgent=urgent)
+            marks: dict[str, Any] = {"cease_fire": True} if cease_fire else {}
+            lock.emit("broadcast.sent", message, notice=text, urgent=urgent, **marks)
     return message
 
 

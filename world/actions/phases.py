@@ -1,11 +1,15 @@
-"""Phases follow the calendar: a pause and fast-forward move none, and none changes once the game is over."""
+"""Phases follow the calendar. None changes by itself in a pause or after the end."""
 
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet, RestrictedError
+from django.utils import timezone
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
@@ -13,9 +17,11 @@ from world.actions.messages import send_message
 from world.db.compiled import compiled
 from world.engine.cloning import Cloning
 from world.engine.lock import Lock, locked
+from world.engine.plans import HeldUp, Plan
+from world.engine.refusals import Code, Refusal
 from world.engine.systems import declared
 from world.engine.timers import only_if_due
-from world.models import Game, Phase
+from world.models import Game, Phase, Standstill
 
 State = Phase.State
 MOST_PHASES = 200
@@ -42,6 +48,7 @@ def update_phase(*, phase: Phase, by: str = "", **values: Any) -> Phase:
         changed = assign(lock, phase, values)
         if "ends_at" in changed:
             refuse_past(lock, "ends_at", phase.ends_at)
+            phase.is_overtime = False
         if "starts_at" in changed and phase.starts_at and phase.starts_at > lock.now:
             if phase.state == State.RUNNING:
                 raise ValidationError({"starts_at": _("It is running. End it first, to plan it again.")})
@@ -70,8 +77,8 @@ def start_phase(*, phase: Phase, by: str = "") -> Phase:
     with locked(phase.game_id, by=by) as lock:
         phase = _up_to_date(lock, phase)
         if phase.state != State.RUNNING:
-            refuse_once_over(lock)
-            _start(lock, phase, lock.now)
+            require_story_on(lock)
+            _start(lock, phase, lock.now, is_overtime=bool(phase.ends_at and phase.ends_at < lock.now))
     return phase
 
 
@@ -80,15 +87,16 @@ def end_phase(*, phase: Phase, by: str = "") -> Phase:
     with locked(phase.game_id, by=by) as lock:
         phase = _up_to_date(lock, phase)
         if phase.state != State.ENDED:
-            refuse_once_over(lock)
+            require_story_on(lock)
             _end(lock, phase, lock.now)
     return phase
 
 
 def settle(lock: Lock, phase: Phase) -> None:
-    while (at := phase.next_change_at) and at <= lock.now and not lock.game.over_since(lock.now):
+    while (at := phase.next_change_at) and at <= lock.now and not phase.is_held_up(lock.game, lock.now):
         change = _start if phase.state == State.WAITING and phase.starts_at else _end
-        change(lock, phase, at)
+        pauses = Standstill.objects.filter(game=lock.game, was_over=False, since__lte=at, until__gt=at)
+        change(lock, phase, pauses.values_list("until", flat=True).first() or at)
     _save(phase)
 
 
@@ -115,9 +123,61 @@ def refuse_past(lock: Lock, field: str, moment: datetime | None) -> None:
         raise ValidationError({field: _("That time has passed.")})
 
 
-def refuse_once_over(lock: Lock) -> None:
+def require_story_on(lock: Lock) -> None:
+    """For what a GM starts or sends by hand, which an ordinary pause allows."""
     if lock.game.over_since(lock.now):
         raise ValidationError(_("The game is over. Reopen it first."))
+    require_no_cease_fire(lock)
+
+
+def require_no_cease_fire(lock: Lock) -> None:
+    if lock.game.emergency_at:
+        raise Refusal(Code.CEASE_FIRE, _("A cease-fire is in force. Give the all-clear first."))
+
+
+def plans(game: Game) -> Iterator[Plan]:
+    for phase in Phase.objects.filter(game=game):
+        is_running, has_ended = phase.state == State.RUNNING, phase.state == State.ENDED
+        starts_at, ends_at = phase.starts_at, phase.ends_at
+        if is_running or has_ended:
+            starts_at, ends_at = phase.started_at, phase.ended_at or phase.next_change_at
+        yield Plan(
+            capfirst(_("phase")),
+            phase.name,
+            starts_at,
+            ends_at,
+            phase.state,
+            start_route="" if is_running else f"phases/{phase.pk}/start",
+            end_route=f"phases/{phase.pk}/end" if is_running else "",
+            detail=phase.message and _("Message to all: %(text)s") % {"text": phase.message},
+            start_label=_("Start again") if has_ended and phase.started_at else "",
+            held_up=_held_up(phase) if game.paused_at else None,
+        )
+
+
+def _held_up(phase: Phase) -> HeldUp | None:
+    now = timezone.now()
+    if phase.next_change_at is None or phase.next_change_at > now:
+        return None
+    if phase.state == State.RUNNING:
+        outcome = _("It ends. If you skip this, it runs until you end it.")
+    elif not phase.starts_at:
+        # It never started, so nobody will notice that it is over.
+        return None
+    elif phase.ends_at and phase.ends_at <= now:
+        outcome = _("It starts, and ends at once, because its time is over.")
+    else:
+        outcome = _("It starts. If you skip this, you can start it later by hand.")
+    return HeldUp(str(phase.pk), outcome, partial(_skip, phase=phase))
+
+
+def _skip(lock: Lock, phase: Phase) -> None:
+    lock.emit("phase.skipped", phase)
+    if phase.state == State.RUNNING:
+        phase.is_overtime = True
+        _save(phase)
+    else:
+        _end(lock, phase, lock.now)
 
 
 @compiled
@@ -130,8 +190,8 @@ def _up_to_date(lock: Lock, phase: Phase) -> Phase:
     return current(lock, phase)
 
 
-def _start(lock: Lock, phase: Phase, at: datetime) -> None:
-    phase.state, phase.started_at, phase.ended_at = State.RUNNING, at, None
+def _start(lock: Lock, phase: Phase, at: datetime, is_overtime: bool = False) -> None:
+    phase.state, phase.started_at, phase.ended_at, phase.is_overtime = State.RUNNING, at, None, is_overtime
     _announce(lock, "phase.started", phase)
     if phase.message:
         send_message(game=lock.game, text=phase.message)

@@ -1,15 +1,20 @@
 """Messages written beforehand. Like phases, they follow the calendar."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
 from world.actions.messages import send_message
-from world.actions.phases import refuse_once_over, refuse_past
+from world.actions.phases import refuse_past, require_story_on
 from world.engine.cloning import Cloning
 from world.engine.lock import Lock, locked
+from world.engine.plans import HeldUp, Plan
 from world.engine.timers import only_if_due
 from world.models import Game
 from world.models.phases import TimedMessage
@@ -57,14 +62,18 @@ def send_now(*, message: TimedMessage, by: str = "") -> TimedMessage:
     with locked(message.game_id, by=by) as lock:
         message = _up_to_date(lock, message)
         if message.state != State.SENT:
-            refuse_once_over(lock)
+            require_story_on(lock)
             _send(lock, message)
             settle(lock, message)
     return message
 
 
 def settle(lock: Lock, message: TimedMessage) -> None:
-    if message.state == State.WAITING and message.at <= lock.now and not lock.game.over_since(lock.now):
+    if (
+        message.state == State.WAITING
+        and message.at <= lock.now
+        and not message.is_held_up(lock.game, lock.now)
+    ):
         _send(lock, message)
     message.set_deadlines(timer=None, calendar=message.at if message.state == State.WAITING else None)
     message.save()
@@ -77,6 +86,32 @@ def clone_messages(cloning: Cloning) -> None:
         if message.at <= cloning.lock.now:
             message.state = State.MISSED
         settle(cloning.lock, message)
+
+
+def plans(game: Game) -> Iterator[Plan]:
+    teams = list(game.teams.all())
+    for message in TimedMessage.objects.filter(game=game):
+        is_waiting = message.state == State.WAITING
+        names = ", ".join(team.name for team in teams if str(team.pk) in message.team_ids)
+        outcome = _("It is sent. If you skip this, you can send it later by hand.")
+        is_held_up = game.paused_at and is_waiting and message.at <= timezone.now()
+        yield Plan(
+            _("Urgent message") if message.urgent else capfirst(_("message")),
+            message.text,
+            message.at if is_waiting else message.sent_at,
+            None,
+            "waiting" if is_waiting else "ended",
+            start_route="" if message.sent_at else f"timed-messages/{message.pk}/send",
+            detail=names and _("Only for %(teams)s") % {"teams": names},
+            start_label=_("Send now"),
+            held_up=HeldUp(str(message.pk), outcome, partial(_skip, message=message)) if is_held_up else None,
+        )
+
+
+def _skip(lock: Lock, message: TimedMessage) -> None:
+    message.state = State.MISSED
+    lock.emit("timed_message.skipped", message)
+    settle(lock, message)
 
 
 def _up_to_date(lock: Lock, message: TimedMessage) -> TimedMessage:

@@ -8,12 +8,14 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from world.access.roles import LOOK, RUN, needs
-from world.actions import games
+from world.actions import games, pausing
 from world.api import disputes
 from world.api.auth import GmRequest
+from world.api.optional_body import only_json_objects
 from world.api.schemas import Body, Flag, Moment, Text, Whole, omitted
 from world.engine.standings import Standing, standings, team_standings
 from world.models import Game
+from world.models.games import Emergency
 
 gm_router = Router(tags=["Game"])
 gm_router.add_router("", disputes.gm_router)
@@ -53,6 +55,21 @@ class FastForward(Body):
     seconds: Annotated[float, Field(strict=True)]
 
 
+class Announcement(Body):
+    text: Text = ""
+
+
+class Resumption(Announcement):
+    skip: list[Text] = Field([], max_length=2000, description="The ids of `heldUp` plans in the timeline.")
+
+
+class AllClear(Resumption):
+    at: Moment | None = Field(None, description="That of the cease-fire to end. A later one then stays.")
+
+
+SILENT = AllClear.model_validate({})
+
+
 class GameOut(TypedDict):
     slug: str
     name: str
@@ -83,6 +100,7 @@ class GameOut(TypedDict):
     teammatesOnMap: bool
     playersSeeScoreboard: bool
     paused: bool
+    emergency: Emergency | None
     ended: bool
 
 
@@ -146,6 +164,7 @@ def show_game(game: Game) -> GameOut:
         "teammatesOnMap": game.teammates_on_map,
         "playersSeeScoreboard": game.players_see_scoreboard,
         "paused": game.paused_at is not None,
+        "emergency": game.emergency,
         "ended": game.over_since(timezone.now()) is not None,
     }
 
@@ -202,15 +221,33 @@ def fast_forward(request: GmRequest, body: FastForward) -> GameOut:
 
 
 @gm_router.post("game/pause", response=GameOut)
+@only_json_objects
 @needs(RUN)
-def pause_game(request: GmRequest) -> GameOut:
-    return show_game(games.pause_game(game=request.auth.game, by=request.auth.name))
+def pause_game(request: GmRequest, body: Announcement = SILENT) -> GameOut:
+    """The text goes to everyone as an urgent message."""
+    return show_game(pausing.pause_game(game=request.auth.game, by=request.auth.name, **body.given()))
 
 
 @gm_router.post("game/resume", response=GameOut)
+@only_json_objects
 @needs(RUN)
-def resume_game(request: GmRequest) -> GameOut:
-    return show_game(games.resume_game(game=request.auth.game, by=request.auth.name))
+def resume_game(request: GmRequest, body: Resumption = SILENT) -> GameOut:
+    """What fell due in the pause happens now, unless it is skipped. Refused during a cease-fire."""
+    return show_game(pausing.resume_game(game=request.auth.game, by=request.auth.name, **body.given()))
+
+
+@gm_router.post("game/emergency", response=GameOut)
+@needs(RUN)
+def call_cease_fire(request: GmRequest, body: Announcement = SILENT) -> GameOut:
+    """Pauses, and covers every PDA with the text. It works before the start and after the end too."""
+    return show_game(pausing.call_cease_fire(game=request.auth.game, by=request.auth.name, **body.given()))
+
+
+@gm_router.post("game/all-clear", response=GameOut)
+@needs(RUN)
+def give_all_clear(request: GmRequest, body: AllClear = SILENT) -> GameOut:
+    """Ends the cease-fire, and resumes. With no cease-fire it does nothing."""
+    return show_game(pausing.give_all_clear(game=request.auth.game, by=request.auth.name, **body.given()))
 
 
 @gm_router.post("game/end", response=GameOut)

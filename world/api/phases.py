@@ -37,6 +37,11 @@ class PhaseOut(TypedDict):
     endedAt: datetime | None
 
 
+class HeldUpOut(TypedDict):
+    id: str
+    outcome: str
+
+
 class PlanOut(TypedDict):
     kind: str
     name: str
@@ -47,6 +52,8 @@ class PlanOut(TypedDict):
     startRoute: str | None
     startLabel: str | None
     endRoute: str | None
+    # In a pause: what the resume would do, unless it skips this id.
+    heldUp: HeldUpOut | None
 
 
 def show_phase(phase: Phase) -> PhaseOut:
@@ -73,6 +80,7 @@ def show_plan(plan: Plan) -> PlanOut:
         "startRoute": plan.start_route or None,
         "startLabel": str(plan.start_label) or None,
         "endRoute": plan.end_route or None,
+        "heldUp": {"id": plan.held_up.id, "outcome": plan.held_up.outcome} if plan.held_up else None,
     }
 
 

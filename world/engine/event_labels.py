@@ -22,6 +22,8 @@ LABELS: dict[str, object] = {
     "dispute.dismissed": _("Earlier claim dismissed"),
     "dispute.moved": _("Item moved to an earlier claim"),
     "dispute.opened": _("A claim says it was earlier"),
+    "game.all_clear": _("All clear"),
+    "game.cease_fire": _("Cease-fire"),
     "game.cloned": _("Game copied from another"),
     "game.created": _("Game created"),
     "game.edited": _("Game settings changed"),

@@ -1,5 +1,18 @@
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+
+from world.engine.lock import Lock
+
+
+@dataclass(frozen=True)
+class HeldUp:
+    """What a pause keeps from happening until the resume, when a GM may skip it."""
+
+    id: str
+    # What the resume would do, in a sentence.
+    outcome: str
+    skip: Callable[[Lock], None]
 
 
 @dataclass(frozen=True)
@@ -21,3 +34,4 @@ class Plan:
     detail: str = ""
     # On the button of `start_route`, if not "Start now".
     start_label: str = ""
+    held_up: HeldUp | None = None

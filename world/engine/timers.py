@@ -76,8 +76,10 @@ def sweep_for_player(game_id: int, head_start: timedelta = timedelta(0)) -> None
 
 
 def due_rows(system: System, now: datetime) -> QuerySet[Any]:
-    # In a paused game the calendar goes on, and timers stand where the pause found them.
-    running = Q(game__paused_at=None) | Q(timer_at__lte=F("game__paused_at")) | Q(calendar_at__lte=now)
+    running = Q(game__paused_at=None)
+    if not system.rows.model.waits_for_resume:
+        # In a paused game the calendar goes on, and timers stand where the pause found them.
+        running |= Q(timer_at__lte=F("game__paused_at")) | Q(calendar_at__lte=now)
     # Once it is over, both stand.
     not_over = Q(game__ended_at=None) & ~is_past_its_end(now, "game__")
     return system.rows.filter(running, not_over, due_at__lte=now).order_by()
@@ -130,7 +132,7 @@ def only_if_due(settle: Callable[[Lock, Row], None]) -> Callable[[Lock, Row], No
             settle_if_due(lock, row)
 
     def settle_if_due(lock: Lock, row: Row) -> None:
-        if row.due_at and row.due_at <= lock.now and not lock.game.over_since(lock.now):
+        if row.due_at and row.due_at <= lock.now and not row.is_held_up(lock.game, lock.now):
             lock.if_refused(partial(settle_again, lock, type(row), row.pk))
             with lock.savepoint(by=""):
                 settle(lock, row)

@@ -4,10 +4,12 @@ from functools import cache
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.core.serializers.json import DjangoJSONEncoder
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
+from typing_extensions import TypedDict
 
 from world.access.roles import OWNER
 from world.models.fields import picture_path, range_constraint, validate_picture, within
@@ -37,6 +39,11 @@ def validate_time_zone(name: str) -> None:
         raise ValidationError(
             _("“%(name)s” is not a time zone. Use a name such as Europe/Berlin."), params={"name": name}
         )
+
+
+class Emergency(TypedDict):
+    text: str
+    at: str
 
 
 class Game(models.Model):
@@ -173,6 +180,9 @@ class Game(models.Model):
     base_map = models.JSONField(default=dict, blank=True)
 
     paused_at = models.DateTimeField(null=True, editable=False)
+    # Set during a cease-fire, which is always a pause too.
+    emergency_at = models.DateTimeField(null=True, editable=False)
+    emergency_text = models.CharField(max_length=500, blank=True, editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)
     # An event's end from before this no longer ends the game.
     reopened_at = models.DateTimeField(null=True, editable=False)
@@ -195,6 +205,13 @@ class Game(models.Model):
     @property
     def zone(self) -> zoneinfo.ZoneInfo:
         return zoneinfo.ZoneInfo(self.time_zone)
+
+    @property
+    def emergency(self) -> Emergency | None:
+        """The cease-fire that is in force."""
+        if self.emergency_at is None:
+            return None
+        return {"text": self.emergency_text, "at": DjangoJSONEncoder().default(self.emergency_at)}
 
     def timer_clock(self, now: datetime) -> datetime:
         """The time that timers go by: it stands still while the game is paused or over."""

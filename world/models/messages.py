@@ -1,3 +1,5 @@
+from typing import NotRequired
+
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils.translation import gettext as _
@@ -14,6 +16,8 @@ class GmMessage(TypedDict):
     text: str
     urgent: bool
     sentAt: str
+    # Only on the message that called a cease-fire. Reading it confirms the cease-fire.
+    ceaseFire: NotRequired[bool]
 
 
 class Message(ForTeams):
@@ -26,6 +30,7 @@ class Message(ForTeams):
     player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
     text = models.CharField(max_length=500)
     urgent = models.BooleanField(default=False)
+    cease_fire = models.BooleanField(default=False, editable=False)
     at = models.DateTimeField(editable=False)
 
     class Meta:
@@ -66,7 +71,8 @@ class Message(ForTeams):
 
     def describe(self) -> GmMessage:
         sent_at = DjangoJSONEncoder().default(self.at)
-        return {"id": self.pk, "text": self.text, "urgent": self.urgent, "sentAt": sent_at}
+        described: GmMessage = {"id": self.pk, "text": self.text, "urgent": self.urgent, "sentAt": sent_at}
+        return {**described, "ceaseFire": True} if self.cease_fire else described
 
 
 class MessageRead(models.Model):

@@ -14,6 +14,7 @@ class Phase(Timed):
     """A chapter of the story. What belongs to it is in play only while it runs."""
 
     purpose = SetUp()
+    waits_for_resume = True
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Not started")
@@ -35,6 +36,8 @@ class Phase(Timed):
     # When its latest run really began and ended. One that was called off has only the end.
     started_at = models.DateTimeField(null=True, editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)
+    # A GM started it after its planned end, or skipped that end. It then runs until a GM ends it.
+    is_overtime = models.BooleanField(default=False, editable=False)
 
     class Meta(Timed.Meta):
         verbose_name = _("phase")
@@ -50,22 +53,21 @@ class Phase(Timed):
 
     @property
     def next_change_at(self) -> datetime | None:
-        """A phase that a GM started after its planned end runs until a GM ends it."""
         if self.state == self.State.WAITING:
             return self.starts_at or self.ends_at
-        is_overtime = self.ends_at and self.started_at and self.ends_at < self.started_at
-        return self.ends_at if self.state == self.State.RUNNING and not is_overtime else None
+        return self.ends_at if self.state == self.State.RUNNING and not self.is_overtime else None
 
 
 class TimedMessage(Timed, ForTeams):
     """A GM's message that is written beforehand."""
 
     purpose = SetUp()
+    waits_for_resume = True
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting")
         SENT = "sent", _("Sent")
-        # Its time had passed when it was cloned or imported.
+        # Its time had passed when it was cloned or imported, or a GM skipped it after a pause.
         MISSED = "missed", _("Not sent")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)

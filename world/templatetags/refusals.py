@@ -18,6 +18,7 @@ LABELS: dict[str, object] = {
     Code.INVENTORY_FULL: _("Bag full"),
     Code.WRONG_CODE: _("Wrong code"),
     Code.PAUSED: _("Game paused"),
+    Code.CEASE_FIRE: _("Cease-fire"),
     Code.GAME_OVER: _("Game over"),
     Code.NOT_ENOUGH_MONEY: _("Not enough money"),
 }
