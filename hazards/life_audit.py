@@ -19,8 +19,10 @@ def lives_add_up(game: Game) -> Iterator[str]:
     for life in Life.objects.filter(game=game).select_related("player"):
         if life.deaths != (told := deaths.get(life.player_id, 0)):
             yield f"{life} has died {life.deaths} times, but the history says {told}."
-        if life.alive and (life.loot_code or life.due_at):
+        if life.alive and (life.loot_code or life.timer_at or (life.due_at and not life.backlog)):
             yield f"{life} is alive, but has a loot code or waits to return."
+        if life.backlog and not life.due_at:
+            yield f"{life} has something in their backlog, but nothing will see to it."
         needs_timer = life.base_id or not any(base.is_for(life.player.team_id) for base in bases)
         if not life.alive and needs_timer and life.lives_left(game.lives) != 0 and not life.due_at:
             yield f"{life} is dead and has a life left, but nothing will bring them back."

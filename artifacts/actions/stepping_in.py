@@ -1,6 +1,9 @@
 """Settling trouble with an artifact during the game."""
 
+from uuid import UUID
+
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from artifacts.actions import appearing, crowds, hold_endings, lifecycle
@@ -10,6 +13,7 @@ from world.actions.audience import is_in_play, is_open_to
 from world.actions.editing import current
 from world.actions.playing import turn_of
 from world.db import bulk
+from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
 from world.models import Phase, Player
@@ -68,7 +72,7 @@ def release_if_barred(lock: Lock, artifact: Artifact) -> None:
 
 
 def follow_team(lock: Lock, player: Player) -> None:
-    for artifact in Artifact.objects.filter(claimed_by=player).select_related("type", "claimed_by"):
+    for artifact in _claimed_by(player.pk):
         release_if_barred(lock, artifact)
 
 
@@ -85,5 +89,10 @@ def follow_phase(lock: Lock, phase: Phase) -> None:
 
 
 def release_claims_of(lock: Lock, player: Player) -> None:
-    for artifact in Artifact.objects.filter(claimed_by=player).select_related("type"):
+    for artifact in _claimed_by(player.pk):
         hold_endings.release(lock, artifact, Outcome.ACCESS_ENDED)
+
+
+@compiled
+def _claimed_by(claimed_by_id: UUID) -> QuerySet[Artifact]:
+    return Artifact.objects.filter(claimed_by_id=claimed_by_id).select_related("type", "claimed_by")

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from hazards.actions import backlog
 from hazards.models import BaseStay, Hazard, Life, PastDeath
 from hazards.models.lives import DEAD
+from world.db import bulk
 from world.engine.lock import Lock
-from world.engine.timers import only_if_due
 from world.geo.belief import Sighting, Track
 from world.geo.fences import Fence, Region, Watch
 from world.geo.fixes import WORST_USABLE_ACCURACY
@@ -32,27 +33,36 @@ def settle(lock: Lock, life: Life) -> None:
     if returns_at and returns_at <= lock.timer_now and not lock.game.over_since(lock.now):
         bring_back(lock, life, "life.returned")
     else:
-        life.set_deadlines(timer=returns_at)
+        life.wait_until(returns_at)
+        save(life)
+
+
+def save(life: Life) -> None:
+    if life.pk:
+        bulk.save_all([life])
+    else:
         life.save()
-
-
-settle_if_due = only_if_due(settle)
 
 
 def bring_back(lock: Lock, life: Life, event_kind: str) -> None:
     assert life.died_at
-    PastDeath.objects.create(player=life.player, since=life.died_at, until=lock.now)
+    bulk.insert_all([PastDeath(player=life.player, since=life.died_at, until=lock.now)])
     life.died_at = life.dead_since = life.at_base_since = life.base = None
     life.cause, life.loot_code, life.loot = "", "", None
     life.dose, life.dosed_until = 0, lock.now
-    life.set_deadlines(timer=None)
-    life.save()
+    life.wait_until(None)
+    save(life)
     lock.emit(event_kind, life, player=life.player)
 
 
 def follow_bases(lock: Lock) -> None:
-    for life in Life.objects.filter(DEAD, game=lock.game).select_related("player"):
-        _plan_again(lock, life)
+    lock.forget()
+    dead = Life.objects.filter(DEAD, game=lock.game)
+    if dead.count() > backlog.AT_ONCE:
+        backlog.note(lock, dead.filter(backlog=""), Life.Backlog.WAIT)
+        return
+    for life in dead.select_related("player"):
+        plan_again(lock, life)
 
 
 def follow_settings(lock: Lock, changed: set[str]) -> None:
@@ -63,10 +73,10 @@ def follow_settings(lock: Lock, changed: set[str]) -> None:
 def follow_player(lock: Lock, player: Player) -> None:
     for life in Life.objects.filter(DEAD, player=player):
         life.player = player
-        _plan_again(lock, life)
+        plan_again(lock, life)
 
 
-def _plan_again(lock: Lock, life: Life) -> None:
+def plan_again(lock: Lock, life: Life) -> None:
     before = life.timer_at, life.base_id
     with lock.savepoint(by=""):
         settle(lock, life)
@@ -78,8 +88,8 @@ def _plan(lock: Lock, life: Life) -> datetime | None:
     """When they return, if they stay where they are. Notes the base at which they wait."""
     assert life.dead_since
     is_out = life.lives_left(lock.game.lives) == 0
-    bases = [] if is_out else [one for one in bases_of(lock.game.pk) if one.is_for(life.player.team_id)]
-    base = _base_around(life.player_id, bases)
+    bases = [] if is_out else [one for one in lock.recall(bases_of) if one.is_for(life.player.team_id)]
+    base = _base_around(life.player_id, bases) if bases else None
     life.base, life.at_base_since = base, (life.at_base_since or lock.timer_now) if base else None
     if base and life.at_base_since:
         return life.at_base_since + timedelta(seconds=base.wait_seconds)

@@ -1,17 +1,25 @@
 """What a deadly emission does to the players. Only a sure position kills."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from enum import Enum, auto
+from math import inf
+from uuid import UUID
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from hazards.actions.dying import die, life_of
+from hazards.actions import backlog
+from hazards.actions.dying import begin_backlog
 from hazards.models import Hazard, Life
+from hazards.models.lives import DEAD
+from world.db import bulk
+from world.engine.batches import ROWS_A_STATEMENT
 from world.engine.lock import Lock, locked
 from world.geo import positions
-from world.geo.belief import Sighting, Track, is_outside
-from world.geo.fences import Region
+from world.geo.belief import WANDER_METERS, Sighting, Track, is_outside
+from world.geo.fences import Region, meters_outside_nearest
 from world.models import Game
 
 RECENT = timedelta(seconds=30)
@@ -28,44 +36,84 @@ class Fate(Enum):
 
 
 def strike(lock: Lock, at: datetime) -> None:
+    """Judges everyone now. In a crowd, most deaths are then written from the backlog."""
+    lives = Life.objects.filter(game=lock.game)
+    teams = dict(lock.game.players.exclude(token_fingerprint="").order_by().values_list("pk", "team_id"))
+    is_returning = Q(timer_at__lte=lock.timer_now)
+    for player_id in lives.filter(DEAD & ~is_returning | Q(backlog=Life.Backlog.DEATH)).values_list(
+        "player_id", flat=True
+    ):
+        teams.pop(player_id, None)
+    judged = _judge(lock, teams, at)
+
+    death = {"struck_at": lock.now, "struck_by_timer": lock.timer_now, "spared_at": None}
+    _note(lock, judged[Fate.DEAD], Life.Backlog.DEATH, death)
+    _note(lock, judged[Fate.SPARED], Life.Backlog.LISTING, {"spared_at": at})
+    listed = set(lives.exclude(spared_at=None).values_list("player_id", flat=True))
+    _note(lock, listed & judged[Fate.SHELTERED], Life.Backlog.LISTING, {"spared_at": None})
+    begin_backlog(lock)
+
+
+def _note(lock: Lock, player_ids: set[UUID], what: str, values: Mapping[str, datetime | None]) -> None:
+    if not player_ids:
+        return
+    rows = dict(Life.objects.filter(game=lock.game).values_list("player_id", "pk"))
+    keys = [rows[one] for one in player_ids if one in rows]
+    for start in range(0, len(keys), ROWS_A_STATEMENT):
+        backlog.note(lock, Life.objects.filter(pk__in=keys[start : start + ROWS_A_STATEMENT]), what, **values)
+    new = Life(game=lock.game, backlog=what, calendar_at=lock.now, due_at=lock.now, **values)
+    bulk.insert_copies(new, "player_id", [one for one in player_ids if one not in rows])
+
+
+def _judge(lock: Lock, teams: Mapping[UUID, UUID | None], at: datetime) -> dict[Fate, set[UUID]]:
+    tracks = positions.tracks_in(lock.game.pk, teams)
+    located: dict[UUID | None, dict[UUID, Track]] = defaultdict(dict)
+    judged: dict[Fate, set[UUID]] = {fate: set() for fate in Fate}
+    oldest, newest = lock.now - RECENT, at + TOO_LATE
+    for player_id, team_id in teams.items():
+        track = tracks.get(player_id)
+        if track and track.believed.fix.is_usable and oldest <= track.believed.at <= newest:
+            located[team_id][player_id] = track
+        else:
+            judged[Fate.SPARED].add(player_id)
+
     shelters = [(one, Region([one])) for one in Hazard.objects.filter(game=lock.game, kind="shelter")]
-    for player in lock.game.players.exclude(token_fingerprint=""):
-        life = life_of(lock, player)
-        if not life.alive:
-            continue
-        own = [region for shelter, region in shelters if shelter.is_for(player.team_id)]
-        fate = _fate(positions.track_of(player.pk), own, at, lock.now)
-        if fate is Fate.DEAD:
-            die(lock, player, cause=Life.Cause.EMISSION)
-        elif fate is Fate.SPARED or life.spared_at:
-            life.spared_at = at if fate is Fate.SPARED else None
-            life.save()
-            lock.emit("life.spared" if life.spared_at else "life.unlisted", life, player=player)
+    for team_id, members in located.items():
+        own = [region for shelter, region in shelters if shelter.is_for(team_id)]
+        believed = _meters_outside(own, [track.believed for track in members.values()], at)
+        doubted = {pk: track.latest for pk, track in members.items() if track.latest is not track.believed}
+        latest = dict(zip(doubted, _meters_outside(own, list(doubted.values()), at), strict=True))
+        for (player_id, track), meters in zip(members.items(), believed, strict=True):
+            judged[_fate(track, meters, latest.get(player_id, meters), at)].add(player_id)
+    return judged
 
 
-def _fate(track: Track | None, shelters: list[Region], struck_at: datetime, now: datetime) -> Fate:
-    if track is None:
-        return Fate.SPARED
+def _fate(track: Track, believed_meters: float, latest_meters: float, struck_at: datetime) -> Fate:
+    """The meters are from each of the two fixes to the nearest shelter."""
     seen = track.believed
-    if not (seen.fix.is_usable and now - RECENT <= seen.at <= struck_at + TOO_LATE):
-        return Fate.SPARED
-    if not _is_exposed(seen, shelters):
+    if not is_outside(believed_meters, seen.fix):
         return Fate.SHELTERED
-    run = HURRYING_SPEED * abs((struck_at - seen.at).total_seconds())
-    is_sure = _is_exposed(seen, shelters, run) and _is_exposed(track.latest, shelters)
-    return Fate.DEAD if is_sure else Fate.SPARED
+    is_too_far = is_outside(believed_meters - _run(seen, struck_at), seen.fix)
+    return Fate.DEAD if is_too_far and is_outside(latest_meters, track.latest.fix) else Fate.SPARED
 
 
-def _is_exposed(seen: Sighting, shelters: list[Region], allowance: float = 0) -> bool:
-    return all(is_outside(one.meters_outside(seen.fix.place) - allowance, seen.fix) for one in shelters)
+def _run(seen: Sighting, struck_at: datetime) -> float:
+    return HURRYING_SPEED * abs((struck_at - seen.at).total_seconds())
+
+
+def _meters_outside(shelters: list[Region], sightings: Sequence[Sighting], at: datetime) -> list[float]:
+    """Infinite where no shelter is near enough to matter."""
+    if not shelters or not sightings:
+        return [inf] * len(sightings)
+    reaches = [max(seen.fix.accuracy, WANDER_METERS) + _run(seen, at) for seen in sightings]
+    return meters_outside_nearest(shelters, [seen.fix for seen in sightings], reaches)
 
 
 def clear_spared(*, game: Game, by: str = "") -> None:
     with locked(game.pk, by=by) as lock:
-        for life in Life.objects.filter(game=game).exclude(spared_at=None).select_related("player"):
-            life.spared_at = None
-            life.save()
-            lock.emit("life.unlisted", life, player=life.player)
+        listed = Life.objects.filter(game=game).exclude(spared_at=None)
+        backlog.note(lock, listed, Life.Backlog.LISTING, spared_at=None)
+        begin_backlog(lock)
 
 
 def missing_shelters(game: Game) -> Iterator[str]:

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -13,13 +15,22 @@ class Life(Timed):
     """A player with no row is alive, and has no dose. Its timer is their return."""
 
     purpose = Play()
-    running_timers = {"dead_since": DEAD, "at_base_since": DEAD}
+    running_timers = {"dead_since": DEAD, "at_base_since": DEAD, "struck_by_timer": models.Q(backlog="death")}
 
     class Cause(models.TextChoices):
         DOSE = "dose", _("Dose")
         HIT = "hit", _("Hit")
         MARSHAL = "marshal", _("A marshal's word")
         EMISSION = "emission", _("Emission")
+
+    class Backlog(models.TextChoices):
+        """What was decided for many players at once, and is still to be done for this one."""
+
+        DEATH = "death"
+        # Tell that they were put on the list of the spared, or taken off it.
+        LISTING = "listing"
+        # Plan their return again.
+        WAIT = "wait"
 
     player = models.OneToOneField(Player, models.CASCADE, related_name="+")
     dose = models.FloatField(default=0)
@@ -28,6 +39,10 @@ class Life(Timed):
     deaths = models.PositiveIntegerField(default=0)
     # Of the last deadly emission, if it found no recent fix of theirs.
     spared_at = models.DateTimeField(null=True)
+    backlog = models.CharField(max_length=8, choices=Backlog, blank=True, default="")
+    # For a death in the backlog: when the emission struck, and the same on the timers' clock.
+    struck_at = models.DateTimeField(null=True)
+    struck_by_timer = models.DateTimeField(null=True)
 
     # The rest is of the present death.
     died_at = models.DateTimeField(null=True)
@@ -54,6 +69,10 @@ class Life(Timed):
     @property
     def alive(self) -> bool:
         return self.died_at is None
+
+    def wait_until(self, returns_at: datetime | None) -> None:
+        """A backlog stays due. It goes by the calendar, so that a pause does not hold it up."""
+        self.set_deadlines(timer=returns_at, calendar=self.calendar_at if self.backlog else None)
 
     def lives_left(self, limit: int | None) -> int | None:
         """With the one that they are living."""

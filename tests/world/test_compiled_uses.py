@@ -84,6 +84,10 @@ def populated(db, clock):
             ok(api.post("sos"))
             ok(api.post("life/die"))
         ok(Counter(game, gm, make_player(game, "Ghost")).offer())
+        holder = PlayerApi(make_player(game, "Doctor"))
+        ok(gm.post(f"players/{holder.player.pk}/money", amount=1))
+        ok(holder.post("handovers", money=1))
+        ok(holder.start(make_artifact(game)))
     Life.objects.filter(player__name="Fang").update(dose=40)
 
 

@@ -1,7 +1,6 @@
 """A person plays a trader. The player confirms the offer on their PDA, or their card stands for them."""
 
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
 from datetime import timedelta
@@ -9,6 +8,7 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -16,6 +16,7 @@ from traders.actions.trading import TRADE, Basket, Quote, exchange
 from traders.models import Trader
 from traders.models.deals import Deal
 from world.actions.playing import GATE, attempt_by, turn_of
+from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
 from world.engine.timers import only_if_due
@@ -45,7 +46,7 @@ def offer(*, player: Player, trader_id: UUID, basket: Basket, total: int | None,
             quote = exchange(lock, copy(player), trader, basket, agreed_total=total)
             raise _OnlyTried
         deal = _draw_up(lock, player, trader, basket, quote, total)
-        for earlier in _open_for(player):
+        for earlier in _open_for(player.pk):
             only_if_due(settle)(lock, earlier)
             if earlier.state == Deal.State.OPEN and _terms(earlier) == _terms(deal):
                 return earlier
@@ -103,7 +104,7 @@ def withdraw(*, deal: Deal, by: str) -> Deal:
 
 
 def withdraw_open(lock: Lock, player: Player) -> None:
-    for deal in _open_for(player):
+    for deal in _open_for(player.pk):
         _close(lock, deal, Deal.State.WITHDRAWN)
 
 
@@ -163,8 +164,9 @@ def _terms(deal: Deal) -> tuple[object, ...]:
     return deal.trader_id, deal.played_by, deal.sell, deal.buy, deal.total
 
 
-def _open_for(player: Player) -> Iterable[Deal]:
-    return Deal.objects.filter(player=player, state=Deal.State.OPEN)
+@compiled
+def _open_for(player_id: UUID) -> QuerySet[Deal]:
+    return Deal.objects.filter(player_id=player_id, state=Deal.State.OPEN)
 
 
 def _end_if_open(lock: Lock, deal_id: UUID, state: Deal.State, refusal: str = "") -> Deal:

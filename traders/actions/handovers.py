@@ -14,7 +14,8 @@ from world.access import tokens
 from world.access.guessing import GuessLimit
 from world.actions.inventory import deliver_waiting_rewards, pass_on
 from world.actions.money import transfer
-from world.actions.playing import GATE, attempt_by, turn_of
+from world.actions.playing import GATE, attempt_by, is_barred, turn_of
+from world.db.compiled import compiled
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
 from world.models import BagEntry, Player
@@ -67,7 +68,8 @@ def cancel(*, player: Player, handover_id: UUID) -> Handover:
 
 
 def cancel_all(lock: Lock, player: Player) -> None:
-    _cancel(lock, player, _open_offers(lock, player))
+    if _has_offered(player.pk):
+        _cancel(lock, player, _open_offers(lock, player))
 
 
 def look_at(*, player: Player, code: str) -> Parcel:
@@ -102,7 +104,8 @@ def _parcel_for(lock: Lock, taker: Player, code: str) -> Parcel:
         raise Refusal(Code.NOT_AVAILABLE, _("That is your own code. Show it to another player."))
     if handover.state == Handover.State.TAKEN:
         raise Refusal(Code.NOT_AVAILABLE, _("%(name)s has already taken it.") % {"name": handover.taker_name})
-    if handover.state == Handover.State.CANCELLED:
+    # The giver may have been struck down in a crowd, whose offers are not all cancelled yet.
+    if handover.state == Handover.State.CANCELLED or is_barred(lock, giver):
         raise Refusal(Code.NOT_AVAILABLE, _("That hand-over is cancelled."))
     if handover.expires_at <= lock.now:
         raise Refusal(Code.NOT_AVAILABLE, _("That code has run out. Ask for a new one."))
@@ -130,6 +133,13 @@ def _carried(player: Player, entry_ids: Sequence[UUID | str]) -> list[BagEntry]:
 
 def _open_offers(lock: Lock, giver: Player) -> QuerySet[Handover]:
     return Handover.objects.filter(giver=giver, state=Handover.State.OPEN, expires_at__gt=lock.now)
+
+
+@compiled
+def _has_offered(giver_id: UUID) -> QuerySet[Handover, UUID]:
+    """Asked for each of thousands who die together."""
+    offers = Handover.objects.filter(giver_id=giver_id, state=Handover.State.OPEN)
+    return offers.values_list("giver_id", flat=True)
 
 
 def _with_code(lock: Lock, code: str) -> QuerySet[Handover]:

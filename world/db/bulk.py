@@ -68,6 +68,15 @@ def insert_all(rows: Sequence[models.Model]) -> None:
         row._state.adding, row._state.db = False, "default"
 
 
+def insert_copies(row: models.Model, attname: str, values: Sequence[Any]) -> None:
+    """Inserts a copy of the unsaved row for each value of one field, with no instances."""
+    fields = [one for one in row._meta.concrete_fields if one is not row._meta.auto_field]
+    shared = {one: value for one in fields if (value := getattr(row, one.attname)) is not None}
+    varied = next(one for one in fields if one.attname == attname)
+    if values:
+        _insert(type(row), {one: [value] * len(values) for one, value in shared.items()} | {varied: values})
+
+
 def replace_all(model: type[models.Model], values: Mapping[str, Sequence[Any]]) -> None:
     """Insert or overwrite rows that are given as each field's values, with no instances."""
     columns = {one: values[one.attname] for one in model._meta.concrete_fields if one.attname in values}

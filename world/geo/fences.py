@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple, Protocol
 from uuid import UUID
 
+import numpy as np
 import shapely
 
 from world.engine.lock import Lock
@@ -62,6 +63,23 @@ class Region:
         if fix.is_usable:
             margins += [enough for part, enough in self._narrow if shapely.intersects_xy(part, x, y)]
         return -self.meters_outside(fix.place) > min(margins)
+
+
+def meters_outside_nearest(
+    regions: Sequence[Region], fixes: Sequence[Fix], reaches: Sequence[float]
+) -> list[float]:
+    """The least `meters_outside` of each fix, for thousands. Beyond a fix's reach it may be infinite."""
+    longitudes, latitudes = np.array([(fix.longitude, fix.latitude) for fix in fixes]).T
+    reach, least = np.array(reaches), np.full(len(fixes), np.inf)
+    for region in regions:
+        assert not region.inverted
+        x, y = region._plane.xy(longitudes, latitudes)
+        west, south, east, north = region._shape.bounds
+        near = (x >= west - reach) & (x <= east + reach) & (y >= south - reach) & (y <= north + reach)
+        points = shapely.points(x[near], y[near])
+        signs = np.where(shapely.intersects(region._shape, points), -1, 1)
+        least[near] = np.minimum(least[near], signs * shapely.distance(region._edge, points))
+    return least.tolist()
 
 
 @dataclass(frozen=True)

@@ -108,6 +108,18 @@ def track_of(player_id: UUID) -> Track | None:
     return known.track if known else None
 
 
+def tracks_in(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Track]:
+    """As `track_of` for each of these players of one game, at one query in all."""
+    tracks = {pk: known.track for pk in player_ids if (known := _in_memory(pk))}
+    rows = LastPosition.objects.filter(player__game_id=game_id)
+    columns = (field.attname for field in LastPosition._meta.concrete_fields)
+    for row in rows.values_list(*columns, named=True):
+        own = tracks.get(row.player_id)
+        if own.latest.at < (row.doubted_at or row.at) if own else row.player_id in player_ids:
+            tracks[row.player_id] = _track_in(row)
+    return tracks
+
+
 def track_in_memory(player_id: UUID) -> Track | None:
     """What this process knows, at no query."""
     known = _in_memory(player_id)
