@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib import admin
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.urls import path
-from django.utils.translation import ngettext
 
 from game.push import refusals
 from game.rehearsal.flag import impossibility
@@ -45,17 +44,9 @@ class PushedPlayerAdmin(PlayerAdmin):
         game = games_of(request.user).filter(slug=slug).first()
         if game is None or not (role_of(request.user) or self.has_view_permission(request)):
             raise Http404
-        recent = refusals.worrying(game)
-        latest = recent.select_related("player").first()
-        if latest is None:
-            return JsonResponse({"warning": ""})
-        count = recent.order_by().values("player").distinct().count()
-        who = ngettext(
-            "Notifications do not reach %(name)s.",
-            "Notifications do not reach %(count)d players, among them %(name)s.",
-            count,
-        ) % {"count": count, "name": latest.player.name}
-        return JsonResponse({"warning": f"{who} {latest} {latest.advice}"})
+        return JsonResponse(
+            {"warning": refusals.warning_of_players(game), "crewWarning": refusals.warning_of_crew(game)}
+        )
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
         if player := kwargs.get("obj"):

@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 
 from game import views
 from game.api import api, unknown_route
-from game.console import joining
+from game.console import installing, joining
 from game.pda import offline
 from game.pda import views as pda_views
 from world.surfaces.pages import public_pages
@@ -15,6 +15,7 @@ urlpatterns = [
     path("maps/<int:game_id>/<path:name>", views.map_tiles),
     path("join/<str:token>/", pda_views.join, name="join"),
     path("join/", pda_views.join_by_code, name="join-by-code"),
+    path("crew/manifest.webmanifest", installing.manifest, name="crew-manifest"),
     path("crew/<str:token>/", joining.join, name="crew-join"),
     path("crew/", joining.join_by_code, name="crew-join-by-code"),
     path("pda/", pda_views.pda, name="pda"),

@@ -1,28 +1,23 @@
-"""Pushes to GMs: every event with `alarm` in its data. No position leaves this module."""
-
-import json
-from datetime import datetime
+"""Which GMs' browsers get a game's alarms."""
 
 from django.db import transaction
-from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from game.push import subscriptions
 from game.push.models import GmSubscription
-from game.push.sending import Outbox
-from world.access.current_game import PARAMETER
 from world.access.roles import RUN
 from world.api.auth import GameMaster, may_still
-from world.models import Event, Game
+from world.models import Game
 
 MOST_PER_GM = 5
 
 
-def subscribe(*, master: GameMaster, endpoint: str, p256dh: str, auth: str, language: str) -> None:
+def subscribe(*, master: GameMaster, endpoint: str, p256dh: str, auth: str, language: str) -> GmSubscription:
     """Safe to repeat, and a repeat skips no alarm that is on its way."""
     subscriptions.require_known_service(endpoint)
     values = {
         "credential": master.credential,
+        "name": master.name[:200],
         "p256dh": p256dh,
         "auth": auth,
         "language": language,
@@ -30,38 +25,25 @@ def subscribe(*, master: GameMaster, endpoint: str, p256dh: str, auth: str, lang
     }
     with transaction.atomic():
         new = values | {"after_event": subscriptions.start_following(master.game.pk)}
-        GmSubscription.objects.update_or_create(
+        subscription, _new = GmSubscription.objects.update_or_create(
             game=master.game, endpoint=endpoint, defaults=values, create_defaults=new
         )
         own = GmSubscription.objects.filter(game=master.game, credential=master.credential)
         surplus = list(own.order_by("-renewed_at", "-pk").values_list("pk", flat=True)[MOST_PER_GM:])
         own.filter(pk__in=surplus).delete()
+    return subscription
 
 
 def unsubscribe(*, game: Game, endpoint: str) -> None:
     GmSubscription.objects.filter(game=game, endpoint=endpoint).delete()
 
 
-def outbox(game: Game, events: list[Event], now: datetime) -> Outbox:
-    alarms = [event for event in events if event.data.get("alarm")]
-    due: Outbox = {}
-    for one in GmSubscription.objects.filter(game=game) if alarms else ():
-        news = [event for event in alarms if event.number > one.after_event]
+def current(game: Game) -> list[GmSubscription]:
+    """Those that can be pushed to. Those of someone who no longer runs the game are removed."""
+    kept = []
+    for one in GmSubscription.objects.filter(game=game):
         if not may_still(one.credential, game, RUN):
             one.delete()
-        elif news and (one.paused_until is None or one.paused_until <= now):
-            due[one] = [_payload(game, event, one.language) for event in news]
-    return due
-
-
-def _payload(game: Game, event: Event, language: str) -> bytes:
-    with translation.override(language):
-        title = event.summary
-    fields = {
-        "title": title,
-        "body": f"{event.label} · {game.name}",
-        "tag": f"{event.subject}-{event.subject_id}",
-        "url": f"{reverse('admin:index')}?{PARAMETER}={game.slug}",
-        "urgent": True,
-    }
-    return json.dumps(fields, ensure_ascii=False).encode()
+        elif not one.has_ended:
+            kept.append(one)
+    return kept

@@ -20,6 +20,11 @@ class ServerKey(TypedDict):
     publicKey: str
 
 
+class Subscribed(Done):
+    # The push service has called this subscription gone, so the browser must make a new one.
+    hasEnded: bool
+
+
 class BrowserKeys(PlayerBody):
     # In camel case it would be "p256Dh".
     p256dh: Annotated[str, Field(alias="p256dh"), AfterValidator(keys.checked_point)]
@@ -66,18 +71,18 @@ def get_push_key_for_gm(request: GmRequest) -> ServerKey:
     return {"publicKey": keys.public_key(keys.private_key())}
 
 
-@gm_router.post("push/subscribe", response=Done)
+@gm_router.post("push/subscribe", response=Subscribed)
 @needs(RUN)
-def subscribe_to_alarms(request: GmRequest, body: SubscriptionBody) -> Done:
+def subscribe_to_alarms(request: GmRequest, body: SubscriptionBody) -> Subscribed:
     """This game's alarms are pushed to the browser for as long as the caller runs the game."""
-    alarms.subscribe(
+    subscription = alarms.subscribe(
         master=request.auth,
         endpoint=body.endpoint,
         p256dh=body.keys.p256dh,
         auth=body.keys.auth,
         language=get_language() or settings.LANGUAGE_CODE,
     )
-    return DONE
+    return {**DONE, "hasEnded": subscription.has_ended}
 
 
 @gm_router.post("push/unsubscribe", response=Done)

@@ -1,5 +1,8 @@
 """All of these are written outside the game's lock, and leave no events."""
 
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
 from django.db import models
 from django.utils.translation import gettext as _
 
@@ -8,6 +11,8 @@ from world.models.purposes import Play, Secret
 
 ENDPOINT_LENGTH = 2000
 REASON_LENGTH = 200
+# The browser has ended its subscription.
+ENDED = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 
 
 class Subscription(models.Model):
@@ -46,13 +51,47 @@ class GmSubscription(models.Model):
     language = models.CharField(max_length=35)
     after_event = models.BigIntegerField()
     renewed_at = models.DateTimeField()
-    paused_until = models.DateTimeField(null=True)
+    # Whose device it is, for the console's warning.
+    name = models.CharField(max_length=200, default="")
+    # The last push that failed, as in `Refusal`, until one gets through.
+    failed_at = models.DateTimeField(null=True)
+    status = models.PositiveSmallIntegerField(null=True)
+    reason = models.CharField(max_length=REASON_LENGTH, default="")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "endpoint"], name="one_gm_browser_per_game")]
 
     def __str__(self) -> str:
         return f"GM subscription {self.pk}"
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status in ENDED
+
+
+class Delivery(models.Model):
+    """A push that must arrive, to a player's browser or a GM's. It stays until it is taken or outdated."""
+
+    purpose = Play()
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    to_player = models.ForeignKey(Subscription, models.CASCADE, null=True, related_name="+")
+    to_gm = models.ForeignKey(GmSubscription, models.CASCADE, null=True, related_name="+")
+    event_number = models.BigIntegerField()
+    # A later push with the same tag replaces it, here as on the phone.
+    tag = models.CharField(max_length=100)
+    payload = models.TextField()
+    tries = models.PositiveIntegerField(default=0)
+    due_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.tag
+
+    @property
+    def subscription(self) -> Subscription | GmSubscription:
+        subscription = self.to_gm or self.to_player
+        assert subscription
+        return subscription
 
 
 class Cursor(models.Model):
@@ -127,21 +166,36 @@ class Refusal(models.Model):
         constraints = [models.UniqueConstraint(fields=["player", "service"], name="one_refusal_per_service")]
 
     def __str__(self) -> str:
-        if self.status is None:
-            text = _("%(service)s could not be reached (%(answer)s).")
-        else:
-            text = _("%(service)s refused (%(answer)s).")
-        return text % {"service": self.service, "answer": f"{self.status or ''} {self.reason}".strip()}
+        return describe_failure(self.service, self.status, self.reason)
 
     @property
     def advice(self) -> str:
-        if self.status is None:
-            return _("Check that the server has the internet.")
-        if self.reason == "BadJwtToken":
-            return _(
-                "Check the server's clock. If it is right, set ZONEKEEPER_PUSH_CONTACT to your e-mail "
-                "address and restart the server."
-            )
-        if self.status == 429 or self.status >= 500:
-            return _("The service is busy. Later notifications may get through.")
-        return _("Ask the player to turn notifications off and on again.")
+        return server_advice(self.status, self.reason) or _(
+            "Ask the player to turn notifications off and on again."
+        )
+
+
+def service_of(subscription: Subscription | GmSubscription) -> str:
+    return urlsplit(subscription.endpoint).hostname or ""
+
+
+def describe_failure(service: str, status: int | None, reason: str) -> str:
+    if status is None:
+        text = _("%(service)s could not be reached (%(answer)s).")
+    else:
+        text = _("%(service)s refused (%(answer)s).")
+    return text % {"service": service, "answer": f"{status or ''} {reason}".strip()}
+
+
+def server_advice(status: int | None, reason: str) -> str:
+    """Empty if the fault lies with the browser's subscription."""
+    if status is None:
+        return _("Check that the server has the internet.")
+    if reason == "BadJwtToken":
+        return _(
+            "Check the server's clock. If it is right, set ZONEKEEPER_PUSH_CONTACT to your e-mail "
+            "address and restart the server."
+        )
+    if status == 429 or status >= 500:
+        return _("The service is busy. Later notifications may get through.")
+    return ""

@@ -67,10 +67,16 @@ def payload(game: Game, notice: Notice, language: str) -> bytes:
             title, body, tag = _("Message from the game master"), text, f"{MESSAGE}-{notice.event.subject_id}"
         else:
             title, body, tag = _(text), game.name, notice.topic
-    if len(body) > BODY_LENGTH:
-        body = body[: BODY_LENGTH - 1] + "…"
-    fields = {"title": title, "body": body, "tag": tag, "url": f"/pda/?player={notice.player_id}"}
+    fields = {"title": title, "body": shortened(body), "tag": tag, "url": pda_url(notice.player_id)}
     return json.dumps(fields | ({"urgent": True} if notice.is_urgent else {}), ensure_ascii=False).encode()
+
+
+def shortened(body: str) -> str:
+    return body if len(body) <= BODY_LENGTH else body[: BODY_LENGTH - 1] + "…"
+
+
+def pda_url(player_id: UUID) -> str:
+    return f"/pda/?player={player_id}"
 
 
 def _viewers(game: Game, players: set[UUID], now: datetime) -> Iterator[Viewer]:

@@ -1,5 +1,6 @@
-// Warns that notifications do not reach players' phones. Pushes leave no events, so it asks now and then.
-import { offerAlarms } from "./alarm-pushes.js";
+// Warns that notifications do not reach players or crew. Pushes leave no events, so it asks now and then.
+import { timeoutSignal } from "../world/dom.js";
+import { offerAlarms, renewAlarms } from "./alarm-pushes.js";
 import { registered } from "./registry.js";
 import { slug } from "./store.js";
 
@@ -7,19 +8,23 @@ const ASK_EVERY_MS = 15_000;
 
 /** @param {() => void} show */
 export function watchPushes(show) {
-  let warning = "";
-  registered.warnings.push(() => warning || false);
+  let told = { warning: "", crewWarning: "" };
+  registered.warnings.push(
+    () => told.crewWarning,
+    () => told.warning,
+  );
   async function ask() {
-    const before = warning;
+    const before = told;
     try {
-      const response = await fetch(`/admin/world/player/push-warning/${slug}.json`);
-      ({ warning } = await response.json());
-      if (warning !== before) show();
+      const signal = timeoutSignal(ASK_EVERY_MS);
+      told = await (await fetch(`/admin/world/player/push-warning/${slug}.json`, { signal })).json();
+      show();
     } catch {
       // The console has its own warning for a lost connection.
     }
     setTimeout(ask, ASK_EVERY_MS);
+    renewAlarms(Boolean(told.crewWarning) && told.crewWarning !== before.crewWarning);
   }
-  ask();
   offerAlarms();
+  ask();
 }

@@ -30,7 +30,7 @@ class Browser:
         self.endpoint, self.server_key = endpoint, server_key
         self.key, self.secret = ec.generate_private_key(ec.SECP256R1()), secrets.token_bytes(16)
         self.pushes, self.claims = [], None
-        self.tokens, self.answer = [], b""
+        self.tokens, self.topics, self.answer = [], [], b""
         self.status, self.headers, self.before_answer = 201, {}, lambda: None
 
     def to_json(self):
@@ -44,6 +44,7 @@ class Browser:
     def receive(self, headers, body):
         token, key = headers["Authorization"].removeprefix("vapid t=").split(", k=")
         self.tokens.append(token)
+        self.topics.append(headers["Topic"])
         signed, _dot, signature = token.rpartition(".")
         raw = decode(signature)
         ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), decode(self.server_key)).verify(

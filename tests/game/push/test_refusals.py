@@ -20,14 +20,14 @@ def test_the_gm_reads_the_reason_until_a_push_gets_through(phone, game, player, 
     phone.status = 201
     say("two")
     assert "did not arrive" not in admin.text(page_of(player))
-    assert warning(admin, game).json() == {"warning": ""}
+    assert warning(admin, game).json()["warning"] == ""
 
 
 def test_an_ended_subscription_is_explained_but_no_warning(phone, game, player, say):
     admin, phone.status = Admin(game), 410
     say("one")
     assert "off and on again" in admin.text(page_of(player))
-    assert warning(admin, game).json() == {"warning": ""}
+    assert warning(admin, game).json()["warning"] == ""
 
 
 def test_a_service_out_of_reach_is_warned_of_for_an_hour(phone, game, clock, say, monkeypatch):
@@ -36,7 +36,7 @@ def test_a_service_out_of_reach_is_warned_of_for_an_hour(phone, game, clock, say
     say("one")
     assert "could not be reached" in warning(admin, game).json()["warning"]
     clock.shift(seconds=3601)
-    assert warning(admin, game).json() == {"warning": ""}
+    assert warning(admin, game).json()["warning"] == ""
 
 
 def test_a_long_answer_is_cut_and_stays_text(phone, game, player, say):
