@@ -52,6 +52,7 @@ def life(request: HttpRequest, token: str) -> JsonResponse:
             "secondsLeft": next_life and (next_life - point.game.timer_clock(timezone.now())).total_seconds(),
             "outsidePhase": not point.is_in_play,
             "paused": point.game.paused_at is not None,
+            "emergency": point.game.emergency,
             "kills": point.kill_count,
             "ended": point.game.over_since(timezone.now()) is not None,
             "game": _systems_fields(point.game),

@@ -1,19 +1,24 @@
-// The player's call for help. It goes through the outbox, and waits behind nothing else.
+// Feeds the call's state machine from the outbox and the link. A call waits behind nothing else.
 import { request } from "../pda/api.js";
-import { poll } from "../pda/link.js";
+import { hearAnew } from "../pda/link.js";
 import { recall, remember } from "../pda/memory.js";
+import { isLinked } from "../pda/obstacles.js";
 import { addEntryKind, submit, waiting, withdraw } from "../pda/outbox.js";
 import { currentFix, secondsSinceFix } from "../pda/position.js";
 import { metersTo } from "../pda/ranges.js";
-import { keepField, onMessage } from "../pda/registry.js";
+import { onMessage } from "../pda/registry.js";
 import { state, update, watch } from "../pda/state.js";
+import { NO_CALL, hasArrived, isActive, step } from "./call-machine.js";
 
-/** @typedef {{cancel: true} | {cancel: false, text: string}} Wish */
+/** @typedef {import("./call-machine.js").Wish} Wish */
 
 const RETRY_MS = 3000;
 const MOVED_METERS = 25;
 
 const CANCEL = "sos/cancel";
+
+/** @type {import("./call-machine.js").Call} Watch `state.call` for changes. */
+export let call = recall("call") ?? NO_CALL;
 
 let isMoving = false;
 // A call that waited tells where the player was then.
@@ -21,7 +26,22 @@ let isPlaceOld = false;
 /** @type {import("../pda/types").Fix | null} */
 let placeSent = null;
 
-export const isOpen = () => ["open", "taken"].includes(state.sos?.state);
+/** @param {import("./call-machine.js").CallEvent} event */
+export function dispatch(event) {
+  const before = call;
+  call = step(call, event);
+  remember("call", call);
+  if (isActive(call) && !isActive(before))
+    remember("last message before the call", recall("inbox")?.[0]?.id ?? 0);
+  update({ call });
+  if (call.round !== before.round) hearAnew();
+}
+
+/** What the GMs have sent since the call began, or is unread: any of it may be their answer. */
+export function answers() {
+  const since = isActive(call) ? (recall("last message before the call") ?? 0) : Infinity;
+  return state.inbox.filter((one) => !one.ceaseFire && !one.early && (!one.read || one.id > since));
+}
 
 /** @returns {{fix: import("../pda/types").Fix, at: number} | null} however old, since it beats none */
 export const lastPlace = () => recall("last place");
@@ -37,24 +57,32 @@ function placeFields() {
   return last && { ...last.fix, fixAgeSeconds: Math.max(Date.now() - last.at, 0) / 1000 };
 }
 
-/** @param {any} call @param {import("../pda/types").Entry} entry */
-function outcome(call, { route, body, isLate }) {
-  poll();
-  if (route === CANCEL) {
-    if (isOpen()) update({ sos: { ...state.sos, state: "closed", withdrawn: true } });
-    return isLate ? gettext("You cancelled your call") : "";
+function readOutbox(wasRefused = false) {
+  const entry = waiting("sos").pop();
+  const last = entry ? { cancel: entry.route === CANCEL, text: entry.body.text ?? "" } : null;
+  dispatch({ type: "outbox", last, wasRefused });
+}
+
+/** @param {unknown} _answer may be a replay @param {import("../pda/types").Entry} entry */
+function outcome(_answer, { route, body, isLate }) {
+  readOutbox();
+  if (route !== CANCEL) {
+    [placeSent, isPlaceOld] = [body.latitude === undefined ? null : body, isLate];
+    sendMove();
   }
-  // Of a call that it knows, the socket may already have told something newer.
-  update({ sos: state.sos?.id === call.id ? { ...state.sos, text: call.text } : call });
-  [placeSent, isPlaceOld] = [body.latitude === undefined ? null : body, isLate];
-  sendMove();
-  return isLate ? gettext("Your call for help has arrived.") : "";
+  return "";
+}
+
+/** @param {string} message */
+function refusal(message) {
+  readOutbox(true);
+  return message;
 }
 
 /** After the end, the server stores no other fix. */
 async function sendMove() {
   const fix = currentFix();
-  if (isMoving || !fix || !isOpen() || !(state.game?.ended || isPlaceOld)) return;
+  if (isMoving || !fix || !hasArrived(call) || !(state.game?.ended || isPlaceOld)) return;
   const isNews = !placeSent || metersTo(placeSent) > MOVED_METERS || fix.accuracy < placeSent.accuracy / 2;
   isMoving = true;
   if (!isNews) isPlaceOld = false;
@@ -63,29 +91,30 @@ async function sendMove() {
   isMoving = false;
 }
 
-/** @param {Wish} wish */
-export function want(wish) {
-  for (const entry of waiting("sos")) if ((entry.route === CANCEL) !== wish.cancel) withdraw(entry);
-  if (wish.cancel)
-    return submit({ kind: "sos", route: CANCEL, label: gettext("It was a mistake: I need no help") });
-  const body = { text: wish.text, ...placeFields() };
-  return submit({ kind: "sos", route: "sos", body, label: gettext("Call for help"), id: wish.text });
+/** Each wish gets a key of its own: under an earlier one's, it would only replay a call that may be closed. @param {Wish} wish */
+export function want({ cancel, text }) {
+  const earlier = waiting("sos");
+  text ||= earlier[earlier.length - 1]?.body.text ?? "";
+  for (const entry of earlier)
+    if (cancel || entry.route === CANCEL || entry.body.text === text) withdraw(entry);
+  if (cancel) submit({ kind: "sos", route: CANCEL, label: gettext("It was a mistake: I need no help") });
+  else
+    submit({ kind: "sos", route: "sos", body: { text, ...placeFields() }, label: gettext("Call for help") });
+  readOutbox();
 }
 
-function showWish() {
-  const last = waiting("sos").pop();
-  update({ sosWish: last ? { cancel: last.route === CANCEL, text: last.body.text } : null });
-}
-
-addEntryKind("sos", { outcome, urgent: true, quiet: true });
-keepField("sos");
-onMessage("sos", ({ sos }) => update({ sos }));
+addEntryKind("sos", { outcome, refusal, urgent: true, quiet: true });
+for (const type of ["snapshot", "sos"])
+  onMessage(type, ({ sos }) => dispatch({ type: "report", report: sos ?? null }));
 // A PDA from before the outbox kept its own.
 if (recall("unsent call")) {
   want(recall("unsent call"));
   remember("unsent call", null);
 }
-watch(["outbox"], showWish);
+watch(["link"], () => isLinked() || dispatch({ type: "lost" }));
+// A phone that slept has heard nothing, whatever its link says.
+document.addEventListener("visibilitychange", () => document.hidden || dispatch({ type: "lost" }));
+watch(["outbox"], readOutbox);
 watch(["fix"], keepPlace);
 setInterval(() => {
   keepPlace();

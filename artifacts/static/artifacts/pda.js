@@ -20,9 +20,9 @@ function layer(marker) {
 }
 
 function emissionWarning() {
-  if (!state.game?.emissionAt) return null;
-  const { paused, emissionAt, deadlyEmissionAt } = state.game;
-  const seconds = paused ? null : secondsUntil(deadlyEmissionAt ?? emissionAt);
+  if (!state.game?.emissionAt || state.game.paused) return null;
+  const { emissionAt, deadlyEmissionAt } = state.game;
+  const seconds = secondsUntil(deadlyEmissionAt ?? emissionAt);
   const text = deadlyEmissionAt ? gettext("A deadly emission is coming!") : gettext("An emission is coming!");
   return `${text} ${seconds === null ? "" : clockText(seconds)}`;
 }

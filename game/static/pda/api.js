@@ -2,6 +2,7 @@ import { byId, csrfToken, newKey, timeoutSignal, withRetries } from "../world/do
 import { showRefusal } from "./notices.js";
 
 const TIMEOUT_MS = 8000;
+const SIGN_OUT_MS = 15_000;
 // For so long, doing the same again means "did it work?". Later it is a new action.
 const UNANSWERED_MS = 10 * 60_000;
 const FIX_FIELDS = ["latitude", "longitude", "accuracy"];
@@ -58,6 +59,19 @@ function actionFor(route, body) {
   return action;
 }
 
+let signingOutUntil = 0;
+
+export const isSigningOut = () => performance.now() < signingOutUntil;
+
+/** Once, since a second reload would cut a slow first one short. */
+export function showSignIn() {
+  if (isSigningOut()) return;
+  signingOutUntil = performance.now() + SIGN_OUT_MS;
+  // Plain /pda/ would open the next player's PDA, and without `live` the worker may give the stored page.
+  history.replaceState(null, "", `/pda/?player=${playerId}&live${location.hash}`);
+  location.reload();
+}
+
 /**
  * One try, which gives null for no answer.
  * @param {string} route
@@ -79,7 +93,7 @@ export async function send(route, body, key, timeout = TIMEOUT_MS) {
       },
       signal: timeoutSignal(timeout),
     });
-    if (response.status === 401) location.reload();
+    if (response.status === 401) showSignIn();
     if (response.status >= 500) return null;
     const answer = await response.json();
     if (response.ok) return { ok: true, body: answer };

@@ -1,35 +1,36 @@
-// Back closes a dialog, then leaves a tab, and only then leaves the PDA.
+// Back closes what lies on top, then leaves a tab, and only then leaves the PDA.
 // Each has an entry in the history. One that was closed by a tap leaves its entry for the next to use.
-import { closeDialog } from "../world/dialog.js";
 import { byId } from "../world/dom.js";
+import { layerCount, onLayers, topLayer } from "../world/layers.js";
+import { mayLeave } from "./leaving.js";
+import { state, watch } from "./state.js";
 import { showView } from "./tabs.js";
 
 let depth = history.state?.depth ?? 0;
 
-const isAsking = () => byId("dialog").hasAttribute("open");
 const isOffMap = () => byId("pda").dataset.view !== "map";
 
 function addEntries() {
-  while (depth < Number(isAsking()) + Number(isOffMap())) {
+  while (depth < layerCount() + Number(isOffMap()) + Number(Boolean(state.unfinished))) {
     history.replaceState({ depth }, "");
     history.pushState({ depth: ++depth }, "");
   }
 }
 
-function onMove() {
+async function onMove() {
   const from = depth;
   depth = history.state?.depth ?? 0;
   // A scanned code and the Forward button also end up here.
   if (location.hash || depth >= from) return;
-  if (isAsking()) closeDialog();
+  if (topLayer()) topLayer()?.dismiss?.();
   else if (isOffMap()) showView("map");
-  else history.go(-depth - 1);
+  else if (await mayLeave()) return history.go(-depth - 1);
+  addEntries();
 }
 
 export function startBack() {
-  const observer = new MutationObserver(addEntries);
-  observer.observe(byId("pda"), { attributeFilter: ["data-view"] });
-  observer.observe(byId("dialog"), { attributeFilter: ["open"] });
+  new MutationObserver(addEntries).observe(byId("pda"), { attributeFilter: ["data-view"] });
+  onLayers(addEntries);
   addEventListener("popstate", onMove);
-  addEntries();
+  watch(["unfinished"], addEntries);
 }

@@ -30,10 +30,7 @@ export function startInbox() {
   startMailbox();
   watch(["inbox"], () => {
     const waiting = state.inbox.filter((message) => !message.read && !message.early);
-    coverWith(
-      waiting.filter((message) => message.urgent),
-      confirmMessages,
-    );
+    coverWith(waiting, confirmMessages);
     showBanner(waiting.find((message) => !message.urgent));
     tab.hidden = !state.inbox.length;
     count.textContent = String(state.inbox.filter((message) => !message.read).length || "");

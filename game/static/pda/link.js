@@ -2,7 +2,7 @@
 import { CAN_UNZIP, LiveSocket } from "../world/live-socket.js";
 import { NO_ANSWER, playerId, request } from "./api.js";
 import { holdLive } from "./holdings.js";
-import { applyMessage, applySnapshot } from "./messages.js";
+import { applyMessage } from "./messages.js";
 import { currentFix } from "./position.js";
 import { state, update, watch } from "./state.js";
 
@@ -10,6 +10,8 @@ import { state, update, watch } from "./state.js";
 const POLL_MS = 8000;
 
 let polling = false;
+// What was asked for in an earlier round is too old.
+let round = 0;
 /** @type {import("./holdings.js").Held | undefined} */
 let greetedWith;
 /** @type {import("./types").Box | null} */
@@ -40,16 +42,24 @@ const socket = new LiveSocket(`/ws/pda/?player=${playerId}&hello=1`, {
 export async function poll() {
   if (isLive() || polling) return;
   polling = true;
-  const [held, view] = [holdLive(), box];
+  const [held, view, askedIn] = [holdLive(), box, round];
   const answer = await request("sync", { fix: currentFix(), cursor: held.cursor, view });
   polling = false;
   if (isLive()) return;
+  if (askedIn !== round) return void poll();
   if (answer.ok) {
-    applySnapshot(answer.body, held);
+    applyMessage({ ...answer.body, type: "snapshot" }, held);
     if (state.link === "offline") socket.connect();
     update({ link: "polling", heardAt: Date.now() });
     if (view !== box && state.view?.cells) poll();
   } else if (answer.code === NO_ANSWER) update({ link: "offline" });
+}
+
+/** Drops all that is on its way, so that whatever comes next was read after this moment. */
+export function hearAnew() {
+  round++;
+  socket.connect();
+  poll();
 }
 
 /** @param {import("./types").Box | null} shown what the map shows */

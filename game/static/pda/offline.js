@@ -70,6 +70,9 @@ export async function isReadyForOffline() {
 }
 
 export function startOffline() {
+  // The next reload must not wait for the server.
+  if (new URLSearchParams(location.search).has("live"))
+    history.replaceState(history.state, "", PAGE[1] + location.hash);
   const saved = recall("state");
   if (saved) {
     applySnapshot(saved);

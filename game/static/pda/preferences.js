@@ -1,7 +1,7 @@
 // The switches and buttons under More.
 import { ask } from "../world/dialog.js";
 import { byId, fill, h } from "../world/dom.js";
-import { act, playerId } from "./api.js";
+import { act, showSignIn } from "./api.js";
 import { recall } from "./memory.js";
 import { isPushOn, renewPush, turnPushOff, turnPushOn } from "./push.js";
 import { state, update, watch } from "./state.js";
@@ -21,10 +21,7 @@ async function signOut() {
     return;
   // The browser has one subscription, which may be another player's.
   if (recall("push")) await turnPushOff().catch(() => "Signing out ends it too.");
-  if (!(await act("sign-out")).ok) return;
-  // Plain /pda/ would open the next player's PDA, and clear nothing.
-  history.replaceState(null, "", `/pda/?player=${playerId}`);
-  location.reload();
+  if ((await act("sign-out")).ok) showSignIn();
 }
 
 export function startPreferences() {

@@ -95,6 +95,7 @@ export interface Game {
   paused: boolean;
   ended: boolean;
   emergencyPhone: string;
+  emergency?: import("../world/cease-fire.js").Emergency | null;
   holdSeconds: number;
   pickupRadiusMeters: number;
   detectionRadiusMeters: number;
@@ -156,6 +157,7 @@ export interface State {
   fix: Fix | null;
   /** When the server was last heard, by this phone's clock. */
   heardAt: number | null;
+  unfinished?: import("./leaving.js").Unfinished | null;
   night: boolean;
   sound: boolean;
   vibration: boolean;

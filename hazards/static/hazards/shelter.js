@@ -8,7 +8,8 @@ import { state, watch } from "../pda/state.js";
 import { fill } from "../world/dom.js";
 import { addStrip, wayTo } from "./strip.js";
 
-const isInDanger = () => Boolean(state.game?.deadlyEmissionAt && !state.game.ended && !state.player?.death);
+const isInDanger = () =>
+  Boolean(state.game?.deadlyEmissionAt && !state.game.paused && !state.game.ended && !state.player?.death);
 
 /** @returns {import("./strip.js").Said} */
 function describe() {
@@ -32,5 +33,5 @@ export function startShelterPointer() {
   watch(["game", "player", "markers", "fix", "gps"], () => show(isInDanger() ? describe() : null));
   addHunt(isInDanger);
   // The strike judges only a recent fix.
-  reportSteadily(() => isInDanger() && !state.game?.paused);
+  reportSteadily(isInDanger);
 }

@@ -28,11 +28,8 @@ function confirm(ids) {
 }
 
 function render() {
-  const unread = messages.filter(({ id }) => !read?.includes(id));
-  coverWith(
-    unread.filter((message) => message.urgent),
-    confirm,
-  );
+  const unread = messages.filter(({ id, ceaseFire }) => !ceaseFire && !read?.includes(id));
+  coverWith(unread, confirm);
   byId("unread").replaceChildren(...unread.map((one) => messageCard(one, () => confirm([one.id]))));
   byId("messages").replaceChildren(
     ...messages.filter((one) => !unread.includes(one)).map((one) => messageCard(one)),

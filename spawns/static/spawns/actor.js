@@ -1,6 +1,7 @@
 // The actor's page: the code of the present life, or a countdown to the next.
 import { clockText } from "../world/clock.js";
 import { byId, fill, timeoutSignal } from "../world/dom.js";
+import { showEmergency } from "./actor-cease-fire.js";
 import { showMessages } from "./actor-messages.js";
 
 const POLL_MS = 2000;
@@ -12,6 +13,7 @@ const POLL_MS = 2000;
  * @property {number | null} secondsLeft
  * @property {boolean} outsidePhase
  * @property {boolean} paused
+ * @property {import("../world/cease-fire.js").Emergency | null} emergency
  * @property {boolean} ended
  * @property {number} kills
  * @property {{emissionAt?: string | null}} game
@@ -35,9 +37,9 @@ function status() {
 
 /** @param {Life} life @param {number} elapsed seconds since it was heard */
 function warning({ game, now, paused, ended }, elapsed) {
-  if (!game.emissionAt || ended) return "";
+  if (!game.emissionAt || paused || ended) return "";
   const seconds = (Date.parse(game.emissionAt) - Date.parse(now)) / 1000 - elapsed;
-  return `${gettext("An emission is coming!")} ${paused ? "" : clockText(seconds)}`;
+  return `${gettext("An emission is coming!")} ${clockText(seconds)}`;
 }
 
 function render() {
@@ -65,7 +67,10 @@ async function poll() {
     offline = true;
   }
   render();
-  if (life) showMessages(life.messages);
+  if (life) {
+    showEmergency(life.emergency);
+    showMessages(life.messages);
+  }
   setTimeout(poll, POLL_MS);
 }
 

@@ -1,11 +1,20 @@
-// The sound and vibration of an urgent message. No preference silences them.
+// The sound and vibration of an urgent message and of a cease-fire. No preference silences them.
 
 const REPEAT_MS = 4000;
 // A phone that nobody answers should keep its battery.
 const MOST_RINGS = 30;
-const TONES_HZ = [880, 660, 880, 660];
 const TONE_SECONDS = 0.25;
+// A cease-fire is three long blasts, like a marshal's whistle.
+const SOUNDS = {
+  "cease-fire": {
+    tones: [2000, 2000, 2000, 0, 2000, 2000, 2000, 0, 2000, 2000, 2000],
+    buzzes: [750, 250, 750, 250, 750],
+  },
+  urgent: { tones: [880, 660, 880, 660], buzzes: [500, 150, 500, 150, 500] },
+};
 
+/** @type {Set<string>} */
+const wanted = new Set();
 /** @type {AudioContext | null} */
 let audio = null;
 let timer = 0;
@@ -19,28 +28,37 @@ function wakeAudio() {
 function ring() {
   // Browsers allow neither before the page's first touch.
   if (navigator.userActivation?.hasBeenActive === false) return;
-  navigator.vibrate?.([500, 150, 500, 150, 500]);
+  const { tones, buzzes } = SOUNDS[wanted.has("cease-fire") ? "cease-fire" : "urgent"];
+  navigator.vibrate?.(buzzes);
   wakeAudio();
   if (!audio) return;
   const tone = new OscillatorNode(audio, { type: "square" });
-  for (const [step, hertz] of TONES_HZ.entries())
+  for (const [step, hertz] of tones.entries())
     tone.frequency.setValueAtTime(hertz, audio.currentTime + step * TONE_SECONDS);
   tone.connect(new GainNode(audio, { gain: 0.4 })).connect(audio.destination);
   tone.start();
-  tone.stop(audio.currentTime + TONES_HZ.length * TONE_SECONDS);
+  tone.stop(audio.currentTime + tones.length * TONE_SECONDS);
 }
 
-export function startAlarm() {
+/** @param {keyof typeof SOUNDS} [sound] */
+export function startAlarm(sound = "urgent") {
+  wanted.add(sound);
   // An iPhone's silent switch mutes all but "playback".
   const session = Reflect.get(navigator, "audioSession");
   if (session) [sessionType, session.type] = [sessionType ?? session.type, "playback"];
   let rings = 1;
   clearInterval(timer);
-  timer = window.setInterval(() => (rings++ < MOST_RINGS ? ring() : stopAlarm()), REPEAT_MS);
+  timer = window.setInterval(() => (rings++ < MOST_RINGS ? ring() : fallSilent()), REPEAT_MS);
   ring();
 }
 
-export function stopAlarm() {
+/** @param {keyof typeof SOUNDS} [sound] */
+export function stopAlarm(sound = "urgent") {
+  wanted.delete(sound);
+  if (!wanted.size) fallSilent();
+}
+
+function fallSilent() {
   clearInterval(timer);
   if (sessionType) Reflect.get(navigator, "audioSession").type = sessionType;
   sessionType = null;

@@ -1,14 +1,33 @@
 import { byId, h } from "./dom.js";
+import { setLayer } from "./layers.js";
 
-// Safari has no <dialog> before 15.4. There it is a plain element, which is laid over the page by hand.
-const IS_NATIVE = typeof document.createElement("dialog").showModal === "function";
+// A modal <dialog> would lie above the PDA's SOS button, and Safari has none before 15.4.
+const IS_NATIVE =
+  typeof document.createElement("dialog").showModal === "function" && !document.getElementById("pda");
+// It keeps clear of the top bar.
 const OVER_THE_PAGE =
-  "position: fixed; z-index: 2001; top: 50%; left: 50%; right: auto; margin: 0; max-height: 90vh; " +
+  "position: fixed; top: calc(50% + 24px); left: 50%; right: auto; margin: 0; max-height: calc(100% - 56px); " +
   "overflow-y: auto; padding: 20px; transform: translate(-50%, -50%)";
 
 const backdrop = h("div");
-backdrop.style.cssText = "position: fixed; z-index: 2000; inset: 0; background: #000b";
+backdrop.style.cssText = "position: fixed; inset: 0; background: #000b";
 if (!IS_NATIVE) document.getElementById("dialog")?.toggleAttribute("hidden", true);
+
+/** @type {import("./layers.js").Layer} */
+const layer = {
+  rank: "dialog",
+  get element() {
+    return byId("dialog");
+  },
+  backdrop,
+  dismiss: () => closeDialog(),
+  onTop() {
+    const controls = layer.element.querySelectorAll("input, select, textarea, button");
+    /** @type {HTMLElement | undefined} */ (
+      [...controls].find((one) => !one.matches("[hidden], :disabled"))
+    )?.focus();
+  },
+};
 
 /** @type {((agreed: boolean) => void) | null} */
 let answer = null;
@@ -19,12 +38,9 @@ function open(dialog) {
   dialog.onclose = () => dialog.open || closeDialog();
   if (IS_NATIVE) return dialog.showModal();
   dialog.style.cssText = OVER_THE_PAGE;
-  dialog.hidden = false;
   dialog.setAttribute("open", "");
   dialog.setAttribute("role", "dialog");
-  dialog.onkeydown = (event) => void (event.key === "Escape" && closeDialog());
-  dialog.before(backdrop);
-  /** @type {HTMLElement | null} */ (dialog.querySelector("input, select, textarea, button"))?.focus();
+  setLayer(layer, true);
 }
 
 export function closeDialog(agreed = false) {
@@ -32,8 +48,7 @@ export function closeDialog(agreed = false) {
   if (IS_NATIVE) dialog.close();
   else {
     dialog.removeAttribute("open");
-    dialog.hidden = true;
-    backdrop.remove();
+    setLayer(layer, false);
   }
   answer?.(agreed);
   answer = null;

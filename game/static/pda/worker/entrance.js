@@ -3,7 +3,8 @@
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const PLAYER_CACHE = "player";
-const PATIENCE_MS = 4000;
+// Longer than for a reload, since a join link may also have to renew the sign-in.
+const PATIENCE_MS = 2000;
 
 /** @param {RequestInfo} request */
 const stored = (request) => caches.match(request, { cacheName: PLAYER_CACHE, ignoreVary: true });

@@ -8,8 +8,10 @@ const worker =
 const SHELL_CACHE = `shell-${worker.SHELL.version}`;
 // What belongs to the players who are signed in: their pages, the language, and the games' pictures.
 const PLAYER_CACHE = "player";
-// On a bad link, the stored page is better than a long wait.
-const PATIENCE_MS = 4000;
+// SOS must not wait for a link that connects and never answers.
+const PATIENCE_MS = 250;
+// For a PDA that has found itself signed out, and asks with `&live`.
+const SIGN_IN_PATIENCE_MS = 10_000;
 
 // Stored only once a page asks, since most games use few of the systems.
 const OPTIONAL = worker.SHELL.systems.optional.map(({ files }) => files);
@@ -54,14 +56,17 @@ worker.addEventListener("activate", (event) => {
   event.waitUntil(dropOldShells());
 });
 
-/** @param {Request} request @param {string} cacheName */
+/** @param {RequestInfo} request @param {string} cacheName */
 const stored = (request, cacheName) => caches.match(request, { cacheName, ignoreVary: true });
 
 /** @param {Request} request */
 async function liveElseStored(request) {
-  const [live, old] = [fetch(request), await stored(request, PLAYER_CACHE)];
+  const [address, mustBeLive] = [request.url.replace("&live", ""), request.url.includes("&live")];
+  const [live, old] = [fetch(request), await stored(address, PLAYER_CACHE)];
   if (!old) return live;
-  const timeUp = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, old));
+  const timeUp = new Promise((resolve) =>
+    setTimeout(resolve, mustBeLive ? SIGN_IN_PATIENCE_MS : PATIENCE_MS, old),
+  );
   return Promise.race([
     live.then((response) => (response.status >= 500 ? old : response)).catch(() => old),
     timeUp,
