@@ -1,16 +1,21 @@
 from collections.abc import Iterator
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from alerts.api import position_of, with_positions
 from alerts.models import Alert
 from world.surfaces.console import Console, Layer, Row, milliseconds, row
 from world.surfaces.pda import Pda
 
+MOST_UPDATES = 20
+
 
 def unclosed(alerts: QuerySet[Alert]) -> Iterator[Row]:
-    for alert in with_positions(alerts.exclude(state=Alert.State.CLOSED)):
-        position = position_of(alert)
+    """A withdrawn call stays until a GM has acknowledged that."""
+    for alert in with_positions(alerts.filter(~Q(state=Alert.State.CLOSED) | Q(is_unseen=True))):
+        position, updates = position_of(alert), list(alert.updates.all())
+        # The first words say what happened, and the last how it stands.
+        shown = updates[:1] + updates[1:][-MOST_UPDATES:]
         yield row(
             alert,
             place=position and [position.latitude, position.longitude],
@@ -19,6 +24,10 @@ def unclosed(alerts: QuerySet[Alert]) -> Iterator[Row]:
             isCall=alert.kind == Alert.Kind.SOS,
             playerId=str(alert.player_id),
             text=alert.text,
+            updates=[{"text": one.text, "at": milliseconds(one.at)} for one in shown],
+            updateCount=len(updates),
+            unseen=alert.is_unseen,
+            needsAttention=alert.needs_attention,
             raisedAt=milliseconds(alert.raised_at),
             takenBy=alert.taken_by,
             over=alert.is_over,
@@ -26,6 +35,9 @@ def unclosed(alerts: QuerySet[Alert]) -> Iterator[Row]:
 
 
 CONSOLE = Console(
-    layers=(Layer("alert", Alert, unclosed),), scripts=("alerts/console.js",), styles=("alerts/console.css",)
+    layers=(Layer("alert", Alert, unclosed),),
+    scripts=("alerts/console.js",),
+    styles=("alerts/console.css",),
+    on_every_page=True,
 )
 PDA = Pda(scripts=("alerts/pda.js",), styles=("alerts/pda.css",))

@@ -10,6 +10,7 @@ ALERTS = System(
     subject="alert",
     gm_routers=(".api.gm_router",),
     player_routers=(".api.player_router",),
+    pages=".pages.PAGES",
     console=".surfaces.CONSOLE",
     pda=".surfaces.PDA",
     panel=CallPanel,

@@ -79,12 +79,14 @@ class GameMasterSite(admin.AdminSite):
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         links = import_string("world.surfaces.pages.links")
         may = import_string("world.surfaces.views.Rights")(request)
+        game = getattr(request, "game", None)
         return super().each_context(request) | {
             "may": may,
+            "crew_bar": import_string("game.console.crew_bar.context")(request),
             "interrupted_jobs": import_string("world.admin.jobs.interrupted_jobs")(request),
             "progress_ticket": import_string("game.files.pending.new_ticket")(),
-            "system_menu": links("menu", may.role),
-            "system_reports": links("reports", may.role),
+            "system_menu": links("menu", may.role, game),
+            "system_reports": links("reports", may.role, game),
         }
 
     @needs(BELONG)

@@ -87,7 +87,7 @@ def _held_up(emission: Emission, paused_at: datetime) -> HeldUp | None:
         seconds = max(math.ceil((emission.strikes_at - paused_at).total_seconds()), 0)
     elif emission.state == Emission.State.OVER or emission.at - timedelta(seconds=seconds) > timezone.now():
         return None
-    outcome = _("It strikes %(seconds)d s after the resume. If you skip this, it is called off.")
+    outcome = _("It will strike %(seconds)d s after the resume. If you skip this, it is called off.")
     return HeldUp(str(emission.pk), outcome % {"seconds": seconds}, partial(_skip, emission=emission))
 
 

@@ -22,6 +22,9 @@ SAVE_LAG = timedelta(seconds=5)
 # After an event about one of these, nobody is left watching until the next round.
 ACCESS_SUBJECTS = ("crew", "token")
 
+# Each socket with the test of whether it may still watch.
+Sockets = dict[LiveSocket, Callable[[], bool]]
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -33,13 +36,13 @@ class Reading:
     # Only on a round.
     health: Row | None
     shut_out: list[LiveSocket]
+    is_round: bool
 
 
 class ConsoleAudience:
     def __init__(self, hub: Hub) -> None:
         self.hub = hub
-        # Each socket with the test of whether it may still watch.
-        self._sockets: dict[LiveSocket, Callable[[], bool]] = {}
+        self._sockets: Sockets = {}
         self._last_round: datetime = timezone.now()
         self._round_started = self._last_round
 
@@ -60,7 +63,12 @@ class ConsoleAudience:
         self._round_started = timezone.now()
         since = self._last_round if joining or abs(self._round_started - self._last_round) >= ROUND else None
         sockets = dict(self._sockets)
-        return lambda changes: _read(changes, joining, since, sockets)
+        return lambda changes: self.read(changes, joining, since, sockets)
+
+    def read(
+        self, changes: Changes, joining: bool, round_since: datetime | None, sockets: Sockets
+    ) -> Reading:
+        return _read(changes, joining, round_since, sockets)
 
     def apply(self, reading: Reading | None) -> Iterable[LiveSocket]:
         if reading:
@@ -68,11 +76,11 @@ class ConsoleAudience:
         return self.sockets()
 
     def _queue(self, reading: Reading) -> None:
-        if reading.health:
+        if reading.is_round:
             self._last_round = self._round_started
         for socket in reading.shut_out:
             socket.close_code = SIGNED_OUT
-        if not (reading.rows or reading.events or reading.health):
+        if not (reading.rows or reading.events or reading.health or reading.game):
             return
         fields = {
             "rows": reading.rows,
@@ -91,15 +99,11 @@ class ConsoleAudience:
                 socket.begin(text)
 
 
-def _read(
-    changes: Changes,
-    joining: bool,
-    round_since: datetime | None,
-    sockets: dict[LiveSocket, Callable[[], bool]],
-) -> Reading:
+def _read(changes: Changes, joining: bool, round_since: datetime | None, sockets: Sockets) -> Reading:
     game, unlisted = changes.game, overview.unlisted_events()
     events = [event for event in changes.events if event.kind not in unlisted][-FEED_LENGTH:]
-    everything = joining or changes.everything
+    # What was a deleted player's goes with no event of its own.
+    everything = joining or changes.everything or any(event.kind == "player.deleted" for event in events)
     rows: dict[str, Row | None] = {}
     readers = {layer.kind: layer.read for layer in layers()} | {
         "player": overview.players,
@@ -124,11 +128,16 @@ def _read(
     for kind, ids in wanted.items():
         if ids is None or ids:
             rows |= {f"{kind}:{row['id']}": row for row in readers[kind](game, ids)}
-    checks_access = round_since or any(event.subject in ACCESS_SUBJECTS for event in changes.events)
     return Reading(
         rows,
         overview.describe_events(events),
         overview.describe_game(game) if everything else None,
         overview.describe_health(game) if round_since else None,
-        [socket for socket, may_watch in sockets.items() if checks_access and not may_watch()],
+        shut_out(changes, round_since, sockets),
+        is_round=round_since is not None,
     )
+
+
+def shut_out(changes: Changes, round_since: datetime | None, sockets: Sockets) -> list[LiveSocket]:
+    checks_access = round_since or any(event.subject in ACCESS_SUBJECTS for event in changes.events)
+    return [socket for socket, may_watch in sockets.items() if checks_access and not may_watch()]

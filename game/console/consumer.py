@@ -4,6 +4,7 @@ from typing import Any
 from django.contrib.auth import get_user
 
 from game.console.audience import ConsoleAudience
+from game.console.crew_bar import CeaseFireAudience, CrewBarAudience
 from game.live import threads
 from game.live.hub import Hub
 from game.live.sockets import LiveSocket
@@ -18,23 +19,28 @@ class ConsoleConsumer(LiveSocket):
     audience: ConsoleAudience | None = None
 
     async def connect(self) -> None:
-        game_id = await threads.in_thread(threads.SIGN_INS, self._game_id)
-        if game_id is None:
+        admission = await threads.in_thread(threads.SIGN_INS, self._admission)
+        if admission is None:
             await self.close()
             return
+        game_id, audience = admission
         await self.accept()
-        self.audience = Hub.of(game_id).audience(ConsoleAudience)
-        self.audience.add(self, lambda: self._game_id() == game_id)
+        self.audience = Hub.of(game_id).audience(audience)
+        self.audience.add(self, lambda: self._admission() == admission)
 
     async def disconnect(self, code: int) -> None:
         self.closed = True
         if self.audience:
             self.audience.remove(self)
 
-    def _game_id(self) -> int | None:
-        """The game that the caller may watch."""
+    def _admission(self) -> tuple[int, type[ConsoleAudience]] | None:
+        """The game that the caller may watch, and how much of it."""
         master = self._caller()
-        return master.game.pk if master and master.role.may(LOOK) else None
+        if master is None:
+            return None
+        if self.parameter("only") == "bar":
+            return master.game.pk, CrewBarAudience if master.role.may(LOOK) else CeaseFireAudience
+        return (master.game.pk, ConsoleAudience) if master.role.may(LOOK) else None
 
     def _caller(self) -> GameMaster | None:
         if authorization := self.header(b"authorization"):

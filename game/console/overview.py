@@ -11,7 +11,7 @@ from game import backup_record, disk
 from world.engine import health, systems
 from world.engine.money import has_money
 from world.geo.field_map import field_map
-from world.models import Event, Game, Jump
+from world.models import Event, Game, Jump, Message
 from world.surfaces.console import Row, milliseconds
 
 JUMP_FLAGGED_FOR = timedelta(hours=1)
@@ -41,16 +41,25 @@ def describe_game(game: Game) -> Row:
         **{
             name: value for part in systems.parts("console") for name, value in part.game_fields(game).items()
         },
-        "pausedAt": milliseconds(game.paused_at),
-        "endedAt": milliseconds(game.ended_at),
+        **describe_standstill(game),
         "startsAt": milliseconds(game.starts_at),
         "endsAt": milliseconds(game.ends_at),
-        "timeZone": game.time_zone,
         "hasMoney": has_money(game),
         "currency": game.currency_name,
         "map": field_map(game),
         "teams": [{"id": str(team.pk), "name": team.name, "color": team.color} for team in game.teams.all()],
         "items": [{"id": str(item.pk), "name": item.name, "kind": item.kind} for item in game.items.all()],
+    }
+
+
+def describe_standstill(game: Game) -> Row:
+    """What every crew page knows of the game."""
+    called = Message.objects.filter(game=game, cease_fire=True).values_list("pk", flat=True)
+    return {
+        "pausedAt": milliseconds(game.paused_at),
+        "endedAt": milliseconds(game.ended_at),
+        "emergency": game.emergency and {**game.emergency, "messageId": called.order_by("pk").last()},
+        "timeZone": game.time_zone,
     }
 
 

@@ -1,7 +1,5 @@
 """The scoreboard, also as a spreadsheet."""
 
-import csv
-from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
@@ -15,9 +13,8 @@ from world.access.roles import LOOK, needs
 from world.engine.money import has_money
 from world.engine.standings import standings, team_standings
 from world.engine.systems import ScoreColumn, declared
-from world.files.spreadsheets import guard
 from world.models import Game, QuestRun
-from world.surfaces.views import game_page, show
+from world.surfaces.views import game_page, show, spreadsheet
 
 
 def _quests_done(game: Game) -> dict[UUID, int]:
@@ -113,18 +110,7 @@ def projector(request: HttpRequest, game: Game) -> HttpResponse:
 def scores_csv(request: HttpRequest, game: Game) -> HttpResponse:
     if "teams" in request.GET:
         rows = ([one.rank, one.team.name, one.score] for one in team_standings(game))
-        return _spreadsheet(
+        return spreadsheet(
             f"{game.slug}-team-scores.csv", (_("Rank"), _("Team"), game.get_rank_by_display()), rows
         )
-    return _spreadsheet(f"{game.slug}-scores.csv", _headings(game), score_rows(game))
-
-
-def _spreadsheet(name: str, headings: Iterable[Any], rows: Iterable[list[Any]]) -> HttpResponse:
-    response = HttpResponse(content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = f'attachment; filename="{name}"'
-    # Without the byte order mark, Excel does not read it as UTF-8.
-    response.write("\ufeff")
-    writer = csv.writer(response)
-    writer.writerow(headings)
-    writer.writerows([guard(cell) for cell in row] for row in rows)
-    return response
+    return spreadsheet(f"{game.slug}-scores.csv", _headings(game), score_rows(game))

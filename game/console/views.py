@@ -12,7 +12,6 @@ from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 
 from game.console.checklist import checklist
-from world.access.crew_sessions import CrewUser
 from world.access.current_game import current_game
 from world.access.known_roles import role_choices
 from world.access.roles import LOOK, OWN, OWNER
@@ -35,13 +34,11 @@ def console(request: HttpRequest) -> HttpResponse:
     steps = checklist(game) if role.may(OWN) else None
     if "checklist" in request.GET:
         return TemplateResponse(request, "console/checklist.html", {"checklist": steps})
-    member_id = request.user.member.pk if isinstance(request.user, CrewUser) else None
     nouns = [_("player"), *(str(layer.noun or layer.model._meta.verbose_name) for layer in layers())]
     return show(
         request,
         "console/console.html",
         _("Console"),
-        caller_data={"role": role.name, "rights": sorted(role.rights), "memberId": member_id},
         role_labels={name: str(label) for name, label in role_choices()},
         shortcuts=open_to(role, (link for part in parts for link in part.shortcuts)),
         page_data=[entry for part in parts for entry in part.page_data(game).items()],

@@ -160,14 +160,14 @@ def _held_up(phase: Phase) -> HeldUp | None:
     if phase.next_change_at is None or phase.next_change_at > now:
         return None
     if phase.state == State.RUNNING:
-        outcome = _("It ends. If you skip this, it runs until you end it.")
+        outcome = _("It will end. If you skip this, it runs until you end it.")
     elif not phase.starts_at:
         # It never started, so nobody will notice that it is over.
         return None
     elif phase.ends_at and phase.ends_at <= now:
-        outcome = _("It starts, and ends at once, because its time is over.")
+        outcome = _("It will start and end at once, because its time is over.")
     else:
-        outcome = _("It starts. If you skip this, you can start it later by hand.")
+        outcome = _("It will start. If you skip this, you can start it later by hand.")
     return HeldUp(str(phase.pk), outcome, partial(_skip, phase=phase))
 
 

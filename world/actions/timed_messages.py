@@ -93,7 +93,7 @@ def plans(game: Game) -> Iterator[Plan]:
     for message in TimedMessage.objects.filter(game=game):
         is_waiting = message.state == State.WAITING
         names = ", ".join(team.name for team in teams if str(team.pk) in message.team_ids)
-        outcome = _("It is sent. If you skip this, you can send it later by hand.")
+        outcome = _("It will be sent. If you skip this, you can send it later by hand.")
         is_held_up = game.paused_at and is_waiting and message.at <= timezone.now()
         yield Plan(
             _("Urgent message") if message.urgent else capfirst(_("message")),

@@ -61,6 +61,8 @@ class Console:
     # Static modules that call `console/registry.js`. With none, a layer has a plain dot and card.
     scripts: tuple[str, ...] = ()
     styles: tuple[str, ...] = ()
+    # Whether every crew page gets its layers' rows, scripts and styles. For the few things that cannot wait.
+    on_every_page: bool = False
     # At the head of the toolbar.
     shortcuts: tuple[Link, ...] = ()
     # Added to `store.game`, whenever the whole game is read.
@@ -96,3 +98,7 @@ class Console:
 
 def layers() -> list[Layer]:
     return [layer for console in systems.parts("console") for layer in console.layers]
+
+
+def on_every_page() -> list[Console]:
+    return [console for console in systems.parts("console") if console.on_every_page]

@@ -9,6 +9,7 @@ from django_stubs_ext import StrOrPromise
 
 from world.access.roles import OWN, OWNER, Role, right_of
 from world.engine import systems
+from world.models import Game
 from world.surfaces.views import game_page
 
 
@@ -17,6 +18,8 @@ class Link:
     label: StrOrPromise
     # One that takes no arguments, such as "admin:artifacts_artifact_changelist".
     url_name: str
+    # Whether this game's menu has it.
+    applies: Callable[[Game], bool] = lambda game: True
 
     @property
     def url(self) -> str:
@@ -67,8 +70,9 @@ class Pages:
                 yield f"The route of the public page {page.name} must begin with a fixed word."
 
 
-def links(place: str, role: Role = OWNER) -> list[Link]:
-    return open_to(role, (link for pages in systems.parts("pages") for link in getattr(pages, place)))
+def links(place: str, role: Role = OWNER, game: Game | None = None) -> list[Link]:
+    offered = open_to(role, (link for pages in systems.parts("pages") for link in getattr(pages, place)))
+    return [link for link in offered if game is None or link.applies(game)]
 
 
 def open_to(role: Role, offered: Iterable[Link]) -> list[Link]:

@@ -1,10 +1,11 @@
-from collections.abc import Callable
+import csv
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
@@ -12,6 +13,7 @@ from world.access.crew_sessions import CrewUser
 from world.access.current_game import current_game
 from world.access.roles import OWNER, Role, right_of
 from world.api.auth import not_for, role_of
+from world.files.spreadsheets import guard
 
 
 def game_page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
@@ -59,3 +61,15 @@ def show(request: HttpRequest, template: str, title: object, **context: Any) -> 
     return TemplateResponse(
         request, template, {**admin.site.each_context(request), "title": title, **context}
     )
+
+
+def spreadsheet(name: str, headings: Iterable[Any], rows: Iterable[Iterable[Any]]) -> HttpResponse:
+    """A CSV file to download."""
+    response = HttpResponse(content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = f'attachment; filename="{name}"'
+    # Without the byte order mark, Excel does not read it as UTF-8.
+    response.write("\ufeff")
+    writer = csv.writer(response)
+    writer.writerow(headings)
+    writer.writerows([guard(cell) for cell in row] for row in rows)
+    return response

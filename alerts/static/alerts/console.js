@@ -1,32 +1,21 @@
-// Alerts stand above the console until they are closed, and sound until they are taken.
+// Alerts stand above every crew page until they are closed, and sound until someone has answered them.
 import { call } from "../console/api.js";
 import { nearestCrew } from "../console/crew.js";
-import { goTo } from "../console/map.js";
-import { addKind, button, command, may } from "../console/registry.js";
-import { changes, serverNow, store } from "../console/store.js";
+import { addKind, button, caller, command, may } from "../console/registry.js";
+import { CHIME, SIREN, addAlarm } from "../console/siren.js";
+import { changes, serverNow, showOnConsole, store, timeOfDay } from "../console/store.js";
 import { clockText } from "../world/clock.js";
 import { ask } from "../world/dialog.js";
 import { byId, fill, h } from "../world/dom.js";
-import { isBlocked, sound } from "./siren.js";
 
 /** @typedef {import("../console/store.js").Row} Row */
 
-const SIREN = { pitches: [880, 660, 880, 660], everyMs: 2000 };
-const CHIME = { pitches: [520, 390], everyMs: 10_000 };
-
 const list = h("ul");
-const blocked = h(
-  "p",
-  { id: "alerts-muted" },
-  gettext("The browser has blocked the alarm's sound. Click anywhere on this page to allow it."),
-);
-const panel = h("section", { id: "alerts", "aria-label": gettext("Alerts"), hidden: true }, blocked, list);
-const title = document.title;
+const panel = h("section", { id: "alerts", "aria-label": gettext("Alerts"), hidden: true }, list);
 /** @type {Map<string, {item: HTMLElement, where: HTMLElement, nearest: HTMLElement, look: string}>} */
 const drawn = new Map();
 /** @type {Row[]} */
 let alerts = [];
-let soundedAt = 0;
 
 /** @param {number} moment */
 const ago = (moment) => fill(gettext("%(time)s ago"), { time: clockText((serverNow() - moment) / 1000) });
@@ -56,7 +45,9 @@ function nearestText(alert) {
 }
 
 /** @param {Row} alert */
-function headline({ isCall, over, name }) {
+function headline({ isCall, over, unseen, name }) {
+  if (isCall && over) return fill(gettext("%(name)s has withdrawn the call"), { name });
+  if (isCall && unseen) return fill(gettext("%(name)s has written more"), { name });
   if (isCall) return fill(gettext("%(name)s calls for help"), { name });
   return fill(
     over
@@ -66,40 +57,68 @@ function headline({ isCall, over, name }) {
   );
 }
 
+/** All that the caller has written, or the forbidden ground's name. @param {Row} alert @returns {string[]} */
+const texts = ({ updates, text }) =>
+  updates.length > 1
+    ? updates.map((/** @type {any} */ one) => `${timeOfDay(one.at)} ${one.text}`)
+    : [text].filter(Boolean);
+
+/** It answers only the words that are on the screen. @param {Row} alert @param {"take" | "close"} verb */
+const answer = (alert, verb) =>
+  call("POST", `alerts/${alert.id}/${verb}`, { updatesSeen: alert.updateCount });
+
 /** @param {Row} alert */
 async function close(alert) {
-  const question = {
-    title: fill(gettext("Close the call of %(name)s?"), { name: alert.name }),
-    agree: gettext("It is dealt with"),
-  };
-  if (!alert.isCall || (await ask(question))) await call("POST", `alerts/${alert.id}/close`);
+  const question = alert.over
+    ? { title: fill(gettext("Does %(name)s know?"), { name: alert.takenBy }), agree: gettext("Yes") }
+    : {
+        title: fill(gettext("Close the call of %(name)s?"), { name: alert.name }),
+        agree: gettext("It is dealt with"),
+      };
+  const isOwn = alert.over && alert.takenBy === caller.name;
+  if (!alert.isCall || isOwn || (await ask(question))) await answer(alert, "close");
 }
 
 /** @param {Row} alert */
-const actions = (alert) => [
-  alert.state === "open" &&
-    command("run", gettext("Take it"), () => call("POST", `alerts/${alert.id}/take`), "primary"),
-  (alert.state === "taken" || !alert.isCall) && command("run", gettext("Close alert"), () => close(alert)),
-];
+function actions(alert) {
+  if (alert.state === "closed") return [command("run", gettext("Seen"), () => close(alert), "primary")];
+  const isWaiting = alert.state === "open" || alert.unseen;
+  return [
+    isWaiting &&
+      command(
+        "run",
+        alert.unseen ? gettext("Seen") : gettext("Take it"),
+        () => answer(alert, "take"),
+        "primary",
+      ),
+    (!isWaiting || !alert.isCall) && command("run", gettext("Close alert"), () => close(alert)),
+  ];
+}
 
 /** The buttons stay as they are unless the alert changes, so that a press is never lost. @param {Row} alert */
 function itemOf(alert) {
   const hasPlace = Boolean(lastSeen(alert).place);
-  const look = JSON.stringify([headline(alert), alert.text, alert.state, hasPlace]);
+  const look = JSON.stringify([headline(alert), alert.updateCount, alert.state, hasPlace]);
   let shown = drawn.get(alert.id);
   if (shown?.look !== look) {
     const where = h("p", { class: "where" });
     const nearest = h("p", { class: "nearest" });
-    const show = () => goTo(lastSeen(store.rows.get(`alert:${alert.id}`) ?? alert).key);
+    const show = () => showOnConsole(lastSeen(store.rows.get(`alert:${alert.id}`) ?? alert).key);
     const item = h(
       "li",
-      { "data-state": alert.state, "data-kind": alert.isCall ? "sos" : "no-go" },
+      {
+        "data-state": alert.state,
+        "data-loud": alert.needsAttention,
+        "data-kind": alert.isCall ? "sos" : "no-go",
+      },
       h(
         "div",
         {},
         h("b", { role: "alert" }, headline(alert)),
         alert.takenBy && ` · ${fill(gettext("Taken by %(name)s"), { name: alert.takenBy })}`,
-        alert.text && h("p", {}, alert.text),
+        ...texts(alert)
+          .reverse()
+          .map((text) => h("p", { class: "words" }, text)),
         where,
         nearest,
       ),
@@ -119,37 +138,34 @@ function render() {
   if (items.length !== list.children.length || items.some((item, at) => item !== list.children[at]))
     list.replaceChildren(...items);
   panel.hidden = !items.length;
-  const first = alerts.find((alert) => alert.state === "open" && !alert.over);
-  document.title = first ? `⚠ ${headline(first)}` : title;
-  // An observer could not make it stop.
-  const sounds = first && may("run");
-  blocked.hidden = !sounds || !isBlocked();
-  const tune = first?.isCall ? SIREN : CHIME;
-  if (!sounds || blocked.hidden === false || Math.abs(Date.now() - soundedAt) < tune.everyMs) return;
-  soundedAt = Date.now();
-  sound(tune.pitches);
 }
 
 function onRows() {
   const all = [...store.rows.values()].filter((row) => row.kind === "alert");
-  // A deleted player's alerts go with no event of their own.
-  const orphans = all.filter((alert) => !store.rows.has(`player:${alert.playerId}`));
-  const keys = new Set(orphans.map((alert) => `alert:${alert.id}`));
-  for (const key of keys) store.rows.delete(key);
-  if (keys.size) return void changes.fire("rows", { keys });
-  const rank = (/** @type {Row} */ alert) => (alert.isCall ? 0 : 2) + (alert.state === "open" ? 0 : 1);
+  const rank = (/** @type {Row} */ alert) =>
+    (alert.isCall && !alert.over ? 0 : 2) + (alert.needsAttention ? 0 : 1);
   alerts = all.sort((one, other) => rank(one) - rank(other) || one.raisedAt - other.raisedAt);
   render();
 }
 
+addAlarm(() => {
+  const first = alerts.find((alert) => alert.needsAttention);
+  // An observer could not make it stop.
+  return (
+    first && {
+      title: headline(first),
+      tune: may("run") ? (first.isCall && !first.over ? SIREN : CHIME) : null,
+    }
+  );
+});
 addKind("alert", {
   layers: { alert: { label: gettext("Alerts"), color: "#ff2d2d", radius: 10 } },
   isRinged: (alert) => alert.state === "open",
   card: (alert) => ({
-    facts: [headline(alert), alert.text, whereText(alert), nearestText(alert)],
+    facts: [headline(alert), ...texts(alert), whereText(alert), nearestText(alert)],
     actions: actions(alert),
   }),
 });
-byId("content").before(panel);
+byId("crew-bar").append(panel);
 changes.on("rows", onRows);
 setInterval(render, 1000);

@@ -15,6 +15,7 @@ import { startPicking } from "./picking.js";
 import { addPlayers } from "./players.js";
 import { watchPushes } from "./pushes.js";
 import { may, registered } from "./registry.js";
+import { startShowing } from "./showing.js";
 import { showStatus, startStatus } from "./status.js";
 import { connect } from "./store.js";
 
@@ -28,6 +29,7 @@ startStatus();
 startPausing();
 startPicking();
 startDetails();
+startShowing();
 startLists();
 startMessages();
 startEnding();

@@ -7,25 +7,31 @@ import { changes, serverNow, store } from "./store.js";
 /** @typedef {import("./store.js").Row} Row */
 
 const MOST_NEAREST = 3;
+const METERS_A_DEGREE = 111_195;
 
 /** @param {number} meters */
 const distanceText = (meters) =>
   meters < 1000 ? `${Math.round(meters)} m` : `${(meters / 1000).toFixed(1)} km`;
 
-/**
- * Those who share a position, each with its distance and age. Whoever has gone silent comes last.
- * @param {L.LatLngTuple} place
- */
-export function nearestCrew(place) {
+/** Flat, which is exact enough across a field. @param {L.LatLngTuple} from @param {L.LatLngTuple} to */
+const metersBetween = (from, to) =>
+  METERS_A_DEGREE * Math.hypot(to[0] - from[0], (to[1] - from[1]) * Math.cos((from[0] * Math.PI) / 180));
+
+/** Those who share a position, nearest first. Whoever has gone silent comes last. @param {L.LatLngTuple} place */
+export function crewByDistance(place) {
   const isSilent = (/** @type {Row} */ row) => Number(serverNow() - (row.seenAt ?? 0) > SILENT_MS);
   return [...store.rows.values()]
     .flatMap((row) =>
-      row.kind === "crew" && row.place ? [{ row, meters: L.latLng(place).distanceTo(row.place) }] : [],
+      row.kind === "crew" && row.place ? [{ row, meters: metersBetween(place, row.place) }] : [],
     )
-    .sort((a, b) => isSilent(a.row) - isSilent(b.row) || a.meters - b.meters)
+    .sort((a, b) => isSilent(a.row) - isSilent(b.row) || a.meters - b.meters);
+}
+
+/** Each with its distance and the age of its fix. @param {L.LatLngTuple} place */
+export const nearestCrew = (place) =>
+  crewByDistance(place)
     .slice(0, MOST_NEAREST)
     .map(({ row, meters }) => `${row.name} ${distanceText(meters)} (${timeText(row)})`);
-}
 
 export function addCrew() {
   addKind("crew", {

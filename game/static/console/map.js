@@ -15,7 +15,7 @@ const MOST_TAGS = 40;
 const [TAG_OFFSET, TAG_PADDING, TAG_HEIGHT] = [10, 10, 19];
 
 const fieldMap = new FieldMap(byId("map"), { renderer: L.canvas({ tolerance: 8 }) });
-const { map } = fieldMap;
+export const { map } = fieldMap;
 /** @type {Record<string, L.LayerGroup>} by "kind:layer" */
 const groups = {};
 const highlight = L.layerGroup().addTo(map);
@@ -162,9 +162,9 @@ export function startMap() {
   fieldMap.addLocateButton();
   for (const { symbol, label, run } of registered.mapButtons) fieldMap.addButton(symbol, label, run);
   map.on("click", onMapClick).on("moveend overlayadd overlayremove", drawTags);
-  changes.on("rows", (event) => {
+  changes.on("rows", ({ keys }) => {
     if (store.game) fieldMap.show(store.game.map);
-    for (const key of /** @type {any} */ (event).keys) draw(key);
+    for (const key of keys) draw(key);
     hasView ||= fieldMap.fit(
       [...dots.keys()].flatMap((key) => [store.rows.get(key)?.place].filter((place) => !!place)),
     );

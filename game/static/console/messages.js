@@ -12,10 +12,6 @@ import { store } from "./store.js";
 /** @type {Map<string | undefined, Draft>} Not sent yet, by the player's id. */
 const drafts = new Map();
 
-/** @param {string} text @param {string} label @param {boolean} required */
-const textBox = (text, label, required) =>
-  h("textarea", { required, maxlength: 500, rows: 3, "aria-label": label }, text);
-
 /** A box for each team, in a game that has any. @param {string[]} ticked */
 function teamChoice(ticked) {
   /** @type {{id: string, name: string}[]} */
@@ -46,7 +42,7 @@ export async function sendMessage(player) {
   const teams = player ? null : teamChoice(draft?.teamIds ?? []);
   const toMany = teams?.content.length ? gettext("Message to players") : gettext("Message to all players");
   const title = player ? fill(gettext("Message to %(name)s"), { name: player.name }) : toMany;
-  const box = textBox(draft?.text ?? "", title, true);
+  const box = h("textarea", { required: true, maxlength: 500, rows: 3, "aria-label": title }, draft?.text);
   const urgent = h("input", { type: "checkbox", checked: draft?.urgent });
   const label = gettext("Urgent: covers the screen and sounds, even in night mode");
   const content = [box, ...(teams?.content ?? []), h("label", { class: "urgent-choice" }, urgent, label)];
@@ -55,21 +51,6 @@ export async function sendMessage(player) {
   if (agreed) await send(written, player);
   else if (written.text.trim()) drafts.set(player?.id, written);
   else drafts.delete(player?.id);
-}
-
-/** The pause dialog, which offers an urgent message. If the pause fails, it comes back with the text. */
-export async function askToPause() {
-  const label = gettext("Urgent message to all players (optional)");
-  const box = textBox("", label, false);
-  const content = [
-    h("p", {}, gettext("Timers stand still and players cannot act until you resume.")),
-    h("label", {}, label, box),
-  ];
-  while (await ask({ title: gettext("Pause the game?"), content, agree: gettext("Pause") })) {
-    const [paused, text] = [await call("POST", "game/pause"), box.value.trim()];
-    if (!text) return;
-    if (paused) return send({ text, urgent: true });
-  }
 }
 
 export function startMessages() {

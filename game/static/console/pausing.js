@@ -1,8 +1,9 @@
 // One button pauses and resumes, so it rests whenever its meaning changes.
-import { byId } from "../world/dom.js";
+import { ask } from "../world/dialog.js";
+import { byId, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { ignoreSecondTap } from "./double-tap.js";
-import { askToPause } from "./messages.js";
+import { askToResume } from "./resuming.js";
 import { changes, store } from "./store.js";
 
 // Long enough for a tap that was on its way when this GM, or another, paused.
@@ -23,8 +24,9 @@ function render() {
     clearTimeout(resting);
     resting = setTimeout(wake, paused ? REST_AFTER_PAUSE_MS : REST_AFTER_RESUME_MS);
   }
-  control.disabled = Boolean(resting || store.game.endedAt);
-  const label = paused ? (resting ? gettext("Paused") : gettext("Resume")) : gettext("Pause");
+  const isHeld = Boolean(resting || store.game.emergency);
+  control.disabled = isHeld || Boolean(store.game.endedAt);
+  const label = paused ? (isHeld ? gettext("Paused") : gettext("Resume")) : gettext("Pause");
   if (control.textContent !== label) control.textContent = label;
 }
 
@@ -33,11 +35,30 @@ function wake() {
   render();
 }
 
+/** If the pause is refused, the dialog comes back with the text. */
+async function pause() {
+  const box = h("textarea", { maxlength: 500, rows: 3 });
+  const content = [
+    h("p", {}, gettext("Timers stand still, the story waits and players cannot act until you resume.")),
+    h("label", {}, gettext("Urgent message to all players (optional)"), box),
+  ];
+  while (await ask({ title: gettext("Pause the game?"), content, agree: gettext("Pause") }))
+    if ((await call("POST", "game/pause", { text: box.value })) || !box.value.trim()) return;
+}
+
+const resume = () =>
+  askToResume({
+    title: gettext("Resume the game?"),
+    about: gettext("Every PDA is told that the game goes on."),
+    agree: gettext("Resume"),
+    route: "game/resume",
+  });
+
 export function startPausing() {
   control.addEventListener("click", () => {
     ignoreSecondTap();
-    if (paused) call("POST", "game/resume");
-    else askToPause();
+    if (paused) resume();
+    else pause();
   });
   changes.on("status", render);
 }

@@ -1,9 +1,9 @@
 // Who has read the GM's messages, and where the others were last seen.
 import { clockText } from "../world/clock.js";
-import { byId, fill, h, timeoutSignal } from "../world/dom.js";
-import { goTo } from "./map.js";
+import { byId, fill, h } from "../world/dom.js";
+import { read } from "./api.js";
 import { button } from "./registry.js";
-import { changes, serverNow, slug, store } from "./store.js";
+import { changes, serverNow, showOnConsole, store, timeOfDay } from "./store.js";
 
 // A receipt leaves no event, so the console asks.
 const POLL_MS = 2000;
@@ -23,19 +23,19 @@ const entries = new Map();
 let [listed, round, newestHeardOf] = [FIRST_LISTED, 0, 0];
 let timer = 0;
 
-/** Unlike `call`, it fails without a dialog. @param {string} route */
+/** @param {string} route */
 async function get(route) {
-  const options = { headers: { "X-Game": slug }, signal: timeoutSignal(4 * POLL_MS) };
-  const response = await fetch(`/api/admin/${route}`, options);
-  if (!response.ok) throw new Error(`${route}: ${response.status}`);
-  return response.json();
+  const answer = await read(route);
+  if (!answer) throw new Error(`${route} was not answered`);
+  return answer;
 }
 
 /** @param {string} playerId */
 function lastSeen(playerId) {
-  const seenAt = store.rows.get(`player:${playerId}`)?.seenAt;
-  if (!seenAt) return gettext("no position");
-  return fill(gettext("%(time)s ago"), { time: clockText((serverNow() - seenAt) / 1000) });
+  const { seenAt, place } = store.rows.get(`player:${playerId}`) ?? {};
+  if (!seenAt || !place) return gettext("no position");
+  const age = fill(gettext("%(time)s ago"), { time: clockText((serverNow() - seenAt) / 1000) });
+  return `${place[0].toFixed(5)}, ${place[1].toFixed(5)} · ${age}`;
 }
 
 /** @param {HTMLElement} rows @param {{id: string, name: string}[]} unread */
@@ -47,7 +47,7 @@ function listUnread(rows, unread) {
       h(
         "li",
         {},
-        button(name, () => goTo(`player:${id}`)),
+        button(name, () => showOnConsole(`player:${id}`)),
         h("small", { class: "quiet" }),
       ),
     );
@@ -57,13 +57,9 @@ function listUnread(rows, unread) {
 }
 
 /** @param {any} message */
-function newEntry({ text, urgent, sentAt, to }) {
-  const time = new Date(sentAt).toLocaleTimeString(undefined, {
-    timeStyle: "short",
-    hourCycle: "h23",
-    timeZone: store.game?.timeZone,
-  });
-  const about = [time, urgent && gettext("Urgent"), to ? `→ ${to}` : gettext("to all")].filter(Boolean);
+function newEntry({ text, urgent, ceaseFire, sentAt, to }) {
+  const kind = ceaseFire ? gettext("Cease fire") : urgent && gettext("Urgent");
+  const about = [timeOfDay(sentAt), kind, to ? `→ ${to}` : gettext("to all")].filter(Boolean);
   const summary = h(
     "summary",
     {},
@@ -71,7 +67,13 @@ function newEntry({ text, urgent, sentAt, to }) {
     h("small", { class: "quiet" }, about.join(" · ")),
     h("span", {}, text),
   );
-  return h("details", { "data-urgent": urgent, ontoggle: refresh }, summary, h("ul", { class: "rows" }));
+  const open = Boolean(ceaseFire) && sentAt === store.game?.emergency?.at;
+  return h(
+    "details",
+    { "data-urgent": urgent, open, ontoggle: refresh },
+    summary,
+    h("ul", { class: "rows" }),
+  );
 }
 
 /** @param {any} message */
@@ -81,7 +83,7 @@ async function show(message) {
   const [count, rows] = [entry.querySelector("b"), entry.querySelector("ul")];
   const values = { read: message.readCount, all: message.readCount + message.unreadCount };
   if (count) count.textContent = fill(gettext("read by %(read)s of %(all)s"), values);
-  if (rows && entry.open) listUnread(rows, (await get(`messages/${message.id}`)).unread);
+  if (rows && entry.open) listUnread(rows, message.unread ?? (await get(`messages/${message.id}`)).unread);
   return entry;
 }
 
@@ -90,8 +92,12 @@ async function refresh() {
   clearTimeout(timer);
   try {
     const { items, count } = await get(`messages?limit=${listed}`);
+    // A cease-fire stays on top, however many messages follow it.
+    const pinnedId = store.game?.emergency?.messageId;
+    const pinned = pinnedId ? [await get(`messages/${pinnedId}`)] : [];
     if (thisRound !== round) return;
-    const shown = await Promise.all(items.map(show));
+    const others = items.filter((/** @type {any} */ one) => one.id !== pinnedId);
+    const shown = await Promise.all([...pinned, ...others].map(show));
     if (shown.length !== list.children.length || shown.some((one, index) => one !== list.children[index]))
       list.replaceChildren(...shown);
     [section.hidden, more.hidden, outdated.hidden] = [!count, count <= listed, true];

@@ -1,5 +1,6 @@
 // What a system's script adds to the console. It registers as it loads, before the console starts.
 import { h, pageData } from "../world/dom.js";
+import { isConsole } from "./store.js";
 
 /**
  * @typedef {import("./store.js").Row} Row
@@ -22,7 +23,7 @@ import { h, pageData } from "../world/dom.js";
 
 const PLAIN_COLOR = "#ffa94d";
 
-/** @type {{role: string, rights: string[], memberId: string | null}} Who has this console open. */
+/** @type {{name: string, role: string, rights: string[], memberId: string | null}} Who has this console open. */
 export const caller = pageData("caller");
 
 /** As `Role.may` on the server. @param {string} right "look", "run", "own", or a system's own */
@@ -53,7 +54,7 @@ export function addKind(name, kind) {
   kinds.set(name, { ...whole, layers });
 }
 
-for (const [name, model] of Object.entries(pageData("kinds"))) addKind(name, model);
+if (isConsole) for (const [name, model] of Object.entries(pageData("kinds"))) addKind(name, model);
 
 /** @param {Row} row */
 export function kindOfRow(row) {

@@ -4,7 +4,7 @@ import { byId, fill, h } from "../world/dom.js";
 import { signInLink } from "./api.js";
 import { SILENT_MS } from "./looks.js";
 import { addWarning, registered } from "./registry.js";
-import { changes, serverNow, store } from "./store.js";
+import { changes, serverNow, store, timeOfDay } from "./store.js";
 
 // A timer waits for the next sweep, so a few seconds' delay is normal.
 const LATE_AFTER_SECONDS = 5;
@@ -85,14 +85,8 @@ function describeOnline() {
 
 function showReadings() {
   if (!store.game) return;
-  const { timeZone } = store.game;
-  const time = new Date(serverNow()).toLocaleTimeString(undefined, {
-    timeStyle: "short",
-    hourCycle: "h23",
-    timeZone,
-  });
-  byId("clock").title = timeZone;
-  write(byId("clock"), [time, describeEvent()].filter(Boolean).join(" · "));
+  byId("clock").title = store.game.timeZone;
+  write(byId("clock"), [timeOfDay(serverNow()), describeEvent()].filter(Boolean).join(" · "));
   write(byId("online"), describeOnline());
   write(byId("timers"), describeTimers());
   write(byId("backup"), describeBackup());
@@ -141,7 +135,7 @@ export function startStatus() {
   addWarning(warnOfBackups);
   addWarning(
     () =>
-      Boolean(store.game?.pausedAt && !store.game.endedAt) &&
+      Boolean(store.game?.pausedAt && !store.game.endedAt && !store.game.emergency) &&
       gettext("The game is paused: timers stand still and players cannot act."),
   );
   byId("online").title = gettext("Players whose phone has sent a position in the last two minutes");

@@ -27,8 +27,25 @@ const FEED_LENGTH = 100;
 
 export { slug };
 
-/** Sends "rows" (with the keys that changed), "feed", "status", "select" and "filter". */
-export const changes = new L.LayerGroup();
+/** @type {{name: string, listener: (details: any) => unknown}[]} */
+const listeners = [];
+
+/** Tells of "rows" (with the keys that changed), "feed", "status", "select", "filter" and "show". */
+export const changes = {
+  /** @param {string} name @param {(details: any) => unknown} listener */
+  on(name, listener) {
+    listeners.push({ name, listener });
+    return changes;
+  },
+  /** @param {string} name @param {object} [details] */
+  fire(name, details) {
+    for (const one of listeners) if (one.name === name) one.listener(details);
+    return changes;
+  },
+};
+
+/** The other crew pages know only what their bar shows. */
+export const isConsole = document.body.classList.contains("console");
 
 export const store = {
   /** @type {Map<string, Row>} by "kind:id" */
@@ -54,6 +71,14 @@ export const serverNow = () => Date.now() + clockOffset;
 /** What countdowns count from: it stands still in a pause and after the end. */
 export const timerNow = () => store.game?.pausedAt ?? store.game?.endedAt ?? serverNow();
 
+/** In the game's zone. @param {number | string} moment */
+export const timeOfDay = (moment) =>
+  new Date(moment).toLocaleTimeString(undefined, {
+    timeStyle: "short",
+    hourCycle: "h23",
+    timeZone: store.game?.timeZone,
+  });
+
 /** @param {string} key */
 export const kindOf = (key) => key.split(":")[0];
 
@@ -61,6 +86,12 @@ export const kindOf = (key) => key.split(":")[0];
 export function select(key) {
   store.selected = key && store.rows.has(key) ? key : null;
   changes.fire("select");
+}
+
+/** Brings a row, or the element with that id, into view on the console. @param {string} key */
+export function showOnConsole(key) {
+  if (isConsole) changes.fire("show", { key });
+  else location.assign(`/admin/?_game=${slug}#show=${key}`);
 }
 
 /** @param {Question | null} question */
@@ -96,12 +127,12 @@ function apply({ type, now, rows, events, game, health }) {
 async function checkSignIn() {
   const answer = await fetch("/api/admin/game", { headers: { "X-Game": slug } }).catch(() => null);
   if (!answer || store.live) return;
-  store.signedOut = [401, 403].includes(answer.status);
+  store.signedOut = answer.status === 401 || (isConsole && answer.status === 403);
   changes.fire("status");
 }
 
 export function connect() {
-  new LiveSocket(`/ws/console/?game=${slug}`, {
+  new LiveSocket(`/ws/console/?game=${slug}${isConsole ? "" : "&only=bar"}`, {
     onMessage: apply,
     onLost: () => {
       store.live = false;

@@ -74,5 +74,9 @@ async function refresh() {
 }
 
 byId("attention").after(section);
-changes.once("rows", refresh);
+let hasBegun = false;
+changes.on("rows", () => {
+  if (!hasBegun) refresh();
+  hasBegun = true;
+});
 setInterval(refresh, POLL_MS);

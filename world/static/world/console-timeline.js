@@ -1,11 +1,11 @@
 // The console's list of phases, emissions and timed messages.
-import { call } from "../console/api.js";
+import { call, read } from "../console/api.js";
 import { ignoreSecondTap } from "../console/double-tap.js";
 import { command } from "../console/registry.js";
-import { changes, kindOf, serverNow, slug, store } from "../console/store.js";
+import { changes, kindOf, serverNow, store } from "../console/store.js";
 import { clockText } from "./clock.js";
 import { ask } from "./dialog.js";
-import { byId, fill, h, pageData, timeoutSignal } from "./dom.js";
+import { byId, fill, h, pageData } from "./dom.js";
 
 /**
  * @typedef {object} Plan
@@ -73,6 +73,7 @@ function statusOf({ state, startsAt, endsAt }) {
   const next = isRunning ? endsAt : state === "waiting" && startsAt;
   const left = next && !game?.endedAt ? Date.parse(next) - serverNow() : Infinity;
   if (left > COUNTED_DOWN_MS) return isRunning ? gettext("Running") : "";
+  if (left <= 0 && game?.pausedAt) return gettext("waits for the resume");
   const text = isRunning ? gettext("ends in %(time)s") : gettext("in %(time)s");
   return fill(text, { time: clockText(left / 1000) });
 }
@@ -134,10 +135,7 @@ function draw(plans) {
 
 async function refresh() {
   const thisRound = ++round;
-  const options = { headers: { "X-Game": slug }, signal: timeoutSignal(RETRY_MS) };
-  const page = await fetch("/api/admin/timeline", options)
-    .then((response) => (response.ok ? response.json() : null))
-    .catch(() => null);
+  const page = await read("timeline");
   if (thisRound !== round) return;
   if (!page) return void setTimeout(() => store.live && refresh(), RETRY_MS);
   if (shown !== (shown = JSON.stringify([page, game?.timeZone]))) draw(page.items);
