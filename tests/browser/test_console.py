@@ -36,7 +36,7 @@ def test_a_gm_runs_a_game_with_two_players(server, chromium):
         expect(phone.page.locator("#urgent")).to_contain_text("Stop, real injury")
         phone.let_go()
         phone.page.click("#urgent button")
-    second.page.evaluate("document.getElementById('dialog').showModal()")
+    second.page.evaluate("import('/static/world/dialog.js').then(({ ask }) => void ask({ title: 'Sure?' }))")
     console.get_by_role("button", name="Message all").click()
     console.locator("#dialog textarea").fill(MARKUP)
     console.get_by_role("button", name="Send").click()
