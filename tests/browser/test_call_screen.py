@@ -1,3 +1,4 @@
+import re
 from urllib.parse import unquote
 
 from playwright.sync_api import expect
@@ -81,21 +82,17 @@ def test_nothing_covers_a_cease_fire_or_sos(server, chromium):
     assert 750 in page.evaluate("buzzes")
     expect(page.locator("#banners")).not_to_contain_text("emission")
     actor.click("#cease-fire button")
-    actor.click("#urgent > button")
     expect(actor.locator("#warning")).to_be_hidden()
 
     # A link that connects and never answers.
-    page.context.route("**/pda/?player=*", lambda route: None)
-    page.context.set_offline(True)
+    page.context.route("**/*", lambda route: None)
     page.reload()
     page.click("#sos"), page.go_back(), page.go_back()
     page.click("#cease-fire button")
-    expect(page.locator("#urgent .message")).to_contain_text(["Attack"])
-    page.click("#sos"), page.click("#sos-close"), page.click("#urgent > button")
+    expect(page.locator("#urgent")).to_be_hidden()
     expect(page.locator(".cease-fire-band:visible")).to_contain_text(MARKUP)
     page.context.unroute_all(behavior="ignoreErrors")
-    page.context.set_offline(False)
-    wait_until(lambda: [one["readCount"] for one in gm.get("messages")["items"]] == [1, 1])
+    wait_until(lambda: gm.get("messages")["items"][0]["readCount"] == 1)
 
     gm.post("game/emergency", {"text": "Other words"})
     for one in (page, actor):
@@ -104,4 +101,7 @@ def test_nothing_covers_a_cease_fire_or_sos(server, chromium):
     expect(phone.notices).to_contain_text("All clear")
     expect(actor.locator("#all-clear")).to_be_visible()
     for one in (page, actor):
-        expect(one.locator("#cease-fire:visible, #urgent:visible, .cease-fire-band:visible")).to_have_count(0)
+        expect(one.locator("#cease-fire:visible, .cease-fire-band:visible")).to_have_count(0)
+        expect(one.locator("#urgent .message")).to_have_text([re.compile("Attack")])
+    page.click("#sos")
+    expect(page.locator("#sos-messages")).to_contain_text("Attack")

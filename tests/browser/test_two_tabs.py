@@ -68,6 +68,7 @@ def test_a_press_out_of_range_leaves_a_row_and_a_gift_is_announced(server, chrom
 
 def test_cards_keep_their_size_under_a_long_name(server, chromium):
     gm = server.new_game()
+    gm.call("PATCH", "game", {"emergencyPhone": "+49 170 1234567"})
     for name in ("Al", "W" * 20, "W" * 50, "W" * 100, "Maximiliane von Hohenzollern " * 3 + "Sigmaringen"):
         gm.post("players", {"name": name})
     page = chromium.admin(server, gm.slug)

@@ -8,7 +8,7 @@ import { currentFix, secondsSinceFix } from "../pda/position.js";
 import { metersTo } from "../pda/ranges.js";
 import { onMessage } from "../pda/registry.js";
 import { state, update, watch } from "../pda/state.js";
-import { NO_CALL, hasArrived, isActive, step } from "./call-machine.js";
+import { NO_CALL, hasArrived, isActive, statusOf, step } from "./call-machine.js";
 
 /** @typedef {import("./call-machine.js").Wish} Wish */
 
@@ -37,10 +37,10 @@ export function dispatch(event) {
   if (call.round !== before.round) hearAnew();
 }
 
-/** What the GMs have sent since the call began, or is unread: any of it may be their answer. */
+/** What the GMs have sent since the call began: any of it may be their answer. */
 export function answers() {
-  const since = isActive(call) ? (recall("last message before the call") ?? 0) : Infinity;
-  return state.inbox.filter((one) => !one.ceaseFire && !one.early && (!one.read || one.id > since));
+  const since = statusOf(call) === "none" ? Infinity : (recall("last message before the call") ?? 0);
+  return state.inbox.filter((one) => !one.ceaseFire && !one.early && one.id > since);
 }
 
 /** @returns {{fix: import("../pda/types").Fix, at: number} | null} however old, since it beats none */

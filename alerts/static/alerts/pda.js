@@ -1,4 +1,5 @@
 // The SOS button and its screen. Calling takes two taps, far apart, which a pocket is unlikely to make.
+import { pressingMessages } from "../pda/inbox.js";
 import { setUnfinished } from "../pda/leaving.js";
 import { confirmMessages } from "../pda/mailbox.js";
 import { addBanner } from "../pda/registry.js";
@@ -164,7 +165,9 @@ function showPhoneLinks() {
 }
 
 function showMessages() {
-  const shown = answers();
+  // An urgent one sounds beneath this screen until it is confirmed.
+  const sounding = pressingMessages().filter((one) => one.urgent && !one.ceaseFire);
+  const shown = [...new Set([...answers(), ...sounding])];
   const drawn = shown.map(({ id, read }) => `${id} ${read}`).join();
   messages.hidden = !shown.length;
   if (messages.dataset.drawn === drawn) return;

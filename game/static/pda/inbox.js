@@ -1,4 +1,5 @@
 // A GM's message stays on the screen until the player has read it, and in the inbox after that.
+import { waitsForAllClear } from "../world/cease-fire.js";
 import { closeDialog } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
 import { coverWith, messageCard, messageText, okButton, startCover } from "../world/gm-messages.js";
@@ -23,15 +24,21 @@ function showBanner(message) {
   );
 }
 
+/** What asks for the player's attention now. */
+export const pressingMessages = () =>
+  state.inbox.filter((one) => !one.read && !one.early && !waitsForAllClear(one, state.game?.emergency));
+
 export function startInbox() {
   const { tab, view } = addTab("inbox", gettext("Inbox"), ENVELOPE);
   const count = tab.appendChild(h("small", { id: "inbox-count" }));
   startCover();
   startMailbox();
-  watch(["inbox"], () => {
-    const waiting = state.inbox.filter((message) => !message.read && !message.early);
+  watch(["inbox", "game"], () => {
+    const waiting = pressingMessages();
     coverWith(waiting, confirmMessages);
     showBanner(waiting.find((message) => !message.urgent));
+  });
+  watch(["inbox"], () => {
     tab.hidden = !state.inbox.length;
     count.textContent = String(state.inbox.filter((message) => !message.read).length || "");
     view.replaceChildren(

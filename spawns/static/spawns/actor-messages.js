@@ -1,4 +1,5 @@
 // The GMs' messages to all, on an actor's page.
+import { waitsForAllClear } from "../world/cease-fire.js";
 import { byId } from "../world/dom.js";
 import { coverWith, messageCard, startCover } from "../world/gm-messages.js";
 
@@ -15,6 +16,8 @@ try {
 }
 /** @type {GmMessage[]} */
 let messages = [];
+/** @type {import("../world/cease-fire.js").Emergency | null} */
+let emergency = null;
 
 /** @param {number[]} ids */
 function confirm(ids) {
@@ -28,7 +31,9 @@ function confirm(ids) {
 }
 
 function render() {
-  const unread = messages.filter(({ id, ceaseFire }) => !ceaseFire && !read?.includes(id));
+  const unread = messages.filter(
+    (one) => !one.ceaseFire && !read?.includes(one.id) && !waitsForAllClear(one, emergency),
+  );
   coverWith(unread, confirm);
   byId("unread").replaceChildren(...unread.map((one) => messageCard(one, () => confirm([one.id]))));
   byId("messages").replaceChildren(
@@ -36,10 +41,14 @@ function render() {
   );
 }
 
-/** What was sent before the first visit is listed, but does not pop up. @param {GmMessage[]} all */
-export function showMessages(all) {
-  if (read && JSON.stringify(all) === JSON.stringify(messages)) return;
-  messages = all;
+/**
+ * What was sent before the first visit is listed, but does not pop up.
+ * @param {GmMessage[]} all
+ * @param {typeof emergency} ceaseFire
+ */
+export function showMessages(all, ceaseFire) {
+  if (read && JSON.stringify([all, ceaseFire]) === JSON.stringify([messages, emergency])) return;
+  [messages, emergency] = [all, ceaseFire];
   if (read) render();
   else confirm(all.map((message) => message.id));
 }

@@ -69,7 +69,7 @@ async function poll() {
   render();
   if (life) {
     showEmergency(life.emergency);
-    showMessages(life.messages);
+    showMessages(life.messages, life.emergency);
   }
   setTimeout(poll, POLL_MS);
 }

@@ -27,6 +27,14 @@ let drawn = "";
 /** @type {(band: HTMLElement) => void} */
 let drawBand = (one) => void (one.hidden = true);
 
+/**
+ * An unread "Attack!" from before a cease-fire must not pop up during it.
+ * @param {{sentAt: string}} message
+ * @param {Emergency | null | undefined} emergency
+ */
+export const waitsForAllClear = ({ sentAt }, emergency) =>
+  Boolean(emergency && Date.parse(sentAt) <= Date.parse(emergency.at));
+
 /** For the page, and for each screen that hides the page's. It keeps itself up to date. */
 export function ceaseFireBand() {
   const band = h("div", { class: "cease-fire-band", role: "alert" });
