@@ -11,6 +11,7 @@ RUNS = (
     "load --game plain --mode postgres --players 10000 --processes 2 --fix-every 10",
     "reconnect",
     "timers",
+    "call_for_help",
     "config_load",
     "place_import",
     "console",

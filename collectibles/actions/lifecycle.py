@@ -98,9 +98,11 @@ def follow_rules(lock: Lock) -> None:
 
 def follow_time_zone(lock: Lock, changed: set[str]) -> None:
     if "time_zone" in changed:
-        for spawn in Collectible.objects.filter(game=lock.game).exclude(start_hour=None):
-            redefine(lock, spawn, {"start_hour"})
-            spawn.save()
+        by_the_hour = Collectible.objects.filter(game=lock.game).exclude(start_hour=None)
+        spawns = list(by_the_hour.prefetch_related("item", "original_item", "room"))
+        with bulk.saving_changes(spawns):
+            for spawn in spawns:
+                redefine(lock, spawn, {"start_hour"})
 
 
 def lay_down(lock: Lock, spawn: Collectible, item: CollectibleItem, since: datetime) -> None:

@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce, Least
 from hazards.models import Life
 from world.engine.lock import Lock
 
-# So many are seen to at once, so that a small game never waits for the sweep.
+# Up to so many are seen to at once, so that a small game never waits for the sweep.
 AT_ONCE = 50
 
 
@@ -18,6 +18,6 @@ def note(lock: Lock, lives: QuerySet[Life], backlog: str, **values: Any) -> None
     lives.update(backlog=backlog, calendar_at=lock.now, due_at=due_at, **values)
 
 
-def first_in_line(lock: Lock) -> list[Life]:
-    waiting = Life.objects.filter(game=lock.game, due_at__isnull=False).exclude(backlog="")
-    return list(waiting.order_by("due_at").prefetch_related("player")[:AT_ONCE])
+def first_in_line(game_id: int, most: int) -> list[Life]:
+    waiting = Life.objects.filter(game_id=game_id, due_at__isnull=False).exclude(backlog="")
+    return list(waiting.order_by("due_at").prefetch_related("player")[:most])

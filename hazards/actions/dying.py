@@ -68,8 +68,9 @@ def settle(lock: Lock, life: Life) -> None:
 _settle_if_due = only_if_due(settle)
 
 
-def begin_backlog(lock: Lock) -> None:
-    for life in backlog.first_in_line(lock):
+def finish_short_backlog(lock: Lock) -> None:
+    lives = backlog.first_in_line(lock.game.pk, backlog.AT_ONCE + 1)
+    for life in lives if len(lives) <= backlog.AT_ONCE else ():
         settle(lock, life)
 
 
@@ -80,8 +81,9 @@ def finish_ended_games() -> None:
     left = Life.objects.filter(is_over, due_at__lte=now).exclude(backlog="").order_by()
     for game_id in left.values_list("game_id", flat=True).distinct():
         with suppress(Game.DoesNotExist), long_work(game_id) as work:
-            while left.filter(game_id=game_id).exists():
-                begin_backlog(work.lock)
+            while lives := backlog.first_in_line(game_id, backlog.AT_ONCE):
+                for life in lives:
+                    settle(work.lock, life)
                 work.give_way()
 
 
@@ -97,12 +99,13 @@ def _write_death(lock: Lock, life: Life, cause: str, at: datetime, by_timer: dat
     life.deaths += 1
     life.spared_at = None
     life.loot_code = tokens.new_code(LOOT_CODE_LENGTH)
-    life.wait_until(None)
+    life.wait_until(returning.plan(lock, life))
     returning.save(life)
     lock.emit("life.died", life, player=life.player, cause=cause)
     for system in declared():
         system.put_out(lock, life.player)
-    returning.settle(lock, life)
+    if life.timer_at and life.timer_at <= lock.timer_now:
+        returning.settle(lock, life)
 
 
 def report_hit(*, player: Player, age: timedelta | None = None) -> Life:

@@ -29,7 +29,7 @@ def bases_of(game_id: int) -> list[Hazard]:
 
 
 def settle(lock: Lock, life: Life) -> None:
-    returns_at = None if life.alive else _plan(lock, life)
+    returns_at = None if life.alive else plan(lock, life)
     if returns_at and returns_at <= lock.timer_now and not lock.game.over_since(lock.now):
         bring_back(lock, life, "life.returned")
     else:
@@ -84,7 +84,7 @@ def plan_again(lock: Lock, life: Life) -> None:
             lock.emit("life.wait_changed", life, player=life.player)
 
 
-def _plan(lock: Lock, life: Life) -> datetime | None:
+def plan(lock: Lock, life: Life) -> datetime | None:
     """When they return, if they stay where they are. Notes the base at which they wait."""
     assert life.dead_since
     is_out = life.lives_left(lock.game.lives) == 0

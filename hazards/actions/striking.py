@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from hazards.actions import backlog
-from hazards.actions.dying import begin_backlog
+from hazards.actions.dying import finish_short_backlog
 from hazards.models import Hazard, Life
 from hazards.models.lives import DEAD
 from world.db import bulk
@@ -36,33 +36,31 @@ class Fate(Enum):
 
 
 def strike(lock: Lock, at: datetime) -> None:
-    """Judges everyone now. In a crowd, most deaths are then written from the backlog."""
+    """Judges everyone now. In a crowd, the deaths are then written from the backlog."""
     lives = Life.objects.filter(game=lock.game)
     teams = dict(lock.game.players.exclude(token_fingerprint="").order_by().values_list("pk", "team_id"))
     is_returning = Q(timer_at__lte=lock.timer_now)
-    for player_id in lives.filter(DEAD & ~is_returning | Q(backlog=Life.Backlog.DEATH)).values_list(
-        "player_id", flat=True
-    ):
+    already_dead = lives.filter(DEAD & ~is_returning | Q(backlog=Life.Backlog.DEATH))
+    for player_id in already_dead.values_list("player_id", flat=True):
         teams.pop(player_id, None)
     judged = _judge(lock, teams, at)
 
-    death = {"struck_at": lock.now, "struck_by_timer": lock.timer_now, "spared_at": None}
-    _note(lock, judged[Fate.DEAD], Life.Backlog.DEATH, death)
-    _note(lock, judged[Fate.SPARED], Life.Backlog.LISTING, {"spared_at": at})
+    rows = dict(lives.values_list("player_id", "pk"))
     listed = set(lives.exclude(spared_at=None).values_list("player_id", flat=True))
-    _note(lock, listed & judged[Fate.SHELTERED], Life.Backlog.LISTING, {"spared_at": None})
-    begin_backlog(lock)
-
-
-def _note(lock: Lock, player_ids: set[UUID], what: str, values: Mapping[str, datetime | None]) -> None:
-    if not player_ids:
-        return
-    rows = dict(Life.objects.filter(game=lock.game).values_list("player_id", "pk"))
-    keys = [rows[one] for one in player_ids if one in rows]
-    for start in range(0, len(keys), ROWS_A_STATEMENT):
-        backlog.note(lock, Life.objects.filter(pk__in=keys[start : start + ROWS_A_STATEMENT]), what, **values)
-    new = Life(game=lock.game, backlog=what, calendar_at=lock.now, due_at=lock.now, **values)
-    bulk.insert_copies(new, "player_id", [one for one in player_ids if one not in rows])
+    death = {"struck_at": lock.now, "struck_by_timer": lock.timer_now, "spared_at": None}
+    for player_ids, what, values in (
+        (judged[Fate.DEAD], Life.Backlog.DEATH, death),
+        (judged[Fate.SPARED], Life.Backlog.LISTING, {"spared_at": at}),
+        (judged[Fate.SHELTERED] & listed, Life.Backlog.LISTING, {"spared_at": None}),
+    ):
+        keys = sorted(rows[one] for one in player_ids & rows.keys())
+        for start in range(0, len(keys), ROWS_A_STATEMENT):
+            backlog.note(
+                lock, Life.objects.filter(pk__in=keys[start : start + ROWS_A_STATEMENT]), what, **values
+            )
+        new = Life(game=lock.game, backlog=what, calendar_at=lock.now, due_at=lock.now, **values)
+        bulk.insert_copies(new, player_id=list(player_ids - rows.keys()))
+    finish_short_backlog(lock)
 
 
 def _judge(lock: Lock, teams: Mapping[UUID, UUID | None], at: datetime) -> dict[Fate, set[UUID]]:
@@ -113,7 +111,7 @@ def clear_spared(*, game: Game, by: str = "") -> None:
     with locked(game.pk, by=by) as lock:
         listed = Life.objects.filter(game=game).exclude(spared_at=None)
         backlog.note(lock, listed, Life.Backlog.LISTING, spared_at=None)
-        begin_backlog(lock)
+        finish_short_backlog(lock)
 
 
 def missing_shelters(game: Game) -> Iterator[str]:

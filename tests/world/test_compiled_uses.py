@@ -87,7 +87,7 @@ def populated(db, clock):
         holder = PlayerApi(make_player(game, "Doctor"))
         ok(gm.post(f"players/{holder.player.pk}/money", amount=1))
         ok(holder.post("handovers", money=1))
-        ok(holder.start(make_artifact(game)))
+        ok(holder.start(gm.spawn()))
     Life.objects.filter(player__name="Fang").update(dose=40)
 
 

@@ -1,4 +1,6 @@
-from uuid import UUID
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -6,13 +8,17 @@ from django.utils.translation import gettext as _
 from world.actions.playing import turn_of
 from world.db import bulk
 from world.db.compiled import compiled
+from world.engine.batches import ROWS_A_STATEMENT
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
-from world.models import BagEntry, Find, Item, Player
+from world.models import BagEntry, Find, Item, Player, Quest
 
 
 def free_slot(lock: Lock, player: Player) -> int | None:
-    used = set(_used_slots(player.pk))
+    return _first_free(lock, set(_used_slots(player.pk)))
+
+
+def _first_free(lock: Lock, used: Collection[int | None]) -> int | None:
     # Counted, because a GM may have shrunk the bag under items in its higher slots.
     if len(used) >= lock.game.inventory_slots:
         return None
@@ -59,6 +65,46 @@ def deliver_waiting_rewards(lock: Lock, player: Player) -> None:
             return
         entry.save()
         lock.emit("bag.rewarded", entry.item, player=player, entry=entry.pk)
+
+
+def reward_with_item(lock: Lock, players: Sequence[Player], item: Item, quest: Quest) -> None:
+    """It waits for a free slot. Whoever has one has no other reward waiting."""
+    used = _slots_used_by(players)
+    slots = [_first_free(lock, used[one.pk]) for one in players]
+    ids, owners = [uuid4() for _one in players], [one.pk for one in players]
+    entry = BagEntry(item=item, reward_for=quest, acquired_at=lock.now)
+    bulk.insert_copies(entry, id=ids, player_id=owners, slot=slots)
+    find = Find(game=lock.game, item=item, value=item.value)
+    bulk.insert_copies(find, id=ids, player_id=owners, team_id=[one.team_id for one in players])
+    for player, entry_id, slot in zip(players, ids, slots, strict=True):
+        if slot is not None:
+            lock.emit("bag.rewarded", item, player=player, entry=entry_id)
+
+
+def follow_bag_size(lock: Lock) -> None:
+    """As `deliver_waiting_rewards` for everyone, in a few statements."""
+    waiting = BagEntry.objects.filter(player__game=lock.game, slot=None).order_by("acquired_at")
+    rows = list(waiting.values_list("pk", "player_id", "item_id"))
+    players = {player_id: Player(pk=player_id) for _pk, player_id, _item_id in rows}
+    items = Item.objects.in_bulk({item_id for _pk, _player_id, item_id in rows})
+    used, slots = _slots_used_by(list(players.values())), {}
+    for pk, player_id, item_id in rows:
+        if (slot := _first_free(lock, used[player_id])) is not None:
+            used[player_id].add(slot)
+            slots[pk] = slot
+            lock.emit("bag.rewarded", items[item_id], player=players[player_id], entry=pk)
+    bulk.set_column(BagEntry, "slot", slots)
+
+
+def _slots_used_by(players: Sequence[Player]) -> dict[UUID, set[int | None]]:
+    used: dict[UUID, set[int | None]] = defaultdict(set)
+    for start in range(0, len(players), ROWS_A_STATEMENT):
+        carried = BagEntry.objects.filter(player__in=players[start : start + ROWS_A_STATEMENT]).exclude(
+            slot=None
+        )
+        for player_id, slot in carried.order_by().values_list("player_id", "slot"):
+            used[player_id].add(slot)
+    return used
 
 
 def discard(*, player: Player, slot: int, entry_id: UUID | None = None) -> None:

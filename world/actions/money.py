@@ -1,5 +1,8 @@
 """The only code that changes a balance."""
 
+from collections.abc import Iterable, Sequence
+from uuid import UUID
+
 from django.core.exceptions import ValidationError
 from django.db.models import Sum
 from django.utils.translation import gettext as _
@@ -46,6 +49,15 @@ def reward(lock: Lock, player: Player, amount: int, source: str, reason: str = "
     book(lock, player, min(amount, MOST_MONEY - player.money), source, reason)
 
 
+def reward_all(lock: Lock, players: Sequence[Player], amount: int, source: str, reason: str = "") -> None:
+    """As `reward` for each, in a few statements."""
+    if amount and players and not lock.game.ledger.exists():
+        lock.emit("game.money_introduced", lock.game)
+    balances = _book_all(lock, ((one.pk, one.name, one.money, amount) for one in players), source, reason)
+    for player in players:
+        player.money = balances.get(player.pk, player.money)
+
+
 def give_money(*, player: Player, amount: int, reason: str = "", by: str = "") -> Player:
     """A negative amount takes it away."""
     if not 0 < abs(amount) <= MONEY[1]:
@@ -71,15 +83,27 @@ def open_accounts(lock: Lock, players: list[Player]) -> None:
 def follow_starting_money(lock: Lock) -> None:
     """Everyone gets or gives back the difference to what they started with, as far as they still have it."""
     started = dict(lock.game.ledger.filter(source="start").values_list("player_id").annotate(Sum("amount")))
-    changed, lines = [], []
-    for player in lock.game.players.only("game", "name", "money"):
-        owed = lock.game.starting_money - started.get(player.pk, 0)
-        if amount := min(max(owed, -player.money), MOST_MONEY - player.money):
-            player.money += amount
-            changed.append(player)
-            lines.append(_line(lock, player, amount, "start"))
-    bulk.save_all(changed, [Player._meta.get_field("money")])
-    bulk.insert_all(lines)
+    purses = lock.game.players.order_by().values_list("pk", "name", "money")
+    wanted = lock.game.starting_money
+    _book_all(lock, ((pk, name, money, wanted - started.get(pk, 0)) for pk, name, money in purses), "start")
+
+
+def _book_all(
+    lock: Lock, owed: Iterable[tuple[UUID, str, int, int]], source: str, reason: str = ""
+) -> dict[UUID, int]:
+    """Given ids, names, balances and amounts, books as much as each purse allows. Returns new balances."""
+    balances, names, amounts = {}, [], []
+    for player_id, name, money, wanted in owed:
+        if amount := min(max(wanted, -money), MOST_MONEY - money):
+            balances[player_id] = money + amount
+            names.append(name)
+            amounts.append(amount)
+    bulk.set_column(Player, "money", balances)
+    line = _line(lock, Player(), 0, source, reason)
+    bulk.insert_copies(
+        line, player_id=list(balances), player_name=names, amount=amounts, balance=list(balances.values())
+    )
+    return balances
 
 
 def _line(lock: Lock, player: Player, amount: int, source: str, reason: str = "") -> LedgerLine:

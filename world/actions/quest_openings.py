@@ -1,20 +1,29 @@
 """Opens and closes quests, and tells those who gain or lose one. Their times follow the calendar."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
 from uuid import UUID
 
 from django.utils.translation import gettext_noop
 
 from world.engine.lock import Lock
-from world.engine.quest_records import read_records, record_of
+from world.engine.quest_records import Record, record_of
 from world.engine.timers import only_if_due
-from world.models import Phase, Player, Quest
+from world.models import Phase, Player, Quest, QuestRun
 from world.models.events import Recipients
+from world.models.quests import TeamRun
 from world.models.timed import earliest
 
 OPENED = gettext_noop("New quest!")
 LOST = gettext_noop("A quest is no longer available.")
+
+
+class Holder(NamedTuple):
+    pk: UUID
+    team_id: UUID | None
 
 
 def settle(lock: Lock, quest: Quest) -> None:
@@ -56,14 +65,31 @@ def follow_team(lock: Lock, player: Player) -> None:
             tell_lost(lock, quest, [player])
 
 
-def holders_of(lock: Lock, quest: Quest) -> set[Player]:
+def holders_of(lock: Lock, quest: Quest) -> set[Holder]:
     """Those who have the quest, or may accept it."""
     if quest._state.adding or quest.state != Quest.State.OPEN:
         return set()
     # A copy, so that the caller's keeps no list that an edit would outdate.
     stored = Quest.objects.prefetch_related("prerequisites").get(pk=quest.pk)
-    records = read_records(list(lock.game.players.all())).values()
-    return {record.player for record in records if record.can_play(stored)}
+    relevant = [stored.pk, *stored.required_ids]
+    team_runs: dict[UUID | None, dict[UUID, TeamRun]] = defaultdict(dict)
+    for team_run in TeamRun.objects.filter(quest__in=relevant):
+        team_runs[team_run.team_id][team_run.quest_id] = team_run
+    standings: dict[UUID, list[tuple[UUID, bool, int]]] = defaultdict(list)
+    runs = QuestRun.objects.filter(quest__in=relevant).order_by()
+    for player_id, quest_id, active, completions in runs.values_list(
+        "player_id", "quest_id", "active", "completions"
+    ):
+        standings[player_id].append((quest_id, active, completions))
+
+    # Thousands of players stand in only a few different ways.
+    @cache
+    def can_play(team_id: UUID | None, *standing: tuple[UUID, bool, int]) -> bool:
+        own = {pk: QuestRun(active=active, completions=completions) for pk, active, completions in standing}
+        return Record(Player(team_id=team_id), own, team_runs[team_id]).can_play(stored)
+
+    players = lock.game.players.order_by().values_list("pk", "team_id")
+    return {Holder(pk, team_id) for pk, team_id in players if can_play(team_id, *standings.get(pk, ()))}
 
 
 @contextmanager
@@ -75,11 +101,11 @@ def telling_of_change(lock: Lock, quest: Quest) -> Iterator[None]:
     tell_lost(lock, quest, before - after)
 
 
-def tell_gained(lock: Lock, quest: Quest, players: Iterable[Player]) -> None:
+def tell_gained(lock: Lock, quest: Quest, players: Iterable[Player | Holder]) -> None:
     _tell(lock, "progress.offered", quest, {one.pk for one in players}, notice=OPENED, about=quest.title)
 
 
-def tell_lost(lock: Lock, quest: Quest, players: Iterable[Player]) -> None:
+def tell_lost(lock: Lock, quest: Quest, players: Iterable[Player | Holder]) -> None:
     """Its title must not reach a phone of another team, which may never have seen the present one."""
     admitted = {one.pk: quest.is_for(one.team_id) for one in players}
     _tell(

@@ -1,17 +1,20 @@
 """Finishes quests, and pays for them."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_noop
 
-from world.actions.inventory import deliver_waiting_rewards, note_find
-from world.actions.money import reward
+from world.actions.inventory import reward_with_item
+from world.actions.money import reward_all
 from world.actions.quest_openings import settle, tell_gained
-from world.actions.xp import award_xp
+from world.actions.xp import award_xp_to_all
+from world.db import bulk
 from world.engine.lock import Lock
 from world.engine.quest_records import read_records
-from world.models import BagEntry, Event, Game, Player, Quest, QuestRun
+from world.models import Event, Game, Player, Quest, QuestRun
 from world.models.events import Recipients
 from world.models.quests import TeamRun
 
@@ -22,46 +25,59 @@ def is_done(quest: Quest, run: QuestRun | TeamRun) -> bool:
 
 def finish(lock: Lock, quest: Quest, run: QuestRun | TeamRun, player: Player | None = None) -> None:
     """`player` made the last step, if anyone did. Their row is the one that the caller goes on with."""
-    if isinstance(run, TeamRun):
-        members = [player if player and one == player else one for one in run.team.players.all()]
-    else:
-        members = [player or run.player]
-    sequels = list(Quest.objects.filter(prerequisites__required=quest).prefetch_related("prerequisites"))
-    before = _playable(sequels, members)
-
-    run.active = False
-    run.completions += 1
-    run.save()
-    limit: dict[str, Any] = {"limit": quest.max_completions} if quest.max_completions else {}
-    if isinstance(run, TeamRun):
+    if isinstance(run, QuestRun):
+        run.player = player or run.player
+        finish_own(lock, quest, [run])
+        return
+    members = [player if player and one == player else one for one in run.team.players.all()]
+    with _finishing(lock, quest, members, places=1) as limit:
+        _complete([run])
         team = Recipients(teams=frozenset([run.team_id]))
         lock.emit(
             "progress.team_completed", quest, recipients=team, team=run.team_id, to=run.team.name, **limit
         )
         _pay_members(lock, quest, run, members)
-    else:
-        pay(lock, members[0], quest, **limit)
 
-    if limit:
-        quest.places_taken += 1
-        lock.emit("quest.place_taken", quest, left=quest.places_left)
+
+def finish_own(lock: Lock, quest: Quest, runs: Sequence[QuestRun]) -> None:
+    """However many. The quest must have a place left for each."""
+    players = [run.player for run in runs]
+    with _finishing(lock, quest, players, places=len(runs)) as limit:
+        _complete(runs)
+        pay(lock, players, quest, **limit)
+
+
+@contextmanager
+def _finishing(lock: Lock, quest: Quest, players: list[Player], *, places: int) -> Iterator[dict[str, Any]]:
+    """Gives the events' facts about its limit. Then takes the places, and tells of new sequels."""
+    sequels = list(Quest.objects.filter(prerequisites__required=quest).prefetch_related("prerequisites"))
+    before = _playable(sequels, players)
+    yield {"limit": quest.max_completions} if quest.max_completions else {}
+    if quest.max_completions:
+        for _place in range(places):
+            quest.places_taken += 1
+            lock.emit("quest.place_taken", quest, left=quest.places_left)
         settle(lock, quest)
-    for sequel, players in _playable(sequels, members).items():
-        tell_gained(lock, sequel, players - before[sequel])
+    for sequel, able in _playable(sequels, players).items():
+        tell_gained(lock, sequel, able - before[sequel])
 
 
-def pay(lock: Lock, player: Player, quest: Quest, **facts: Any) -> None:
-    """Everything that a quest gives one player."""
-    award_xp(player, quest.reward_xp)
-    reward(lock, player, quest.reward_money, "quest", quest.title)
+def _complete(runs: Sequence[QuestRun | TeamRun]) -> None:
+    for run in runs:
+        run.active = False
+        run.completions += 1
+    bulk.save_all(runs)
+
+
+def pay(lock: Lock, players: Sequence[Player], quest: Quest, **facts: Any) -> None:
+    """Everything that a quest gives, in a few statements for a team of any size."""
+    award_xp_to_all(players, quest.reward_xp)
+    reward_all(lock, players, quest.reward_money, "quest", quest.title)
     notice = gettext_noop("Quest complete!")
-    lock.emit("progress.completed", quest, player=player, xp=quest.reward_xp, notice=notice, **facts)
-    if quest.reward_item_id:
-        entry = BagEntry.objects.create(
-            player=player, item_id=quest.reward_item_id, reward_for=quest, acquired_at=lock.now
-        )
-        note_find(lock, entry)
-        deliver_waiting_rewards(lock, player)
+    for player in players:
+        lock.emit("progress.completed", quest, player=player, xp=quest.reward_xp, notice=notice, **facts)
+    if quest.reward_item:
+        reward_with_item(lock, players, quest.reward_item, quest)
 
 
 def finishes_in(game: Game) -> QuerySet[Event]:
@@ -71,13 +87,13 @@ def finishes_in(game: Game) -> QuerySet[Event]:
 
 
 def _pay_members(lock: Lock, quest: Quest, run: TeamRun, members: list[Player]) -> None:
-    for member in members:
-        own = QuestRun.objects.get_or_create(player=member, quest=quest)[0]
-        if quest.repeatable or not own.completions:
-            own.active = False
-            own.completions += 1
-            own.save()
-            pay(lock, member, quest, team=run.team_id, once=not quest.repeatable)
+    known = {own.player_id: own for own in quest.runs.filter(player__team=run.team_id)}
+    again = {pk: own for pk, own in known.items() if quest.repeatable or not own.completions}
+    _complete(list(again.values()))
+    first = [one.pk for one in members if one.pk not in known]
+    bulk.insert_copies(QuestRun(quest=quest, active=False, completions=1), player_id=first)
+    owed = [one for one in members if one.pk in again or one.pk not in known]
+    pay(lock, owed, quest, team=run.team_id, once=not quest.repeatable)
 
 
 def _playable(quests: list[Quest], players: list[Player]) -> dict[Quest, set[Player]]:

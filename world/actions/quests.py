@@ -16,7 +16,7 @@ from world.actions.quest_editing import stated_goals, write_goals, write_prerequ
 from world.actions.quest_openings import holders_of, is_open, save_as_it_stands, tell_lost, telling_of_change
 from world.actions.quest_progress import Step, begin, catch_up, set_tally, steps_in
 from world.actions.quest_progress import count_toward_quests as count_toward_quests
-from world.actions.quest_rewards import finish, finishes_in, is_done
+from world.actions.quest_rewards import finish, finish_own, finishes_in, is_done
 from world.actions.quest_visits import count_present
 from world.actions.xp import award_xp as award_xp
 from world.engine.lock import Lock, locked, refusable
@@ -24,8 +24,7 @@ from world.engine.objectives import CONFIRM
 from world.engine.objectives import Goal as Goal
 from world.engine.quest_records import ACTIVE, COMPLETED, Record, record_of
 from world.engine.refusals import Code, Refusal
-from world.models import Player, Quest, QuestRun
-from world.models.quests import TeamRun
+from world.models import Player, Quest
 
 
 def save_quest(
@@ -60,15 +59,17 @@ def save_quest(
 def _finish_what_is_done(lock: Lock, quest: Quest) -> None:
     """An edit may have lowered the bar. If places are few, whoever began first gets them."""
     own = quest.runs.filter(active=True).select_related("player").order_by("pk")
-    runs: list[QuestRun | TeamRun] = [
-        run for run in own if quest.is_for(run.player.team_id) and not Record(run.player).shares(quest)
+    # On a copy, so that the caller's quest keeps no list that an edit would outdate.
+    asked = Quest.objects.prefetch_related("objectives").get(pk=quest.pk)
+    done = [
+        run
+        for run in own
+        if quest.is_for(run.player.team_id) and not Record(run.player).shares(quest) and is_done(asked, run)
     ]
-    if quest.shared:
-        runs += [
-            run for run in quest.team_runs.filter(active=True).order_by("pk") if quest.is_for(run.team_id)
-        ]
-    for run in runs:
-        if quest.state == Quest.State.OPEN and is_done(quest, run):
+    if done and quest.state == Quest.State.OPEN:
+        finish_own(lock, quest, done[: quest.places_left])
+    for run in quest.team_runs.filter(active=True).order_by("pk") if quest.shared else ():
+        if quest.is_for(run.team_id) and quest.state == Quest.State.OPEN and is_done(quest, run):
             finish(lock, quest, run)
 
 

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -7,15 +8,17 @@ from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
 from world.actions.team_colors import free_color, named_color
-from world.engine.lock import Lock, locked
+from world.engine.batches import long_work
+from world.engine.lock import Lock, locked, once_released
 from world.engine.systems import declared
 from world.files.names import name_key
-from world.models import Game, Message, Player, Team
+from world.models import Game, Job, Message, Player, Team
 from world.models.purposes import rows_in_game, tables
 from world.models.teams import ForTeams
 
 MAX_TEAMS = 100
 MOST_NAMED = 10
+MEMBERS_AT_ONCE = 20
 
 
 def teams_named(game: Game, names: Iterable[str]) -> dict[str, Team]:
@@ -84,12 +87,34 @@ def delete_team(*, team: Team, by: str = "") -> None:
     """Its members stay, in no team, and keep their own XP."""
     with locked(team.game_id, by=by) as lock:
         team = current(lock, team)
-        if reason := why_undeletable(team):
-            raise ValidationError(reason)
-        for player in team.players.all():
-            _move(lock, player, None)
-        lock.emit("team.deleted", team)
-        team.delete()
+        if team.players.count() <= MEMBERS_AT_ONCE:
+            _disband(lock, team)
+        else:
+            _require_deletable(team)
+            once_released(partial(_disband_in_batches, team, lock.by))
+
+
+def _disband_in_batches(team: Team, by: str) -> None:
+    job = Job(title=_("Deleting a team"), advice=_("Do it again."))
+    with long_work(team.game_id, job, by=by) as work:
+        for player in work.rows(team.players.all(), list(team.players.values_list("pk", flat=True))):
+            _move(work.lock, player, None)
+        # Someone else may have deleted it meanwhile.
+        for present in work.lock.game.teams.filter(pk=team.pk):
+            _disband(work.lock, present)
+
+
+def _disband(lock: Lock, team: Team) -> None:
+    _require_deletable(team)
+    for player in team.players.all():
+        _move(lock, player, None)
+    lock.emit("team.deleted", team)
+    team.delete()
+
+
+def _require_deletable(team: Team) -> None:
+    if reason := why_undeletable(team):
+        raise ValidationError(reason)
 
 
 def change_team(*, player: Player, team: Team | None, by: str = "") -> Player:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache, partial
 from typing import Any
+from uuid import UUID
 
 from django.db import connections, models
 
@@ -20,6 +21,8 @@ _NEEDS_NO_CONVERSION = {
     models.FloatField: float,
     models.IntegerField: int,
     models.BigIntegerField: int,
+    models.PositiveIntegerField: int,
+    models.PositiveBigIntegerField: int,
 }
 
 
@@ -27,12 +30,23 @@ def save_all(rows: Sequence[models.Model], fields: Sequence[Field] | None = None
     """Write back rows that were read under the lock: whole, unless `fields` are given."""
     if not rows:
         return
-    meta, connection = rows[0]._meta, connections["default"]
+    meta = rows[0]._meta
     fields = [field for field in fields or meta.concrete_fields if not field.primary_key] + [meta.pk]
-    columns = {field: [getattr(row, field.attname) for row in rows] for field in fields}
-    table, (*names, key) = _quote(meta.db_table), [_quote(field.column) for field in fields]
-    with connection.cursor() as cursor:
-        if _takes_documents(len(rows)):
+    _update(type(rows[0]), {field: [getattr(row, field.attname) for row in rows] for field in fields})
+
+
+def set_column(model: type[models.Model], name: str, values: Mapping[Any, Any]) -> None:
+    """Writes one field of the rows whose keys are given, with no instances."""
+    field = next(one for one in model._meta.concrete_fields if one.name == name)
+    if values:
+        _update(model, {field: list(values.values()), model._meta.pk: list(values)})
+
+
+def _update(model: type[models.Model], columns: Columns) -> None:
+    """The last column holds the keys."""
+    table, (*names, key) = _quote(model._meta.db_table), [_quote(field.column) for field in columns]
+    with connections["default"].cursor() as cursor:
+        if _takes_documents(len(next(iter(columns.values())))):
             settings = ", ".join(f"{name} = fresh.{name}" for name in names)
             source = f"FROM {_rows_of_document(table)} WHERE {table}.{key} = fresh.{key}"
             for document in _documents(columns):
@@ -68,13 +82,13 @@ def insert_all(rows: Sequence[models.Model]) -> None:
         row._state.adding, row._state.db = False, "default"
 
 
-def insert_copies(row: models.Model, attname: str, values: Sequence[Any]) -> None:
-    """Inserts a copy of the unsaved row for each value of one field, with no instances."""
+def insert_copies(row: models.Model, **varied: Sequence[Any]) -> None:
+    """Inserts copies of the unsaved row that differ in the given columns. Instances would cost more."""
     fields = [one for one in row._meta.concrete_fields if one is not row._meta.auto_field]
-    shared = {one: value for one in fields if (value := getattr(row, one.attname)) is not None}
-    varied = next(one for one in fields if one.attname == attname)
-    if values:
-        _insert(type(row), {one: [value] * len(values) for one, value in shared.items()} | {varied: values})
+    if count := len(next(iter(varied.values()))):
+        _insert(
+            type(row), {one: varied.get(one.attname) or [getattr(row, one.attname)] * count for one in fields}
+        )
 
 
 def replace_all(model: type[models.Model], values: Mapping[str, Sequence[Any]]) -> None:
@@ -102,7 +116,15 @@ def _insert(model: type[models.Model], columns: Columns, ending: str = "") -> No
 
 def _parameters(columns: Columns) -> list[tuple[Any, ...]]:
     connection = connections["default"]
-    return _convert(columns, lambda field: partial(field.get_db_prep_save, connection=connection))
+
+    def converter_of(field: Field) -> Callable[[Any], Any]:
+        stored: Any = field.target_field if isinstance(field, models.ForeignKey) else field
+        prepare = partial(field.get_db_prep_save, connection=connection)
+        if type(stored) is models.UUIDField and not connection.features.has_native_uuid_field:
+            return lambda value: value.hex if type(value) is UUID else prepare(value)
+        return prepare
+
+    return _convert(columns, converter_of)
 
 
 def _takes_documents(row_count: int) -> bool:
@@ -134,9 +156,14 @@ def _convert(
     """From columns of a model's values to rows of the database's."""
     converted = []
     for field, values in columns.items():
-        plain, convert = _NEEDS_NO_CONVERSION.get(type(field)), converter_of(field)
-        if len(values) > 1 and not isinstance(field, models.JSONField):
-            # Most columns repeat one value, which is then converted once.
+        plain, first = _NEEDS_NO_CONVERSION.get(type(field)), next(iter(values), None)
+        # Most columns repeat one value, which is then converted once.
+        if all(one is first for one in values):
+            is_ready = first is None or type(first) is plain
+            converted.append([first if is_ready else converter_of(field)(first)] * len(values))
+            continue
+        convert = converter_of(field)
+        if not isinstance(field, models.JSONField):
             convert = lru_cache(maxsize=16)(convert)
         converted.append([one if one is None or type(one) is plain else convert(one) for one in values])
     return list(zip(*converted, strict=True))
