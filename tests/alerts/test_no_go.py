@@ -54,12 +54,14 @@ def test_a_narrow_area_that_is_drawn_later_counts(walk, game):
 
 
 @pytest.mark.parametrize(
-    "times", [{"starts_at": after(hours=1)}, {"ends_at": after()}, {"ended_at": after()}]
+    "times",
+    [{"starts_at": after(hours=1)}, {"ends_at": after(), "end_automatically": True}, {"ended_at": after()}],
 )
-def test_only_during_the_event(walk, times):
+def test_only_while_play_goes_on(walk, times):
     Game.objects.update(**times)
     assert walk(150, 150, 150, 150) == []
-    Game.objects.update(**dict.fromkeys(times))
+    # Play goes on past the planned end.
+    Game.objects.update(starts_at=None, ended_at=None, ends_at=after(), end_automatically=False)
     assert len(walk(150)) == 1
 
 

@@ -29,6 +29,8 @@ def test_a_call_made_with_no_signal_arrives_and_is_answered(server, chromium):
     expect(alert).to_contain_text("Taken by gm")
     page.click("#sos-cancel")
     expect(status).to_have_text("You cancelled your call")
+    expect(alert).to_contain_text("Strelok has withdrawn the call")
+    alert.get_by_text("Seen").click()
     expect(alert).to_have_count(0)
 
 

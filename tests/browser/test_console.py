@@ -43,6 +43,7 @@ def test_a_gm_runs_a_game_with_two_players(server, chromium):
     expect(second.page.locator("#inbox")).to_contain_text(MARKUP)
     expect(second.page.locator("#dialog")).to_be_hidden()
     console.get_by_role("button", name="Resume").click()
+    console.locator("#dialog").get_by_role("button", name="Resume").click()
 
     second.walk_to({**SPOT, "latitude": SPOT["latitude"] + 0.0002})
     second.page.click("#report")

@@ -35,6 +35,7 @@ def test_a_second_tap_neither_resumes_nor_moves(server, chromium):
     expect(pause).to_have_text("Resume")
     assert (gm.count_events("game.paused"), gm.count_events("game.resumed")) == (1, 0)
     pause.tap()
+    console.locator("#dialog").get_by_role("button", name="Resume").press("Enter")
     expect(pause).to_have_text("Pause")
     expect(pause).to_be_enabled()
 
@@ -46,7 +47,7 @@ def test_a_second_tap_neither_resumes_nor_moves(server, chromium):
     }).observe(button, {childList: true})""")
     gm.post("game/pause")
     expect(pause).to_have_text("Resume")
-    assert gm.count_events("game.resumed") == 1
+    expect(console.locator("#dialog")).to_be_hidden()
 
     move = find(console, "moon").get_by_role("button", name="Move", exact=True)
     move.dblclick()

@@ -109,8 +109,9 @@ def test_a_pause_and_fast_forward_move_nothing(clock, gm_api, player_api, night,
     assert states(gm_api, "timeline") == ["waiting", "waiting"]
     ok(gm_api.post("game/pause"))
     clock.tick(minutes=15)
-    assert states(gm_api, "timeline") == ["running", "ended"]
+    assert states(gm_api, "timeline") == ["waiting", "waiting"]
     ok(gm_api.post("game/resume"))
+    assert states(gm_api, "timeline") == ["running", "ended"]
     clock.tick(minutes=5)
     assert states(gm_api) == ["ended"]
 
