@@ -90,10 +90,10 @@ def follow_rules(lock: Lock) -> None:
     )
     unplanned, orphaned = lying.filter(evolve_at=None, item__in=evolving), lying.exclude(evolve_at=None)
     spawns = list(unplanned | orphaned.exclude(item__in=evolving))
-    for spawn in spawns:
-        lay_down(lock, spawn, spawn.item, lock.timer_now)
-        advance(lock, spawn)
-    bulk.save_all(spawns)
+    with bulk.saving_changes(spawns):
+        for spawn in spawns:
+            lay_down(lock, spawn, spawn.item, lock.timer_now)
+            advance(lock, spawn)
 
 
 def follow_time_zone(lock: Lock, changed: set[str]) -> None:

@@ -73,16 +73,17 @@ def _write_rules(lock: Lock, plan: Plan) -> None:
 
 
 def _write_spawns(lock: Lock, plan: Plan) -> None:
-    old: list[Collectible] = []
     new: list[Collectible] = []
-    for key, config in plan.spawns.write.items():
-        spawn = plan.spawns.rows.get(key) or Collectible(game=lock.game, number=key.id)
-        spawn.source, spawn.room = config.source, plan.rooms.rows[key.room]
-        write, rows = (_redefine, old) if key in plan.spawns.rows else (_begin, new)
-        write(lock, plan, spawn, config.spawns[key])
-        rows.append(spawn)
+    with bulk.saving_changes([plan.spawns.rows[key] for key in plan.spawns.write if key in plan.spawns.rows]):
+        for key, config in plan.spawns.write.items():
+            spawn = plan.spawns.rows.get(key) or Collectible(game=lock.game, number=key.id)
+            spawn.source, spawn.room = config.source, plan.rooms.rows[key.room]
+            if key in plan.spawns.rows:
+                _redefine(lock, plan, spawn, config.spawns[key])
+            else:
+                _begin(lock, plan, spawn, config.spawns[key])
+                new.append(spawn)
     bulk.insert_all(new)
-    bulk.save_all(old)
 
 
 def _begin(lock: Lock, plan: Plan, spawn: Collectible, wanted: SpawnDefinition) -> None:

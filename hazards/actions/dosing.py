@@ -65,7 +65,8 @@ def _take(lock: Lock, steps: Mapping[UUID, list[Step]]) -> None:
     players = list(lock.game.players.filter(pk__in=steps))
     lives, resisted = _lives_of(lock, players), _resist_percents(steps)
     running_since = Standstill.objects.filter(game=lock.game).aggregate(last=Max("until"))["last"]
-    living = [(player, lives[player.pk]) for player in players if lives[player.pk].alive]
+    pairs = ((player, lives[player.pk]) for player in players)
+    living = [(player, life) for player, life in pairs if life.alive and life.backlog != Life.Backlog.DEATH]
     for player, life in living:
         before = life.dose
         for step in steps[player.pk]:
