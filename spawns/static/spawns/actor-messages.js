@@ -44,7 +44,7 @@ function render() {
 /**
  * What was sent before the first visit is listed, but does not pop up.
  * @param {GmMessage[]} all
- * @param {typeof emergency} ceaseFire
+ * @param {import("../world/cease-fire.js").Emergency | null} ceaseFire
  */
 export function showMessages(all, ceaseFire) {
   if (read && JSON.stringify([all, ceaseFire]) === JSON.stringify([messages, emergency])) return;
