@@ -14,7 +14,7 @@ LANGUAGES = ("de", "uk")
 SERVER, PDA_SCRIPTS, GM_SCRIPTS = CATALOGS = (("game", "django"), ("game", "djangojs"), ("world", "djangojs"))
 ONLY_FOR_GMS = re.compile(
     r"/static/(console|files|rehearsal)/"
-    r"|/(console.*|siren|heatmap|presets|admin-.*|area-.*|base-map-page|live-list|picture-fitter"
+    r"|/(console.*|heatmap|presets|admin-.*|area-.*|base-map-page|live-list|picture-fitter"
     r"|place-picker)\.js$"
 )
 KEYWORDS = (
