@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from functools import partial
+from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -90,6 +91,7 @@ def _resume(lock: Lock, text: str, skip: Collection[str], notice: str | None = N
     Standstill.objects.create(game=lock.game, was_over=False, since=paused_at, until=lock.now)
     lock.game.save(update_fields=["paused_at"])
     seconds = round((lock.now - paused_at).total_seconds())
-    lock.emit("game.resumed", seconds=seconds, **({"notice": notice} if notice else {}))
+    told: dict[str, Any] = {"notice": notice} if notice else {}
+    lock.emit("game.resumed", seconds=seconds, **told)
     if text:
         send_message(game=lock.game, text=text)
