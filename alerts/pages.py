@@ -14,6 +14,7 @@ from world.surfaces.pages import Link, Page, Pages
 from world.surfaces.views import show, spreadsheet
 
 TITLE = _("Calls for help")
+WITHDRAWN = _("Withdrawn by the player")
 HEADINGS = (
     _("Player"),
     _("Called"),
@@ -31,9 +32,20 @@ def calls_of(game: Game) -> QuerySet[Alert]:
     return with_positions(Alert.objects.filter(game=game, kind=Alert.Kind.SOS))
 
 
+def course_of(call: Alert) -> list[tuple[datetime, str]]:
+    """What happened, in order."""
+    steps = [(one.at, f"“{one.text}”") for one in call.updates.all()]
+    if call.taken_at:
+        steps.append((call.taken_at, _("Taken by %(name)s") % {"name": call.taken_by}))
+    if call.closed_at:
+        closing = _("Closed by %(name)s") % {"name": call.closed_by}
+        steps.append((call.closed_at, str(WITHDRAWN) if call.is_over else closing))
+    return sorted(steps, key=lambda step: step[0])
+
+
 @needs(LOOK)
 def calls_page(request: HttpRequest, game: Game) -> HttpResponse:
-    calls = [(call, position_of(call)) for call in calls_of(game)]
+    calls = [(call, course_of(call), position_of(call)) for call in calls_of(game)]
     return show(request, "alerts/calls.html", TITLE, calls=calls, zone=game.zone)
 
 
@@ -53,7 +65,7 @@ def calls_csv(request: HttpRequest, game: Game) -> HttpResponse:
             local(call.taken_at),
             call.taken_by,
             local(call.closed_at),
-            str(_("Withdrawn by the player")) if call.is_over else call.closed_by,
+            str(WITHDRAWN) if call.is_over else call.closed_by,
         ]
 
     return spreadsheet(f"{game.slug}-calls.csv", HEADINGS, map(cells, calls_of(game).reverse()))

@@ -11,7 +11,7 @@ from world.access.known_roles import require_known
 from world.access.roles import OWNER
 from world.actions import ending, hidden_games
 from world.actions.editing import assign
-from world.actions.inventory import deliver_waiting_rewards
+from world.actions.inventory import follow_bag_size
 from world.actions.money import follow_starting_money
 from world.actions.schedules import recheck_openings
 from world.engine import timers
@@ -44,8 +44,7 @@ def update_game(*, game: Game, by: str = "", **settings: Any) -> Game:
             # The new settings name an end in the past, but play has gone on until now.
             ending.end(lock, lock.now)
         if "inventory_slots" in changed:
-            for player in game.players.filter(bag__isnull=False, bag__slot=None).distinct():
-                deliver_waiting_rewards(lock, player)
+            follow_bag_size(lock)
         if "starting_money" in changed:
             follow_starting_money(lock)
         if "time_zone" in changed:

@@ -30,6 +30,7 @@ BATCH_SIZE = 100
 # Batches a game, before a long sweep looks for other games that have fallen due.
 ROUNDS_A_LOOK = 10
 GAP_SECONDS = 0.01
+BATCH_SECONDS = 0.1
 RETRY_AFTER = timedelta(seconds=30)
 PLAYER_SWEEP_INTERVAL = timedelta(seconds=1)
 EVERY_ROW = Q()
@@ -72,7 +73,7 @@ def sweep_for_player(game_id: int, head_start: timedelta = timedelta(0)) -> None
     for system in installed():
         in_game, before = Q(game_id=game_id), timezone.now() - head_start
         if _has_overdue(system, in_game, before) and due_rows(system, before).filter(in_game).exists():
-            _settle_batch(system, game_id)
+            _settle_unless_begun(system, game_id, EVERY_ROW)
 
 
 def due_rows(system: System, now: datetime) -> QuerySet[Any]:
@@ -158,8 +159,12 @@ def _settle_batch(system: System, game_id: int, only: Q = EVERY_ROW) -> int:
             batch = due.order_by("due_at").prefetch_related(*system.related)[:BATCH_SIZE]
             rows = list(batch)
             if not _settle_together(system, lock, rows):
+                until = time.monotonic() + BATCH_SECONDS
                 for row in batch.all() if system.advance else rows:
                     _settle_or_postpone(system, lock, row)
+                    # Counted as a full batch, so that the caller comes back for the rest.
+                    if len(rows) == BATCH_SIZE and time.monotonic() > until:
+                        break
             return len(rows)
     except Game.DoesNotExist:
         return 0
