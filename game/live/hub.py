@@ -24,6 +24,8 @@ logger.addFilter(outages.in_one_line)
 LOOK_EVERY_SECONDS = 1.0
 # The first change goes at once; those that follow within this time go together.
 BATCH_SECONDS = 0.02
+# After sending for so long, it lets requests in: a call for help must not wait behind a crowd's maps.
+SENDING_SECONDS = 0.01
 # Layer groups expire, and a subscription may not survive a restart of Redis.
 RESUBSCRIBE_SECONDS = 60
 
@@ -113,7 +115,11 @@ class Hub:
         if time.monotonic() >= self._next_keep_alive:
             self._next_keep_alive = time.monotonic() + LOOK_EVERY_SECONDS * 0.9
             due += keep_alive(self.sockets(), timezone.now())
+        since = time.monotonic()
         for socket in due:
+            if time.monotonic() - since > SENDING_SECONDS:
+                await asyncio.sleep(0)
+                since = time.monotonic()
             if socket.queued or socket.close_code:
                 try:
                     await socket.flush()
