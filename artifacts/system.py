@@ -54,7 +54,6 @@ EMISSIONS = System(
     clone=cloning.clone_emissions,
     timeline=emissions.plans,
     gm_routers=(".api.emissions.router",),
-    game_fields=Fields(markers.EmissionWarning, markers.emission_warning),
-    sweeping_subjects=("emission",),
+    game_fields=Fields(markers.EmissionWarning, markers.emission_warning, subjects=("emission",)),
     waiting=~Q(state=Emission.State.OVER),
 )

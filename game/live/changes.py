@@ -15,6 +15,8 @@ SWEEPING_SUBJECTS = {
     *("game", "item", "foe", "quest", "area", "import", "clock", "team", "phase"),
     *(subject for system in declared() for subject in system.sweeping_subjects),
 }
+# Events about these may change the game's fields and any marker, but nothing that is a player's own.
+FIELD_SUBJECTS = {subject for one in declared() if one.game_fields for subject in one.game_fields.subjects}
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Changes:
     game: Game
     events: list[Event]
     everything: bool
+    # Whether every player's own state may have changed too. Only with `everything`.
+    everyone: bool
 
     @property
     def cursor(self) -> int:
@@ -40,11 +44,12 @@ def read_changes(game_id: int, cursor: int | None) -> Changes:
     latest = game.last_event_number
     # A cursor ahead of the game means that a backup was restored.
     if cursor is None or cursor > latest:
-        return Changes(game, [], everything=True)
+        return Changes(game, [], everything=True, everyone=True)
     first = max(cursor, latest - MAX_EVENTS) + 1
     events = _events(game_id, first, latest) if first <= latest else []
-    sweeping = any(event.subject in SWEEPING_SUBJECTS for event in events)
-    return Changes(game, events, everything=sweeping or first > cursor + 1)
+    subjects = {event.subject for event in events}
+    everyone = bool(subjects & SWEEPING_SUBJECTS) or first > cursor + 1
+    return Changes(game, events, everything=everyone or bool(subjects & FIELD_SUBJECTS), everyone=everyone)
 
 
 @compiled

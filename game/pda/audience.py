@@ -101,7 +101,11 @@ class PdaAudience:
         watching, started = self._watching_ids, self._started
         teams, drifts = self.feed.teammates.watched(timezone.now()), self.feed.drifts
         return lambda changes: read(
-            changes if started else replace(changes, everything=True), watching, joining, teams, drifts
+            changes if started else replace(changes, everything=True, everyone=True),
+            watching,
+            joining,
+            teams,
+            drifts,
         )
 
     def apply(self, reading: Reading) -> Iterable[LiveSocket]:

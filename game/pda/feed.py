@@ -67,7 +67,7 @@ class PdaFeed:
         delivery = self.windows.tell(changes, outbox.looking)
         if game_changed:
             outbox.tell_all(f'{{"type":"game","game":{self._game_json}}}')
-        if reading.changes.everything:
+        if reading.changes.everyone:
             # The ranges may be others now.
             for viewer in self.viewers.values():
                 self._place_again(viewer, viewer.sighting, outbox)
@@ -198,7 +198,7 @@ class PdaFeed:
         respawning = {team: self.board.respawning_targets(team) for team in self.teammates.audiences}
         supply_changed = any(self._respawning.get(team, away) != away for team, away in respawning.items())
         self._respawning = respawning
-        everyone = supply_changed or reading.changes.everything
+        everyone = supply_changed or reading.changes.everyone
         read_again = self._watching(reading.sheets)
         drifted = list(self._take_drift(reading))
         described = self.viewers.values() if everyone else {*read_again, *drifted}

@@ -64,7 +64,7 @@ def read(
     named.update(*(event.recipients.players for event in changes.events))
     if watching and (told := {team for event in changes.events for team in event.recipients.teams}):
         named.update(Player.objects.filter(team__in=told).values_list("pk", flat=True))
-    player_ids = {*(watching if changes.everything else filter(watching.__contains__, named)), *joining}
+    player_ids = {*(watching if changes.everyone else filter(watching.__contains__, named)), *joining}
     sheets = read_sheets(game.pk, player_ids)
     has_broadcast = changes.everything or any(
         event.subject in ("broadcast", "message") and not event.player_id for event in changes.events
@@ -101,7 +101,7 @@ def _drifts_in(game: Game) -> list[Drift]:
 def _teams_to_read(
     changes: Changes, watched: Watched, sheets: dict[UUID, Sheet], joining: Collection[UUID]
 ) -> set[str]:
-    members_changed = changes.everything or changes.ids_of("player")
+    members_changed = changes.everyone or changes.ids_of("player")
     arriving = {
         sheet.team for pk, sheet in sheets.items() if pk in joining or sheet.team not in watched.teams
     }

@@ -18,6 +18,8 @@ class Fields:
     # A `TypedDict`, for the API's description.
     shape: type
     read: Callable[[Game], Mapping[str, Any]]
+    # Events about these have them read again, with every marker, but not every player.
+    subjects: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -104,10 +104,10 @@ def move_timers(lock: Lock, shift: timedelta) -> None:
         rows = system.rows.filter(game=lock.game)
         for name, running in rows.model.running_timers.items():
             rows.filter(running, **{f"{name}__isnull": False}).update(**{name: F(name) + shift})
-        moved = F("timer_at") + shift
-        rows.exclude(timer_at=None).update(
-            timer_at=moved, due_at=Least(moved, Coalesce("calendar_at", moved))
-        )
+        # In two statements, because SQLite adds times in Python, once for each mention.
+        timed = rows.exclude(timer_at=None)
+        timed.update(timer_at=F("timer_at") + shift)
+        timed.update(due_at=Least("timer_at", Coalesce("calendar_at", "timer_at")))
 
 
 def _let_others_in() -> None:
