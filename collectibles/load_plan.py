@@ -16,6 +16,9 @@ from world.models import Game
 Key = TypeVar("Key")
 Row = TypeVar("Row", bound=Definition)
 
+PLAIN_FIELDS = ("x", "y", "respawn", "variance", "start_hour", "end_hour")
+SPAWN_COLUMNS = ("pk", "room_id", "number", "source", "original_item_id", *PLAIN_FIELDS)
+
 
 @dataclass
 class Changes(Generic[Key, Row]):
@@ -44,11 +47,10 @@ class Plan:
         self.item_numbers = {item.pk: number for number, item in self.items.items()}
         self.rooms = Changes({room.number: room for room in Room.objects.filter(game=game)})
         room_numbers = {room.pk: number for number, room in self.rooms.rows.items()}
-        self.spawns = Changes(
-            {
-                SpawnKey(room_numbers[spawn.room_id], spawn.number): spawn
-                for spawn in Collectible.objects.filter(game=game)
-            }
+        # Not as instances, which for a large game would hold the lock three times as long.
+        stored = Collectible.objects.filter(game=game).order_by().values_list(*SPAWN_COLUMNS, named=True)
+        self.spawns: Changes[SpawnKey, Any] = Changes(
+            {SpawnKey(room_numbers[spawn.room_id], spawn.number): spawn for spawn in stored}
         )
         self.rules = Changes(
             {self.item_numbers[rule.item_id]: rule for rule in EvolutionRule.objects.filter(game=game)}

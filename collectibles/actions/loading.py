@@ -1,23 +1,26 @@
-"""Writes config files' definitions into a game: all or nothing, in bulk, keeping runtime state."""
+"""Writes config files' definitions into a game: checked first, in bulk, keeping runtime state."""
 
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.db import models
+from django.utils.translation import gettext as _
 
 from collectibles.actions import lifecycle
-from collectibles.definitions import Config, SpawnDefinition
-from collectibles.load_plan import Changes, Plan
+from collectibles.definitions import Config, SpawnDefinition, SpawnKey
+from collectibles.load_plan import PLAIN_FIELDS, Changes, Plan
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
 from world.db import bulk
 from world.db.reading import one_moment
-from world.engine.lock import Lock, locked
+from world.db.transactions import make_way
+from world.engine.batches import long_work
+from world.engine.lock import Lock, locked, once_released
 from world.files.summaries import Summary
-from world.models import Game
+from world.models import Game, Job
 
-PLAIN_FIELDS = ("x", "y", "respawn", "variance", "start_hour", "end_hour")
-BATCH_SIZE = 500
+BATCH_SIZE = 250
 
 
 def load(*, game: Game, configs: Sequence[Config], by: str = "", dry_run: bool = False) -> Summary:
@@ -31,6 +34,8 @@ def load(*, game: Game, configs: Sequence[Config], by: str = "", dry_run: bool =
             _write(lock, plan)
             counts = {section.outcome.value: section.total for section in plan.summary.sections(0)}
             lock.emit("import.loaded", files=[config.source for config in configs], counts=counts)
+            if len(plan.spawns.write) > BATCH_SIZE:
+                once_released(partial(_write_many_spawns, game, plan, by))
     return plan.summary
 
 
@@ -42,7 +47,8 @@ def _write(lock: Lock, plan: Plan) -> None:
     _write_rooms(lock, plan)
     _write_rules(lock, plan)
     lock.forget()
-    _write_spawns(lock, plan)
+    if len(plan.spawns.write) <= BATCH_SIZE:
+        _write_spawns(lock, plan, list(plan.spawns.write))
     if plan.rules.write or plan.rules.remove:
         lifecycle.follow_rules(lock)
 
@@ -72,17 +78,32 @@ def _write_rules(lock: Lock, plan: Plan) -> None:
     _save(EvolutionRule, rows)
 
 
-def _write_spawns(lock: Lock, plan: Plan) -> None:
+def _write_many_spawns(game: Game, plan: Plan, by: str) -> None:
+    """In batches, so that a call for help does not wait for them all."""
+    job = Job(title=_("Loading collectibles"), advice=_("Do it again."))
+    make_way(held_seconds=1)
+    with long_work(game.pk, job, by=by) as work:
+        for keys in work.chunks(sorted(plan.spawns.write), BATCH_SIZE):
+            _write_spawns(work.lock, plan, keys)
+        work.lock.emit("import.completed", files=[config.source for config in plan.configs])
+
+
+def _write_spawns(lock: Lock, plan: Plan, keys: Sequence[SpawnKey]) -> None:
+    """Between batches, a GM may have deleted or taken over some of them. Those are left out."""
+    wanted = {plan.rooms.rows[key.room].pk for key in keys}
+    rooms = dict(Room.objects.filter(pk__in=wanted).values_list("pk", "number"))
+    near = Collectible.objects.filter(room__in=list(rooms), number__in={key.id for key in keys})
+    present = {SpawnKey(rooms[spawn.room_id], spawn.number): spawn for spawn in near}
     new: list[Collectible] = []
-    with bulk.saving_changes([plan.spawns.rows[key] for key in plan.spawns.write if key in plan.spawns.rows]):
-        for key, config in plan.spawns.write.items():
-            spawn = plan.spawns.rows.get(key) or Collectible(game=lock.game, number=key.id)
-            spawn.source, spawn.room = config.source, plan.rooms.rows[key.room]
-            if key in plan.spawns.rows:
+    with bulk.saving_changes(list(present.values())):
+        for key in keys:
+            config, room = plan.spawns.write[key], plan.rooms.rows[key.room]
+            if (spawn := present.get(key)) and spawn.source:
+                spawn.source, spawn.room = config.source, room
                 _redefine(lock, plan, spawn, config.spawns[key])
-            else:
-                _begin(lock, plan, spawn, config.spawns[key])
-                new.append(spawn)
+            elif spawn is None and key not in plan.spawns.rows and room.pk in rooms:
+                new.append(Collectible(game=lock.game, number=key.id, source=config.source, room=room))
+                _begin(lock, plan, new[-1], config.spawns[key])
     bulk.insert_all(new)
 
 

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from game.audit import audit
 from tests.support.api import ok
 from tests.support.factories import make_artifact
-from world.actions import inventory, teams
+from world.actions import inventory, quests, teams
 from world.actions.players import check_in
 from world.engine import batches
 from world.engine.lock import locked
@@ -44,6 +44,14 @@ def test_a_team_is_paid_in_a_few_statements(game, gm_api, crowd, prize):
     assert audit(game.pk) == []
 
 
+@pytest.fixture(params=["at once", "in batches"])
+def _either_way(request, monkeypatch):
+    if request.param == "in batches":
+        monkeypatch.setattr(inventory, "ROWS_A_STATEMENT", 7)
+        monkeypatch.setattr(quests, "RUNS_AT_ONCE", 7)
+
+
+@pytest.mark.usefixtures("_either_way")
 def test_larger_bags_take_waiting_rewards_as_far_as_they_fit(game, gm_api, crowd, prize):
     ok(gm_api.patch("game", inventorySlots=1))
     for _quest in range(3):
@@ -56,6 +64,7 @@ def test_larger_bags_take_waiting_rewards_as_far_as_they_fit(game, gm_api, crowd
     assert game.events.filter(kind="bag.rewarded").count() == 2 * SIZE
 
 
+@pytest.mark.usefixtures("_either_way")
 def test_an_easier_quest_gives_its_places_to_those_who_began_first(game, gm_api, crowd, prize):
     goal = {"kind": "collect", "targetId": prize["rewardItemId"]}
     quest = ok(

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from world.actions.playing import turn_of
 from world.db import bulk
 from world.db.compiled import compiled
-from world.engine.batches import ROWS_A_STATEMENT
-from world.engine.lock import Lock
+from world.engine.batches import ROWS_A_STATEMENT, long_work
+from world.engine.lock import Lock, once_released
 from world.engine.refusals import Code, Refusal
 from world.models import BagEntry, Find, Item, Player, Quest
 
@@ -82,8 +82,23 @@ def reward_with_item(lock: Lock, players: Sequence[Player], item: Item, quest: Q
 
 
 def follow_bag_size(lock: Lock) -> None:
-    """As `deliver_waiting_rewards` for everyone, in a few statements."""
+    """As `deliver_waiting_rewards` for everyone. A crowd is served in batches."""
     waiting = BagEntry.objects.filter(player__game=lock.game, slot=None).order_by("acquired_at")
+    keys, game_id, by = list(waiting.values_list("pk", flat=True)), lock.game.pk, lock.by
+
+    def in_batches() -> None:
+        # If this is interrupted, a reward still arrives with its owner's next free slot.
+        with long_work(game_id, by=by) as work:
+            for part in work.chunks(keys, ROWS_A_STATEMENT):
+                _deliver_all(work.lock, waiting.filter(pk__in=part))
+
+    if len(keys) > ROWS_A_STATEMENT:
+        once_released(in_batches)
+    else:
+        _deliver_all(lock, waiting)
+
+
+def _deliver_all(lock: Lock, waiting: QuerySet[BagEntry]) -> None:
     rows = list(waiting.values_list("pk", "player_id", "item_id"))
     players = {player_id: Player(pk=player_id) for _pk, player_id, _item_id in rows}
     items = Item.objects.in_bulk({item_id for _pk, _player_id, item_id in rows})

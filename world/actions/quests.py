@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -19,12 +20,16 @@ from world.actions.quest_progress import count_toward_quests as count_toward_que
 from world.actions.quest_rewards import finish, finish_own, finishes_in, is_done
 from world.actions.quest_visits import count_present
 from world.actions.xp import award_xp as award_xp
-from world.engine.lock import Lock, locked, refusable
+from world.engine.batches import long_work
+from world.engine.lock import Lock, locked, once_released, refusable
 from world.engine.objectives import CONFIRM
 from world.engine.objectives import Goal as Goal
 from world.engine.quest_records import ACTIVE, COMPLETED, Record, record_of
 from world.engine.refusals import Code, Refusal
-from world.models import Player, Quest
+from world.models import Job, Player, Quest
+
+# More are finished in batches, so that a call for help does not wait for them all.
+RUNS_AT_ONCE = 250
 
 
 def save_quest(
@@ -58,7 +63,23 @@ def save_quest(
 
 def _finish_what_is_done(lock: Lock, quest: Quest) -> None:
     """An edit may have lowered the bar. If places are few, whoever began first gets them."""
-    own = quest.runs.filter(active=True).select_related("player").order_by("pk")
+    keys = list(quest.runs.filter(active=True).order_by("pk").values_list("pk", flat=True))
+    if len(keys) > RUNS_AT_ONCE:
+        once_released(partial(_finish_in_batches, quest, keys, lock.by))
+    else:
+        _finish_among(lock, quest, keys)
+
+
+def _finish_in_batches(quest: Quest, keys: list[int], by: str) -> None:
+    job = Job(title=_("Paying a quest's rewards"), advice=_("Save the quest again."))
+    with long_work(quest.game_id, job, by=by) as work:
+        for part in work.chunks(keys, RUNS_AT_ONCE):
+            for present in work.lock.game.quests.filter(pk=quest.pk):
+                _finish_among(work.lock, present, part)
+
+
+def _finish_among(lock: Lock, quest: Quest, keys: Sequence[int]) -> None:
+    own = quest.runs.filter(pk__in=keys, active=True).select_related("player").order_by("pk")
     # On a copy, so that the caller's quest keeps no list that an edit would outdate.
     asked = Quest.objects.prefetch_related("objectives").get(pk=quest.pk)
     done = [

@@ -32,6 +32,7 @@ LABELS: dict[str, object] = {
     "game.positions_erased": _("Players' positions erased"),
     "game.reopened": _("Game reopened"),
     "game.resumed": _("Game resumed"),
+    "import.completed": _("Large import completed"),
     "import.interrupted": _("Import interrupted"),
     "import.loaded": _("Files imported"),
     "item.created": _("Item added"),

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from collectibles.actions import defining, lifecycle
+from collectibles.actions import defining, lifecycle, loading
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
 from game.demo.rooms import add_rooms
 from game.files import formats, startup
@@ -53,6 +53,17 @@ def test_reloading_duplicates_nothing_and_keeps_the_timer(game, clock):
     assert states() == before
     assert (len(before), Collectible.objects.filter(available=True).count()) == (10, 9)
     assert history(game, "import") == ["import.loaded"]
+
+
+def test_a_large_file_is_written_in_batches_and_keeps_runtime_state(game, clock, monkeypatch):
+    monkeypatch.setattr(loading, "BATCH_SIZE", 3)
+    load(game, room(ids=range(10)))
+    take_away(game, 3)
+    before = states()
+    load(game, room(ids=range(12), respawn=99))
+    assert states()[:10] == before
+    assert list(Collectible.objects.values_list("respawn", flat=True)) == [99] * 12
+    assert history(game, "import") == ["import.loaded", "import.completed"] * 2
 
 
 def test_a_changed_file_keeps_runtime_state(game, clock):
