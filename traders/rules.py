@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from traders.models import Stock, Trader
 from world.geo.fixes import Fix, require_in_reach
+from world.models import ForTeams
 
 REACH_METERS = 20
 
@@ -26,14 +27,14 @@ def profit_warnings(trader: Trader, traders: Sequence[Trader]) -> list[str]:
     """
     found = []
     for seller in traders:
-        buyers = [one for one in traders if trader in (seller, one) and _share_players(seller, one)]
+        buyers = [one for one in traders if trader in (seller, one) and share_players(seller, one)]
         if best := max(buyers, key=lambda one: (one.buy_percent, one == seller), default=None):
             cheap = (line for line in seller.stock.all() if line.price < best.pays_for(line.item))
             found += [_warning(seller, line, best) for line in cheap if line.count != 0]
     return found
 
 
-def _share_players(one: Trader, other: Trader) -> bool:
+def share_players(one: ForTeams, other: ForTeams) -> bool:
     return not (one.team_ids and other.team_ids) or bool(set(one.team_ids) & set(other.team_ids))
 
 

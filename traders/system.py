@@ -2,7 +2,7 @@ from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 from typing_extensions import TypedDict
 
-from traders import audit, markers
+from traders import audit, flaws, markers
 from traders.actions import delivering, stock, trading
 from traders.counter.system import COUNTER  # noqa: F401
 from traders.handover_system import HANDOVERS  # noqa: F401
@@ -44,6 +44,7 @@ TRADERS = System(
         "bag.bought": _("Bought"),
         "bag.delivered": _("Delivered"),
     },
+    flaws=flaws.endless_money,
     refusal_labels={trading.PRICE_CHANGED: _("The price had changed")},
     attempt_labels={trading.TRADE: _("Trade"), delivering.DELIVER: _("Deliver to a trader")},
     money_labels={

@@ -34,6 +34,7 @@ HOOKS = (
     "phase_changed",
     "timeline",
     "uses_money",
+    "flaws",
 )
 # Each field of labels, with the column that stores their keys.
 LABELS: dict[str, Any] = {

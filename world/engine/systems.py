@@ -28,10 +28,11 @@ from world.engine.things import Thing
 from world.geo.fences import Terrain, Watch
 from world.geo.fixes import Fix
 from world.geo.geometry import Place
-from world.models import Game, Phase, Player, Timed
+from world.models import Dispute, Game, Phase, Player, Timed
 
 if TYPE_CHECKING:
     from world.engine.cloning import Cloning
+    from world.engine.flaws import Flaw
     from world.engine.objectives import ObjectiveKind
 
 # Names what only some processes need, and is imported when they do. One leading dot stands for the app.
@@ -175,6 +176,11 @@ class System:
     refusal_labels: Labels = field(default_factory=dict)
     attempt_labels: Labels = field(default_factory=dict)
     scores: tuple[ScoreColumn, ...] = ()
+
+    # What its set-up allows that a GM should hear of, on the rows' pages and in a rehearsal. It only reads.
+    flaws: Callable[[Game], Iterable["Flaw"]] = lambda game: ()
+    # By the first word of a dispute's prize: gives the claimant what the deed earns, apart from its item.
+    prizes: Mapping[str, Callable[[Lock, Dispute], None]] = field(default_factory=dict)
 
     # Each says, in plain sentences, what is wrong with a game. It only reads.
     invariants: tuple[Callable[[Game], Iterable[str]], ...] = ()
