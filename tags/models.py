@@ -39,6 +39,7 @@ class Tag(ForTeams, InPhase):
         _("note"), max_length=100, blank=True, help_text=_("Only GMs see this, such as where it hangs.")
     )
     voided = models.BooleanField(default=False, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         verbose_name = _("tag")

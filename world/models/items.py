@@ -89,6 +89,8 @@ class BagEntry(models.Model):
     reward_for = models.ForeignKey("world.Quest", models.SET_NULL, null=True, related_name="+")
     # False for what was bought, handed over or looted, which counts for no quest and no score.
     found = models.BooleanField(default=True)
+    # The id of whoever sold it, through every later hand. Not a key, since the core knows no traders.
+    sold_by = models.UUIDField(null=True)
     acquired_at = models.DateTimeField()
 
     class Meta:

@@ -37,7 +37,7 @@ class LinkHolder(models.Model):
 
 
 class Player(LinkHolder):
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="players")
@@ -53,6 +53,8 @@ class Player(LinkHolder):
     # Messages from before this do not pop up.
     first_opened_at = models.DateTimeField(null=True, editable=False)
     attack_ready_at = models.DateTimeField(null=True, editable=False)
+    # What they say they did before this does not count.
+    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         verbose_name = _("player")

@@ -224,6 +224,8 @@ class Run(models.Model):
     # Counts since acceptance by target id, so that editing the objectives loses no progress.
     tally = models.JSONField(default=dict)
     completions = models.IntegerField(default=0)
+    # Of the last round. A stay that began before this has had its reward.
+    finished_at = models.DateTimeField(null=True)
 
     class Meta:
         abstract = True

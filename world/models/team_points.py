@@ -6,7 +6,10 @@ from world.models.teams import Team
 
 
 class TeamPoints(models.Model):
-    """The XP that one player won while in one team. It stays when they change sides or are deleted."""
+    """The XP that one player won while in one team. It stays when they change sides or are deleted.
+
+    A row with no player is also what the team won together, by a shared quest.
+    """
 
     purpose = Play()
 
