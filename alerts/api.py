@@ -11,6 +11,7 @@ from alerts import actions
 from alerts.models import Alert, AlertPosition
 from world.access.roles import LOOK, RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
+from world.api.fixes import handles_its_fix
 from world.api.optional_body import only_json_objects
 from world.api.schemas import (
     DONE,
@@ -147,6 +148,7 @@ def call_for_help(request: PlayerRequest, body: CallBody = BARE_CALL) -> CallOut
 
 
 @player_router.post("sos/position", response=Done)
+@handles_its_fix
 def move_call(request: PlayerRequest, body: FixBody) -> Done:
     """Moves the open call, if there is one. After the end, no other fix is stored."""
     where = actions.Whereabouts(body.latitude, body.longitude, body.accuracy, body.fix.age_seconds)

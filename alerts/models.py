@@ -10,7 +10,7 @@ from world.models.purposes import Play, Secret
 
 
 class Alert(models.Model):
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     class Kind(models.TextChoices):
         SOS = "sos", _("Call for help")
@@ -64,7 +64,7 @@ class Alert(models.Model):
 class AlertUpdate(models.Model):
     """One of the texts that a caller has sent."""
 
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     alert = models.ForeignKey(Alert, models.CASCADE, related_name="updates")
     text = models.TextField()

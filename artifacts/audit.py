@@ -37,7 +37,7 @@ nothing_twice = NothingTwice(
 
 
 def _wins(game: Game) -> QuerySet[Any]:
-    return game.events.filter(kind="artifact.picked_up").annotate(marker=Detail("marker"))
+    return game.events_since_reset.filter(kind="artifact.picked_up").annotate(marker=Detail("marker"))
 
 
 def one_winner(game: Game) -> Iterator[str]:

@@ -57,7 +57,7 @@ class Artifacts(PointRole):
     def why_not(self, values: Values, game: Game, now: datetime) -> str:
         if not values.keys() & {"starts_at", "expires_at"}:
             return ""
-        start = values.get("starts_at") or rules.default_start(now, game.starts_at)
+        start = values.get("starts_at") or rules.default_start(now, game.opens_at)
         has_ended = rules.has_ended(values.get("expires_at", game.ends_at), start)
         return gettext("The end must come after the start.") if has_ended else ""
 

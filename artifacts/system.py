@@ -2,7 +2,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from artifacts import audit, labels, markers
-from artifacts.actions import cloning, emissions, lifecycle, placing, stepping_in
+from artifacts.actions import cloning, emissions, lifecycle, placing, postponing, restarting, stepping_in
 from artifacts.models import Artifact, Emission
 from world.engine.history import count_of
 from world.engine.panels import Fields
@@ -25,6 +25,8 @@ ARTIFACTS = System(
     team_changed=stepping_in.follow_team,
     phase_changed=stepping_in.follow_phase,
     clone=cloning.clone_artifacts,
+    postponed=placing.follow_postponement,
+    restart=restarting.restart,
     standing=markers.standing,
     gm_routers=(".api.gm.router", ".api.pools.router"),
     player_routers=(".api.player.router",),
@@ -52,6 +54,8 @@ EMISSIONS = System(
     settle=emissions.settle,
     swept_by=(".tasks.respawn_artifacts",),
     clone=cloning.clone_emissions,
+    postponed=postponing.follow_postponement,
+    paused=emissions.call_off_at_the_end,
     timeline=emissions.plans,
     gm_routers=(".api.emissions.router",),
     game_fields=Fields(markers.EmissionWarning, markers.emission_warning, subjects=("emission",)),

@@ -1,4 +1,3 @@
-from contextlib import nullcontext
 from datetime import datetime
 
 from ninja import Body, Query, Router
@@ -21,7 +20,6 @@ from world.api.schemas import (
     PlayerBody,
     Text,
 )
-from world.geo import positions
 from world.geo.fixes import Fix
 
 gm_router = Router(tags=["Collectibles"])
@@ -95,8 +93,7 @@ def leave_room(request: PlayerRequest) -> Done:
 
 @player_router.post("rooms/{number}/enter", response=RoomState)
 def enter_room(request: PlayerRequest, number: int, body: Knock = OPTIONAL_KNOCK) -> RoomState:
-    with positions.acting_at(request.auth, body.fix) if body.fix else nullcontext():
-        visiting.enter_room(player=request.auth, number=number, code=body.code or "", fix=body.fix)
+    visiting.enter_room(player=request.auth, number=number, code=body.code or "", fix=body.fix)
     return room_states(request.auth.game_id, [number])[number]
 
 

@@ -81,14 +81,19 @@ class Room(Definition):
             raise ValidationError({"code": _("Give the door a code of letters or digits.")})
 
 
-class Presence(models.Model):
+class Presence(Timed):
+    """It lapses at `timer_at`, unless the room is open to all or a fix shows the player still inside."""
+
     purpose = Play()
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
     room = models.ForeignKey(Room, models.CASCADE, related_name="presences")
+    # When they entered, or the last fix inside that has renewed the stay.
+    seen_at = models.DateTimeField(null=True)
 
-    class Meta:
+    class Meta(Timed.Meta):
         default_permissions = ()
+        indexes = [models.Index(fields=["game", "due_at"], name="room_stay_due_in_game")]
 
     def __str__(self) -> str:
         return f"{self.player} ({self.room})"

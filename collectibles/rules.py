@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from world.geo import belief
-from world.geo.fixes import MAX_REACH_ALLOWANCE, Fix
+from world.geo.fixes import MAX_REACH_ALLOWANCE, WORST_USABLE_ACCURACY, Fix
 from world.geo.geometry import Place, distance
 
 MINUTES = (0, 366 * 24 * 60)
@@ -95,6 +95,12 @@ def find_loops(becomes: Mapping[Key, Key]) -> list[list[Key]]:
 
 def is_inside(center: Place, radius: float, fix: Fix) -> bool:
     return distance(center, fix.place) <= radius + min(fix.accuracy, MAX_REACH_ALLOWANCE)
+
+
+def is_near(center: Place, radius: float, fix: Fix) -> bool:
+    """Whether this fix, however poor, renews a stay."""
+    allowance = min(max(fix.accuracy, belief.WANDER_METERS), WORST_USABLE_ACCURACY)
+    return distance(center, fix.place) <= radius + allowance
 
 
 def has_left(center: Place, radius: float, fix: Fix) -> bool:

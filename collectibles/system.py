@@ -2,7 +2,7 @@ from django.utils.translation import gettext_lazy as _
 
 from collectibles import audit, labels, markers
 from collectibles.actions import defining, lifecycle, visiting
-from collectibles.models import Collectible
+from collectibles.models import Collectible, Presence
 from collectibles.panel import RoomPanel
 from world.engine.history import count_of
 from world.engine.panels import Fields
@@ -15,6 +15,7 @@ COLLECTIBLES = System(
     advance=lifecycle.advance,
     related=("room", "item", "original_item"),
     clone=defining.clone_rooms,
+    restart=defining.restart_spawn,
     game_changed=lifecycle.follow_time_zone,
     swept_by=(".tasks.respawn_collectibles", ".tasks.evolve_collectibles"),
     gm_routers=(".api.gm_router",),
@@ -34,3 +35,5 @@ COLLECTIBLES = System(
     invariants=(audit.nothing_twice,),
     waiting=audit.WAITING,
 )
+
+VISITORS = System(subject="visitor", model=Presence, settle=visiting.settle, related=("room", "player"))

@@ -7,18 +7,35 @@ from ninja.errors import Throttled
 import game.pda.api
 import game.pda.scanning
 import game.push.api
+import game.reset
 from game.guards.nesting import ShallowParser
 from game.guards.throttle import PlayerThrottle, slow_down
 from game.openapi import DocumentedApi
-from world.api import areas, crew, games, items, money, phases, players, quests, schedules, stepping_in, teams
+from world.api import (
+    areas,
+    crew,
+    games,
+    items,
+    money,
+    phases,
+    players,
+    postponing,
+    quests,
+    schedules,
+    stepping_in,
+    teams,
+)
 from world.api.auth import GameMasterAuth, PlayerAuth
 from world.api.errors import failure, handle_errors
+from world.api.fixes import follow_fixes
 from world.api.repeats import answer_posts_once
 from world.api.rights import enforce_rights
 from world.engine import systems
 
 GM_ROUTERS = [
     games.gm_router,
+    game.reset.gm_router,
+    postponing.gm_router,
     areas.gm_router,
     stepping_in.gm_router,
     money.gm_router,
@@ -52,9 +69,13 @@ api = DocumentedApi(
 )
 handle_errors(api)
 api.add_exception_handler(Throttled, slow_down)
+# First, and so innermost: a repeated request must not report its fix again.
+follow_fixes(api)
 # A fix is no transaction, and its snapshot comes from a shared copy that must see only commits.
-# Reading a photo is slow, and changes nothing.
-answer_posts_once(api, outside_lock={"/api/location", "/api/sync", "/api/circles", "/api/scan"})
+# Reading a photo is slow, and changes nothing. A reset first makes a backup, and commits in batches.
+answer_posts_once(
+    api, outside_lock={"/api/location", "/api/sync", "/api/circles", "/api/scan", "/api/admin/game/reset"}
+)
 enforce_rights(api)
 player_throttle = PlayerThrottle()
 for router in GM_ROUTERS:

@@ -27,7 +27,6 @@ from world.api.schemas import (
     omitted,
 )
 from world.engine.lock import locked
-from world.geo import positions
 from world.geo.geometry import Place
 from world.models import Game, Item, Phase, Schedule
 
@@ -240,8 +239,7 @@ def kill_npc(request: GmRequest, point_id: UUID) -> PointOut:
 
 @player_router.post("npcs/attack", response=BlowOut)
 def attack(request: PlayerRequest, body: MarkerFixBody) -> BlowOut:
-    with positions.acting_at(request.auth, body.fix):
-        return show_blow(combat.attack(player=request.auth, marker_id=body.marker_id, fix=body.fix))
+    return show_blow(combat.attack(player=request.auth, marker_id=body.marker_id, fix=body.fix))
 
 
 @player_router.post("npcs/kill-code", response=BlowOut)

@@ -14,6 +14,7 @@ SPAWNS = System(
     related=("template", WITH_LIVE_NPC, *SpawnPoint.WITH_TIMETABLE),
     things=markers.things,
     clone=placing.clone_points,
+    restart=placing.restart_point,
     standing=markers.standing,
     swept_by=(".tasks.respawn_npcs",),
     ticks={".tasks.check_integrity": 30},

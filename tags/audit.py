@@ -8,7 +8,9 @@ from world.models import Game
 
 
 def claims_match_history(game: Game) -> Iterator[str]:
-    finds = list(game.events.filter(kind="tag.claimed").values_list("subject_id", "player_id", "label"))
+    finds = list(
+        game.events_since_reset.filter(kind="tag.claimed").values_list("subject_id", "player_id", "label")
+    )
     for (_tag, _player, label), count in Counter(finds).items():
         if count > 1:
             yield f"One player claimed {label} {count} times."

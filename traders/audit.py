@@ -11,7 +11,9 @@ FILLINGS = ("trader.stocked", "trader.restocked")
 def stock_matches_history(game: Game) -> Iterator[str]:
     # A shelf that came in a whole game's file starts full, with no event.
     told: dict[int, int | None] = {}
-    for event in game.events.filter(kind__in=[*FILLINGS, "bag.bought"]).order_by("number").iterator():
+    for event in (
+        game.events_since_reset.filter(kind__in=[*FILLINGS, "bag.bought"]).order_by("number").iterator()
+    ):
         line_id = event.data["stock"]
         if event.kind in FILLINGS:
             told[line_id] = event.data["left"]

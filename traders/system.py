@@ -58,6 +58,7 @@ STOCK = System(
     subject="stock",
     model=Stock,
     settle=stock.settle,
+    restart=stock.restart,
     related=("item", "trader"),
     invariants=(audit.stock_matches_history,),
     waiting=Q(left__lt=F("count"), restock_minutes__isnull=False),

@@ -2,7 +2,7 @@ import logging
 
 from celery import shared_task
 
-from world.actions import ending, jobs
+from world.actions import jobs, starting
 from world.db import outages
 from world.engine import health, receipts
 
@@ -13,7 +13,7 @@ logging.getLogger("celery.app.trace").addFilter(outages.in_one_line)
 @shared_task
 def record_tick() -> None:
     health.record_tick()
-    ending.end_due_games()
+    starting.start_and_end_games()
 
 
 @shared_task

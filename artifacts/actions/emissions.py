@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -15,7 +16,8 @@ from artifacts import rules
 from artifacts.actions import appearing, crowds, lifecycle
 from artifacts.models import Artifact, Backlog, Emission, State
 from world.actions.editing import assign, current
-from world.actions.phases import require_no_cease_fire, require_story_on
+from world.actions.phases import require_no_cease_fire
+from world.actions.playing import require_not_over
 from world.db import bulk
 from world.engine.lock import Lock, locked
 from world.engine.plans import HeldUp, Plan
@@ -36,8 +38,8 @@ def plan_emission(
     with locked(game.pk, by=by) as lock:
         if at and at < lock.now:
             raise ValidationError({"at": _("That time has passed.")})
-        if at is None:
-            require_no_cease_fire(lock)
+        if at is None or at - timedelta(seconds=warning_seconds) <= lock.now:
+            _require_startable(lock)
         emission = Emission(game=lock.game, improvised=at is None, deadly=deadly)
         assign(lock, emission, {"warning_seconds": warning_seconds, "at": at})
         emission.at = at or lock.now + timedelta(seconds=warning_seconds)
@@ -53,11 +55,24 @@ def start_emission(*, emission: Emission, by: str = "") -> Emission:
         emission = current(lock, emission)
         only_if_due(settle)(lock, emission)
         if emission.state == Emission.State.PLANNED:
-            require_story_on(lock)
+            _require_startable(lock)
             emission.at = lock.now + timedelta(seconds=emission.warning_seconds)
             lock.emit("emission.planned", emission)
             settle(lock, emission)
     return emission
+
+
+def _require_startable(lock: Lock) -> None:
+    require_not_over(lock)
+    require_no_cease_fire(lock)
+
+
+def call_off_at_the_end(lock: Lock) -> None:
+    """Or it would strike players, who have long stopped running, when the game is reopened."""
+    if lock.game.ended_at:
+        begun = Q(state=Emission.State.WARNING) | Q(state=Emission.State.PLANNED, improvised=True)
+        for emission in Emission.objects.filter(begun, game=lock.game):
+            _skip(lock, emission)
 
 
 def plans(game: Game) -> Iterator[Plan]:
@@ -121,7 +136,7 @@ def settle(lock: Lock, emission: Emission) -> None:
             count=_scatter(lock),
             notice=gettext_noop("The emission has moved the artifacts."),
         )
-        if emission.deadly:
+        if emission.deadly and not lock.game.is_early(due_at):
             _strike_players(lock, due_at)
     planned = emission.state == Emission.State.PLANNED
     emission.set_deadlines(timer=emission.strikes_at, calendar=emission.at - warning if planned else None)

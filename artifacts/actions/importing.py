@@ -19,7 +19,7 @@ def ensure_types(lock: Lock, names: set[str]) -> dict[str, ArtifactType]:
 
 
 def add_artifacts(lock: Lock, wanted: Sequence[NewSpawn]) -> None:
-    times = {"starts_at": rules.default_start(lock.now, lock.game.starts_at), "expires_at": lock.game.ends_at}
+    times = {"starts_at": rules.default_start(lock.now, lock.game.opens_at), "expires_at": lock.game.ends_at}
     artifacts = []
     for artifact_type, place, values in wanted:
         artifact = Artifact(

@@ -16,6 +16,7 @@ from world.actions.areas import require_allowed
 from world.actions.audience import is_in_play
 from world.actions.editing import assign, current
 from world.engine import weights
+from world.engine.dates import Moved
 from world.engine.lock import Lock, locked
 from world.geo.geometry import Place, distance
 from world.models import Area, Game
@@ -38,7 +39,7 @@ def spawn_artifact(
         assign(lock, artifact, values | _origin(place))
         require_allowed(lock, artifact.origin)
         _require_zones(lock, artifact)
-        artifact.starts_at = starts_at or rules.default_start(lock.now, lock.game.starts_at)
+        artifact.starts_at = starts_at or rules.default_start(lock.now, lock.game.opens_at)
         if duration:
             artifact.timing, artifact.expires_at = Timing.DURATION, artifact.starts_at + duration
         elif starts_at or expires_at:
@@ -143,9 +144,9 @@ def delete_artifacts(*, artifacts: Sequence[Artifact], by: str = "") -> None:
 
 def follow_event(lock: Lock, changed: set[str]) -> None:
     """Take along the artifacts whose times hang on the event's start and end."""
-    if not changed & {"starts_at", "ends_at"}:
+    if not changed & {"starts_at", "ends_at", "practice"}:
         return
-    start = rules.default_start(lock.now, lock.game.starts_at)
+    start = rules.default_start(lock.now, lock.game.opens_at)
     extended_from = extending.extended_from(lock, changed)
     following = ~Q(timing=Timing.EXACT) | (Q(expires_at=extended_from) if extended_from else Q())
     artifacts = Artifact.objects.filter(following, game=lock.game)
@@ -166,6 +167,11 @@ def follow_event(lock: Lock, changed: set[str]) -> None:
             lock.emit("artifact.rescheduled", artifact)
             _follow_times(lock, artifact, before[1])
             lifecycle.settle(lock, artifact)
+
+
+def follow_postponement(lock: Lock, artifact: Artifact, moved: Moved) -> None:
+    lock.emit("artifact.rescheduled", artifact)
+    _follow_times(lock, artifact, moved.former.get("expires_at"))
 
 
 def follow_ground(lock: Lock) -> None:
@@ -219,7 +225,7 @@ def _times(
     lock: Lock, artifact: Artifact, duration: timedelta | None, values: dict[str, Any]
 ) -> dict[str, Any]:
     """The timing, start and end that an edit asks for."""
-    start = rules.default_start(lock.now, lock.game.starts_at)
+    start = rules.default_start(lock.now, lock.game.opens_at)
     if duration or values.get("timing") == Timing.EVENT:
         if max(start, artifact.starts_at) <= lock.now:
             start = artifact.starts_at

@@ -5,8 +5,8 @@ from typing_extensions import TypedDict
 
 from artifacts.actions import extraction, late_pickups, stepping_in
 from world.api.auth import PlayerRequest
+from world.api.fixes import handles_its_fix
 from world.api.schemas import DONE, Done, LateBody, MarkerBody, MarkerFixBody
-from world.geo import positions
 
 router = Router(tags=["Playing"])
 
@@ -24,8 +24,7 @@ class Extracted(TypedDict):
 
 @router.post("artifacts/extract/start", response=Hold)
 def start_extraction(request: PlayerRequest, body: MarkerFixBody) -> Hold:
-    with positions.acting_at(request.auth, body.fix):
-        left = extraction.start_extraction(player=request.auth, marker_id=body.marker_id, fix=body.fix)
+    left = extraction.start_extraction(player=request.auth, marker_id=body.marker_id, fix=body.fix)
     return {"markerId": body.marker_id, "secondsLeft": left.total_seconds()}
 
 
@@ -41,6 +40,7 @@ class LatePickup(MarkerFixBody, LateBody):
 
 
 @router.post("artifacts/extract/late", response=Extracted)
+@handles_its_fix
 def pick_up_late(request: PlayerRequest, body: LatePickup) -> Extracted:
     """A hold that ran on the phone, with the fix from its end. Only in a game with `offlinePickups`."""
     pickup = late_pickups.pick_up_late(

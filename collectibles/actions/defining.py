@@ -9,6 +9,7 @@ from collectibles import rules
 from collectibles.actions import lifecycle, visiting
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
 from world.actions.editing import assign, current, next_number
+from world.actions.resetting import as_new
 from world.engine.cloning import Cloning
 from world.engine.lock import Lock, locked
 
@@ -131,6 +132,13 @@ def clone_rooms(cloning: Cloning) -> None:
         spawn = cloning.draft(original)
         lifecycle.begin(cloning.lock, spawn)
         spawn.save()
+
+
+def restart_spawn(lock: Lock, spawn: Collectible) -> None:
+    as_new(spawn)
+    lifecycle.remove(spawn)
+    lifecycle.begin(lock, spawn)
+    spawn.save()
 
 
 def _restart(lock: Lock, spawn: Collectible) -> None:

@@ -1,7 +1,7 @@
 """A player enters a room, takes things, and leaves."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -19,10 +19,13 @@ from world.actions.playing import GATE, attempt_by, turn_of
 from world.actions.quests import count_toward_quests
 from world.engine.lock import Lock
 from world.engine.refusals import AccessEnded, Code, Refusal
+from world.engine.timers import only_if_due
 from world.geo import positions
 from world.geo.fixes import Fix, require_usable
-from world.models import Attempt, BagEntry, Player
+from world.models import Attempt, BagEntry, Player, Standstill
 
+STAY = timedelta(minutes=15)
+LAPSED = gettext_noop("Your time in the room is up. Enter it again to go on.")
 DOOR_CODE_GUESSES = GuessLimit("door code", misses=5, window=timedelta(minutes=1))
 
 
@@ -33,7 +36,9 @@ def enter_room(*, player: Player, number: int, code: str = "", fix: Fix | None =
         _require_way_in(room, player, code, fix)
         for spawn in room.collectibles.filter(due_at__lte=lock.now):
             lifecycle.settle_if_due(lock, spawn)
-        Presence.objects.update_or_create(player=player, defaults={"room": room})
+        presence = Presence(game=lock.game, player=player, room=room, seen_at=lock.now)
+        presence.set_deadlines(timer=None if room.entry == Room.Entry.OPEN else lock.timer_now + STAY)
+        presence.save()
         lock.emit("visitor.entered", room, player=player)
         return room
 
@@ -62,11 +67,46 @@ def show_out(lock: Lock, presence: Presence, **data: Any) -> None:
     presence.delete()
 
 
+def settle(lock: Lock, presence: Presence) -> None:
+    """Fixes write nothing, so the last one inside is looked for only when the time is up."""
+    if presence.timer_at is None or presence.timer_at > lock.timer_now:
+        return
+    seen_at = _last_seen_inside(presence)
+    if seen_at and (left := STAY - _played_since(lock, seen_at)) > timedelta(0):
+        presence.seen_at = seen_at
+        presence.set_deadlines(timer=lock.timer_now + left)
+        presence.save()
+    else:
+        show_out(lock, presence, notice=LAPSED)
+
+
+def _last_seen_inside(presence: Presence) -> datetime | None:
+    """A poor fix counts too, as long as it is near: GPS is poor indoors."""
+    circle, track = presence.room.circle, positions.track_of(presence.player_id)
+    if circle is None or track is None:
+        return None
+    inside = (
+        seen.at for seen in (*track.trail, track.believed, track.latest) if rules.is_near(*circle, seen.fix)
+    )
+    return max((at for at in inside if presence.seen_at is None or at > presence.seen_at), default=None)
+
+
+def _played_since(lock: Lock, moment: datetime) -> timedelta:
+    """By the timers' clock, which a pause stops and fast-forward moves."""
+    jumps = lock.game.events.filter(kind="clock.fast_forwarded", at__gte=moment)
+    skipped = sum(data["seconds"] for data in jumps.values_list("data", flat=True))
+    pauses = Standstill.objects.filter(game=lock.game, until__gt=moment)
+    stood = sum((one.until - max(one.since, moment)).total_seconds() for one in pauses)
+    return lock.timer_now - moment + timedelta(seconds=skipped - stood)
+
+
 def take(*, player: Player, room_number: int, number: int) -> BagEntry:
     with attempt_by(player, Attempt.Action.TAKE) as (lock, player, attempt):
         spawns = Collectible.objects.filter(room__game=lock.game, room__number=room_number)
         if not spawns.exists():
             raise Refusal(Code.NO_COLLECTIBLES, _("There is nothing to collect in this room."))
+        for presence in Presence.objects.filter(player=player, due_at__lte=lock.now):
+            only_if_due(settle)(lock, presence)
         _require_in_room(player, room_number)
         spawn = spawns.select_related("room", "item", "original_item").filter(number=number).first()
         if spawn is None:
@@ -95,8 +135,9 @@ def _has_walked_out(presence: Presence) -> bool:
     circle, track = presence.room.circle, positions.track_of(presence.player_id)
     if circle is None or track is None:
         return False
-    # A tap on the map is never a stray fix.
-    return rules.has_walked_out(*circle, track) or presence.room.game.practice
+    # Neither a tap on the map nor the fix of an action that succeeded is a stray one.
+    is_sure = positions.has_acted_there(presence.player_id) or presence.room.game.practice
+    return is_sure or rules.has_walked_out(*circle, track)
 
 
 def _require_in_room(player: Player, number: int) -> None:

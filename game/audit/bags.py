@@ -35,7 +35,10 @@ def every_item_in_one_bag(game: Game) -> Iterator[str]:
     The database sorts the history by item, so that only one item's moves are in memory at a time.
     """
     deleted = {
-        one for (one,) in in_flat_memory(game.events.filter(kind="player.deleted"), key_text("player_id"))
+        one
+        for (one,) in in_flat_memory(
+            game.events_since_reset.filter(kind="player.deleted"), key_text("player_id")
+        )
     }
     entries = BagEntry.objects.filter(player__game=game)
     columns = ("pk", key_text("player_id"), "slot", "found")
@@ -69,7 +72,9 @@ def every_item_in_one_bag(game: Game) -> Iterator[str]:
 
 
 def _moves(game: Game) -> Iterator[Move]:
-    events = game.events.annotate(entry=Detail("entry")).filter(Q(entry__isnull=False) | Q(kind__in=LOSSES))
+    events = game.events_since_reset.annotate(entry=Detail("entry")).filter(
+        Q(entry__isnull=False) | Q(kind__in=LOSSES)
+    )
     columns = ("entry", "number", "kind", "label", key_text("player_id"), Detail("lost"), Detail("giver"))
     return map(Move._make, in_flat_memory(events.order_by("entry", "number"), *columns))
 

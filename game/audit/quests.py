@@ -54,4 +54,6 @@ def prerequisites(game: Game) -> Iterator[str]:
 
 
 def _history(game: Game) -> Iterator[Event]:
-    return game.events.filter(kind__in=[*STARTS, PAID, TEAM_FINISHED]).order_by("number").iterator()
+    return (
+        game.events_since_reset.filter(kind__in=[*STARTS, PAID, TEAM_FINISHED]).order_by("number").iterator()
+    )

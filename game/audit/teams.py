@@ -12,7 +12,7 @@ def points_stay_with_their_team(game: Game) -> Iterator[str]:
     players = {player.pk: player for player in game.players.all()}
     won: Counter[tuple[Any, str]] = Counter()
     accounted: Counter[Any] = Counter()
-    for event in game.events.filter(kind="player.changed_team").order_by("number").iterator():
+    for event in game.events_since_reset.filter(kind="player.changed_team").order_by("number").iterator():
         won[event.player_id, event.data["left"]] += event.data["xp_so_far"] - accounted[event.player_id]
         accounted[event.player_id] = event.data["xp_so_far"]
     for player in players.values():

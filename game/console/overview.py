@@ -42,6 +42,8 @@ def describe_game(game: Game) -> Row:
             name: value for part in systems.parts("console") for name, value in part.game_fields(game).items()
         },
         **describe_standstill(game),
+        "practice": game.practice,
+        "playState": game.play_state,
         "startsAt": milliseconds(game.starts_at),
         "endsAt": milliseconds(game.ends_at),
         "hasMoney": has_money(game),

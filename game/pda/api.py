@@ -8,12 +8,12 @@ from game.pda.requests import CursorBody, SyncBody
 from game.pda.snapshots import circles_since, fresh_snapshot, partial_snapshot, polled_snapshot
 from game.pda.wire import describe_answers
 from world.access import player_sessions
-from world.actions.ending import end_due_games
 from world.actions.messages import open_pda
+from world.actions.starting import start_and_end_games
 from world.api.auth import PlayerRequest
+from world.api.fixes import handles_its_fix, tell_systems
 from world.api.schemas import DONE, Done, FixBody
 from world.engine import timers
-from world.engine.systems import declared
 from world.geo import positions
 from world.geo.fixes import Fix
 from world.models import Player
@@ -26,11 +26,12 @@ Snapshot, PartialSnapshot, Circles = describe_answers()
 def get_snapshot(request: PlayerRequest) -> HttpResponse:
     """All that the player sees, from where they last were."""
     open_pda(player=request.auth)
-    end_due_games(Q(pk=request.auth.game_id))
+    start_and_end_games(Q(pk=request.auth.game_id))
     return HttpResponse(fresh_snapshot(request.auth), content_type="application/json")
 
 
 @router.post("location", response=Snapshot)
+@handles_its_fix
 def report_location(request: PlayerRequest, body: FixBody) -> HttpResponse:
     """The snapshot from this fix. Also the fallback when no socket opens."""
     _follow(request.auth, body.fix)
@@ -44,7 +45,7 @@ def sync(request: PlayerRequest, body: SyncBody) -> HttpResponse:
     if body.fix:
         _follow(request.auth, body.fix.fix)
     else:
-        end_due_games(Q(pk=request.auth.game_id))
+        start_and_end_games(Q(pk=request.auth.game_id))
     return HttpResponse(partial_snapshot(request.auth, body.held, body.box), content_type="application/json")
 
 
@@ -67,7 +68,6 @@ def sign_out(request: PlayerRequest) -> Done:
 
 def _follow(player: Player, fix: Fix) -> None:
     if positions.report_request(player, fix):
-        for system in declared():
-            system.follow_fix(player, fix)
+        tell_systems(player, fix)
     if timers.claim_player_sweep(player.game_id):
         timers.sweep_for_player(player.game_id)

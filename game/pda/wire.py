@@ -17,6 +17,10 @@ from world.models.messages import GmMessage as GmMessage
 class CoreGameState(TypedDict):
     name: str
     practice: bool
+    # The event's start, while it is ahead.
+    startsAt: str | None
+    # When play was last reset.
+    resetAt: str | None
     paused: bool
     emergency: Emergency | None
     offlinePickups: bool
@@ -142,9 +146,12 @@ def describe_answers() -> tuple[Any, Any, Any]:
 
 
 def describe_game(game: Game) -> GameState:
+    is_resetting = game.play_state == Game.PlayState.RESETTING
     core: CoreGameState = {
         "name": game.name,
         "practice": game.practice,
+        "startsAt": game.starts_at.isoformat() if game.starts_at and game.awaits_start else None,
+        "resetAt": game.reset_at.isoformat() if game.reset_at and not is_resetting else None,
         "paused": game.paused_at is not None,
         "emergency": game.emergency,
         "ended": game.ended_at is not None,

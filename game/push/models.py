@@ -72,7 +72,7 @@ class GmSubscription(models.Model):
 class Delivery(models.Model):
     """A push that must arrive, to a player's browser or a GM's. It stays until it is taken or outdated."""
 
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
     to_player = models.ForeignKey(Subscription, models.CASCADE, null=True, related_name="+")
@@ -97,7 +97,7 @@ class Delivery(models.Model):
 class Cursor(models.Model):
     """The last of a game's events that a run has taken."""
 
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
     number = models.BigIntegerField()
@@ -109,7 +109,7 @@ class Cursor(models.Model):
 class Allowance(models.Model):
     """A player's bucket of pushes on one topic, kept as the time when it is full again."""
 
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     topic = models.CharField(max_length=20)
@@ -153,7 +153,7 @@ class Token(models.Model):
 class Refusal(models.Model):
     """Why a service did not take the last push to a player. It goes when the service takes one."""
 
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     service = models.CharField(max_length=ENDPOINT_LENGTH)

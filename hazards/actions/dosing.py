@@ -30,7 +30,7 @@ class Step(NamedTuple):
 
 
 def follow_steps(game: Game, anomalies: Anomalies, tracks: Mapping[UUID, list[Track]]) -> None:
-    if game.standing_since(timezone.now()):
+    if not game.is_in_play(timezone.now()):
         return
     steps: dict[UUID, list[Step]] = {}
     for player_id, own in tracks.items():
@@ -39,7 +39,7 @@ def follow_steps(game: Game, anomalies: Anomalies, tracks: Mapping[UUID, list[Tr
                 steps.setdefault(player_id, []).append(Step(track.before.at, track.believed.at, shares))
     if steps:
         with locked(game.pk) as lock:
-            if not lock.game.standing_since(lock.now) and not _hazards_changed(lock, game):
+            if lock.game.is_in_play(lock.now) and not _hazards_changed(lock, game):
                 _take(lock, steps)
 
 

@@ -136,6 +136,14 @@ def clone_points(cloning: Cloning) -> None:
             lifecycle.spawn(cloning.lock, point)
 
 
+def restart_point(lock: Lock, point: SpawnPoint) -> None:
+    """Its NPCs have been deleted, unless a tick has already brought a new one."""
+    point.kill_count = 0
+    lifecycle.clear(lock, point)
+    if point.enabled:
+        lifecycle.spawn(lock, point)
+
+
 @contextmanager
 def _changing(point: SpawnPoint, by: str) -> Iterator[tuple[Lock, SpawnPoint]]:
     with locked(point.game_id, by=by) as lock:

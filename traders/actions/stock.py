@@ -35,3 +35,8 @@ def take(lock: Lock, line: Stock, count: int) -> None:
     if line.left is not None:
         line.left -= count
         settle(lock, line)
+
+
+def restart(lock: Lock, line: Stock) -> None:
+    fill(lock, line, "trader.stocked")
+    settle(lock, line)

@@ -39,7 +39,7 @@ def loosen_history(work: Work, model: type[models.Model], keys: Sequence[Any]) -
 
 
 def empty_game(work: Work) -> None:
-    for model in _dependents_first():
+    for model in dependents_first():
         rows = model._base_manager.filter(**{str(way_to_game(model)): work.lock.game.pk})
         # Tables that hold on to each other go together, with the game's own row.
         with suppress(ProtectedError, RestrictedError):
@@ -47,7 +47,7 @@ def empty_game(work: Work) -> None:
         work.give_way()
 
 
-def _dependents_first() -> list[type[models.Model]]:
+def dependents_first() -> list[type[models.Model]]:
     ordered: list[type[models.Model]] = []
     begun: set[Any] = {Game, Job}
     in_games = [model for model in tables() if way_to_game(model)]

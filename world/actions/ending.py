@@ -2,13 +2,8 @@
 
 from datetime import datetime
 
-from django.db.models import Q
-from django.utils import timezone
-
-from world.engine.lock import Lock, locked
+from world.engine.lock import Lock
 from world.engine.systems import declared
-from world.models import Game
-from world.models.games import is_past_its_end
 
 
 def end(lock: Lock, at: datetime) -> None:
@@ -23,13 +18,3 @@ def end_if_due(lock: Lock) -> None:
     if not lock.game.ended_at and (at := lock.game.over_since(lock.now)):
         with lock.savepoint(by=""):
             end(lock, at)
-
-
-def end_due_games(among: Q | None = None) -> None:
-    due = Game.objects.filter(among or Q(), is_past_its_end(timezone.now()), ended_at=None)
-    for game_id in due.values_list("pk", flat=True):
-        try:
-            with locked(game_id) as lock:
-                end_if_due(lock)
-        except Game.DoesNotExist:
-            continue

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from world.access import tokens
 from world.access.known_roles import require_known
 from world.access.roles import OWNER
-from world.actions import ending, hidden_games
+from world.actions import ending, hidden_games, starting
 from world.actions.editing import assign
 from world.actions.inventory import follow_bag_size
 from world.actions.money import follow_starting_money
@@ -29,12 +29,14 @@ def create_game(*, slug: str, by: str = "", **settings: Any) -> Game:
         game.save()
         with locked(game.pk, by=by) as lock:
             lock.emit("game.created", game)
+            starting.follow_settings(lock)
     return lock.game
 
 
 def update_game(*, game: Game, by: str = "", **settings: Any) -> Game:
     with locked(game.pk, by=by) as lock:
         game = lock.game
+        starting.catch_up(lock)
         ending.end_if_due(lock)
         changed = assign(lock, game, settings)
         if changed:
@@ -51,6 +53,8 @@ def update_game(*, game: Game, by: str = "", **settings: Any) -> Game:
             recheck_openings(lock)
         for system in declared():
             system.game_changed(lock, changed)
+        if changed & {"starts_at", "practice"}:
+            starting.follow_settings(lock)
     return game
 
 

@@ -88,6 +88,14 @@ def follow_starting_money(lock: Lock) -> None:
     _book_all(lock, ((pk, name, money, wanted - started.get(pk, 0)) for pk, name, money in purses), "start")
 
 
+def undo_earnings(lock: Lock) -> None:
+    """Leaves everyone their starting money and what GMs gave. The ledger keeps its lines."""
+    given = lock.game.ledger.filter(source__in=["start", "gm"])
+    kept = dict(given.values_list("player_id").annotate(Sum("amount")))
+    purses = lock.game.players.order_by().values_list("pk", "name", "money")
+    _book_all(lock, ((pk, name, money, kept.get(pk, 0) - money) for pk, name, money in purses), "reset")
+
+
 def _book_all(
     lock: Lock, owed: Iterable[tuple[UUID, str, int, int]], source: str, reason: str = ""
 ) -> dict[UUID, int]:

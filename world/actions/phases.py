@@ -16,6 +16,7 @@ from world.actions.editing import assign, current
 from world.actions.messages import send_message
 from world.db.compiled import compiled
 from world.engine.cloning import Cloning
+from world.engine.dates import Moved
 from world.engine.lock import Lock, locked
 from world.engine.plans import HeldUp, Plan
 from world.engine.refusals import Code, Refusal
@@ -116,6 +117,31 @@ def clone_phases(cloning: Cloning) -> None:
         if phase.ends_at and phase.ends_at <= cloning.lock.now:
             phase.state, phase.ended_at = State.ENDED, phase.ends_at
         settle(cloning.lock, phase)
+
+
+def restart(lock: Lock, phase: Phase) -> None:
+    """One that a GM tried out ahead of its time waits for that time again."""
+    if (
+        phase.started_at
+        and phase.starts_at
+        and phase.started_at < (lock.game.reset_at or lock.now) <= phase.starts_at
+    ):
+        phase.state, phase.started_at, phase.ended_at, phase.is_overtime = State.WAITING, None, None, False
+        _announce(lock, "phase.edited", phase)
+
+
+def follow_postponement(lock: Lock, phase: Phase, moved: Moved) -> None:
+    """What the calendar began or ended waits again. One that now lies in the past sends no message."""
+    ends_again = moved.comes_again(lock, phase, "ends_at")
+    if moved.comes_again(lock, phase, "starts_at") or (ends_again and phase.state == State.ENDED):
+        if phase.state == State.RUNNING:
+            _end(lock, phase, lock.now)
+        phase.state, phase.started_at, phase.ended_at = State.WAITING, None, None
+        _announce(lock, "phase.edited", phase)
+    elif phase.state == State.WAITING and phase.ends_at and phase.ends_at <= lock.now:
+        _end(lock, phase, lock.now)
+    if phase.ends_at and phase.ends_at > lock.now:
+        phase.is_overtime = False
 
 
 def refuse_past(lock: Lock, field: str, moment: datetime | None) -> None:

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from world.actions import ending, phases
+from world.actions import ending, phases, starting
 from world.db import bulk
 from world.db.compiled import compiled, only
 from world.engine.lock import Lock, refusable
@@ -29,6 +29,17 @@ def require_not_over(lock: Lock) -> None:
         raise Refusal(Code.GAME_OVER, _("The game was already over."))
     elif end and not lock.game.is_provisional(lock.now):
         raise Refusal(Code.GAME_OVER, _("This arrived too long after the end of the game."))
+
+
+def require_started(lock: Lock) -> None:
+    game, happened_at = lock.game, lock.happened_at
+    if game.is_early(lock.now) and not (happened_at and game.opens_at and game.opens_at <= happened_at):
+        raise Refusal(Code.NOT_STARTED, _("The game has not started yet."))
+    if happened_at and happened_at < max(filter(None, (game.opens_at, game.reset_at)), default=happened_at):
+        raise Refusal(Code.NOT_STARTED, _("The game had not started then."))
+    if game.is_early(lock.now):
+        # It was done after the start, while practice was still being undone.
+        raise Refusal(Code.NOT_STARTED, _("The game has not started yet."), waits=True)
 
 
 def require_running(lock: Lock) -> None:
@@ -52,10 +63,11 @@ def _stood_still(lock: Lock, moment: datetime, *, was_over: bool) -> bool:
 # Systems add their `bars`.
 GATE: dict[str, Callable[[Lock, Player], None]] = {
     Code.GAME_OVER: lambda lock, player: require_not_over(lock),
+    Code.NOT_STARTED: lambda lock, player: require_started(lock),
     Code.PAUSED: lambda lock, player: require_running(lock),
 }
 # For what a player may do while the game stands still.
-STANDSTILL = (Code.GAME_OVER, Code.PAUSED)
+STANDSTILL = (Code.GAME_OVER, Code.NOT_STARTED, Code.PAUSED)
 
 
 @contextmanager
@@ -69,6 +81,9 @@ def turn_of(
     A `Refusal` undoes the whole turn, but for the steps given to `lock.if_refused`.
     """
     with refusable(player.game_id, by=player.name) as lock:
+        if starting.is_due(lock):
+            lock.if_refused(partial(starting.catch_up, lock))
+            starting.catch_up(lock)
         phases.catch_up(lock)
         player = _still_admitted(lock, player)
         outer, lock.happened_at = lock.happened_at, None if age is None else lock.now - age
@@ -116,6 +131,8 @@ def _pass_gate(lock: Lock, player: Player, despite: Collection[str]) -> None:
     for code, check in GATE.items():
         if code not in despite:
             check(lock, player)
+    if Code.NOT_STARTED not in despite:
+        starting.note_turn(lock)
 
 
 def is_barred(lock: Lock, player: Player) -> bool:

@@ -83,7 +83,7 @@ def pay(lock: Lock, players: Sequence[Player], quest: Quest, **facts: Any) -> No
 def finishes_in(game: Game) -> QuerySet[Event]:
     """One event for each time that a quest was finished. A team is one, and a deleted player still counts."""
     alone = Q(kind="progress.completed") & ~Q(data__has_key="team")
-    return game.events.filter(alone | Q(kind="progress.team_completed"))
+    return game.events_since_reset.filter(alone | Q(kind="progress.team_completed"))
 
 
 def _pay_members(lock: Lock, quest: Quest, run: TeamRun, members: list[Player]) -> None:

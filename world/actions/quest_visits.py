@@ -23,7 +23,7 @@ def quest_fences(game: Game) -> Iterator[Fence]:
 
 
 def is_playing(game: Game, now: datetime) -> bool:
-    return not game.paused_at and not game.over_since(now)
+    return game.is_in_play(now)
 
 
 def count_present(lock: Lock, player: Player, quest: Quest) -> None:

@@ -1,6 +1,7 @@
 """Messages written beforehand. Like phases, they follow the calendar."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from world.actions.editing import assign, current
 from world.actions.messages import send_message
 from world.actions.phases import refuse_past, require_story_on
 from world.engine.cloning import Cloning
+from world.engine.dates import Moved
 from world.engine.lock import Lock, locked
 from world.engine.plans import HeldUp, Plan
 from world.engine.timers import only_if_due
@@ -21,6 +23,8 @@ from world.models.phases import TimedMessage
 
 State = TimedMessage.State
 MOST_MESSAGES = 500
+# So that an event which is brought forward to this very minute still sends its welcome.
+STILL_TIMELY = timedelta(minutes=5)
 
 
 def plan_message(*, game: Game, by: str = "", **values: Any) -> TimedMessage:
@@ -86,6 +90,26 @@ def clone_messages(cloning: Cloning) -> None:
         if message.at <= cloning.lock.now:
             message.state = State.MISSED
         settle(cloning.lock, message)
+
+
+def restart(lock: Lock, message: TimedMessage) -> None:
+    """One that a GM tried out ahead of its time waits for that time again."""
+    if message.sent_at and message.sent_at < (lock.game.reset_at or lock.now) <= message.at:
+        message.state, message.sent_at = State.WAITING, None
+        message.set_deadlines(timer=None, calendar=message.at)
+        message.save()
+
+
+def follow_postponement(lock: Lock, message: TimedMessage, moved: Moved) -> None:
+    """One that was sent ahead of the event has been read, and is not sent again."""
+    was_ahead = moved.former_start is not None and moved.former["at"] < moved.former_start
+    if message.state == State.WAITING:
+        if message.at < lock.now - STILL_TIMELY:
+            message.state = State.MISSED
+            lock.emit("timed_message.skipped", message)
+    elif moved.comes_again(lock, message, "at") and not (was_ahead and message.sent_at):
+        message.state, message.sent_at = State.WAITING, None
+        lock.emit("timed_message.postponed", message)
 
 
 def plans(game: Game) -> Iterator[Plan]:

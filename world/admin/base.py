@@ -27,6 +27,7 @@ from world.admin.kept_files import keep_files
 from world.admin.merging import OPENED, seal
 from world.db.transactions import write_transaction
 from world.engine.lock import locked
+from world.engine.refusals import Refusal
 from world.files.names import name_key
 
 Row = TypeVar("Row", bound=models.Model)
@@ -86,8 +87,8 @@ class ActionAdmin(admin.ModelAdmin[Row]):
     def changeform_view(self, request: Any, object_id: Any = None, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
             return self.in_transaction(request, super().changeform_view, object_id, *args, **kwargs)
-        except ValidationError as error:
-            request.rejection = error
+        except (ValidationError, Refusal) as error:
+            request.rejection = ValidationError(error.message) if isinstance(error, Refusal) else error
             return self.in_transaction(request, super().changeform_view, object_id, *args, **kwargs)
 
     def in_transaction(

@@ -24,6 +24,8 @@ HOOKS = (
     "ground_changed",
     "paused",
     "clone",
+    "postponed",
+    "restart",
     "standing",
     "follow_fix",
     "access_ended",

@@ -58,7 +58,9 @@ class NothingTwice:
             for cause in causes:
                 allows[cause].append(kind)
         spent: dict[tuple[str, str], int] = {}
-        events = game.events.filter(kind__in={*self.once_until, *allows, *self.resets}).order_by("number")
+        events = game.events_since_reset.filter(kind__in={*self.once_until, *allows, *self.resets}).order_by(
+            "number"
+        )
         suspects = []
         for number, kind, subject_id in in_flat_memory(events, "number", "kind", "subject_id"):
             if kind in self.resets:
@@ -85,7 +87,7 @@ def count_of(kind: str) -> Callable[[Game], Mapping[UUID, int]]:
     """A score: how many events of this kind name each player."""
 
     def count(game: Game) -> Mapping[UUID, int]:
-        counts = game.events.filter(kind=kind).values_list("player_id").annotate(Count("pk"))
+        counts = game.events_since_reset.filter(kind=kind).values_list("player_id").annotate(Count("pk"))
         return {player_id: count for player_id, count in counts if player_id}
 
     return count

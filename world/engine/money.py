@@ -13,6 +13,7 @@ LABELS: dict[str, object] = {
     "start": _("Starting money"),
     "quest": _("Quest reward"),
     "gm": _("Game master"),
+    "reset": _("Play reset"),
 }
 
 

@@ -32,6 +32,7 @@ from world.models import Dispute, Game, Phase, Player, Timed
 
 if TYPE_CHECKING:
     from world.engine.cloning import Cloning
+    from world.engine.dates import Moved
     from world.engine.flaws import Flaw
     from world.engine.objectives import ObjectiveKind
 
@@ -136,6 +137,10 @@ class System:
     # Roles that the crew can have besides the usual three.
     roles: tuple[Role, ...] = ()
 
+    # Makes one row of `model` as new when play is reset, and saves it. With none, the row's columns of play
+    # get their defaults and it is settled, unless the system has a `clone` hook: it then stays as it is.
+    restart: Callable[[Lock, Any], None] = no_hook
+
     # What else bars a player from acting. Each check raises the refusal that it is listed under.
     bars: Mapping[str, Callable[[Lock, Player], None]] = field(default_factory=dict)
     # Told that a player is out of play for a while, as by death: free what they hold.
@@ -152,6 +157,8 @@ class System:
     uses_money: Callable[[Game], bool] = lambda game: False
 
     clone_choices: tuple[CloneChoice, ...] = ()
+    # Told that a postponed event has moved the times of a row of `model`, which is settled next.
+    postponed: Callable[[Lock, Any, "Moved"], None] = no_hook
 
     # What it adds to the snapshot's `game`.
     game_fields: Fields | None = None

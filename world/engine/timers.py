@@ -14,7 +14,7 @@ from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
-from world.actions import ending
+from world.actions import starting
 from world.db import bulk, outages
 from world.engine.lock import Lock, locked
 from world.engine.systems import System, installed
@@ -69,7 +69,7 @@ def claim_player_sweep(game_id: int) -> bool:
 
 def sweep_for_player(game_id: int, head_start: timedelta = timedelta(0)) -> None:
     """One batch of each system: keeps the game going while Celery is down, without a long wait."""
-    ending.end_due_games(Q(pk=game_id))
+    starting.start_and_end_games(Q(pk=game_id))
     for system in installed():
         in_game, before = Q(game_id=game_id), timezone.now() - head_start
         if _has_overdue(system, in_game, before) and due_rows(system, before).filter(in_game).exists():

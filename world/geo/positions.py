@@ -30,6 +30,8 @@ JUMP_ALLOWANCE_METERS = 100
 STEP = JUMP_ALLOWANCE_METERS / 112_000
 # For so long, a believed fix can stand in for a stray one.
 STANDS_IN_FOR = timedelta(seconds=10)
+# How long a phone may take to hear that practice is over.
+SETTLING = timedelta(seconds=30)
 
 Listener = Callable[[int, UUID, Sighting], None]
 # Both are called in the reporter's thread, which may be the event loop, with the game's id, the player's
@@ -87,10 +89,10 @@ def report_request(player: Player, fix: Fix) -> Sighting | None:
 
 
 @contextmanager
-def acting_at(player: Player, fix: Fix) -> Iterator[None]:
+def acting_at(player: Player, fix: Fix) -> Iterator[Sighting | None]:
     """Reports the fix of an action. If that succeeds the fix is believed, so hopping about is flagged."""
     seen = report_request(player, fix)
-    yield
+    yield seen
     with _guard:
         known = _in_memory(player.pk)
         if seen is None or known is None or not fix.is_usable or known.track.latest is not seen:
@@ -118,6 +120,12 @@ def tracks_in(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Track]:
         if own.latest.at < (row.doubted_at or row.at) if own else row.player_id in player_ids:
             tracks[row.player_id] = _track_in(row)
     return tracks
+
+
+def has_acted_there(player_id: UUID) -> bool:
+    """Whether their latest fix came with an action that succeeded, and so is no stray one."""
+    known = _in_memory(player_id)
+    return known is not None and known.acted is known.track.latest
 
 
 def track_in_memory(player_id: UUID) -> Track | None:
@@ -172,7 +180,14 @@ def save_batch(only: Collection[UUID] | None = None) -> None:
         LastPosition.objects.exclude(Exists(Player.objects.filter(pk=OuterRef("player_id")))).delete()
         # In practice mode, jumping is how players move.
         serious = Player.objects.filter(pk__in=jumps, game__practice=False, game__ended_at=None)
-        bulk.insert_all([jumps[player_id] for player_id in serious.values_list("pk", flat=True)])
+        # So is going back to GPS as practice ends.
+        bulk.insert_all(
+            [
+                jump
+                for player_id, reset_at in serious.values_list("pk", "game__reset_at")
+                if (jump := jumps[player_id]) and not (reset_at and _began_before(jump, reset_at + SETTLING))
+            ]
+        )
     with _guard:
         for player_id, saved in batch.items():
             if _unsaved.get(player_id) is saved:
@@ -203,6 +218,10 @@ def _caught_up(player_id: UUID) -> _Known | None:
             _unsaved.pop(player_id, None)
             known = _saved[player_id] = _Known(row.player.game_id, track, track.believed)
         return known
+
+
+def _began_before(jump: Jump, moment: datetime) -> bool:
+    return jump.at - timedelta(seconds=jump.seconds) < moment
 
 
 def _note_jump(player_id: UUID, before: Sighting, after: Sighting) -> None:

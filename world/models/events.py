@@ -46,7 +46,7 @@ class Event(models.Model):
     It names things by value, not by foreign key, so that it outlives them.
     """
 
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="events", db_index=False)
     number = models.BigIntegerField(_("number"))

@@ -1,6 +1,7 @@
 import zoneinfo
 from datetime import datetime, timedelta
 from functools import cache
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -60,6 +61,16 @@ class Game(models.Model):
         MONEY = "money", _("Money")
         FINDS = "finds", _("Value of finds")
 
+    class PlayState(models.TextChoices):
+        """What has come of playing so far."""
+
+        NONE = "none"
+        # Practice mode has been on, and nobody has played for real. Only this is undone at the start.
+        PRACTICE = "practice"
+        REAL = "real"
+        # A reset is under way, and nobody can act.
+        RESETTING = "resetting"
+
     name = models.CharField(_("name"), max_length=100)
     slug = models.SlugField(_("short name"), unique=True, help_text=_("Names the game in commands."))
     masters = models.ManyToManyField(
@@ -76,7 +87,7 @@ class Game(models.Model):
     ends_at = models.DateTimeField(_("event end"), null=True, blank=True)
     end_automatically = models.BooleanField(
         _("end the game at the event's end"),
-        default=False,
+        default=True,
         help_text=_(
             "Play stops and the scores are final. You can also end it, or reopen it, on the console."
         ),
@@ -120,7 +131,10 @@ class Game(models.Model):
     practice = models.BooleanField(
         _("practice mode"),
         default=False,
-        help_text=_("Players may set their position by tapping the map. Turn this off for a real event."),
+        help_text=_(
+            "Players can play before the start, and move by tapping the map. At the event's start it "
+            "turns itself off, and what they did is undone."
+        ),
     )
     late_minutes = models.IntegerField(
         _("wait for phones with no signal, minutes"),
@@ -179,6 +193,12 @@ class Game(models.Model):
     # Describes the uploaded tiles, which are in `world.maps.store` under its `key`. Empty with none.
     base_map = models.JSONField(default=dict, blank=True)
 
+    # The start was ahead when it was set, and `world.actions.starting` has yet to see it come.
+    awaits_start = models.BooleanField(default=False, editable=False)
+    play_state = models.CharField(max_length=10, choices=PlayState, default=PlayState.NONE, editable=False)
+    # When play was last reset, and the number of the last event that this undid.
+    reset_at = models.DateTimeField(null=True, editable=False)
+    reset_after_event = models.BigIntegerField(default=0, editable=False)
     paused_at = models.DateTimeField(null=True, editable=False)
     # Set during a cease-fire, which is always a pause too.
     emergency_at = models.DateTimeField(null=True, editable=False)
@@ -212,6 +232,24 @@ class Game(models.Model):
         if self.emergency_at is None:
             return None
         return {"text": self.emergency_text, "at": DjangoJSONEncoder().default(self.emergency_at)}
+
+    @property
+    def opens_at(self) -> datetime | None:
+        """The start that play waits for. Practice waits for none."""
+        return None if self.practice else self.starts_at
+
+    @property
+    def events_since_reset(self) -> models.QuerySet[Any]:
+        """The part of the history that still counts, for scores and invariants."""
+        return self.events.filter(number__gt=self.reset_after_event)
+
+    def is_early(self, now: datetime) -> bool:
+        """Whether play has yet to begin."""
+        return self.play_state == self.PlayState.RESETTING or now < (self.opens_at or now)
+
+    def is_in_play(self, now: datetime) -> bool:
+        """For what happens to players with no turn of theirs, such as a dose."""
+        return not (self.is_early(now) or self.standing_since(now))
 
     def timer_clock(self, now: datetime) -> datetime:
         """The time that timers go by: it stands still while the game is paused or over."""

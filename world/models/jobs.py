@@ -7,7 +7,7 @@ from world.models.purposes import Play
 class Job(models.Model):
     """Long work that has committed a part. It goes with the last part, so one that stays was interrupted."""
 
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     class Kind(models.TextChoices):
         """What becomes of it then."""

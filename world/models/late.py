@@ -10,7 +10,7 @@ from world.models.purposes import Play
 class Standstill(models.Model):
     """A pause, or an end, that has been lifted."""
 
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
     was_over = models.BooleanField()

@@ -23,7 +23,7 @@ class GmMessage(TypedDict):
 class Message(ForTeams):
     """From a GM. It is stored, so that a PDA that had no signal still gets it."""
 
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
     # Null for everyone, or for the members of `team_ids`.
@@ -78,7 +78,7 @@ class Message(ForTeams):
 class MessageRead(models.Model):
     """A player has confirmed a message."""
 
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     message = models.ForeignKey(Message, models.CASCADE, related_name="reads", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")

@@ -22,7 +22,7 @@ class Lines(models.QuerySet["LedgerLine"]):
 class LedgerLine(models.Model):
     """Money that came to a player or left them. Never changed, and it outlives the player."""
 
-    purpose = Play()
+    purpose = Play(outlives_reset=True)
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="ledger")
     player_id = models.UUIDField(db_index=True)

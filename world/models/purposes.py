@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.apps import apps
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 GAME = "world.Game"
 
@@ -25,11 +25,16 @@ class SetUp:
     also: tuple[str, ...] = ()
     # Columns that hold `{id: weight}`, each with the label of the model whose ids they are.
     weights: Mapping[str, str] = field(default_factory=dict)
+    # The rows whose times are planned on the calendar, and so move when the event is postponed.
+    on_calendar: Q = field(default_factory=Q)
 
 
 @dataclass(frozen=True)
 class Play:
     """What came of playing, or of running the server."""
+
+    # Whether its rows stay when play is reset, as a message does. Otherwise they are deleted.
+    outlives_reset: bool = False
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ LABELS: dict[str, object] = {
     Code.WRONG_CODE: _("Wrong code"),
     Code.PAUSED: _("Game paused"),
     Code.CEASE_FIRE: _("Cease-fire"),
+    Code.NOT_STARTED: _("Before the start"),
     Code.GAME_OVER: _("Game over"),
     Code.NOT_ENOUGH_MONEY: _("Not enough money"),
 }

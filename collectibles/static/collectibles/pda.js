@@ -32,5 +32,10 @@ addScannable({ isInGame: () => state.game?.rooms?.length });
 onMap(drawDoors);
 addHunt(() => state.room);
 addPicture(() => state.room?.plan.picture);
-addTexts({ "You have left the room.": gettext("You have left the room.") });
+addTexts({
+  "You have left the room.": gettext("You have left the room."),
+  "Your time in the room is up. Enter it again to go on.": gettext(
+    "Your time in the room is up. Enter it again to go on.",
+  ),
+});
 startRooms();

@@ -11,6 +11,8 @@ const MOST_KEPT = 500;
 
 /** @type {BagSlot[] | null} */
 let known = null;
+/** @type {string | null | undefined} */
+let knownResetAt;
 
 /** @returns {string[]} */
 const givenUp = () => recall("discarded") ?? [];
@@ -38,6 +40,8 @@ const notAmong = (entries, others) => entries.filter(({ id }) => !others.some((o
 
 function compare() {
   if (!state.player) return;
+  // A reset is told once, and not item by item.
+  if (knownResetAt !== state.game?.resetAt) [known, knownResetAt] = [null, state.game?.resetAt];
   const [before, now] = [known ?? state.inventory, state.inventory];
   known = now;
   for (const { id, name } of notAmong(before, now))
@@ -48,4 +52,4 @@ function compare() {
   for (const { name } of notAmong(now, before)) showNews(fill(gettext("%(name)s is in your bag."), { name }));
 }
 
-export const startBagNews = () => watch(["player", "inventory"], compare);
+export const startBagNews = () => watch(["game", "player", "inventory"], compare);

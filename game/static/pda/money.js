@@ -2,7 +2,7 @@
 import { byId, fill } from "../world/dom.js";
 import { recall, remember } from "./memory.js";
 import { showNews } from "./notices.js";
-import { state, watch } from "./state.js";
+import { sinceReset, state, watch } from "./state.js";
 
 /** @param {number} amount */
 export const moneyText = (amount) =>
@@ -19,8 +19,8 @@ function render() {
   if (!state.player) return;
   const money = state.player.money ?? 0;
   byId("player-money").textContent = state.game?.hasMoney ? moneyText(money) : "";
-  const change = money - (recall("money") ?? money);
-  remember("money", money);
+  const change = money - (recall(sinceReset("money")) ?? money);
+  remember(sinceReset("money"), money);
   if (!change) return;
   const text =
     change > 0

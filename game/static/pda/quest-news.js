@@ -5,7 +5,7 @@ import { recall, remember } from "./memory.js";
 import { moneyText } from "./money.js";
 import { showLoss, showNews } from "./notices.js";
 import { isLinked } from "./obstacles.js";
-import { state, watch } from "./state.js";
+import { sinceReset, state, watch } from "./state.js";
 
 /** @typedef {import("./types").Quest} Quest */
 
@@ -21,7 +21,7 @@ export function rewardOf({ rewardXp, rewardMoney, rewardItem }) {
 
 function announceFinished() {
   /** @type {Record<string, number> | null} */
-  const announced = recall("quests finished");
+  const announced = recall(sinceReset("quests finished"));
   for (const quest of state.quests) {
     if (!announced || (quest.completions ?? 0) <= (announced[quest.id] ?? 0)) continue;
     const lines = [
@@ -33,14 +33,14 @@ function announceFinished() {
   }
   // A quest may leave the list and come back, as when its phase starts again.
   const counts = Object.fromEntries(state.quests.map((one) => [one.id, one.completions]));
-  remember("quests finished", { ...announced, ...counts });
+  remember(sinceReset("quests finished"), { ...announced, ...counts });
 }
 
 function announceComingAndGoing() {
   const now = state.quests.map(({ id, title, status }) => ({ id, title, status }));
   /** @type {typeof now} */
-  const before = recall("quests known") ?? now;
-  remember("quests known", now);
+  const before = recall(sinceReset("quests known")) ?? now;
+  remember(sinceReset("quests known"), now);
   for (const { id, title, status } of before) {
     if (status === "completed" || now.some((one) => one.id === id)) continue;
     if (status === "active") showLoss(fill(gettext("Quest lost: %(title)s"), { title }));

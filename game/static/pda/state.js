@@ -63,3 +63,6 @@ function notify() {
     if (subscription.parts.some((part) => parts.has(part))) subscription.listener();
   }
 }
+
+/** Names what the phone remembers of play, so that a reset starts it afresh. @param {string} name */
+export const sinceReset = (name) => [name, state.game?.resetAt].filter(Boolean).join(" since ");

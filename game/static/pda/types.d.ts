@@ -95,6 +95,8 @@ export interface Game {
   paused: boolean;
   ended: boolean;
   emergencyPhone: string;
+  startsAt?: string | null;
+  resetAt?: string | null;
   emergency?: import("../world/cease-fire.js").Emergency | null;
   holdSeconds: number;
   pickupRadiusMeters: number;
@@ -123,6 +125,7 @@ export interface Death {
 }
 
 export interface State {
+  isEarly?: boolean;
   game: Game | null;
   player: {
     id: string;

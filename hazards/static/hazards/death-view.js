@@ -8,7 +8,7 @@ import { showQr } from "../pda/qr-dialog.js";
 import { metersTo } from "../pda/ranges.js";
 import { buzz } from "../pda/senses.js";
 import { askServerTime, secondsUntil } from "../pda/server-clock.js";
-import { state, watch } from "../pda/state.js";
+import { sinceReset, state, watch } from "../pda/state.js";
 import { clockText } from "../world/clock.js";
 import { ask, closeDialog } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
@@ -108,8 +108,8 @@ function tellNews() {
   if (!state.player) return;
   const { death, deaths = 0, lootCode } = state.player;
   const now = { deaths, dead: Boolean(death), looted: death?.loot ? deaths : 0 };
-  const before = recall("life") ?? { deaths, dead: false, looted: 0 };
-  if (JSON.stringify(now) !== JSON.stringify(before)) remember("life", now);
+  const before = recall(sinceReset("life")) ?? { deaths, dead: false, looted: 0 };
+  if (JSON.stringify(now) !== JSON.stringify(before)) remember(sinceReset("life"), now);
   if (now.dead !== before.dead) buzz([400, 100, 400]);
   if (before.dead && !death) showNews(gettext("You are back in the game."));
   if (death?.loot && now.looted !== before.looted) {
