@@ -55,7 +55,7 @@ def catch_up(lock: Lock, *, at_edit: bool = False) -> None:
 
 
 def start_and_end_games(among: Q | None = None) -> None:
-    """Writes down the starts and ends that have come. Only the tick, which asks for all games, does long resets."""
+    """Writes down the starts and ends that have come. Only the tick, with no `among`, does long resets."""
     now = timezone.now()
     starts = Q(awaits_start=True, starts_at__lte=now)
     due = starts | Q(play_state=PlayState.RESETTING) | Q(is_past_its_end(now), ended_at=None)
