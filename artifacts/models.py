@@ -53,7 +53,7 @@ class Pool(models.Model):
 
 
 class Emission(Timed):
-    purpose = SetUp()
+    purpose = SetUp(on_calendar=Q(improvised=False))
 
     class State(models.TextChoices):
         PLANNED = "planned", _("Planned")
@@ -92,7 +92,7 @@ class Backlog(models.TextChoices):
 
 
 class Artifact(Scheduled, ForTeams, InPhase):
-    purpose = SetUp(weights={"zones": "world.Area"})
+    purpose = SetUp(weights={"zones": "world.Area"}, on_calendar=Q(timing=Timing.EXACT))
 
     running_timers = {"spawned_at": Q(state__in=[State.RESPAWNING, State.DORMANT]), "hold_ends_at": Q()}
 

@@ -8,17 +8,13 @@ from world.engine.cloning import Cloning
 
 def clone_emissions(cloning: Cloning) -> None:
     lock = cloning.lock
-    planned = Emission.objects.filter(game=cloning.source, improvised=False)
-    if cloning.keeps_past:
-        for emission in planned.filter(at__lte=lock.now - cloning.shift):
-            cloning.copy(emission, at=emission.at + cloning.shift, state=Emission.State.OVER)
-    for emission in planned.filter(at__gt=lock.now - cloning.shift):
-        emissions.plan_emission(
-            game=lock.game,
-            at=emission.at + cloning.shift,
-            warning_seconds=emission.warning_seconds,
-            deadly=emission.deadly,
-        )
+    for original in Emission.objects.filter(game=cloning.source, improvised=False):
+        emission = cloning.draft(original, **cloning.shifted_times(original))
+        if emission.at <= lock.now:
+            emission.state = Emission.State.OVER
+        else:
+            lock.emit("emission.planned", emission)
+        emissions.settle(lock, emission)
 
 
 def clone_artifacts(cloning: Cloning) -> None:
@@ -31,9 +27,10 @@ def clone_artifacts(cloning: Cloning) -> None:
 def _as_new(cloning: Cloning, original: Artifact) -> Artifact:
     lock = cloning.lock
     artifact = cloning.draft(original, type=cloning.copy_of(ArtifactType, original.defined_type_id))
-    start, end = rules.default_start(lock.now, lock.game.starts_at), original.expires_at
+    start, end = rules.default_start(lock.now, lock.game.opens_at), original.expires_at
     if original.timing == Timing.EXACT:
-        start, end = original.starts_at + cloning.shift, end and end + cloning.shift
+        times = cloning.shifted_times(original)
+        start, end = times["starts_at"], times.get("expires_at")
     else:
         end = end and start + (end - original.starts_at - original.held_up_for)
     artifact.starts_at = start

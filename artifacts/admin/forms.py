@@ -18,6 +18,7 @@ from world.models import Area
 
 DEFAULT_HOURS = 24
 CUSTOM = "custom"
+TIMINGS = (Timing.EVENT, Timing.DURATION, Timing.EXACT)
 MORE_RULES = ("max_respawns", "schedule", "pool", "zones", *AUDIENCE)
 PRESET_NAMES = {"fast": _("Fast"), "normal": _("Normal"), "slow": _("Slow")}
 # The form's field for each number in a preset.
@@ -47,7 +48,10 @@ class SpawnForm(PlaceForm):
     together = (*PlaceForm.together, ("timing", "duration_hours", "starts_at", "expires_at"))
 
     timing = forms.ChoiceField(
-        label=_("On the field"), choices=Timing, widget=forms.RadioSelect, required=False
+        label=_("On the field"),
+        choices=[(one.value, one.label) for one in TIMINGS],
+        widget=forms.RadioSelect,
+        required=False,
     )
     duration_hours = forms.FloatField(
         label=_("Duration, hours"),
@@ -95,8 +99,9 @@ class SpawnForm(PlaceForm):
         preset = rules.preset_of(artifact.respawn_delay_minutes, artifact.respawn_radius_meters)
         self.initial["preset"] = preset or CUSTOM
         if artifact._state.adding:
-            has_event = artifact.game.ends_at and artifact.game.ends_at > timezone.now()
-            self.initial["timing"] = Timing.EVENT if has_event else Timing.DURATION
+            # After the event's end, one for the whole event would expire at once.
+            is_past = rules.has_ended(artifact.game.ends_at, timezone.now())
+            self.initial["timing"] = Timing.DURATION if is_past else Timing.EVENT
         elif artifact.expires_at and artifact.expires_at > artifact.starts_at:
             hours = (artifact.expires_at - artifact.starts_at) / timedelta(hours=1)
             self.initial["duration_hours"] = int(hours) if hours.is_integer() else round(hours, 2)

@@ -70,7 +70,9 @@ class ChoicesForm(forms.Form):
     )
     start = forms.CharField(
         label=_("New event start"),
-        help_text=_("Every date moves with it. Empty keeps the file's dates."),
+        help_text=_(
+            "Every date moves with it. Empty means this game's start or, if it has none, the file's."
+        ),
         required=False,
         widget=forms.DateTimeInput({"type": "datetime-local"}),
     )

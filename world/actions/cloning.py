@@ -1,5 +1,5 @@
 from collections.abc import Collection
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from django.utils import timezone
 
@@ -8,6 +8,7 @@ from world.actions.games import create_game
 from world.db.transactions import write_transaction
 from world.engine.batches import long_work
 from world.engine.cloning import Cloning, copy_of_file
+from world.engine.dates import Move, times_of
 from world.engine.systems import declared
 from world.models import Area, Game, Item, Schedule, ScheduleRange
 from world.models.purposes import set_up_models
@@ -25,16 +26,15 @@ def clone_game(
     choices: Collection[str] = (),
 ) -> Game:
     """The set-up, as new: no players, tokens, history or running timers. Times move to the new start."""
-    first_event = source.events.order_by("number").first()
-    old_start = source.starts_at or (first_event.at if first_event else timezone.now())
-    shift = (starts_at or timezone.now()) - old_start
+    starts_at = starts_at and starts_at.astimezone(UTC)
+    move = _move(source, starts_at)
     columns = [column.name for column in Game._meta.concrete_fields if column.editable]
     with write_transaction():
         game = create_game(
             name=name,
             slug=slug,
             starts_at=starts_at,
-            ends_at=source.ends_at and source.ends_at + shift,
+            ends_at=move.times(times_of(source)).get("ends_at"),
             by=by,
             **{column: getattr(source, column) for column in columns if column not in NOT_COPIED},
         )
@@ -46,10 +46,20 @@ def clone_game(
         lock.game.map_picture = copy_of_file(source.map_picture)
         lock.game.save()
         lock.game.masters.set(source.masters.all())
-        copy_set_up(Cloning(lock, source, shift, choices=frozenset(choices), work=work))
+        copy_set_up(Cloning(lock, source, move.shift, choices=frozenset(choices), work=work))
         lock.emit("game.cloned", source)
         hiding.delete()
     return lock.game
+
+
+def _move(source: Game, starts_at: datetime | None) -> Move:
+    """With no start, the clone begins now. If the source has none either, plans that lie ahead stay."""
+    now = timezone.now()
+    move = Move.of(source, starts_at or now)
+    if starts_at or source.starts_at:
+        return move
+    is_ahead = move.shift <= timedelta()
+    return Move(timedelta(), source.zone, source.zone) if is_ahead else move
 
 
 def copy_set_up(cloning: Cloning) -> None:

@@ -1,10 +1,11 @@
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from world.admin.kept_files import restore_files
@@ -37,7 +38,18 @@ class LocalTimeField(forms.DateTimeField):
         moment = super().to_python(value)
         if moment and not 1970 <= moment.year <= 2999:
             raise ValidationError(self.error_messages["invalid"], code="invalid")
-        return moment
+        # Python adds to a time in a zone by the wall clock, which would stretch a duration.
+        return moment and moment.astimezone(UTC)
+
+
+def event_times(game: Game) -> str:
+    """For a message that says where an event has moved to."""
+    times = (("starts_at", _("Event start")), ("ends_at", _("Event end")))
+    return " ".join(
+        f"{label}: {date_format(moment.astimezone(game.zone), 'D j M Y, H:i')}."
+        for name, label in times
+        if (moment := getattr(game, name))
+    )
 
 
 class ActionForm(forms.ModelForm[Any]):

@@ -1,4 +1,6 @@
+from datetime import timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django import forms
 from django.contrib import admin
@@ -14,11 +16,15 @@ from django.utils.translation import gettext_lazy as _
 from world.access.current_game import SESSION_KEY, games_of
 from world.access.game_links import PARAMETER
 from world.actions import base_maps, games
+from world.actions.postponing import postpone_game
 from world.admin.base import ActionAdmin, InGameAdmin, ReadOnlyAdmin, actor
 from world.admin.crew import role_label
 from world.admin.field_picture import CORNERS, FieldPictureForm
-from world.admin.forms import LocalTimeField
+from world.admin.forms import LocalTimeField, event_times
+from world.admin.media import module
 from world.apps import GAME_MASTERS_GROUP
+from world.engine.dates import Move, dated_rows, times_of, wall_clock
+from world.engine.refusals import Refusal
 from world.models import ApiToken, Game
 from world.models.games import machine_time_zone, time_zone_names
 
@@ -51,12 +57,43 @@ class GameForm(FieldPictureForm):
         help_text=Game._meta.get_field("time_zone").help_text,
     )
     starts_at = LocalTimeField(label=_("Event start"), required=False)
+    move_times = forms.BooleanField(
+        label=_("Move every planned time with the start"),
+        required=False,
+        initial=True,
+        help_text=_(
+            "Phases, quests, messages, emissions and artifacts move by as much. "
+            "So does the event's end, unless you change it here."
+        ),
+    )
     ends_at = LocalTimeField(label=_("Event end"), required=False)
+
+    @property
+    def media(self) -> forms.Media:
+        is_offered = "move_times" in (self._meta.fields or ())
+        return super().media + (module("world/move-times.js") if is_offered else forms.Media())
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             self.fields["slug"].disabled = True
+        if start := self.instance.starts_at:
+            saved = {"data-start": f"{start.astimezone(self.instance.zone):%Y-%m-%dT%H:%M}"}
+            self.fields["move_times"].widget.attrs |= saved | {"data-zone": self.instance.time_zone}
+
+    @property
+    def postpones(self) -> bool:
+        start, former = self.cleaned_data.get("starts_at"), self.initial.get("starts_at")
+        return bool(self.cleaned_data.get("move_times") and start and former and start != former)
+
+    def clean(self) -> dict[str, Any]:
+        data, game = self.cleaned_data, self.instance
+        if self.postpones and data.get("ends_at") and game.ends_at and "time_zone" in data:
+            zone = ZoneInfo(data["time_zone"])
+            untouched = wall_clock(game.ends_at, game.zone) - wall_clock(data["ends_at"], zone)
+            if timedelta() <= untouched < timedelta(minutes=1):
+                data["ends_at"] = Move.of(game, data["starts_at"], zone).times(times_of(game))["ends_at"]
+        return super().clean()
 
     def full_clean(self) -> None:
         """The times on this form are in the zone on this form."""
@@ -65,6 +102,10 @@ class GameForm(FieldPictureForm):
         zone = self.data.get("time_zone")
         with timezone.override(zone if zone in time_zone_names() else timezone.get_current_timezone()):
             super().full_clean()
+
+
+def _has_plans(game: Game) -> bool:
+    return bool(game.starts_at and (game.ends_at or any(rows.exists() for rows in dated_rows(game))))
 
 
 @admin.register(Game)
@@ -88,8 +129,9 @@ class GameAdmin(ActionAdmin[Game]):
         picture = ("base_map_link", "map_picture", "map", CORNERS[:2], CORNERS[:1:-1])
         can_fit = obj and self.has_change_permission(request, obj)
         seeing = SEEING if obj and obj.teams.exists() else SEEING[:1]
+        event = (*EVENT[:2], "move_times", *EVENT[2:]) if can_fit and obj and _has_plans(obj) else EVENT
         sections = [
-            (None, {"fields": ("name", "slug", *EVENT)}),
+            (None, {"fields": ("name", "slug", *event)}),
             (_("Rules"), {"fields": RULES}),
             (
                 _("With no signal"),
@@ -126,9 +168,19 @@ class GameAdmin(ActionAdmin[Game]):
                 settings |= form.values("map_picture")
             if {*CORNERS} & {*form.changed_data}:
                 settings["map_corners"] = form.instance.map_corners
+            if form.postpones:
+                return self._postpone(request, form.instance, settings | form.values("ends_at"))
             return games.update_game(game=form.instance, by=actor(request), **settings)
         game = games.create_game(slug=form.instance.slug, by=actor(request), **settings)
         request.session[SESSION_KEY] = game.pk
+        return game
+
+    def _postpone(self, request: HttpRequest, game: Game, settings: dict[str, Any]) -> Game:
+        try:
+            game = postpone_game(game=game, by=actor(request), **settings)
+        except Refusal as refusal:
+            raise forms.ValidationError({"move_times": str(refusal)}) from refusal
+        self.message_user(request, f"{_('Every planned time has moved with the start.')} {event_times(game)}")
         return game
 
     def save_related(self, request: Any, form: GameForm, formsets: Any, change: bool) -> None:

@@ -12,6 +12,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from world.engine.batches import ROWS_A_READ, Work
+from world.engine.dates import Move, times_of
 from world.engine.lock import Lock
 from world.engine.systems import installed, no_hook
 from world.models import Game
@@ -27,15 +28,13 @@ class Cloning:
 
     lock: Lock
     source: Game
-    # How much later the new event is.
+    # How much later the new event is, by the wall clock. `move` and `shifted_times` apply it.
     shift: timedelta
     copies: dict[tuple[Any, Any], Any] = field(default_factory=dict)
     # The names of the `CloneChoice`s that the GM made.
     choices: frozenset[str] = frozenset()
     # Gives a copy's picture for the source's.
     file_of: Callable[[Any], Any] = field(default_factory=lambda: copy_of_file)
-    # Whether plans whose time has passed are kept, as over, so that they can be exported again.
-    keeps_past: bool = False
     # With this, `each` commits as it goes.
     work: Work | None = None
     _begun: set[Any] = field(default_factory=lambda: {Game})
@@ -137,11 +136,13 @@ class Cloning:
             self._proxies[model, pk] = model._default_manager.get(pk=copy.pk)
         return self._proxies[model, pk]
 
+    @property
+    def move(self) -> Move:
+        """Called with a time of the source, it gives the new game's."""
+        return Move(self.shift, self.source.zone, self.lock.game.zone)
+
     def shifted_times(self, row: models.Model) -> dict[str, Any]:
-        times = [
-            one for one in row._meta.concrete_fields if isinstance(one, models.DateTimeField) and one.editable
-        ]
-        return {one.name: moment + self.shift for one in times if (moment := getattr(row, one.name))}
+        return self.move.times(times_of(row))
 
 
 def copy_of_file(stored: Any) -> Any:

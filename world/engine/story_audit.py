@@ -9,7 +9,7 @@ from world.models.phases import TimedMessage
 phases_alternate = NothingTwice(
     {"phase.started": ("phase.ended",), "phase.ended": ("phase.started", "phase.edited")}
 )
-messages_go_once = NothingTwice({"timed_message.sent": ()})
+messages_go_once = NothingTwice({"timed_message.sent": ("timed_message.postponed",)})
 
 
 def phases_keep_their_times(game: Game) -> Iterator[str]:

@@ -1,33 +1,64 @@
-"""Moves a whole game to a new start."""
+"""When the event of an imported game is. What was typed for the new game comes before what the file says."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
 from django.utils.dateparse import parse_date, parse_datetime
 from django.utils.translation import gettext as _
 
 from game.files.whole.staging import Stage
-from world.files.roles import UNDATED
+from world.engine.dates import Move, beginning_of, times_of
+from world.models import Game
 
 YEARS = range(2000, 3000)
+# A server that was told no zone has this one, and no field does.
+NO_ZONE = "UTC"
 
 
-def new_start(stage: Stage, typed: str) -> tuple[datetime | None, timedelta]:
-    """The event's start, and how much later everything is. `typed` is in the time zone of the file's game."""
-    game = stage.game
-    if not typed:
-        return game.starts_at, timedelta()
-    dates = [one for one in stage.dates if one.year > UNDATED.year + 20 and one != game.ends_at]
-    old = game.starts_at or min(dates, default=None)
+def event_of(game: Game, stage: Stage, typed: str) -> tuple[dict[str, Any], Move]:
+    """The game's settings about its event, and how the file's times move. `typed` is a start, or empty."""
+    source = stage.game
+    keeps_zone = times_of(game) and game.time_zone != NO_ZONE
+    zone = game.zone if keeps_zone else source.zone
+    start = _start(typed, zone, game if game.starts_at else source) if typed else game.starts_at
+    move = Move.of(source, start, zone) if start else Move(timedelta(), source.zone, zone)
+    # An overflow must come now, and not after some batches have been written.
+    for moment in (min(stage.dates), max(stage.dates)) if stage.dates else ():
+        move(moment)
+    settings = {"time_zone": zone.key, **move.times(times_of(source))}
+    if start:
+        settings["starts_at"] = start
+    if game.ends_at:
+        end = game.ends_at
+        if start and game.starts_at and start != game.starts_at:
+            end = Move.of(game, start, zone)(end)
+        settings |= {"ends_at": end, "end_automatically": game.end_automatically}
+    return settings, move
+
+
+def _start(typed: str, zone: ZoneInfo, former: Game) -> datetime:
     start = _parse(typed)
     if not isinstance(start, datetime):
-        start = datetime.combine(start, old.astimezone(game.zone).time() if old else time())
-    start = start.replace(tzinfo=start.tzinfo or game.zone)
-    shift = start - old if old else timedelta()
-    # Now, and not after some batches have been written.
-    if max(stage.dates, default=start) > datetime.max.replace(tzinfo=UTC) - max(shift, timedelta()):
-        raise OverflowError
-    return start, shift
+        old = beginning_of(former)
+        start = datetime.combine(start, old.astimezone(former.zone).time() if old else time())
+    if start.tzinfo is None:
+        start = start.replace(tzinfo=zone, fold=0)
+        _require_once(start)
+    return start.astimezone(UTC)
+
+
+def _require_once(start: datetime) -> None:
+    first, second = start.timestamp(), start.replace(fold=1).timestamp()
+    if first == second:
+        return
+    problem = (
+        _("There is no such time as %(start)s in %(zone)s: the clocks skip it. Choose another start.")
+        if first > second
+        else _("%(start)s happens twice in %(zone)s, as the clocks go back. Choose another start.")
+    )
+    raise ValidationError(problem % {"start": f"{start:%Y-%m-%d %H:%M}", "zone": start.tzinfo})
 
 
 def _parse(typed: str) -> date:

@@ -1,7 +1,6 @@
 """The action that loads a whole game's file into an empty game. Nothing goes in until all is checked."""
 
 from contextlib import ExitStack
-from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -19,11 +18,15 @@ from world.actions.hidden_games import discarding, hide
 from world.db.transactions import write_transaction
 from world.engine.batches import PartlyDone, long_work
 from world.engine.cloning import Cloning
+from world.engine.dates import beginning_of
 from world.engine.lock import Lock
 from world.files.summaries import Outcome, Summary
 from world.files.text import File
 from world.models import Game, Job
 from world.models.purposes import rows_in_game
+
+# What a GM may have typed when adding the game, and the file does not overwrite.
+TYPED = ("time_zone", "starts_at", "ends_at", "end_automatically", "emergency_phone")
 
 
 def import_game(game: Game, file: File, *, start: str, by: str, dry_run: bool) -> Summary:
@@ -31,6 +34,7 @@ def import_game(game: Game, file: File, *, start: str, by: str, dry_run: bool) -
     try:
         source = Archive(file.content)
         with base_map.stored(source) as facts, ExitStack() as scratch:
+            game = Game.objects.get(pk=game.pk)
             _require_empty(game)
             stage = Stage(source)
             hiding = [stage.begin()]
@@ -39,7 +43,7 @@ def import_game(game: Game, file: File, *, start: str, by: str, dry_run: bool) -
                 stage.load(work)
             if dry_run:
                 with write_transaction():
-                    game = create_game(slug=scratch_slug())
+                    game = create_game(slug=scratch_slug(), **{name: getattr(game, name) for name in TYPED})
                     hiding.append(hide(game))
                 scratch.enter_context(discarding(game.pk))
             return _fill(game, stage, facts, hiding, file=file.name, start=start, by=by, dry_run=dry_run)
@@ -61,7 +65,8 @@ def _fill(
     by: str,
     dry_run: bool,
 ) -> Summary:
-    starts_at, shift = dates.new_start(stage, start)
+    event, move = dates.event_of(game, stage, start)
+    event["emergency_phone"] = game.emergency_phone or stage.game.emergency_phone
     job = None if dry_run else import_job([file], _("Delete this game, and import the file into a new one."))
     written: list[Any] = []
     try:
@@ -69,9 +74,9 @@ def _fill(
             lock, old_picture = work.lock, work.lock.game.map_picture.name
             require_no_other_import(lock)
             _require_empty(lock.game)
-            cloning = Cloning(lock, stage.game, shift, file_of=stage.picture, keeps_past=True, work=work)
+            cloning = Cloning(lock, stage.game, move.shift, file_of=stage.picture, work=work)
             try:
-                _copy(lock, cloning, starts_at, facts)
+                _copy(lock, cloning, event, facts)
             finally:
                 # Rows that are committed keep their pictures.
                 if dry_run or not work.commits:
@@ -94,10 +99,10 @@ def _require_empty(game: Game) -> None:
         raise ValidationError(full % {"game": game, "names": names})
 
 
-def _copy(lock: Lock, cloning: Cloning, start: datetime | None, facts: dict[str, Any]) -> None:
+def _copy(lock: Lock, cloning: Cloning, event: dict[str, Any], facts: dict[str, Any]) -> None:
     source = cloning.source
     settings = {column.name: getattr(source, column.name) for column in tables.columns_of(Game)}
-    settings |= {"starts_at": start, "ends_at": source.ends_at and source.ends_at + cloning.shift}
+    settings |= event
     if picture := cloning.file_of(settings.pop("map_picture")):
         settings["map_picture"] = picture
     else:
@@ -133,7 +138,10 @@ def _summary(file: str, stage: Stage, cloning: Cloning) -> Summary:
             summary.note(
                 Outcome.NOTE, f"{label}: {moment.astimezone(game.zone):%Y-%m-%d %H:%M} {game.zone}", file
             )
-    if cloning.shift and not stage.game.starts_at:
+    if game.emergency_phone and game.emergency_phone == stage.game.emergency_phone:
+        note = _("The emergency phone is %(phone)s. Check that it is right for this event.")
+        summary.note(Outcome.NOTE, note % {"phone": game.emergency_phone}, file)
+    if cloning.shift and not stage.game.starts_at and beginning_of(stage.game):
         summary.note(
             Outcome.NOTE, _("It has no event start, so its earliest date moves to the new one."), file
         )
