@@ -23,13 +23,16 @@ class SetUp(NamedTuple):
 
 class RoomSpot(Spot):
     kind = "collectible"
-    # Areas do not apply to rooms.
-    is_reachable = True
+    keeps_to_ground = False
     row: Collectible
 
     def __init__(self, stage: Stage, row: Collectible, evolution: dict[str, EvolutionRule]) -> None:
         super().__init__(stage, row, row.room.circle[0] if row.room.circle else None)
         self._evolution = evolution
+
+    @property
+    def reach_meters(self) -> float:
+        return self.row.room.circle[1] if self.row.room.circle else 0
 
     @property
     def later_offers(self) -> tuple[str, ...]:
@@ -78,7 +81,7 @@ def _spots(stage: Stage, set_up: SetUp) -> list[RoomSpot]:
 
 
 def _add_supply(script: Script, set_up: SetUp, found: Supplies) -> None:
-    for spawn in set_up.spawns:
+    for spawn in (one for one in set_up.spawns if not script.usable_span(one).is_empty):
         for target, ripening in _stages(set_up, spawn):
             found[target].add(_most_takes(script, spawn, ripening))
 

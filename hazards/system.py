@@ -20,6 +20,7 @@ HAZARDS = System(
     console=".surfaces.CONSOLE",
     pda=".surfaces.PDA",
     files=".files.FILES",
+    rehearsal=".rehearsal.PART",
     refusal_labels={healing.NO_EFFECT: _("It would do nothing")},
     event_labels={
         "bag.used": _("Item used"),

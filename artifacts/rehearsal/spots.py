@@ -17,12 +17,14 @@ class ArtifactSpot(Spot):
     row: Artifact
     place: Place
 
-    def __init__(self, stage: Stage, row: Artifact, pool: "Turns | None") -> None:
+    def __init__(
+        self, stage: Stage, row: Artifact, pool: "Turns | None", has_emissions: bool = False
+    ) -> None:
         super().__init__(stage, row, row.origin)
         self.pool, self.type = pool, str(row.defined_type_id)
         self.state: str = State.SCHEDULED
         self.begins, self.ends = lifetime(stage.script, row)
-        self.circle = row.origin
+        self.circle, self._has_emissions = row.origin, has_emissions
         self.back_at: float | None = None
         if pool:
             pool.members.append(self)
@@ -30,6 +32,11 @@ class ArtifactSpot(Spot):
     @property
     def marker(self) -> Place:
         return self.circle
+
+    @property
+    def stays_until_taken(self) -> bool:
+        is_scattered = self._has_emissions and (self.row.respawn_radius_meters or self.row.zones)
+        return not is_scattered and self.stage.script.ground.allows(self.row.origin)
 
     @property
     def is_on_every_map(self) -> bool:
@@ -143,7 +150,8 @@ class Turns:
 def artifact_spots(stage: Stage, set_up: SetUp) -> list[ArtifactSpot]:
     pools = {pool.pk: Turns(stage, pool) for pool in set_up.pools}
     spots = [
-        ArtifactSpot(stage, row, pools.get(row.pool_id) if row.pool_id else None) for row in set_up.artifacts
+        ArtifactSpot(stage, row, pools.get(row.pool_id) if row.pool_id else None, bool(set_up.emissions))
+        for row in set_up.artifacts
     ]
     for seconds in set_up.emissions:
         for spot in spots:

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from world.rehearsal.script import Script, Task
+from world.rehearsal.part import Goods
+from world.rehearsal.script import Script, Task, Unplayed
 from world.rehearsal.supply import Supply
 
 
@@ -17,6 +18,16 @@ def shortages(script: Script, quest: Task, players: int, supply: Mapping[str, Su
         for target, count in quest.needs.items()
         if supply[target].most < players * count
     ]
+
+
+def unsupplied(script: Script, objective: Unplayed, goods: Goods) -> str:
+    text = (
+        _("%(goal)s: they can get at most %(most)d of the %(needed)d that it takes.")
+        if goods.on_offer
+        else _("%(goal)s: nothing supplies them with %(item)s. Add a spawn, a reward or another seller.")
+    )
+    numbers = {"most": goods.on_offer, "needed": objective.needed}
+    return text % {"goal": objective.label, "item": script.name(goods.item_id), **numbers}
 
 
 def too_slow(script: Script, quest: Task, lacking: Mapping[str, int]) -> list[str]:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from game.rehearsal import walking
+from game.rehearsal.obstacles import Risk, has_obstacles, risk_at
 from game.rehearsal.progress import Progress, Walker
 from game.rehearsal.sides import deal
 from world.geo.geometry import Place
 from world.geo.ground import Plane
-from world.rehearsal.script import HOUR
+from world.rehearsal.script import HOUR, Side
 from world.rehearsal.stage import Spot, Stage
 
 
@@ -43,6 +44,8 @@ class Crowd:
         self.takes_by_hour: Counter[int] = Counter()
         self.sought: set[Spot] = set()
         self.wasted_walks = 0
+        # Spots that lay where a team could not get them: what they offered, and by team why not.
+        self.obstacles: dict[Spot, tuple[tuple[str, ...], dict[Side, str]]] = {}
 
         # One pickup counts toward every quest, so a player needs only the largest count of each target.
         self.needs: Counter[str] = Counter()
@@ -66,6 +69,9 @@ class Crowd:
         self._known_to = {
             side: np.array([not ids or side.id in ids for ids in teams], bool) for side in stage.script.sides
         }
+        self._open_to = {side: known.copy() for side, known in self._known_to.items()}
+        self._has_obstacles = has_obstacles(stage.script)
+        self._risks: dict[Spot, tuple[Place | None, dict[Side, Risk]]] = {}
         stage.on_change = self._notice
         self.progress = Progress(stage, self.walkers, self._want)
 
@@ -85,8 +91,10 @@ class Crowd:
     def _notice(self, spot: Spot) -> None:
         index = self._index[spot]
         self._vacancies[index] = 0
-        if not spot.offers or not spot.is_reachable:
+        if not spot.offers:
             return
+        if self._has_obstacles or not spot.is_reachable:
+            self._weigh(spot, index)
         first, last = (self._column.get(spot.offers[end], self._spare) for end in (0, -1))
         self._offers[:, index] = first, last
         is_awaited = any(target in self._column for target in spot.later_offers)
@@ -97,6 +105,16 @@ class Crowd:
             # After everything else of this instant, so that they choose among all that appears in it.
             self.stage.at(self.stage.now, self._wake, index)
 
+    def _weigh(self, spot: Spot, index: int) -> None:
+        if spot not in self._risks or self._risks[spot][0] != spot.place:
+            sides = [side for side, known in self._known_to.items() if known[index]]
+            self._risks[spot] = spot.place, {side: risk_at(self.stage.script, spot, side) for side in sides}
+        risks = self._risks[spot][1]
+        for side, risk in risks.items():
+            self._open_to[side][index] = not risk.obstacle
+        if reasons := {side: risk.obstacle for side, risk in risks.items() if risk.obstacle}:
+            self.obstacles[spot] = (*spot.offers, *spot.later_offers), reasons
+
     def _wake(self, index: int) -> None:
         keen = self._wants[:, self._offers[:, index]].any(axis=1) | self._is_extra[index]
         (numbers,) = (self._idle & keen).nonzero()
@@ -106,7 +124,7 @@ class Crowd:
             self._choose(self.walkers[number])
 
     def _choose(self, walker: Walker) -> None:
-        wants, is_open = self._wants[walker.number], (self._vacancies > 0) & self._known_to[walker.side]
+        wants, is_open = self._wants[walker.number], (self._vacancies > 0) & self._open_to[walker.side]
         (choices,) = (is_open & (wants[self._offers[0]] | wants[self._offers[1]])).nonzero()
         if not choices.size:
             (choices,) = (is_open & self._is_extra).nonzero()
@@ -137,10 +155,21 @@ class Crowd:
             self._choose(walker)
             return
         now = self.stage.now
+        walker.harm += self._risks[spot][1][walker.side].harm if spot in self._risks else 0
+        if walker.harm >= 1:
+            self._die(walker)
+            self._notice(spot)
+            return
         done_at = now + spot.work_seconds()
         take = Take(walker.number, spot, place, spot.offers, now, done_at, discards)
         spot.claim()
         self.stage.at(done_at, self._finish, walker, take)
+
+    def _die(self, walker: Walker) -> None:
+        walker.harm, walker.deaths = 0, walker.deaths + 1
+        self._standing[walker.number] = 0
+        if walker.deaths < (self.game.lives or math.inf):
+            self.stage.at(self.stage.now + self.game.return_seconds, self._choose, walker)
 
     def _finish(self, walker: Walker, take: Take) -> None:
         take.spot.takes += 1

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from game.rehearsal.prospects import capacity
+from game.rehearsal.unplayed import capacity
 from world.rehearsal.script import Side, Task
 from world.rehearsal.stage import Stage
 
@@ -33,12 +33,18 @@ class Walker:
     finished_at: dict[str, float] = field(default_factory=dict)
     # Counting rewards that wait for a slot.
     carried: int = 0
+    # The share of this life that dangers have cost.
+    harm: float = 0
+    deaths: int = 0
     # By quest id. One stays here when it is over.
     runs: dict[str, Run] = field(default_factory=dict)
 
 
 class Progress:
-    """An objective that is not played is done at once, by as many as could do it."""
+    """An objective that is not played is passed over, so that the rest and the sequels are played.
+
+    The report counts no such quest as finished.
+    """
 
     def __init__(
         self, stage: Stage, walkers: list[Walker], on_wants: Callable[[Walker, set[str]], None]
@@ -78,7 +84,7 @@ class Progress:
         return Counter(target for run in runs if run for target in run.missing)
 
     def _capacity(self, quest: Task, *sides: Side) -> float:
-        each = (capacity(self.stage.script, one, sides, quest.span) for one in quest.unplayed)
+        each = (capacity(self.stage.script, quest, one, sides, quest.span) for one in quest.unplayed)
         return min([quest.max_completions or len(self.walkers), *each])
 
     def _going(self, walker: Walker) -> list[Run]:

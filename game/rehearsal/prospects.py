@@ -1,31 +1,18 @@
 """What arithmetic alone says of each quest: who can never finish it, and whether there is enough for all."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
 from graphlib import TopologicalSorter
 
 from django.utils.translation import gettext as _
 
-from game.rehearsal import advice
+from game.rehearsal import advice, unplayed
 from game.rehearsal.sides import deal
 from game.rehearsal.supply import supplies
-from world.rehearsal.script import Script, Side, Span, Task, Unplayed
+from world.rehearsal.script import Script, Side, Span, Task
 from world.rehearsal.supply import Supplies
-
-
-def capacity(script: Script, objective: Unplayed, sides: Collection[Side], span: Span) -> float:
-    """How many could do it. Where no system says, everyone."""
-    for part, set_up in script.set_ups.items():
-        if count := part.capacities.get(objective.kind):
-            return count(_narrowed(script, sides, span), set_up, objective.target_ids)
-    return math.inf
-
-
-def _narrowed(script: Script, sides: Collection[Side], span: Span) -> Script:
-    teams = frozenset(side.id for side in sides)
-    return replace(script, for_teams=teams, since=span.begins, seconds=min(span.ends, script.seconds))
 
 
 class Prospects:
@@ -39,10 +26,23 @@ class Prospects:
             earliest = max((self._spans[key].begins for key in quest.requires), default=0)
             self._spans[quest.id] = quest.span & (earliest, script.seconds)
 
+    @cached_property
+    def used_up(self) -> Counter[str]:
+        """By item: how many must be found for deliveries, beyond what can be bought or won."""
+        needed: Counter[str] = Counter()
+        other: dict[str, float] = defaultdict(float)
+        for quest in self.script.quests:
+            sides = self._sides_of(quest)
+            for objective in quest.unplayed:
+                if goods := unplayed.unspawned(self.script, quest, objective, sides):
+                    needed[goods.item_id] += objective.needed * self._finishers(quest, sides)
+                    other[goods.item_id] = max(other[goods.item_id], goods.on_offer)
+        return Counter({key: int(count - other[key]) for key, count in needed.items() if count > other[key]})
+
     def supply(self, sides: Collection[Side] | None = None, span: Span | None = None) -> Supplies:
         key = (tuple(sides or self.script.sides), span or Span(0, self.script.seconds))
         if key not in self._supplies:
-            self._supplies[key] = supplies(_narrowed(self.script, *key))
+            self._supplies[key] = supplies(unplayed.narrowed(self.script, *key))
         return self._supplies[key]
 
     def demand(self, target: str) -> int:
@@ -57,7 +57,7 @@ class Prospects:
             for side in self.script.sides
         )
         by_quest = (self._finishers(one, self._sides_of(one)) * one.needs[target] for one in asking)
-        return max([sum(by_side), *by_quest])
+        return max([sum(by_side), *by_quest, self.used_up[target]])
 
     def never(self, quest: Task) -> dict[Side, list[str]]:
         """The sides of which not one player can finish it, each with the reasons."""
@@ -95,8 +95,12 @@ class Prospects:
         span, finishers = self._spans[quest.id], self._finishers(quest, sides)
         lines = advice.shortages(self.script, quest, finishers, self.supply(sides, span))
         for objective in quest.unplayed:
-            if (most := capacity(self.script, objective, sides, span)) < finishers:
-                text = _("%(goal)s counts for only %(most)d of the %(demand)d who need it.")
+            if (most := unplayed.capacity(self.script, quest, objective, sides, span)) < finishers:
+                text = (
+                    _("%(goal)s counts for only %(most)d of the %(demand)d who need it.")
+                    if most == unplayed.places(self.script, objective, sides, span)
+                    else _("%(goal)s: there is enough for only %(most)d of the %(demand)d who need it.")
+                )
                 lines.append(text % {"goal": objective.label, "most": most, "demand": finishers})
         return lines
 
@@ -128,9 +132,12 @@ class Prospects:
             else:
                 yield from advice.shortages(self.script, replace(quest, needs={target: count}), 1, ever)
         for objective in quest.unplayed:
-            if not capacity(self.script, objective, [side], span):
+            if not unplayed.places(self.script, objective, [side], span):
                 text = _("%(goal)s is not in play for them while the quest is open.")
                 yield text % {"goal": objective.label}
+            goods = unplayed.obtainable(self.script, quest, objective, [side], span)
+            if goods and goods.on_offer < objective.needed:
+                yield advice.unsupplied(self.script, objective, goods)
 
 
 def _grouped(never: dict[Side, list[str]]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from django.db.models import Count
 from django.utils import timezone
 
+from game.rehearsal.obstacles import bar_hopeless_spawns
 from world.engine import systems
 from world.engine.objectives import CORE_TARGETS, Goal, goals_of, objective_kinds
 from world.models import Foe, Game, Item, Phase, Quest
@@ -37,6 +38,7 @@ def read_script(game: Game, hours: float) -> Script:
     goals = goals_of(one for quest in quests for one in quest.objectives.all() if one.other_kind)
     script.quests.extend(_task(script, quest, goals) for quest in quests)
     script.set_ups.update({part: part.read(script) for part in systems.parts("rehearsal")})
+    bar_hopeless_spawns(script)
     return script
 
 
@@ -58,10 +60,12 @@ def _task(script: Script, quest: Quest, unplayed: dict[int, Goal]) -> Task:
         ordered=quest.ordered,
         shared=quest.shared,
         unplayed=tuple(_unplayed(unplayed[one.pk]) for one in objectives if one.pk in unplayed),
+        reward_item_id=str(quest.reward_item_id or ""),
+        repeatable=quest.repeatable,
     )
 
 
 def _unplayed(goal: Goal) -> Unplayed:
     kind = objective_kinds().get(goal.kind)
     label = f"{kind.label if kind else goal.kind}: {goal.name}"
-    return Unplayed(goal.kind, label, tuple(str(one.pk) for one in goal.targets))
+    return Unplayed(goal.kind, label, tuple(str(one.pk) for one in goal.targets), goal.needed)

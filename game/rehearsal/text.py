@@ -24,28 +24,47 @@ def remarks(quest: Report) -> Iterator[str]:
         yield _("Places for those who finish first: %(count)d.") % {"count": most}
     if unplayed := quest.get("notSimulated"):
         names = "; ".join(one["name"] for one in unplayed)
-        yield _("The rehearsal cannot simulate these, and gives them no time: %(names)s.") % {"names": names}
+        text = _("The rehearsal cannot simulate these, so it counts nobody as finished: %(names)s.")
+        yield text % {"names": names}
+    if "simulatedShare" in quest:
+        yield _("%(share)s of the players did all the rest.") % {"share": f"{quest['simulatedShare']:.0%}"}
+
+
+def _verdict(quest: Report) -> str:
+    if not quest["feasible"]:
+        verdict = _("IMPOSSIBLE for everyone to finish")
+    elif quest.get("problems"):
+        verdict = _("has a PROBLEM")
+    elif quest.get("notSimulated"):
+        return _("NOT KNOWN whether it can be finished")
+    else:
+        verdict = _("feasible")
+    share = _("%(share)s finish") % {"share": f"{quest['completedShare']:.0%}"}
+    return verdict if quest.get("notSimulated") else f"{verdict}; {share}"
 
 
 def lines(report: Report) -> Iterator[str]:
     yield _("Rehearsal of %(game)s. Players: %(players)d, hours: %(hours)g, seed: %(seed)d.") % report
     yield from report.get("assumptions", ())
+    if problems := report.get("problems"):
+        yield "\n" + _("Problems in the set-up")
+        yield from (f"  {line}" for line in problems)
     yield "\n" + (_("Quests") if report["quests"] else _("There are no quests."))
     for quest in report["quests"]:
-        verdict = _("feasible") if quest["feasible"] else _("IMPOSSIBLE for everyone to finish")
-        share = _("%(share)s finish") % {"share": f"{quest['completedShare']:.0%}"}
-        yield f"  {quest['title']}: {verdict}; {share}"
+        yield f"  {quest['title']}: {_verdict(quest)}"
         if quest["completedShare"]:
             yield (
                 "    "
                 + _("First after %(firstHours)g h, median %(medianHours)g h, last %(lastHours)g h.") % quest
             )
-        yield from (f"    {line}" for line in (*remarks(quest), *quest["advice"]))
+        yield from (f"    {line}" for line in (*quest["advice"], *quest.get("problems", ()), *remarks(quest)))
     yield "\n" + _("Supply against demand")
     for row in report["supply"]:
         yield "  " + _("%(name)s: %(demand)d needed, at most %(atMost)d, %(taken)d taken") % row
     dead = ", ".join(f"{first}–{last}" for first, last in stretches(report["deadHours"]))
     yield "\n" + _("Dead hours, counted from the start: %(hours)s") % {"hours": dead or _("none")}
+    if "deaths" in report:
+        yield _("Deaths in dangerous places: %(count)s") % {"count": report["deaths"]}
     yield "\n" + _("Spawns that nobody reaches: %(count)d") % {"count": len(report["unreached"])}
     yield from (f"  {spawn['name']}: {spawn['why']}" for spawn in report["unreached"][:LISTED])
     if len(report["unreached"]) > LISTED:

@@ -42,6 +42,8 @@ class Spot(ABC):
 
     # What the report calls it.
     kind: str
+    # Whether the boundary and no-go areas apply to it.
+    keeps_to_ground = True
 
     def __init__(self, stage: Stage, row: Any, place: Place | None) -> None:
         self.stage, self.row, self.place = stage, row, place
@@ -58,7 +60,17 @@ class Spot(ABC):
 
     @property
     def is_reachable(self) -> bool:
-        return self.place is None or self.stage.script.ground.allows(self.place)
+        return self.place is None or not self.keeps_to_ground or self.stage.script.ground.allows(self.place)
+
+    @property
+    def reach_meters(self) -> float:
+        """How near a player must come."""
+        return self.stage.script.game.pickup_radius_meters
+
+    @property
+    def stays_until_taken(self) -> bool:
+        """Whether, if nobody takes it from its first place, it is never anywhere else."""
+        return True
 
     @property
     def is_on_every_map(self) -> bool:

@@ -125,7 +125,7 @@ def test_it_says_what_it_assumes_and_what_it_cannot_simulate(game, red, blue):
     report = rehearse(game, players=4, hours=1, seed=1)
     (quest,), text = report["quests"], "\n".join(lines(report))
     assert [one["kind"] for one in quest["notSimulated"]] == ["scan", "confirm"]
-    assert quest["completedShare"] == 0.25
+    assert quest["completedShare"] == 0
     assert "“Finale” waits for a game master" in text
     assert "cannot simulate these" in text
     assert "Blue can never finish it. Scan a tag: Tag 1 is not in play for them" in text
