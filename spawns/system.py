@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from spawns import audit, labels, markers
-from spawns.actions import lifecycle, placing
+from spawns.actions import combat, lifecycle, placing
 from spawns.models import WITH_LIVE_NPC, NpcTemplate, SpawnPoint
 from world.engine.history import count_of
 from world.engine.systems import ScoreColumn, System
@@ -28,6 +28,7 @@ SPAWNS = System(
     marker_fields=markers.NpcFields,
     event_labels=labels.EVENTS,
     refusal_labels=labels.REFUSALS,
+    prizes={"npc": combat.credit_claimant},
     money_labels={"kill": _("NPC killed")},
     uses_money=lambda game: NpcTemplate.objects.filter(game=game, money__gt=0).exists(),
     scores=(ScoreColumn(_("Kills"), count_of("npc.slain")),),

@@ -11,7 +11,7 @@ from world.actions.audience import is_open_to
 from world.actions.disputes import beaten
 from world.actions.editing import assign, current, next_number
 from world.actions.inventory import put_in_bag, require_free_slot
-from world.actions.playing import attempt_by
+from world.actions.playing import attempt_by, require_existed
 from world.actions.quest_editing import target_changed
 from world.actions.quest_progress import count_objective
 from world.actions.quests import count_toward_quests
@@ -19,7 +19,7 @@ from world.actions.xp import award_xp
 from world.engine.cloning import Cloning
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
-from world.models import Attempt, Game, Player
+from world.models import Attempt, Dispute, Game, Player
 
 MOST_AT_ONCE = 500
 MOST_IN_A_GAME = 5000
@@ -106,6 +106,7 @@ def claim_tag(*, player: Player, code: str, age: timedelta | None = None) -> Fin
         if tag is None or not is_open_to(lock, tag, player):
             TAG_GUESSES.count_miss(player.pk)
             raise Refusal(Code.WRONG_CODE, _("No tag in this game has that code."))
+        require_existed(lock, player, tag.created_at)
         if _counts_again(lock, player, tag):
             return FoundAgain(tag, None)
         _require_available(lock, player, tag, attempt)
@@ -143,6 +144,17 @@ def _require_available(lock: Lock, player: Player, tag: Tag, attempt: Attempt) -
             won_at=first.claimed_at,
             entry_id=first.entry_id,
         )
+
+
+def credit_claimant(lock: Lock, dispute: Dispute) -> None:
+    """The tag is now theirs, so they can also scan it again for a later quest."""
+    claims = Claim.objects.filter(tag=dispute.prize.partition(":")[2]).select_related("tag")
+    if claim := claims.first():
+        claim.player, claim.claimed_at = dispute.claimant, dispute.claimed_at
+        claim.save()
+        award_xp(dispute.claimant, claim.tag.xp)
+        lock.emit("tag.reassigned", claim.tag, player=dispute.claimant, xp=claim.tag.xp)
+        count_objective(lock, dispute.claimant, SCAN, claim.tag_id)
 
 
 def clone_tags(cloning: Cloning) -> None:

@@ -9,8 +9,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from traders.actions import editing
-from traders.models import Stock, Trader, traders_of, with_stock
-from traders.rules import profit_warnings
+from traders.models import Stock, Trader, with_stock
+from world.admin.flaws import FlawsAdmin
 from world.admin.forms import ActionForm
 from world.admin.list_actions import list_action
 from world.admin.places import PlaceForm
@@ -63,12 +63,8 @@ def _summary(line: Stock) -> str:
     return gettext("%(item)s for %(price)s: %(left)s of %(count)s left") % words
 
 
-def _warnings(trader: Trader) -> list[str]:
-    return profit_warnings(trader, list(with_stock(traders_of(trader.game))))
-
-
 @admin.register(Trader)
-class TraderAdmin(WithTableAdmin[Trader]):
+class TraderAdmin(FlawsAdmin[Trader], WithTableAdmin[Trader]):
     form = TraderForm
     change_form_template = "traders/trader_change_form.html"
     change_list_template = "traders/trader_change_list.html"
@@ -86,11 +82,6 @@ class TraderAdmin(WithTableAdmin[Trader]):
         fields = ("name", "map", ("latitude", "longitude"), "buy_percent", "team_ids")
         return [name for name in fields if name not in unused]
 
-    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
-        if trader := kwargs.get("obj"):
-            context["price_warnings"] = _warnings(Trader.objects.get(pk=trader.pk))
-        return super().render_change_form(request, context, *args, **kwargs)
-
     @admin.display(description=_("for sale"))
     def for_sale(self, trader: Trader) -> str:
         return format_html_join("", "<div>{}</div>", ((_summary(line),) for line in trader.stock.all()))
@@ -107,12 +98,8 @@ class TraderAdmin(WithTableAdmin[Trader]):
         values = form.values("name", "buy_percent", "team_ids") | form.place._asdict()
         values["stock"] = [{name: getattr(line, name) for name in LINE_FIELDS} for line in form.table]
         if change:
-            trader = editing.update_trader(trader=form.instance, **values)
-        else:
-            trader = editing.create_trader(game=form.game, **values)
-        for warning in _warnings(trader):
-            self.message_user(request, warning, messages.WARNING)
-        return trader
+            return editing.update_trader(trader=form.instance, **values)
+        return editing.create_trader(game=form.game, **values)
 
     def remove(self, request: HttpRequest, row: Trader) -> None:
         editing.delete_trader(trader=row)

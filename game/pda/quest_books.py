@@ -113,7 +113,7 @@ class QuestBook(Record):
         progress = objective.needed if status == COMPLETED else self.progress(quest, objective)
         state: ObjectiveState = {
             "kind": objective.kind,
-            "name": _goal(objective).name,
+            "name": _goal(objective).name_for(self.player.team_id),
             "count": objective.needed,
             "progress": progress,
         }

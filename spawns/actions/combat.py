@@ -18,13 +18,13 @@ from world.actions.audience import is_open_to
 from world.actions.disputes import beaten
 from world.actions.inventory import free_slot, put_in_bag, require_free_slot
 from world.actions.money import reward
-from world.actions.playing import attempt_by
+from world.actions.playing import attempt_by, require_existed
 from world.actions.quests import count_toward_quests
 from world.actions.xp import award_xp
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
 from world.geo.fixes import Fix, require_in_reach
-from world.models import Attempt, Event, Player
+from world.models import Attempt, Dispute, Event, Player
 
 logger = logging.getLogger("spawns")
 
@@ -77,6 +77,8 @@ def enter_kill_code(*, player: Player, code: str, age: timedelta | None = None) 
             attempt.lost_to(npc.killer)
         if npc and not is_open_to(lock, npc.point, player):
             npc = None
+        if npc:
+            require_existed(lock, player, npc.spawned_at)
         if npc and not npc.alive and age is not None:
             raise _too_late(lock, npc, player)
         if npc is None or not npc.alive:
@@ -106,6 +108,15 @@ def _too_late(lock: Lock, npc: Npc, player: Player) -> Refusal:
         entry_id=UUID(kill["entry"]) if kill.get("entry") else None,
         code=Code.WRONG_CODE,
     )
+
+
+def credit_claimant(lock: Lock, dispute: Dispute) -> None:
+    """A GM has ruled that their code came first."""
+    if npc := _npcs(lock).filter(pk=dispute.prize.partition(":")[2]).first():
+        template = npc.point.template
+        award_xp(dispute.claimant, template.xp)
+        reward(lock, dispute.claimant, template.money, "kill", template.name)
+        count_toward_quests(lock, dispute.claimant, template.pk)
 
 
 def _npcs(lock: Lock) -> QuerySet[Npc]:

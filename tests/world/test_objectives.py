@@ -216,3 +216,24 @@ def test_a_file_is_held_to_the_same_rules(saga, game, table, values, cause):
     content = changed(export_game(game), lambda document: document["tables"][table][-1].update(values))
     with pytest.raises(ValidationError, match=cause):
         load(make_game("copy"), content)
+
+
+@pytest.mark.parametrize("seconds", [0, 4])
+def test_each_round_takes_a_new_visit(story, visit, walk, player_api, seconds):
+    quest = story.quest(objectives=[visit | {"seconds": seconds}], repeatable=True)
+    walk(*ARRIVE)
+    for _round in range(3):
+        ok(story.accept(player_api, quest))
+        walk(*ARRIVE)
+    assert player_api.me()["player"]["xp"] == 10
+    walk(0, 0, 0, 0, *ARRIVE, *ARRIVE)
+    assert player_api.me()["player"]["xp"] == 20
+
+
+def test_members_who_stand_there_do_not_each_bring_a_round(story, visit, walk, player_api, rival_api):
+    story.team("Red", player_api, rival_api)
+    quest = story.quest(objectives=[visit], repeatable=True, shared=True)
+    walk(*ARRIVE), walk(*ARRIVE, who=rival_api.player)
+    ok(story.accept(player_api, quest)), ok(story.accept(rival_api, quest))
+    walk(150, who=rival_api.player)
+    assert rival_api.me()["player"]["xp"] == 10

@@ -1,4 +1,4 @@
-"""The objective `deliver`. It uses the item up, so it does not matter how the player came by it."""
+"""The objective `deliver`. It uses the item up, so bought and received ones count too."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -50,7 +50,8 @@ def deliver(*, player: Player, trader_id: UUID, fix: Fix, quest_id: UUID | None 
         if not orders:
             raise Refusal(Code.NOT_AVAILABLE, _("None of your quests wants anything delivered here."))
         # Read once, so that one order's reward is not taken for the next. Finds are kept if they can be.
-        bag = list(player.bag.exclude(slot=None).order_by("found", "slot"))
+        carried = list(player.bag.exclude(slot=None).order_by("found", "slot"))
+        bag = list(filter(trader.takes, carried))
         taken: Counter[Item] = Counter()
         for order in orders:
             entries = [entry for entry in bag if entry.item_id == order.item.pk][: order.missing]
@@ -63,6 +64,8 @@ def deliver(*, player: Player, trader_id: UUID, fix: Fix, quest_id: UUID | None 
             if entries:
                 taken[order.item] += len(entries)
                 set_tally(lock, order.step, order.step.tally + len(entries))
+        if not taken and {entry.item_id for entry in carried} & {order.item.pk for order in orders}:
+            raise Refusal(Code.NOT_AVAILABLE, _("What was bought here does not count as a delivery."))
         if not taken:
             raise Refusal(Code.NOT_AVAILABLE, _("You carry nothing that is wanted here."))
         deliver_waiting_rewards(lock, player)

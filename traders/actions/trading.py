@@ -100,7 +100,8 @@ def exchange(
         entry.delete()
     for line, count in deal.bought.items():
         for _one in range(count):
-            entry = put_in_bag(lock, player, line.item, require_free_slot(lock, player), found=False)
+            slot = require_free_slot(lock, player)
+            entry = put_in_bag(lock, player, line.item, slot, found=False, sold_by=trader.pk)
             facts = {"entry": entry.pk, "trader": trader.name, "price": line.price}
             lock.emit("bag.bought", line.item, player=player, stock=line.pk, full=line.count, **facts)
         shelves.take(lock, line, count)
@@ -109,7 +110,7 @@ def exchange(
 
     # Only now, or a quest's reward could take a slot that the basket needs.
     deliver_waiting_rewards(lock, player)
-    count_sales(lock, player, trader, (entry.item_id for entry in deal.sold))
+    count_sales(lock, player, trader, (entry.item_id for entry in deal.sold if trader.takes(entry)))
     return deal
 
 

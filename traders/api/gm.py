@@ -10,11 +10,11 @@ from typing_extensions import TypedDict
 
 from traders.actions import editing
 from traders.models import Stock, Trader, traders_of, with_stock
-from traders.rules import profit_warnings
 from world.access.roles import LOOK, RUN, needs
 from world.api.auth import GmRequest
 from world.api.errors import named_in_body
 from world.api.schemas import Body, Latitude, Longitude, Page, Paging, TeamIds, Text, Whole, omitted
+from world.engine.flaws import Flaw, find_flaws, sentences
 from world.models import Game, Item
 
 router = Router(tags=["Traders"])
@@ -73,7 +73,7 @@ def _show_line(line: Stock, timer_now: datetime) -> StockOut:
     }
 
 
-def _show(game: Game, trader: Trader, traders: Sequence[Trader]) -> TraderOut:
+def _show(game: Game, trader: Trader, flaws: Sequence[Flaw]) -> TraderOut:
     timer_now = game.timer_clock(timezone.now())
     return {
         "id": trader.pk,
@@ -83,13 +83,12 @@ def _show(game: Game, trader: Trader, traders: Sequence[Trader]) -> TraderOut:
         "buyPercent": trader.buy_percent,
         "stock": [_show_line(line, timer_now) for line in trader.stock.all()],
         "teamIds": trader.team_ids,
-        "warnings": profit_warnings(trader, traders),
+        "warnings": sentences(flaws, trader),
     }
 
 
 def _show_one(game: Game, trader_id: UUID) -> TraderOut:
-    traders = with_stock(traders_of(game))
-    return _show(game, traders.get(pk=trader_id), list(traders))
+    return _show(game, with_stock(traders_of(game)).get(pk=trader_id), find_flaws(game))
 
 
 def _values(game: Game, body: TraderChange) -> dict[str, Any]:
@@ -108,13 +107,13 @@ def _values(game: Game, body: TraderChange) -> dict[str, Any]:
 def list_traders(request: GmRequest, paging: Query[Paging]) -> Page[TraderOut]:
     game = request.auth.game
     traders = with_stock(traders_of(game))
-    everyone = list(traders)
-    return paging.page(traders, lambda trader: _show(game, trader, everyone))
+    flaws = find_flaws(game)
+    return paging.page(traders, lambda trader: _show(game, trader, flaws))
 
 
 @router.post("traders", response={201: TraderOut})
 def create_trader(request: GmRequest, body: NewTrader) -> Status[TraderOut]:
-    """`warnings` names each price at which a player can buy and sell back at a profit."""
+    """`warnings` names each way to make money for ever with this trader."""
     game = request.auth.game
     trader = editing.create_trader(game=game, by=request.auth.name, **_values(game, body))
     return Status(201, _show_one(game, trader.pk))

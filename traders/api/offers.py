@@ -33,6 +33,8 @@ class BidOut(ItemOut):
     entryId: UUID
     slot: int | None
     price: int
+    # Then it is no delivery to this trader.
+    boughtHere: bool
 
 
 class DeliveryOut(TypedDict):
@@ -62,7 +64,7 @@ def show_offers(player: Player, trader: Trader) -> OffersOut:
     game = trader.game
     timer_now = game.timer_clock(timezone.now())
     bag = list(player.bag.exclude(slot=None).select_related("item").order_by("slot"))
-    carried = Counter(entry.item_id for entry in bag)
+    carried = Counter(entry.item_id for entry in bag if trader.takes(entry))
     return {
         "id": trader.pk,
         "name": trader.name,
@@ -116,4 +118,5 @@ def _bid(trader: Trader, entry: BagEntry) -> BidOut:
         "entryId": entry.pk,
         "slot": entry.slot,
         "price": trader.pays_for(entry.item),
+        "boughtHere": not trader.takes(entry),
     }

@@ -1,9 +1,11 @@
 """What players carry was sold by the trader that the history names."""
 
+from typing import Any
+
 from django.db import migrations
 
 
-def name_sellers(apps, schema_editor):
+def name_sellers(apps: Any, schema_editor: Any) -> None:
     alias = schema_editor.connection.alias
     traders = apps.get_model("traders", "Trader").objects.using(alias)
     by_name = {(game_id, name): pk for pk, game_id, name in traders.values_list("pk", "game_id", "name")}

@@ -6,7 +6,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from world.geo.geometry import Place
-from world.models import ForTeams, Game, Item, Timed
+from world.models import BagEntry, ForTeams, Game, Item, Timed
 from world.models.fields import range_constraint, within
 from world.models.games import MONEY
 from world.models.purposes import SetUp
@@ -47,6 +47,10 @@ class Trader(ForTeams):
 
     def pays_for(self, item: Item) -> int:
         return item.value * self.buy_percent // 100
+
+    def takes(self, entry: BagEntry) -> bool:
+        """As a delivery: not what it sold itself, or buying and handing back would pay for ever."""
+        return entry.sold_by != self.pk
 
 
 class Stock(Timed):

@@ -1,5 +1,6 @@
 """The first claim to reach the server wins. One that says it was earlier is put before the GMs."""
 
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from uuid import UUID
@@ -13,6 +14,7 @@ from world.actions.messages import send_message
 from world.actions.quests import count_toward_quests
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
+from world.engine.systems import declared
 from world.models import BagEntry, Dispute, Player
 
 
@@ -52,32 +54,64 @@ def _open(lock: Lock, claimant: Player, prize: str, claimed_at: datetime, **fact
 
 
 def move_item(*, dispute: Dispute, by: str = "") -> Dispute:
-    """It counts toward the claimant's quests. The winner keeps the progress and the XP that it brought."""
+    """The claimant gets the item, and all that the deed earns. The winner keeps their progress and XP."""
     with locked(dispute.game_id, by=by) as lock:
         dispute = current(lock, dispute)
         if not _settle(dispute, Dispute.State.MOVED):
             return dispute
-        entry, claimant = _disputed_entry(dispute), dispute.claimant
-        winner, item, slot = entry.player, entry.item, free_slot(lock, claimant)
-        if slot is None:
-            raise ValidationError(
-                _("The bag of %(name)s is full. Nothing was moved.") % {"name": claimant.name}
-            )
-        entry.player, entry.slot, entry.acquired_at = claimant, slot, lock.now
-        entry.save()
-        forget_find(entry)
-        note_find(lock, entry)
-        lock.emit("bag.taken_away", item, player=winner, entry=entry.pk)
-        lock.emit("dispute.moved", dispute, player=claimant, entry=entry.pk, to=claimant.name)
+        if not can_move(dispute):
+            raise ValidationError(_("No item was won, so there is nothing to move."))
+        claimant, winner = dispute.claimant, dispute.winner
+        entry = _disputed_entry(dispute) if dispute.entry_id else None
+        if entry:
+            winner = entry.player
+            _move_entry(lock, entry, claimant)
+        lock.emit("dispute.moved", dispute, player=claimant, entry=dispute.entry_id, to=claimant.name)
         _pass_on_other_claims(lock, dispute)
-        deliver_waiting_rewards(lock, winner)
-        count_toward_quests(lock, claimant, item.pk)
+        _credit(lock, dispute, entry)
         # A message and not a notice, since either may have no signal now.
-        names = {"item": item.name, "claimant": claimant.name, "winner": winner.name}
-        text = _("%(item)s goes from %(winner)s to %(claimant)s, who found it first.") % names
-        for player in (winner, claimant):
+        if entry:
+            names = {"item": entry.item.name, "claimant": claimant.name, "winner": str(winner)}
+            text = _("%(item)s goes from %(winner)s to %(claimant)s, who found it first.") % names
+        else:
+            names = {"prize": dispute.label, "claimant": claimant.name}
+            text = _("%(prize)s: a game master has ruled that %(claimant)s was first.") % names
+        for player in filter(None, (winner, claimant)):
             send_message(game=lock.game, player=player, text=text)
     return dispute
+
+
+def can_move(dispute: Dispute) -> bool:
+    return dispute.entry_id is not None or _crediting(dispute) is not None
+
+
+def _crediting(dispute: Dispute) -> Callable[[Lock, Dispute], None] | None:
+    kind = dispute.prize.partition(":")[0]
+    return next((system.prizes[kind] for system in declared() if kind in system.prizes), None)
+
+
+def _move_entry(lock: Lock, entry: BagEntry, claimant: Player) -> None:
+    winner, slot = entry.player, free_slot(lock, claimant)
+    if slot is None:
+        raise ValidationError(_("The bag of %(name)s is full. Nothing was moved.") % {"name": claimant.name})
+    entry.player, entry.slot, entry.acquired_at = claimant, slot, lock.now
+    entry.save()
+    forget_find(entry)
+    note_find(lock, entry)
+    lock.emit("bag.taken_away", entry.item, player=winner, entry=entry.pk)
+    deliver_waiting_rewards(lock, winner)
+
+
+def _credit(lock: Lock, dispute: Dispute, entry: BagEntry | None) -> None:
+    """Quests judge it as a deed of the claimed time, which arrives only now."""
+    outer, lock.happened_at = lock.happened_at, dispute.claimed_at
+    try:
+        if credit := _crediting(dispute):
+            credit(lock, dispute)
+        if entry:
+            count_toward_quests(lock, dispute.claimant, entry.item_id)
+    finally:
+        lock.happened_at = outer
 
 
 def dismiss(*, dispute: Dispute, by: str = "") -> Dispute:
@@ -100,8 +134,6 @@ def _settle(dispute: Dispute, state: Dispute.State) -> bool:
 
 
 def _disputed_entry(dispute: Dispute) -> BagEntry:
-    if dispute.entry_id is None:
-        raise ValidationError(_("No item was won, so there is nothing to move."))
     entry = BagEntry.objects.filter(pk=dispute.entry_id).exclude(player=dispute.claimant).first()
     if entry is None:
         raise ValidationError(_("It is no longer in the winner's bag. You can give the player another."))

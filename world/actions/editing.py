@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext as _
 
+from world.engine.exposures import check_teams_of_target
 from world.engine.lock import Lock
 
 Row = TypeVar("Row", bound=models.Model)
@@ -28,6 +29,8 @@ def assign(lock: Lock, row: models.Model, values: Mapping[str, Any]) -> set[str]
     runtime = [field.name for field in row._meta.fields if not field.editable]
     row.clean_fields(exclude=runtime)
     row.clean()
+    if "team_ids" in changed and not row._state.adding:
+        check_teams_of_target(lock.game.pk, row)
     return changed
 
 

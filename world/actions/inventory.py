@@ -37,9 +37,11 @@ def require_free_slot(lock: Lock, player: Player) -> int:
     return slot
 
 
-def put_in_bag(lock: Lock, player: Player, item: Item, slot: int, *, found: bool = True) -> BagEntry:
+def put_in_bag(
+    lock: Lock, player: Player, item: Item, slot: int, *, found: bool = True, sold_by: UUID | None = None
+) -> BagEntry:
     """The caller's event must name the player, or their PDA will not hear of it."""
-    entry = BagEntry(player=player, item=item, slot=slot, found=found, acquired_at=lock.now)
+    entry = BagEntry(player=player, item=item, slot=slot, found=found, sold_by=sold_by, acquired_at=lock.now)
     bulk.insert_all([entry])
     if found:
         note_find(lock, entry)
@@ -67,15 +69,21 @@ def deliver_waiting_rewards(lock: Lock, player: Player) -> None:
         lock.emit("bag.rewarded", entry.item, player=player, entry=entry.pk)
 
 
-def reward_with_item(lock: Lock, players: Sequence[Player], item: Item, quest: Quest) -> None:
-    """It waits for a free slot. Whoever has one has no other reward waiting."""
+def reward_with_item(
+    lock: Lock, players: Sequence[Player], item: Item, quest: Quest, *, together: bool = False
+) -> None:
+    """It waits for a free slot. Whoever has one has no other reward waiting.
+
+    What a team won `together` is one find of the team's.
+    """
     used = _slots_used_by(players)
     slots = [_first_free(lock, used[one.pk]) for one in players]
     ids, owners = [uuid4() for _one in players], [one.pk for one in players]
     entry = BagEntry(item=item, reward_for=quest, acquired_at=lock.now)
     bulk.insert_copies(entry, id=ids, player_id=owners, slot=slots)
     find = Find(game=lock.game, item=item, value=item.value)
-    bulk.insert_copies(find, id=ids, player_id=owners, team_id=[one.team_id for one in players])
+    teams = [None if together and index else one.team_id for index, one in enumerate(players)]
+    bulk.insert_copies(find, id=ids, player_id=owners, team_id=teams)
     for player, entry_id, slot in zip(players, ids, slots, strict=True):
         if slot is not None:
             lock.emit("bag.rewarded", item, player=player, entry=entry_id)

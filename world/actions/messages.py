@@ -63,7 +63,7 @@ def confirm_message(*, player: Player, message_id: int, age: timedelta | None = 
 
 
 def open_pda(*, player: Player) -> datetime:
-    """When they first opened it, which may be now. No rule reads this, so it takes no lock."""
+    """When they first opened it, which may be now. It is written only once, so it takes no lock."""
     if player.first_opened_at is None:
         at = _upgrade_played_through(player) or timezone.now()
         row = Player.objects.filter(pk=player.pk)

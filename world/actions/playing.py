@@ -10,12 +10,14 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from world.actions import ending, phases, starting
+from world.actions.messages import open_pda
 from world.db import bulk
 from world.db.compiled import compiled, only
 from world.engine.lock import Lock, refusable
 from world.engine.refusals import AccessEnded, Code, Refusal
 from world.geo.fixes import Fix
 from world.models import Attempt, Player, Standstill
+from world.models.late import CLOCK_SLACK
 
 
 def require_not_over(lock: Lock) -> None:
@@ -59,12 +61,33 @@ def _stood_still(lock: Lock, moment: datetime, *, was_over: bool) -> bool:
     return past.filter(since__lte=moment, until__gt=moment).exists()
 
 
+def require_existed(lock: Lock, player: Player, since: datetime) -> None:
+    """Nothing counts from before its object was there. A little earlier is judged as at its first moment."""
+    _require_not_before(lock, since, _("That was not there yet at the time that your phone gives."))
+    if lock.happened_at and lock.happened_at < since:
+        lock.happened_at = since
+        _pass_gate(lock, player, ())
+
+
+def _require_not_before(lock: Lock, since: datetime, refusal: str) -> None:
+    if lock.happened_at and lock.happened_at < since - CLOCK_SLACK:
+        raise Refusal(Code.NOT_AVAILABLE, refusal)
+
+
+def _require_player_existed(lock: Lock, player: Player) -> None:
+    if lock.happened_at:
+        _require_not_before(
+            lock, player.created_at, _("You were not in the game yet at the time that your phone gives.")
+        )
+
+
 # What bars a player from acting, in order. Each check raises the refusal that it is listed under.
 # Systems add their `bars`.
 GATE: dict[str, Callable[[Lock, Player], None]] = {
     Code.GAME_OVER: lambda lock, player: require_not_over(lock),
     Code.NOT_STARTED: lambda lock, player: require_started(lock),
     Code.PAUSED: lambda lock, player: require_running(lock),
+    Code.NOT_AVAILABLE: _require_player_existed,
 }
 # For what a player may do while the game stands still.
 STANDSTILL = (Code.GAME_OVER, Code.NOT_STARTED, Code.PAUSED)
@@ -86,6 +109,8 @@ def turn_of(
             starting.catch_up(lock)
         phases.catch_up(lock)
         player = _still_admitted(lock, player)
+        # A program may act without ever asking for a snapshot, and has joined all the same.
+        open_pda(player=player)
         outer, lock.happened_at = lock.happened_at, None if age is None else lock.now - age
         try:
             _pass_gate(lock, player, despite)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from functools import cache
 from typing import NamedTuple
 from uuid import UUID
@@ -12,8 +13,9 @@ from django.utils.translation import gettext_noop
 from world.engine.lock import Lock
 from world.engine.quest_records import Record, record_of
 from world.engine.timers import only_if_due
-from world.models import Phase, Player, Quest, QuestRun
+from world.models import Game, Phase, Player, Quest, QuestRun
 from world.models.events import Recipients
+from world.models.late import CLOCK_SLACK
 from world.models.quests import TeamRun
 from world.models.timed import earliest
 
@@ -46,8 +48,23 @@ def save_as_it_stands(lock: Lock, quest: Quest) -> None:
 
 
 def is_open(lock: Lock, quest: Quest) -> bool:
-    """Nothing is settled once the game is over, so what arrives after that is judged as at its end."""
-    return quest.state == quest.state_at(lock.game.over_since(lock.now) or lock.now) == Quest.State.OPEN
+    """For the present deed. One that is sent late counts if the quest was open then, and has a place left."""
+    if (moment := lock.happened_at) is None:
+        # Nothing is settled once the game is over, so what arrives after that is judged as at its end.
+        return quest.state == quest.state_at(lock.game.over_since(lock.now) or lock.now) == Quest.State.OPEN
+    return still_takes(quest, moment, lock.game, lock.now)
+
+
+def still_takes(quest: Quest, moment: datetime, game: Game, now: datetime) -> bool:
+    """Whether what was done at that moment counts if it arrives now."""
+    phase = quest.phase
+    if quest.places_left == 0 or (phase and not phase.started_at):
+        return False
+    starts = (quest.created_at - CLOCK_SLACK, quest.opens_at, phase and phase.started_at)
+    if any(moment < start for start in starts if start):
+        return False
+    end = earliest(quest.closes_at, phase and phase.ended_at)
+    return end is None or (moment < end and now < end + timedelta(minutes=game.late_minutes))
 
 
 def follow_phase(lock: Lock, phase: Phase) -> None:

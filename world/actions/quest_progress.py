@@ -75,13 +75,13 @@ def steps_of(lock: Lock, player: Player, fits: Callable[[Objective], bool]) -> l
         step
         for quest in quests
         if is_open(lock, quest)
-        for step in steps_in(record, quest)
+        for step in steps_in(record, quest, was_open=True)
         if fits(step.objective)
     ]
 
 
-def steps_in(record: Record, quest: Quest) -> list[Step]:
-    if record.status(quest) != ACTIVE:
+def steps_in(record: Record, quest: Quest, *, was_open: bool = False) -> list[Step]:
+    if record.status(quest, was_open=was_open) != ACTIVE:
         return []
     due = record.next_objectives(quest)
     # What is collected or killed beyond the need is kept, in case a GM raises it.

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
+from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_noop
 
 from world.actions.inventory import reward_with_item
 from world.actions.money import reward_all
 from world.actions.quest_openings import settle, tell_gained
-from world.actions.xp import award_xp_to_all
+from world.actions.xp import award_xp_to_all, award_xp_to_team
 from world.db import bulk
 from world.engine.lock import Lock
 from world.engine.quest_records import read_records
-from world.models import Event, Game, Player, Quest, QuestRun
+from world.models import Attempt, Event, Game, Player, Quest, QuestRun, Team
 from world.models.events import Recipients
 from world.models.quests import TeamRun
 
@@ -31,19 +32,20 @@ def finish(lock: Lock, quest: Quest, run: QuestRun | TeamRun, player: Player | N
         return
     members = [player if player and one == player else one for one in run.team.players.all()]
     with _finishing(lock, quest, members, places=1) as limit:
-        _complete([run])
+        _complete(lock, [run])
         team = Recipients(teams=frozenset([run.team_id]))
-        lock.emit(
-            "progress.team_completed", quest, recipients=team, team=run.team_id, to=run.team.name, **limit
-        )
-        _pay_members(lock, quest, run, members)
+        facts = {"team": run.team_id, "to": run.team.name, "points": quest.reward_xp}
+        lock.emit("progress.team_completed", quest, recipients=team, **facts, **limit)
+        award_xp_to_team(run.team, quest.reward_xp)
+        absent = _never_joined(run.team)
+        _pay_members(lock, quest, run, [one for one in members if one is player or one.pk not in absent])
 
 
 def finish_own(lock: Lock, quest: Quest, runs: Sequence[QuestRun]) -> None:
     """However many. The quest must have a place left for each."""
     players = [run.player for run in runs]
     with _finishing(lock, quest, players, places=len(runs)) as limit:
-        _complete(runs)
+        _complete(lock, runs)
         pay(lock, players, quest, **limit)
 
 
@@ -62,22 +64,26 @@ def _finishing(lock: Lock, quest: Quest, players: list[Player], *, places: int) 
         tell_gained(lock, sequel, able - before[sequel])
 
 
-def _complete(runs: Sequence[QuestRun | TeamRun]) -> None:
+def _complete(lock: Lock, runs: Sequence[QuestRun | TeamRun]) -> None:
     for run in runs:
-        run.active = False
+        run.active, run.finished_at = False, lock.now
         run.completions += 1
     bulk.save_all(runs)
 
 
 def pay(lock: Lock, players: Sequence[Player], quest: Quest, **facts: Any) -> None:
-    """Everything that a quest gives, in a few statements for a team of any size."""
-    award_xp_to_all(players, quest.reward_xp)
+    """Everything that a quest gives, in a few statements for a team of any size.
+
+    With `together` among the facts it is one deed of their team, which scores it once.
+    """
+    together = facts.get("together", False)
+    award_xp_to_all(players, quest.reward_xp, for_teams=not together)
     reward_all(lock, players, quest.reward_money, "quest", quest.title)
     notice = gettext_noop("Quest complete!")
     for player in players:
         lock.emit("progress.completed", quest, player=player, xp=quest.reward_xp, notice=notice, **facts)
     if quest.reward_item:
-        reward_with_item(lock, players, quest.reward_item, quest)
+        reward_with_item(lock, players, quest.reward_item, quest, together=together)
 
 
 def finishes_in(game: Game) -> QuerySet[Event]:
@@ -87,13 +93,24 @@ def finishes_in(game: Game) -> QuerySet[Event]:
 
 
 def _pay_members(lock: Lock, quest: Quest, run: TeamRun, members: list[Player]) -> None:
-    known = {own.player_id: own for own in quest.runs.filter(player__team=run.team_id)}
+    present = {one.pk for one in members}
+    known = {
+        own.player_id: own for own in quest.runs.filter(player__team=run.team_id) if own.player_id in present
+    }
     again = {pk: own for pk, own in known.items() if quest.repeatable or not own.completions}
-    _complete(list(again.values()))
+    _complete(lock, list(again.values()))
     first = [one.pk for one in members if one.pk not in known]
     bulk.insert_copies(QuestRun(quest=quest, active=False, completions=1), player_id=first)
     owed = [one for one in members if one.pk in again or one.pk not in known]
-    pay(lock, owed, quest, team=run.team_id, once=not quest.repeatable)
+    pay(lock, owed, quest, team=run.team_id, once=not quest.repeatable, together=True)
+
+
+def _never_joined(team: Team) -> set[UUID]:
+    """A program that played before its turns were noted in `first_opened_at` has left other traces."""
+    absent = team.players.filter(first_opened_at=None, last_position=None)
+    return set(
+        absent.exclude(Exists(Attempt.objects.filter(player=OuterRef("pk")))).values_list("pk", flat=True)
+    )
 
 
 def _playable(quests: list[Quest], players: list[Player]) -> dict[Quest, set[Player]]:

@@ -42,17 +42,22 @@ def _stayed(game: Game, inside: list[Inside]) -> None:
     quests = game.quests.filter(objectives__area__in={one.fence.key for one in inside}).distinct()
     quests = quests.prefetch_related("objectives", "prerequisites")
     records = read_records(list(game.players.filter(pk__in=player_ids)))
-    clocks = {
-        (one.player_id, one.fence): one.clocks for one in Presence.objects.filter(player__in=player_ids)
-    }
+    stays = {(one.player_id, one.fence): one for one in Presence.objects.filter(player__in=player_ids)}
     for player_id, fence, seen in (one for one in inside if one.player_id in records):
         steps = (step for quest in quests for step in steps_in(records[player_id], quest))
-        own = clocks.get((player_id, fence.key), {})
-        if any(_leads_to(fence.key, step.objective) and _is_worth_saving(step, own, seen) for step in steps):
+        stay = stays.get((player_id, fence.key))
+        if stay and any(_serves(stay, step) and _is_worth_saving(step, stay.clocks, seen) for step in steps):
             with locked(game.pk) as lock:
                 player = lock.game.players.filter(pk=player_id).first()
                 if player and is_playing(lock.game, lock.now):
                     _count(lock, player, fence, seen)
+
+
+def _serves(stay: Presence, step: Step) -> bool:
+    """One reward for each visit: a further round takes a stay that began after the last one was finished."""
+    run = step.record.run_of(step.quest)
+    is_spent = run and run.finished_at and stay.since <= run.finished_at
+    return _leads_to(stay.fence, step.objective) and not is_spent
 
 
 def _is_worth_saving(step: Step, clocks: dict[str, list[float]], seen: Sighting) -> bool:
@@ -71,7 +76,9 @@ def _count(lock: Lock, player: Player, fence: Fence, seen: Sighting) -> None:
         presence.save()
         _left(lock, player, fence.key)
         return
-    steps = steps_of(lock, player, partial(_leads_to, fence.key))
+    steps = [
+        step for step in steps_of(lock, player, partial(_leads_to, fence.key)) if _serves(presence, step)
+    ]
     for step in (step for step in steps if step.objective.seconds):
         name, now = _clock_name(step), seen.at.timestamp()
         counted, until = clocks.get(name, (0, now))

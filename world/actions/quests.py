@@ -14,13 +14,21 @@ from world.actions.editing import assign, current
 from world.actions.playing import require_not_over, turn_of
 from world.actions.quest_editing import check_goals as check_goals
 from world.actions.quest_editing import stated_goals, write_goals, write_prerequisites
-from world.actions.quest_openings import holders_of, is_open, save_as_it_stands, tell_lost, telling_of_change
+from world.actions.quest_openings import (
+    holders_of,
+    is_open,
+    save_as_it_stands,
+    still_takes,
+    tell_lost,
+    telling_of_change,
+)
 from world.actions.quest_progress import Step, begin, catch_up, set_tally, steps_in
 from world.actions.quest_progress import count_toward_quests as count_toward_quests
 from world.actions.quest_rewards import finish, finish_own, finishes_in, is_done
 from world.actions.quest_visits import count_present
 from world.actions.xp import award_xp as award_xp
 from world.engine.batches import long_work
+from world.engine.exposures import exposures_in, refuse_new
 from world.engine.lock import Lock, locked, once_released, refusable
 from world.engine.objectives import CONFIRM
 from world.engine.objectives import Goal as Goal
@@ -51,9 +59,11 @@ def save_quest(
         if quest.max_completions:
             quest.places_taken = finishes_in(lock.game).filter(subject_id=str(quest.pk)).count()
         is_quiet = is_new and not requires and quest.is_plain
+        exposed = [] if is_new else exposures_in(quest.game_id, quest=quest)
         with nullcontext() if is_quiet else telling_of_change(lock, quest):
             save_as_it_stands(lock, quest)
             write_goals(quest, goals)
+            refuse_new(exposures_in(quest.game_id, quest=quest), "team_ids", known=exposed)
             if requires is not None:
                 write_prerequisites(quest, requires)
             lock.emit("quest.created" if is_new else "quest.edited", quest)
@@ -110,26 +120,33 @@ def accept_quest(*, player: Player, quest: Quest, age: timedelta | None = None) 
     """Raises `Quest.DoesNotExist` for one that the player cannot see."""
     with turn_of(player, age=age) as (lock, player):
         quest, record = _up_to_date(lock, quest), record_of(player)
-        status = record.status(quest)
+        in_time = is_open(lock, quest)
+        status = record.status(quest, was_open=in_time)
         if status is None:
             raise Quest.DoesNotExist
         if status == COMPLETED and not quest.repeatable:
             raise Refusal(Code.NOT_AVAILABLE, _("You have already finished this quest."))
-        if not is_open(lock, quest):
-            raise Refusal(Code.NOT_AVAILABLE, _("This quest is closed."))
+        if not in_time:
+            is_closed = quest.state != Quest.State.OPEN or lock.happened_at is None
+            text = _("This quest is closed.") if is_closed else _("This quest was not open then.")
+            raise Refusal(Code.NOT_AVAILABLE, text)
         if status != ACTIVE:
             begin(lock, record, quest, "progress.accepted")
+            # Where they stand is a matter of now.
+            lock.happened_at = None
             count_present(lock, player, quest)
 
 
-def known_quest(player: Player, quest_id: Any) -> Quest:
+def known_quest(player: Player, quest_id: Any, age: timedelta | None = None) -> Quest:
     """For a route, before the gate: its refusals must not tell a hidden quest from an unknown one."""
     quest = Quest.objects.get(pk=quest_id, game_id=player.game_id)
     is_behind = any(row and row.due_at and row.due_at <= timezone.now() for row in (quest, quest.phase))
     if is_behind:
         with locked(player.game_id) as lock:
             quest = _up_to_date(lock, quest)
-    if record_of(player).status(quest) is None:
+    now = timezone.now()
+    was_open = age is not None and still_takes(quest, now - age, quest.game, now)
+    if record_of(player).status(quest, was_open=was_open) is None:
         raise Quest.DoesNotExist
     return quest
 

@@ -4,7 +4,7 @@ from django.db.models import F
 
 from world.db import bulk
 from world.engine.batches import ROWS_A_STATEMENT
-from world.models import Player, TeamPoints
+from world.models import Player, Team, TeamPoints
 
 
 def award_xp(player: Player, xp: int) -> None:
@@ -17,14 +17,20 @@ def award_xp(player: Player, xp: int) -> None:
             TeamPoints.objects.create(team_id=player.team_id, player=player, xp=xp)
 
 
-def award_xp_to_all(players: Sequence[Player], xp: int) -> None:
+def award_xp_to_team(team: Team, xp: int) -> None:
+    """For what its members won together, however many they are."""
+    if xp:
+        TeamPoints.objects.create(team=team, xp=xp)
+
+
+def award_xp_to_all(players: Sequence[Player], xp: int, *, for_teams: bool = True) -> None:
     """As `award_xp` for each, in a few statements."""
     if not xp:
         return
     for player in players:
         player.xp += xp
     bulk.save_all(players, [Player._meta.get_field("xp")])
-    for start in range(0, len(players), ROWS_A_STATEMENT):
+    for start in range(0, len(players), ROWS_A_STATEMENT) if for_teams else ():
         members = [one for one in players[start : start + ROWS_A_STATEMENT] if one.team_id]
         tallies = TeamPoints.objects.filter(
             player__pk__in=[one.pk for one in members], team=F("player__team")

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from world.actions import quests
 from world.admin.countdowns import badge
+from world.admin.flaws import FlawsAdmin
 from world.admin.forms import ActionForm, LocalTimeField
 from world.admin.objectives import ObjectiveForm as ObjectiveForm
 from world.admin.objectives import ObjectiveInline as ObjectiveInline
@@ -80,7 +81,7 @@ def _lines(texts: Any) -> str:
 
 
 @admin.register(Quest)
-class QuestAdmin(WithTableAdmin[Quest]):
+class QuestAdmin(FlawsAdmin[Quest], WithTableAdmin[Quest]):
     form = QuestForm
     change_form_template = "admin/quest_change_form.html"
     formfield_overrides = {models.DateTimeField: {"form_class": LocalTimeField}}

@@ -23,6 +23,7 @@ class DisputeOut(TypedDict):
     name: str
     state: str
     hasItem: bool
+    canMove: bool
     claimant: Party | None
     claimedAt: datetime
     # Null once they are deleted.
@@ -40,6 +41,7 @@ def show_dispute(dispute: Dispute) -> DisputeOut:
         "name": dispute.label,
         "state": dispute.state,
         "hasItem": dispute.entry_id is not None,
+        "canMove": disputes.can_move(dispute),
         "claimant": _show_party(dispute.claimant),
         "claimedAt": dispute.claimed_at,
         "winner": _show_party(dispute.winner),
@@ -58,7 +60,7 @@ def list_disputes(request: GmRequest, paging: Query[Paging]) -> Page[DisputeOut]
 @gm_router.post("disputes/{dispute_id}/move", response=DisputeOut)
 @needs(RUN)
 def move_disputed_item(request: GmRequest, dispute_id: int) -> DisputeOut:
-    """Moves the item from the winner's bag to the claimant's, and tells both."""
+    """Gives the claimant the winner's item and what the deed earns, and tells both."""
     dispute = Dispute.objects.get(game=request.auth.game, pk=dispute_id)
     return show_dispute(disputes.move_item(dispute=dispute, by=request.auth.name))
 

@@ -1,5 +1,6 @@
 """A quest as the API takes and shows it."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, Any, NotRequired
 from uuid import UUID
@@ -12,6 +13,7 @@ from typing_extensions import TypedDict
 from world.actions.quest_editing import problem_with
 from world.api.errors import named_in_body, resolve_ids
 from world.api.schemas import Body, Flag, Moment, TeamIds, Text, Whole, omitted
+from world.engine.flaws import Flaw, sentences
 from world.engine.objectives import COLLECT, Goal, goals_of, objective_kinds
 from world.models import Game, Item, Phase, Quest
 from world.models.quests import OBJECTIVE_COUNT
@@ -124,9 +126,10 @@ class QuestOut(TypedDict):
     assigned: bool
     shared: bool
     state: str
+    warnings: list[str]
 
 
-def show_quest(quest: Quest) -> QuestOut:
+def show_quest(quest: Quest, flaws: Iterable[Flaw] = ()) -> QuestOut:
     return {
         "id": quest.pk,
         "title": quest.title,
@@ -147,6 +150,7 @@ def show_quest(quest: Quest) -> QuestOut:
         "assigned": quest.assigned,
         "shared": quest.shared,
         "state": quest.state,
+        "warnings": sentences(flaws, quest),
     }
 
 

@@ -13,6 +13,7 @@ from world.api.quest_bodies import NewObjective as NewObjective
 from world.api.quest_bodies import NewQuest, QuestChanges, QuestOut, show_quest
 from world.api.quest_bodies import ObjectiveOut as ObjectiveOut
 from world.api.schemas import DONE, Done, LateBody, Page, Paging
+from world.engine.flaws import find_flaws
 from world.engine.objectives import CORE_TARGETS
 from world.engine.refusals import AccessEnded, Code, Refusal
 from world.engine.standings import standings
@@ -28,13 +29,15 @@ JUST_NOW = LateBody()
 def create_quest(request: GmRequest, body: NewQuest) -> Status[QuestOut]:
     game = request.auth.game
     quest = quests.save_quest(quest=Quest(game=game), by=request.auth.name, **body.values(game))
-    return Status(201, show_quest(quest))
+    return Status(201, show_quest(quest, find_flaws(game)))
 
 
 @gm_router.get("quests", response=Page[QuestOut])
 @needs(RUN)
 def list_quests(request: GmRequest, paging: Query[Paging]) -> Page[QuestOut]:
-    return paging.page(request.auth.game.quests.prefetch_related(*CORE_TARGETS, "prerequisites"), show_quest)
+    game = request.auth.game
+    found, flaws = game.quests.prefetch_related(*CORE_TARGETS, "prerequisites"), find_flaws(game)
+    return paging.page(found, lambda quest: show_quest(quest, flaws))
 
 
 @gm_router.patch("quests/{uuid:quest_id}", response=QuestOut)
@@ -42,7 +45,8 @@ def update_quest(request: GmRequest, quest_id: UUID, body: QuestChanges) -> Ques
     """Players keep their progress in the objectives that stay."""
     game = request.auth.game
     quest = game.quests.get(pk=quest_id)
-    return show_quest(quests.save_quest(quest=quest, by=request.auth.name, **body.values(game)))
+    quest = quests.save_quest(quest=quest, by=request.auth.name, **body.values(game))
+    return show_quest(quest, find_flaws(game))
 
 
 @gm_router.delete("quests/{uuid:quest_id}", response={204: None})
@@ -54,7 +58,7 @@ def delete_quest(request: GmRequest, quest_id: UUID) -> Status[None]:
 @player_router.post("quests/{quest_id}/accept", response=Done)
 @only_json_objects
 def accept_quest(request: PlayerRequest, quest_id: UUID, body: LateBody = JUST_NOW) -> Done:
-    quest = quests.known_quest(request.auth, quest_id)
+    quest = quests.known_quest(request.auth, quest_id, body.age or None)
     quests.accept_quest(player=request.auth, quest=quest, age=body.age or None)
     return DONE
 

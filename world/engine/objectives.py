@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -11,6 +12,7 @@ from django_stubs_ext import StrOrPromise
 from world.engine.systems import declared
 from world.models import Item, Objective
 from world.models.quests import ObjectiveTargets
+from world.models.teams import admits
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,18 @@ class Goal(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.text or " → ".join(getattr(one, "name", "") or str(one) for one in self.targets)
+        return self.text or " → ".join(map(_name_of, self.targets))
+
+    def name_for(self, team_id: UUID | None) -> str:
+        """A game from before `world.engine.exposures` may ask players for what they must not know of."""
+        names = (
+            _name_of(one) if admits(getattr(one, "team_ids", ()), team_id) else "?" for one in self.targets
+        )
+        return self.text or " → ".join(names)
+
+
+def _name_of(target: Any) -> str:
+    return getattr(target, "name", "") or str(target)
 
 
 @cache

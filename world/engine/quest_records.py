@@ -34,11 +34,11 @@ class Record:
         """What their team did before they joined counts, or they could never follow its story."""
         return any(run and run.completions for run in (self.runs.get(quest_id), self.team_runs.get(quest_id)))
 
-    def status(self, quest: Quest) -> str | None:
-        """None for a quest that they must not know of."""
+    def status(self, quest: Quest, *, was_open: bool = False) -> str | None:
+        """None for a quest that they must not know of. `was_open` is for a deed that is sent late."""
         if not quest.is_for(self.player.team_id):
             return None
-        if quest.state != Quest.State.OPEN:
+        if quest.state != Quest.State.OPEN and not was_open:
             return COMPLETED if self.has_finished(quest.pk) else None
         if run := self.run_of(quest):
             return ACTIVE if run.active else COMPLETED

@@ -1,9 +1,11 @@
 """Players are as old as the history says, or else as their game, so that what their phones hold still counts."""
 
+from typing import Any
+
 from django.db import migrations
 
 
-def date_players(apps, schema_editor):
+def date_players(apps: Any, schema_editor: Any) -> None:
     players = apps.get_model("world", "Player").objects.using(schema_editor.connection.alias)
     for game in apps.get_model("world", "Game").objects.using(schema_editor.connection.alias):
         players.filter(game=game).update(created_at=game.created_at)

@@ -1,10 +1,15 @@
 """What it takes to judge something that a phone did with no signal, and sends later."""
 
+from datetime import timedelta
+
 from django.db import models
 
 from world.models.games import Game
 from world.models.players import Player
 from world.models.purposes import Play
+
+# By how much a phone may be wrong about when it did something.
+CLOCK_SLACK = timedelta(minutes=1)
 
 
 class Standstill(models.Model):

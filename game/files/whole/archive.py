@@ -17,6 +17,8 @@ SUFFIX = ".zip"
 FORMAT = "zonekeeper-game"
 VERSION = 1
 DOCUMENT = "game.json"
+# Says that no quest shows a thing to the wrong team. An older game may do so, and must still load.
+KEEPS_SECRETS = "quests_keep_secrets"
 PICTURE = re.compile(r"pictures/[0-9a-f]{32}\.[a-z0-9]{1,8}")
 TILE = re.compile(r"map/([0-9]{1,2})/([0-9]{1,9})/([0-9]{1,9})")
 MEGABYTE = 1024 * 1024

@@ -16,6 +16,7 @@ from django.utils.duration import duration_iso_string
 from game.files.whole import archive, base_map, tables
 from world.db.reading import one_moment
 from world.engine.cloning import copy_of_file
+from world.engine.exposures import exposures_in
 from world.models import Game
 from world.models.purposes import rows_in_game
 from world.models.teams import Team, TeamIds
@@ -28,10 +29,12 @@ def export_game(game: Game) -> bytes:
         with one_moment():
             game = Game.objects.get(pk=game.pk)
             found = {model: _own_rows(model, game) for model in tables.in_order()}
+            keeps_secrets = not exposures_in(game.pk)
         writer = _Writer(zipped)
         document = {
             "format": archive.FORMAT,
             "version": archive.VERSION,
+            archive.KEEPS_SECRETS: keeps_secrets,
             "settings": writer.values_of(game, {}),
             "base_map": base_map.write(game, zipped),
             "tables": {

@@ -19,6 +19,7 @@ from world.actions.hidden_games import hide
 from world.actions.quest_editing import check_stored_quests
 from world.db.transactions import write_transaction
 from world.engine.batches import Work
+from world.engine.exposures import exposures_in, refuse_new
 from world.files.roles import UNDATED
 from world.models import Game, Job, Quest, Timed
 from world.models.teams import Team, TeamIds
@@ -68,6 +69,8 @@ class Stage:
                     tables.rules_of(model).check(self.game)
         with _naming(Quest._meta.label):
             check_stored_quests(self.game.pk)
+            if self._source.document.get(archive.KEEPS_SECRETS):
+                refuse_new(exposures_in(self.game.pk), "team_ids")
 
     def picture(self, stored: Any) -> Any:
         """A staged row holds only the picture's name in the archive."""

@@ -31,7 +31,7 @@ async function settle(route) {
 }
 
 /** @param {any} dispute */
-function entry({ id, name, hasItem, claimant, claimedAt, winner, wonAt }) {
+function entry({ id, name, canMove, claimant, claimedAt, winner, wonAt }) {
   const facts = {
     claimant: claimant.name,
     claimedAt: timeOf(claimedAt),
@@ -44,7 +44,7 @@ function entry({ id, name, hasItem, claimant, claimedAt, winner, wonAt }) {
     {},
     h("b", {}, name),
     h("p", {}, fill(text, facts)),
-    hasItem &&
+    canMove &&
       command("run", fill(gettext("Move to %(claimant)s"), facts), () => settle(`disputes/${id}/move`)),
     command("run", gettext("Dismiss"), () => settle(`disputes/${id}/dismiss`)),
   );

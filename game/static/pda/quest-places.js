@@ -58,9 +58,11 @@ addHunt(() => dueObjectives().some((one) => one.seconds && isNear(one)));
 
 addObjectiveLook("visit", {
   wording: gettext("Go to %(name)s"),
-  help(objective) {
+  help(objective, { repeatable, completions, shared }) {
     const place = placeOf(objective);
     return [
+      Boolean(repeatable && (completions || shared)) &&
+        h("small", { class: "dim" }, gettext("Each round takes a new visit: leave and come back.")),
       Boolean(objective.seconds) &&
         h("small", { class: "dim" }, gettext("Keep the PDA open. If you leave, the time starts over.")),
       place && objectiveButton(gettext("Show on the map"), () => show(place)),

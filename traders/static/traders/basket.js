@@ -3,8 +3,8 @@
 /**
  * @typedef {{itemId: string, name: string, rarity: string, pictureUrl: string | null, resistPercent: number, heals: number, price: number}} Ware
  * @typedef {Ware & {count: number | null, restocksInSeconds: number | null}} Offer
- * @typedef {{questId: string, questTitle: string, name: string, missing: number, carried: number}} Delivery
- * @typedef {{money: number, freeSlots: number, stock: Offer[], buys: (Ware & {entryId: string})[], deliveries: Delivery[]}} Offers
+ * @typedef {{questId: string, questTitle: string, itemId: string, name: string, missing: number, carried: number}} Delivery
+ * @typedef {{money: number, freeSlots: number, stock: Offer[], buys: (Ware & {entryId: string, boughtHere: boolean})[], deliveries: Delivery[]}} Offers
  * @typedef {{sell: string[], buy: Record<string, number>}} Basket
  */
 

@@ -67,17 +67,19 @@ function standing({ trader, basket, offers, unanswered }) {
 }
 
 /** @param {Visit} visit @param {import("./basket.js").Delivery} delivery */
-function deliveryRow(visit, { questId, questTitle, name, missing, carried }) {
+function deliveryRow(visit, { questId, questTitle, itemId, name, missing, carried }) {
   const facts = fill(gettext("%(quest)s: %(missing)s wanted, you carry %(carried)s"), {
     quest: questTitle,
     missing,
     carried,
   });
+  const isOwn = visit.offers?.buys.some((one) => one.itemId === itemId && one.boughtHere);
+  const note = isOwn && h("small", {}, gettext("What was bought here does not count as a delivery."));
   const onclick = () => visit.desk.run(() => deliver(visit, questId));
   return h(
     "div",
     { class: "ware" },
-    h("div", {}, h("b", {}, name), h("small", {}, facts)),
+    h("div", {}, h("b", {}, name), h("small", {}, facts), note),
     h("button", { class: "button", type: "button", disabled: !carried, onclick }, gettext("Deliver")),
   );
 }

@@ -68,8 +68,11 @@ export function section(heading, rows, ifNone) {
 
 /** @param {import("./basket.js").Offers} offers @param {Basket} basket @param {(basket: Basket) => void} change */
 export function basketRows({ buys, stock }, { sell, buy }, change) {
-  const bids = buys.map(({ entryId: id, pictureUrl: picture, price, ...ware }) =>
-    tickRow({ ...ware, id, picture }, `+${moneyText(price)}`, sell.includes(id), (checked) =>
+  /** @param {number} price @param {boolean} boughtHere */
+  const fact = (price, boughtHere) =>
+    `+${moneyText(price)}${boughtHere ? ` · ${gettext("bought here")}` : ""}`;
+  const bids = buys.map(({ entryId: id, pictureUrl: picture, price, boughtHere, ...ware }) =>
+    tickRow({ ...ware, id, picture }, fact(price, boughtHere), sell.includes(id), (checked) =>
       change({ buy, sell: checked ? [...sell, id] : sell.filter((other) => other !== id) }),
     ),
   );
