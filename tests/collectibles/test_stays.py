@@ -29,7 +29,8 @@ def test_with_gps_off_it_lapses(clock, gm_api, player_api, inside, passing):
             getattr(clock, passing)(minutes=minutes)
 
     wait(10)
-    player_api.locate(HERE, accuracy=80)
+    # A fix that poor is passed over while the last good one is only seconds old.
+    player_api.locate(HERE, accuracy=40 if passing == "fast-forward" else 80)
     wait(14)
     ok(take(player_api))
     wait(2)
