@@ -178,3 +178,54 @@ def test_a_providers_attribution_goes_with_its_tiles(game, settings):
     assert field_map(game)["tileAttribution"] == "© Survey"
     game.show_tiles = False
     assert "tileAttribution" not in field_map(game)
+
+
+def on_green(body, files=None):
+    return kmz(overlay("field", box()) + body, {"field": plain(GREEN), "own": plain(RED)} | (files or {}))
+
+
+OWN, HIDDEN = overlay("own", box()), "<visibility>0</visibility>"
+LINK = "<NetworkLink>%s<Link><href>more.kml</href></Link></NetworkLink>"
+
+
+@pytest.mark.parametrize(
+    ("body", "files", "colour"),
+    [
+        (f"<Folder>{HIDDEN}<Folder><visibility>1</visibility>{OWN}</Folder></Folder>", None, GREEN),
+        (overlay("own", HIDDEN + box()), None, GREEN),
+        (LINK % HIDDEN, {"more.kml": f"<kml>{OWN}</kml>"}, GREEN),
+        (LINK % "", {"more.kml": f"<kml>{OWN}</kml>"}, RED),
+        (overlay("own", "<color>40ffffff</color>" + box()), None, (64, 191, 0)),
+        (overlay("own", "<color>ffffff80</color>" + box()), None, (128, 0, 0)),
+        ('<Folder xsi:schemaLocation="never declared"/>', None, GREEN),
+    ],
+)
+def test_players_see_a_kmz_as_google_earth_shows_it(gm, game, body, files, colour):
+    upload(gm, on_green(body, files))
+    tile = gm.get(address(game, tile_at(50, 30, zoom := shown(game)["maxZoom"])))
+    pixel = tuple(int(part * 2**zoom * 256) % 256 for part in project(50, 30))
+    assert Image.open(BytesIO(tile.content)).convert("RGB").getpixel(pixel) == pytest.approx(colour, abs=4)
+
+
+def test_hidden_overlays_are_never_all_drawn_for_want_of_others(gm, game):
+    refused = upload(gm, kmz(HIDDEN + OWN + OWN, {"own": plain(RED)}))
+    assert "All its overlays are hidden" in refused.context["problems"][0]
+    upload(gm, kmz(HIDDEN + OWN, {"own": plain(RED)}))
+    assert colour_at(gm, game, 50, 30) == RED
+
+
+@pytest.mark.parametrize(
+    ("rows", "metadata"),
+    [
+        ("tms", {"scheme": "xyz", "bounds": "29.9,49.9,30.2,50.2"}),
+        ("xyz", {"bounds": "29.9,49.9,30.2,50.2"}),
+        ("xyz", {"scheme": "xyz", "bounds": "-180,-85,180,85"}),
+        ("xyz", {"scheme": "xyz"}),
+        ("tms", {"bounds": "0,0,0,0"}),
+        ("tms", {"bounds": "nan,nan,nan,nan"}),
+    ],
+)
+def test_bounds_decide_which_way_rows_count(gm, game, rows, metadata):
+    flip = "UPDATE tiles SET tile_row = 65535 - tile_row" if rows == "xyz" else ""
+    upload(gm, mbtiles(TILES, flip, **metadata))
+    assert gm.get(address(game, HOME)).content == TILES[HOME]

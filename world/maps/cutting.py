@@ -44,6 +44,8 @@ def _spans(overlay: kmz.Overlay, zoom: int) -> list[range]:
 def _draw(overlay: kmz.Overlay, image: Image.Image, zoom: int, writer: store.Writer) -> None:
     if (excess := int(2 ** (_own_zoom(overlay) - zoom))) > 1:
         image = image.reduce(min(excess, *image.size))
+    if min(overlay.tint) < 255:
+        image = image.point([round(value * part / 255) for part in overlay.tint for value in range(256)])
     # Pillow would otherwise make this copy of the whole picture for every tile.
     image = image.convert("RGBa")
     columns, rows = _spans(overlay, zoom)

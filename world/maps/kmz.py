@@ -2,15 +2,17 @@
 
 import math
 import posixpath
+import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import shapely
-from defusedxml import DefusedXmlException, ElementTree
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from PIL import Image, UnidentifiedImageError
@@ -34,6 +36,8 @@ class Overlay:
     corners: list[tuple[float, float]]
     size: tuple[int, int]
     order: float
+    # Red, green, blue and opacity, by which each pixel is multiplied.
+    tint: tuple[int, ...]
 
 
 def overlays(archive: ZipFile) -> list[Overlay]:
@@ -45,15 +49,7 @@ def overlays(archive: ZipFile) -> list[Overlay]:
         or sum(one.file_size for one in documents.values()) > MAX_KML_BYTES
     ):
         raise ValidationError(_("It unpacks to too much: the limits are 1 GB, and 10 MB of KML."))
-    elements = [
-        (name, element)
-        for name, member in documents.items()
-        for element in _parse(archive, member).iterfind(".//{*}GroundOverlay")
-    ]
-    # What was unticked in Google Earth is left out, unless that is all there is.
-    elements = [one for one in elements if _text(one[1], "visibility") not in ("0", "false")] or elements
-    if not elements:
-        raise ValidationError(_("It has no ground overlay. Places and areas go in under “Import a file”."))
+    elements = _for_players({name: _parse(archive, member) for name, member in documents.items()})
     if len(elements) > MAX_OVERLAYS:
         raise ValidationError(_("It has more than 2,000 overlays. Export it as MBTiles."))
     found, pixels, unpacked = [], 0, 0
@@ -66,12 +62,55 @@ def overlays(archive: ZipFile) -> list[Overlay]:
                 _("Its pictures add up to over 600 megapixels or 1 GB. Export it as MBTiles.")
             )
         try:
-            found.append(Overlay(member, _corners(element), size, float(_text(element, "drawOrder") or 0)))
+            order = float(_text(element, "drawOrder") or 0)
+            found.append(Overlay(member, _corners(element), size, order, _tint(element)))
         except (ValueError, IndexError) as error:
             raise ValidationError(
                 _("The overlay %(name)s has no usable position.") % {"name": member.filename}
             ) from error
     return sorted(found, key=lambda overlay: overlay.order)
+
+
+def _for_players(roots: dict[str, Element]) -> list[tuple[str, Element]]:
+    """What was unticked in Google Earth may be the GM's own. It is left out, unless it is all there is."""
+    every = [(name, one) for name, root in roots.items() for one in root.iter("GroundOverlay")]
+    if not every:
+        raise ValidationError(_("It has no ground overlay. Places and areas go in under “Import a file”."))
+    linked = {_target(name, one) for name, root in roots.items() for one in root.iter("NetworkLink")}
+    # A document that another links to is shown only through a link that is.
+    waiting = [name for name in roots if name not in linked] or list(roots)[:1]
+    shown, opened = set(), set(waiting)
+    for name in waiting:
+        for element in _ticked(roots[name]):
+            shown.add(element)
+            if element.tag == "NetworkLink" and (to := _target(name, element)) in roots and to not in opened:
+                opened.add(to)
+                waiting.append(to)
+    if found := every if len(every) == 1 else [one for one in every if one[1] in shown]:
+        return found
+    raise ValidationError(
+        _("All its overlays are hidden. Tick those that players may see, and save it again.")
+    )
+
+
+def _ticked(root: Element) -> Iterator[Element]:
+    waiting = [root]
+    while waiting:
+        element = waiting.pop()
+        if _text(element, "visibility").lower() not in ("0", "false"):
+            yield element
+            waiting.extend(element)
+
+
+def _target(document: str, link: Element) -> str:
+    href = _text(link, "Link", "href") or _text(link, "Url", "href")
+    return _plain(posixpath.join(posixpath.dirname(document), unquote(href)))
+
+
+def _tint(element: Element) -> tuple[int, ...]:
+    # KML writes it backwards: opacity, blue, green, red.
+    colour = re.fullmatch("#?([0-9a-fA-F]{8})", _text(element, "color"))
+    return tuple(reversed(bytes.fromhex(colour[1] if colour else "ffffffff")))
 
 
 def picture(archive: ZipFile, member: ZipInfo) -> Image.Image:
@@ -100,9 +139,21 @@ def _unpack(archive: ZipFile, member: ZipInfo) -> bytes:
 
 
 def _parse(archive: ZipFile, member: ZipInfo) -> Element:
+    """Without namespaces, since programs use prefixes that they do not declare."""
+
+    def refuse_doctype(_name: str, system: str | None, _public: str | None, has_definitions: int) -> None:
+        if system or has_definitions:
+            raise expat.ExpatError("DTD")
+
+    builder, parser = TreeBuilder(), expat.ParserCreate()
+    parser.StartDoctypeDeclHandler = refuse_doctype
+    parser.StartElementHandler = lambda tag, _attributes: builder.start(tag.rpartition(":")[2], {})
+    parser.EndElementHandler = lambda tag: builder.end(tag.rpartition(":")[2])
+    parser.CharacterDataHandler = builder.data
     try:
-        return ElementTree.fromstring(_unpack(archive, member).lstrip())
-    except (ParseError, DefusedXmlException, LookupError) as error:
+        parser.Parse(_unpack(archive, member).lstrip(), True)
+        return builder.close()
+    except (expat.ExpatError, LookupError) as error:
         details = {"name": member.filename, "cause": error}
         raise ValidationError(_("%(name)s in it is not valid KML (%(cause)s).") % details) from error
 
@@ -112,7 +163,7 @@ def _plain(name: str) -> str:
 
 
 def _text(element: Element, *path: str) -> str:
-    return (element.findtext("/".join(f"{{*}}{tag}" for tag in path)) or "").strip()
+    return (element.findtext("/".join(path)) or "").strip()
 
 
 def _picture_of(element: Element, document: str, members: dict[str, ZipInfo]) -> ZipInfo:

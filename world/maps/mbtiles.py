@@ -13,7 +13,7 @@ from django.utils.html import strip_tags
 from django.utils.translation import gettext as _
 
 from world.maps import store
-from world.maps.grid import DEEPEST_ZOOM
+from world.maps.grid import DEEPEST_ZOOM, project
 
 SIGNATURE = b"SQLite format 3\0"
 MAX_TILES = 1_000_000
@@ -31,6 +31,7 @@ def read(path: Path, writer: store.Writer) -> str:
     with closing(store.open_read_only(path)) as database:
         _guard(database)
         metadata = _metadata(database)
+        from_north = _counts_from_north(database, metadata)
         size, zooms = 0, set()
         for count, (zoom, x, row, data) in enumerate(_rows(database), 1):
             _check(zoom, x, row, data, metadata)
@@ -42,7 +43,7 @@ def read(path: Path, writer: store.Writer) -> str:
             if zoom not in zooms:
                 zooms.add(zoom)
                 store.decode(data)
-            writer.put(zoom, x, row if metadata.get("scheme") == "xyz" else 2**zoom - 1 - row, data)
+            writer.put(zoom, x, row if from_north else 2**zoom - 1 - row, data)
     attribution = html.unescape(strip_tags(metadata.get("attribution", "").replace("\0", " ")))
     return " ".join(attribution.split())[:300]
 
@@ -67,11 +68,31 @@ def _guard(database: sqlite3.Connection) -> None:
 
 def _metadata(database: sqlite3.Connection) -> dict[str, str]:
     """Often missing or wrong, so zooms, bounds and format are taken from the tiles themselves."""
-    query = "SELECT name, value FROM metadata WHERE name IN ('attribution', 'format', 'scheme') LIMIT 10"
+    names = "'attribution', 'bounds', 'format', 'scheme'"
+    query = f"SELECT name, value FROM metadata WHERE name IN ({names}) LIMIT 10"
     try:
         return {name: value[:1000] for name, value in database.execute(query) if isinstance(value, str)}
     except sqlite3.Error:
         return {}
+
+
+def _counts_from_north(database: sqlite3.Connection, metadata: dict[str, str]) -> bool:
+    """A wrong `scheme` mirrors the map at the equator, so `bounds` decide if they fit one way far better."""
+    said = metadata.get("scheme", "").strip().lower() == "xyz"
+    query = (
+        "SELECT CAST(zoom_level AS INT), min(CAST(tile_row AS INT)), max(CAST(tile_row AS INT)) + 1 "
+        f"FROM tiles GROUP BY 1 HAVING CAST(zoom_level AS INT) BETWEEN 0 AND {DEEPEST_ZOOM} ORDER BY 1 DESC"
+    )
+    try:
+        _west, south, _east, north = map(float, metadata["bounds"].split(","))
+        zoom, *rows = database.execute(query).fetchone()
+        first, last = (row / 2**zoom for row in rows)
+    except (KeyError, ValueError, TypeError, sqlite3.Error):
+        return said
+    top, bottom = sorted(project(latitude, 0)[1] for latitude in (north, south))
+    miss = {True: abs(first - top) + abs(last - bottom), False: abs(1 - last - top) + abs(1 - first - bottom)}
+    # Bounds of 0,0,0,0 or of the whole world miss both ways alike.
+    return not said if miss[not said] < miss[said] / 2 else said
 
 
 def _rows(database: sqlite3.Connection) -> Iterator[Any]:
