@@ -15,6 +15,10 @@ import platformdirs
 import tzlocal
 from django.core.exceptions import ImproperlyConfigured
 
+PUSH_KEY_FILE = "vapid-key.pem"
+# By this, `restore` tells our other processes' connections to PostgreSQL from strangers'.
+CONNECTION_PREFIX = "zonekeeper-"
+
 
 def data_dir() -> Path:
     chosen = os.environ.get("ZONEKEEPER_DATA_DIR") or platformdirs.user_data_dir("zonekeeper", False)
@@ -95,10 +99,11 @@ def database(folder: Path) -> dict[str, Any]:
     if "sqlite" in config["ENGINE"]:
         # IMMEDIATE: a deferred transaction that goes on to write fails instead of waiting its turn.
         # FULL: in WAL mode anything less can lose an acknowledged pickup in a power cut.
+        # fullfsync: on macOS, a plain sync leaves the commit in the drive's cache.
         options = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         }
         # Threads last, and opening a connection costs more than most requests.
         config["CONN_MAX_AGE"] = None
@@ -107,6 +112,7 @@ def database(folder: Path) -> dict[str, Any]:
         options = {
             "pool": {"min_size": 1, "max_size": 16, "timeout": 10, "reconnect_timeout": 3},
             "connect_timeout": 5,
+            "application_name": CONNECTION_PREFIX + secrets.token_hex(4),
         }
         config["CONN_HEALTH_CHECKS"] = True
     return {**config, "OPTIONS": options | config.get("OPTIONS", {})}

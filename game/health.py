@@ -1,4 +1,4 @@
-"""What /healthz reports: the database, the disk, Redis and the age of the last tick."""
+"""What /healthz reports: the database, the disk, Redis, the backups and the age of the last tick."""
 
 import threading
 import time
@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
-from game import disk
+from game import backup_record, disk
 from world.db import outages
 from world.engine import health
 
@@ -74,6 +74,20 @@ def _refuses_writes(tick: datetime | None) -> bool:
     return failed is not None and (tick is None or failed > tick)
 
 
+def backup_problem() -> str:
+    if not settings.BACKUP_MINUTES:
+        return ""
+    record = backup_record.read()
+    # A failure says more.
+    if record.problem != backup_record.FAILED and _is_backup_overdue(record):
+        return backup_record.OVERDUE
+    return record.problem
+
+
+def _is_backup_overdue(record: backup_record.Record) -> bool:
+    return backup_record.is_overdue(record, time.monotonic() - _started)
+
+
 def report() -> dict[str, Any]:
     """It is public, so it names what failed and never quotes an error."""
     deadline = time.monotonic() + PATIENCE_SECONDS
@@ -91,6 +105,8 @@ def report() -> dict[str, Any]:
             problems.append("tick")
     if disk.is_full() or ("database" not in problems and _refuses_writes(tick)):
         problems.append("disk")
+    if _is_backup_overdue(backup_record.read()):
+        problems.append("backup")
     if pong:
         try:
             pong.result(max(deadline - time.monotonic(), 0))

@@ -4,18 +4,24 @@ import hashlib
 import logging
 import os
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+from django.db import DatabaseError
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from filelock import FileLock, Timeout
 
 from game import backup_record, disk
 from game.backup_record import FAILED, SECOND_DISK, Kept, Record
-from game.backups import folder, thinning
+from game.backups import folder, thinning, writing
 from world.db.whole_files import put_in_place
 from world.models import Game, Player
 
@@ -25,8 +31,28 @@ logger = logging.getLogger(__name__)
 RETRY_AFTER = 0.2
 # A backup must not take the room that play needs.
 LEFT_FOR_PLAY_BYTES = 50 * disk.MEGABYTE
+# How long a GM waits for a backup that is being made.
+TURN_SECONDS = 45
 
 Writer = Callable[[Path], None]
+
+
+class NoBackup(ValidationError):
+    """Its message is for the GM."""
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+
+@contextmanager
+def turn() -> Iterator[None]:
+    """One thread of one process at a time makes backups, deletes them or changes their record."""
+    try:
+        held = FileLock(settings.DATA_DIR / "backing-up.lock").acquire(TURN_SECONDS)
+    except Timeout as error:
+        raise NoBackup(_("Another backup is being made. Try again in a minute.")) from error
+    with held:
+        yield
 
 
 def own_folder() -> Path:
@@ -39,38 +65,52 @@ def describe() -> list[str]:
         return []
     place = settings.BACKUP_DIR or own_folder()
     lines = [f"Backups, every {settings.BACKUP_MINUTES:g} min while a game runs: {place}"]
-    if settings.BACKUP_DIR and not _look_at_second_disk(backup_record.read()).was_there:
+    if settings.BACKUP_DIR and not look_at_second_disk(backup_record.read()).was_there:
         lines += [f"That folder is not there. Until it is, they go to {own_folder()}"]
     return lines
 
 
 def back_up_if_due(write: Writer) -> None:
-    before = backup_record.read()
-    if (after := _next_record(before, write)) != before:
-        backup_record.save(after)
+    with turn():
+        before = backup_record.read()
+        if (after := _next_record(before, write)) != before:
+            backup_record.save(after)
+
+
+def back_up_now(reason: str) -> Path:
+    """Returns once it is whole, or raises `NoBackup`. The reason, such as "before-reset", begins its name."""
+    with turn():
+        record, cause = back_up(backup_record.read(), writing.write, slugify(reason) or "backup")
+        backup_record.save(record)
+    if cause:
+        raise NoBackup(_("No backup could be made (%(cause)s).") % {"cause": cause.rstrip(".")})
+    return Path(record.apart[-1].path)
 
 
 def _next_record(record: Record, write: Writer) -> Record:
     now = timezone.now().timestamp()
     is_running, history = _read_games()
-    seen = _look_at_second_disk(record)
+    seen = look_at_second_disk(record)
     is_new_disk = seen.was_there and not (record.was_there and record.second_folder == seen.second_folder)
     if seen.second_folder != record.second_folder and seen.problem == SECOND_DISK:
         seen = replace(seen, problem="")
     if not (is_running or history != record.history or record.problem):
         # The stick may go home once it holds everything.
-        return record
+        return replace(record, due_at=None)
     if settings.BACKUP_DIR and not seen.was_there and not seen.problem:
         seen = replace(seen, problem=SECOND_DISK)
     # A stick gets its backup at once, so that whoever plugged it in sees whether it works.
     if not is_new_disk:
-        if record.tried_at is None:
-            return replace(seen, tried_at=now)
+        tried_at = now if record.tried_at is None else record.tried_at
         wait = settings.BACKUP_MINUTES * 60 * (RETRY_AFTER if record.problem == FAILED else 1)
         # A clock that was put back must not put the backups off.
-        if 0 <= now - record.tried_at < wait:
-            return seen
-    return _back_up(replace(seen, tried_at=now), history, write)
+        if 0 <= now - tried_at < wait:
+            still_due_at = record.due_at if record.problem == FAILED else None
+            return replace(seen, tried_at=tried_at, due_at=still_due_at or tried_at + wait)
+    if record.due_at is None:
+        # Now, since a backup that hangs saves nothing.
+        backup_record.save(seen := replace(seen, due_at=now))
+    return back_up(seen, write)[0]
 
 
 def _read_games() -> tuple[bool, str]:
@@ -84,7 +124,7 @@ def _read_games() -> tuple[bool, str]:
     return is_running, " ".join(f"{game.pk}:{game.last_event_number}" for game in games)
 
 
-def _look_at_second_disk(record: Record) -> Record:
+def look_at_second_disk(record: Record) -> Record:
     place = settings.BACKUP_DIR
     name = str(place or "")
     mount_point = record.mount_point if record.second_folder == name else ""
@@ -97,27 +137,39 @@ def _look_at_second_disk(record: Record) -> Record:
     return replace(record, second_folder=name, was_there=is_there, mount_point=mount_point)
 
 
-def _back_up(record: Record, history: str, write: Writer) -> Record:
-    kept = list(record.kept)
+def back_up(record: Record, write: Writer, reason: str = "") -> tuple[Record, str]:
+    """In a `turn`. Returns the new record, and the cause if it failed. With a reason, it is kept apart."""
+    now, (is_running, history) = timezone.now().timestamp(), _read_games()
+    kept, apart, cause = list(record.kept), list(record.apart), ""
+    record = replace(look_at_second_disk(record), tried_at=now, kept=kept, apart=apart)
     second = [Path(record.second_folder)] if record.was_there else []
     for place in [*second, own_folder()]:
         try:
-            made = _write_into(place, kept, write)
-        except OSError as error:
+            made = _write_into(place, reason or "automatic", kept, write)
+        except (OSError, DatabaseError, CommandError) as error:
             logger.error("No backup could be made in %s: %s", place, error)
+            cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
             continue
+        (apart if reason else kept).append(made)
+        thinning.thin(place, kept)
+        thinning.expire(apart, now)
+        due_at = now + settings.BACKUP_MINUTES * 60 if is_running and settings.BACKUP_MINUTES else None
         problem = SECOND_DISK if settings.BACKUP_DIR not in (None, place) else ""
-        return replace(record, made_at=made.made_at, problem=problem, history=history, kept=kept)
-    return replace(record, problem=FAILED, kept=kept)
+        return replace(record, made_at=made.made_at, problem=problem, history=history, due_at=due_at), ""
+    return replace(record, problem=FAILED), cause
 
 
-def _write_into(place: Path, kept: list[Kept], write: Writer) -> Kept:
-    """Brings `kept` up to date, also if it fails."""
+def scratch_in(place: Path) -> Path:
+    """Named after this server, since another may use the same disk."""
+    server = hashlib.sha256(f"{settings.SECRET_KEY} {settings.DATA_DIR}".encode()).hexdigest()[:8]
+    return place / f".unfinished-{server}"
+
+
+def _write_into(place: Path, name: str, kept: list[Kept], write: Writer) -> Kept:
+    """What it deletes to make room leaves `kept`, also if it fails."""
     if place == own_folder():
         place.mkdir(mode=0o700, exist_ok=True)
-    # Named after this server, since another may use the same disk.
-    server = hashlib.sha256(f"{settings.SECRET_KEY} {settings.DATA_DIR}".encode()).hexdigest()[:8]
-    scratch = place / f".unfinished-{server}"
+    scratch = scratch_in(place)
     # What a server that was stopped half-way has left.
     shutil.rmtree(scratch, ignore_errors=True)
     _make_room(place, kept)
@@ -125,13 +177,11 @@ def _write_into(place: Path, kept: list[Kept], write: Writer) -> Kept:
     try:
         scratch.mkdir(mode=0o700)
         write(scratch / "backup.zip")
-        path = _unused_name(place, f"automatic-{now:%Y-%m-%d-%H%M%S}")
+        path = _unused_name(place, f"{name}-{now:%Y-%m-%d-%H%M%S}")
         made = Kept(str(path), now.timestamp(), (scratch / "backup.zip").stat().st_size)
         put_in_place(scratch / "backup.zip", path)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
-    kept.append(made)
-    thinning.thin(place, kept)
     return made
 
 

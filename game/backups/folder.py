@@ -7,13 +7,13 @@ from pathlib import Path
 
 from django.conf import settings
 
-from game.push.keys import KEY_FILE
+from game.environment import PUSH_KEY_FILE
 from world.db.whole_files import DRAFT_PREFIX
 
 SECRET_KEY = "secret-key"
 ADDRESS = "address"
 # The rest is the database itself, earlier backups, and work in progress.
-COPIED = ("uploads", "games", "https", KEY_FILE, "demo-created", ADDRESS)
+COPIED = ("uploads", "games", "https", PUSH_KEY_FILE, "demo-created", ADDRESS)
 
 
 def files() -> Iterator[Path]:

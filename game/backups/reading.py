@@ -1,7 +1,6 @@
 """Opens a backup, and refuses one that is damaged or newer than this version."""
 
 import json
-import os
 import shutil
 import zlib
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from django.db.models import Model
 
 from game.backups import folder, rows, schema
 from game.backups.writing import FORMAT, MANIFEST
+from world.db.whole_files import sync
 
 # zipfile raises RuntimeError for a member that claims a password or an unknown compression.
 DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, TypeError, ValueError, ValidationError)
@@ -48,7 +48,7 @@ class Backup:
             with self._archive.open(f"files/{name}") as source, path.open("wb") as target:
                 shutil.copyfileobj(source, target)
                 target.flush()
-                os.fsync(target.fileno())
+                sync(target.fileno())
 
     def load_table(self, model: type[Model]) -> None:
         table = model._meta.db_table

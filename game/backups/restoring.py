@@ -21,7 +21,7 @@ def restore(backup: Backup, *, replace: bool) -> None:
     tables = connection.introspection.table_names()
     if not replace and Game._meta.db_table in tables and Game.objects.exists():
         raise CommandError("The database already has games. Add --replace to discard all that it holds.")
-    if Heartbeat._meta.db_table in tables and _is_ticking():
+    if schema.has_other_processes() or (Heartbeat._meta.db_table in tables and _is_ticking()):
         raise CommandError("A server is running on this database. Stop it first.")
     entries = {name.partition("/")[0] for name in backup.files} | ({"uploads", "games"} if replace else set())
     with tempfile.TemporaryDirectory(
@@ -38,6 +38,7 @@ def restore(backup: Backup, *, replace: bool) -> None:
 
 
 def _is_ticking() -> bool:
+    """Finds what holds no lock on the data folder, such as a Celery worker."""
     tick = health.last_tick()
     if health.is_stalled(tick):
         return False

@@ -1,10 +1,13 @@
 """A database's shape, as its migrations describe it. The code's own models may be ahead of it."""
 
 from django.core.management import CommandError, call_command
+from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
+
+from game.environment import CONNECTION_PREFIX
 
 Migration = tuple[str, str]
 
@@ -17,6 +20,20 @@ def require_reachable() -> None:
         connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
 
 
+def has_other_processes() -> bool:
+    """Whether another of ours is connected to PostgreSQL, from whichever machine."""
+    if connection.vendor != "postgresql":
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
+            "AND starts_with(application_name, %s) "
+            "AND application_name <> current_setting('application_name')",
+            [CONNECTION_PREFIX],
+        )
+        return bool(cursor.fetchone()[0])
+
+
 def migration_status() -> tuple[bool, bool]:
     """Whether the database is new, and whether it needs migrating."""
     require_reachable()
@@ -27,7 +44,8 @@ def migration_status() -> tuple[bool, bool]:
 
 def apply_pending() -> None:
     if migration_status()[1]:
-        call_command("migrate", interactive=False, verbosity=0)
+        # Django's own command, since ours would make a backup.
+        call_command(migrate.Command(), interactive=False, verbosity=0)
 
 
 def applied() -> list[Migration]:
@@ -36,6 +54,11 @@ def applied() -> list[Migration]:
 
 def unknown(migrations: list[Migration]) -> list[Migration]:
     return sorted(set(migrations) - set(MigrationLoader(None).graph.nodes))
+
+
+def strangers() -> list[str]:
+    """The apps that have been migrated, and are not installed."""
+    return sorted({app for app, _name in applied()} - MigrationLoader(None).migrated_apps)
 
 
 def models_at(migrations: list[Migration]) -> list[type[Model]]:
@@ -48,9 +71,9 @@ def models_at(migrations: list[Migration]) -> list[type[Model]]:
 def rebuild(migrations: list[Migration]) -> None:
     """Drop our tables, and make empty ones as these migrations had them."""
     labels = MigrationLoader(None).migrated_apps
-    if strangers := {app for app, _name in applied()} - labels:
+    if strangers():
         raise CommandError(
-            f"The database holds tables that this version does not know ({', '.join(sorted(strangers))}). "
+            f"The database holds tables that this version does not know ({', '.join(strangers())}). "
             "Restore into an empty one."
         )
     prefixes = ("django_", *(f"{label}_" for label in labels))

@@ -10,6 +10,7 @@ LATEST = 6
 # Besides those, the first of each hour and of each day: a mistake may be noticed late.
 PERIODS = {3600: 12, 24 * 3600: 7}
 NEVER_FEWER = 2
+APART_SECONDS = 30 * 24 * 3600
 # The record also names files that cannot be seen now, since their stick may come back.
 MOST_RECORDED = 200
 
@@ -29,6 +30,20 @@ def thin(place: Path, kept: list[Kept]) -> None:
         kept.remove(one)
 
 
+def expire(apart: list[Kept], now: float) -> None:
+    for one in list(apart):
+        if now - one.made_at > APART_SECONDS and is_there(one):
+            _delete(one, apart)
+    del apart[:-MOST_RECORDED]
+
+
+def is_there(one: Kept) -> bool:
+    try:
+        return Path(one.path).stat().st_size == one.size
+    except OSError:
+        return False
+
+
 def make_room(place: Path, kept: list[Kept], needed: int) -> None:
     """The oldest go until the backups, with the next, take no more of the disk than they leave free."""
     present = _present(place, kept)
@@ -40,12 +55,7 @@ def make_room(place: Path, kept: list[Kept], needed: int) -> None:
 
 def _present(place: Path, kept: list[Kept]) -> list[Kept]:
     """In the order in which they were made, whatever the clock said."""
-    present = []
-    for one in kept:
-        with suppress(OSError):
-            if Path(one.path).parent == place and Path(one.path).stat().st_size == one.size:
-                present.append(one)
-    return present
+    return [one for one in kept if Path(one.path).parent == place and is_there(one)]
 
 
 def _delete(one: Kept, kept: list[Kept]) -> None:

@@ -13,23 +13,25 @@ from django.utils import timezone
 
 from game.backups import folder, rows, schema
 from world.db.reading import one_moment
+from world.db.whole_files import put_in_place, sync
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 AUTOMATIC_KEPT = 5
+DRAFT_PREFIX = ".backup-"
 
 
 def write(path: Path) -> None:
     """The file appears whole or not at all, and only its owner can read it."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".backup-")
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=DRAFT_PREFIX)
     draft = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as file:
             with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
                 _fill(archive)
             file.flush()
-            os.fsync(descriptor)
-        draft.replace(path)
+            sync(descriptor)
+        put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -52,6 +54,11 @@ def _fill(archive: ZipFile) -> None:
         migrations, made_at = schema.applied(), timezone.now()
         if not migrations:
             raise CommandError("There is nothing to back up: the database is empty.")
+        if strangers := schema.strangers():
+            raise CommandError(
+                f"The database holds tables that this server does not know ({', '.join(strangers)}). "
+                "Name their systems in ZONEKEEPER_SYSTEMS, or back it up with the version that made them."
+            )
         if schema.unknown(migrations):
             raise CommandError("The database is from a newer version. Back it up with that version.")
         for model in schema.models_at(migrations):

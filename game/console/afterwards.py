@@ -2,16 +2,17 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
+from game.backups import automatic, erasing
 from world.actions.cloning import clone_game
-from world.actions.stepping_in import erase_positions
 from world.admin.base import actor
-from world.admin.forms import LocalTimeField
+from world.admin.forms import LocalTimeField, event_times
 from world.engine.systems import declared
 from world.models import Game
 from world.surfaces.views import game_page, show
@@ -50,11 +51,34 @@ class CloneForm(forms.Form):
         return slug
 
 
+def _erase(request: HttpRequest, game: Game) -> None:
+    try:
+        erasing.erase(game, by=actor(request))
+    except automatic.NoBackup as busy:
+        messages.error(request, busy.message)
+        return
+    if erasing.unreached(game):
+        messages.warning(
+            request, _("The positions are erased from the game, but not yet everywhere: see below.")
+        )
+    else:
+        messages.success(request, _("The players' positions are erased."))
+
+
+def _beyond_reach(game: Game) -> dict[str, Any]:
+    places = erasing.unreached(game)
+    return {
+        "is_database_unerased": erasing.DATABASE in places,
+        "unerased_folders": [place for place in places if place != erasing.DATABASE],
+        "made_by_hand": erasing.made_by_hand(),
+        "is_postgresql": connection.vendor == "postgresql",
+    }
+
+
 @game_page
 def afterwards(request: HttpRequest, game: Game) -> HttpResponse:
     if "erase" in request.POST and request.POST.get("sure"):
-        erase_positions(game=game, by=actor(request))
-        messages.success(request, _("The players' positions are erased."))
+        _erase(request, game)
         return redirect("admin:afterwards")
     form = CloneForm(request.POST if "clone" in request.POST else None, game)
     if form.is_valid():
@@ -68,5 +92,7 @@ def afterwards(request: HttpRequest, game: Game) -> HttpResponse:
                 messages.success(request, done % {"game": clone})
                 return redirect("admin:afterwards")
             messages.success(request, _("You are now working on %(game)s.") % {"game": clone})
+            if times := event_times(clone):
+                messages.info(request, times)
             return redirect(f"{reverse('admin:index')}?_game={clone.slug}")
-    return show(request, "console/afterwards.html", _("Afterwards"), form=form)
+    return show(request, "console/afterwards.html", _("Afterwards"), form=form, **_beyond_reach(game))

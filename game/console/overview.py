@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from game import backup_record, disk
+from game.health import backup_problem
 from world.engine import health, systems
 from world.engine.money import has_money
 from world.geo.field_map import field_map
@@ -95,5 +96,5 @@ def describe_health(game: Game) -> Row:
         "overdueSeconds": round(health.most_overdue(game).total_seconds()),
         "lowDiskMegabytes": disk.megabytes_if_low(),
         "backedUpAt": backups.made_at and round(backups.made_at * 1000),
-        "backupProblem": backups.problem or None,
+        "backupProblem": backup_problem() or None,
     }

@@ -10,9 +10,9 @@ from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 from django.conf import settings
 from django.utils import timezone
 
-from game.environment import write_once
+from game.environment import PUSH_KEY_FILE, write_once
 
-KEY_FILE = "vapid-key.pem"
+KEY_FILE = PUSH_KEY_FILE
 # Services allow 24 hours, by their own clocks.
 TOKEN_LIFETIME = timedelta(hours=12)
 

@@ -1,5 +1,6 @@
 """The process behind the admin's page: python -m game.rehearsal.child GAME_ID LOCK_FILE"""
 
+import faulthandler
 import os
 import sys
 
@@ -19,6 +20,8 @@ def main(game_id: int) -> None:
     from game.rehearsal import report, runs
     from world.models import Game
 
+    # The web process that would end it may be gone. Sooner than that one, to log where it stood.
+    faulthandler.dump_traceback_later(runs.GIVE_UP_SECONDS * 0.95, exit=True)
     run = runs.read(game_id)
     with translation.override(run["language"]):
         found = report.rehearse(

@@ -28,6 +28,8 @@ CHILD = (sys.executable, "-m", "game.rehearsal.child")
 STARTERS_LOCK, CHILDS_LOCK = "lock", "child-lock"
 # A page that looks at a lock holds it for an instant.
 GLANCE_SECONDS = 0.1
+# One that hangs would keep its game from ever being rehearsed again.
+GIVE_UP_SECONDS = 3600
 
 Result = TypeVar("Result")
 
@@ -90,7 +92,11 @@ def _when_free(use_file: Callable[[], Result]) -> Result:
 
 def _hold_until_it_ends(held: ExitStack, child: subprocess.Popen[bytes]) -> None:
     with held:
-        child.wait()
+        try:
+            child.wait(GIVE_UP_SECONDS)
+        except subprocess.TimeoutExpired:
+            child.kill()
+            child.wait()
 
 
 def _is_held(lock: Path) -> bool:

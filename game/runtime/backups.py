@@ -12,7 +12,7 @@ from django.db import connection
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
-from game.backups import automatic, known_address
+from game.backups import automatic, erasing, known_address
 from game.runtime.workers import start_child
 from world.db import outages
 
@@ -38,9 +38,12 @@ def _keep_looking(address: str, started_at: datetime) -> None:
         time.sleep(min(LOOK_SECONDS, settings.BACKUP_MINUTES * 60 or LOOK_SECONDS))
         try:
             known_address.note_if_used(address, since=started_at)
-            if settings.BACKUP_MINUTES and (job.is_locked or job.acquire(blocking=False)):
-                automatic.back_up_if_due(write_in_child)
-        except Timeout:
+            if job.is_locked or job.acquire(blocking=False):
+                erasing.finish_if_owed(write_in_child)
+                if settings.BACKUP_MINUTES:
+                    automatic.back_up_if_due(write_in_child)
+        except (Timeout, automatic.NoBackup):
+            # Another process has the job, or a GM has the turn.
             pass
         except Exception:
             logger.exception("The automatic backup failed and will be tried again")

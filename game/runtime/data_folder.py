@@ -1,9 +1,15 @@
-"""Servers that share a data folder start one after the other, and know of each other."""
+"""Servers that share a data folder start one after the other, and know of each other.
+
+Each holds a lock of its own, which the system frees however it ends, and not while it is only suspended.
+"""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from pathlib import Path
 
 from django.conf import settings
+from django.core.management import CommandError
 from filelock import FileLock, Timeout
 
 
@@ -14,15 +20,29 @@ def start_lock() -> FileLock:
 
 @contextmanager
 def claimed() -> Iterator[bool]:
-    """Whether this is the first server on the folder. The system ends the claim however the server ends."""
-    lock = FileLock(settings.DATA_DIR / "running.lock")
+    """Whether this is the first server on the folder."""
+    with ExitStack() as held:
+        for number in count(1):
+            if _take(held, settings.DATA_DIR / ("running.lock" if number == 1 else f"running-{number}.lock")):
+                yield number == 1
+                return
+
+
+@contextmanager
+def without_servers() -> Iterator[None]:
+    """Refuses if one runs on the folder, and lets none start until the block ends."""
+    with ExitStack() as held:
+        if not (
+            _take(held, Path(start_lock().lock_file))
+            and all(_take(held, path) for path in list(settings.DATA_DIR.glob("running*.lock")))
+        ):
+            raise CommandError("A server is running on this data folder, or is suspended. Stop it first.")
+        yield
+
+
+def _take(held: ExitStack, path: Path) -> bool:
     try:
-        lock.acquire(blocking=False)
+        held.enter_context(FileLock(path, blocking=False))
     except Timeout:
-        is_first = False
-    else:
-        is_first = True
-    try:
-        yield is_first
-    finally:
-        lock.release()
+        return False
+    return True

@@ -35,9 +35,16 @@ def migrate() -> None:
         is_new, is_behind = schema.migration_status()
         if not is_behind:
             return
-        if connection.vendor == "sqlite" and not is_new:
-            logger.info("Backed up to %s before upgrading", writing.write_before_migrating())
+        if not is_new:
+            back_up_before_upgrade()
         schema.apply_pending()
+
+
+def back_up_before_upgrade() -> None:
+    try:
+        logger.info("Backed up to %s before upgrading", writing.write_before_migrating())
+    except OSError as error:
+        raise CommandError(f"Nothing was upgraded, since no backup could be made first: {error}") from error
 
 
 def require_current() -> None:

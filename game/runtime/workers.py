@@ -6,7 +6,10 @@ import os
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from typing import Any
+
+import psutil
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +23,8 @@ ARGUMENTS = {
 }
 CHECK_SECONDS = 5
 STOP_SECONDS = 10
+# On Windows, a virtual environment's launcher stands between the two.
+PARENT_VARIABLE = "ZONEKEEPER_PARENT_PID"
 # Out of Ctrl-C's reach, which would end a child that is still starting with a traceback.
 APART: dict[str, Any]
 if sys.platform == "win32":
@@ -34,7 +39,7 @@ def start_child(module: str, *arguments: str, **options: Any) -> subprocess.Pope
         [sys.executable, "-P", "-m", module, *arguments],
         stdin=subprocess.PIPE,
         # The child must find the code that we found, whatever the working folder holds.
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), PARENT_VARIABLE: str(os.getpid())},
         **APART | options,
     )
 
@@ -43,8 +48,13 @@ def end_with_parent() -> None:
     """In a child: it ends when the server does, even if that is killed."""
 
     def wait() -> None:
-        # The parent never writes to this pipe, and the system closes it when the parent goes.
-        os.read(sys.stdin.fileno(), 1)
+        if sys.platform == "win32":
+            # There, a read that waits on stdin blocks the loading of any library that looks at stdin.
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(int(os.environ[PARENT_VARIABLE])).wait()
+        else:
+            # The parent never writes to this pipe, and the system closes it when the parent goes.
+            os.read(sys.stdin.fileno(), 1)
         # A task is a transaction and a backup a draft, so neither needs to be waited for.
         os._exit(0)
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from django.utils import timezone
 
-from game import backup_record, disk
-from game.backups import automatic, known_address
+from game import backup_record, disk, health
+from game.backups import automatic, known_address, writing
 from game.console.overview import describe_health
 from world.models import Game, LastPosition
 
@@ -166,3 +166,48 @@ def test_an_address_is_known_once_a_phone_has_used_it(player, clock):
     for address in ("https://10.0.0.5:8000", "http://127.0.0.1:8000"):
         known_address.note_if_used(address, started)
     assert known_address.read() == "https://10.0.0.5:8000"
+
+
+def test_a_backup_that_hangs_or_keeps_failing_is_a_health_problem(game, player, after, clock, monkeypatch):
+    def hang(path):
+        clock.shift(minutes=4)
+        seen.append(problem(game))
+        clock.shift(minutes=2)
+        seen.extend([problem(game), "backup" in health.report()["problems"]])
+        no_room(path)
+
+    seen = []
+    monkeypatch.setattr(health, "_started", float("-inf"))
+    after(0), after(10, hang), after(2, no_room)
+    assert seen == [None, "overdue", True]
+    assert (problem(game), "backup" in health.report()["problems"]) == ("failed", True)
+    after(2)
+    assert (problem(game), "backup" in health.report()["problems"]) == (None, False)
+
+
+def test_nothing_is_overdue_after_a_restart_or_with_nothing_new(
+    game, player, gm_api, after, clock, monkeypatch
+):
+    after(0), after(10)
+    clock.shift(days=1)
+    health.note_start()
+    assert problem(game) is None
+    monkeypatch.setattr(health, "_started", float("-inf"))
+    assert problem(game) == "overdue"
+    gm_api.post("game/end")
+    after(0)
+    clock.shift(days=1)
+    assert problem(game) is None
+
+
+def test_a_backup_before_a_reset_outlasts_thinning_for_a_month(player, after, monkeypatch):
+    monkeypatch.setattr(writing, "write", no_room)
+    with pytest.raises(automatic.NoBackup, match="No space left"):
+        automatic.back_up_now("before reset")
+    monkeypatch.setattr(writing, "write", lambda path: path.write_bytes(ARCHIVE))
+    path = automatic.back_up_now("before reset")
+    for _ in range(30):
+        after(24 * 60)
+    assert path.exists() and path.name.startswith("before-reset-")
+    after(10)
+    assert not path.exists()

@@ -4,8 +4,11 @@ import sqlite3
 from contextlib import closing
 from zipfile import ZipFile
 
+import psutil
+import psycopg
 import pytest
 
+from game.environment import CONNECTION_PREFIX
 from tests.support.server import Server
 from tests.support.services import wait_until
 
@@ -84,6 +87,23 @@ def test_a_backup_of_a_running_game_is_of_one_moment_and_play_goes_on_from_it(pl
     assert "Moonlight" in player.through(server.start()).bag()
 
 
+def test_a_suspended_server_is_not_restored_over(played, server, postgres, tmp_path):
+    def refusal(one):
+        return one.command("restore", str(played[0] / "still.zip"), "--replace", check=False).stderr
+
+    # The second server of a folder, once the first has gone.
+    with server.start().sibling() as second:
+        second.start()
+        server.kill()
+        psutil.Process(second.process.pid).suspend()
+        assert "Stop it first" in refusal(server)
+    with (
+        Server(tmp_path / "here", {"DATABASE_URL": postgres.url}) as here,
+        closing(psycopg.connect(postgres.url, application_name=f"{CONNECTION_PREFIX}elsewhere")),
+    ):
+        assert "Stop it first" in refusal(here)
+
+
 def test_a_bad_archive_changes_nothing(played, server, tmp_path):
     good = contents(played[0] / "still.zip")
     manifest = json.loads(good["manifest.json"])
@@ -128,3 +148,8 @@ def test_an_upgrade_is_backed_up_first_and_that_backup_is_migrated_forward(serve
         with Server(tmp_path / name, env) as fresh:
             assert "Games: first." in fresh.command("restore", str(made)).stdout
             fresh.command("migrate", "--check")
+            assert not (fresh.data_dir / "backups").exists()
+            fresh.command("migrate", "push", "zero")
+            fresh.start().stop() if env else fresh.command("migrate")
+            (before,) = (fresh.data_dir / "backups").iterdir()
+            assert "tables/push_cursor.jsonl" not in contents(before)

@@ -11,6 +11,7 @@ from world.actions.editing import current
 from world.actions.inventory import forget_find, free_slot, put_in_bag, remove_from_bag
 from world.actions.messages import send_message as send_message
 from world.actions.quests import count_toward_quests
+from world.engine import receipts
 from world.engine.batches import long_work
 from world.engine.lock import locked
 from world.geo import positions
@@ -40,10 +41,15 @@ def take_item(*, player: Player, entry_id: UUID, by: str = "") -> None:
 
 
 def erase_positions(*, game: Game, by: str = "") -> None:
-    """Last known positions, and the attempts and jumps from which whereabouts could be worked out."""
+    """Last known positions, and the attempts, jumps and kept answers that tell whereabouts.
+
+    Only rows: `game.backups.erasing` sees to the database's files and the backups.
+    """
     with long_work(game.pk, Job(kind=Job.Kind.ERASING), by=by) as work:
         game.jobs.filter(kind=Job.Kind.ERASING, interrupted=True).delete()
         positions.forget(game.players.values_list("pk", flat=True))
         for model in whereabouts_models():
             clear(work, rows_in_game(model, game.pk))
+        for part in work.parts(receipts.telling_of(game.pk), _("Deleting")):
+            part.update(**receipts.ERASED)
         work.lock.emit("game.positions_erased", game)

@@ -22,7 +22,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from world.db.transactions import write_transaction
-from world.engine.receipts import Stub
+from world.engine.receipts import Stub, is_erased
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -83,6 +83,11 @@ def _reserve_or_await(request: HttpRequest, stub: Stub) -> HttpResponse | None:
         if receipt is None:
             if stub.reserve():
                 return None
+        elif is_erased(receipt):
+            messages.warning(
+                request, _("This was already answered. The answer was erased with the positions.")
+            )
+            return HttpResponseRedirect("/admin/")
         elif receipt.answer:
             response, said = stub.replay(receipt)
             # A browser drops the first answer on the second click, and its messages with it.

@@ -13,10 +13,12 @@ from ninja.errors import ValidationError
 
 from world.api.auth import GameMaster
 from world.engine.lock import around_actions, locked
-from world.engine.receipts import Stub
+from world.engine.receipts import Stub, is_erased
+from world.engine.refusals import Refusal
 from world.models import Player
 
 HEADER = "Idempotency-Key"
+ANSWER_ERASED = "ANSWER_ERASED"
 LONGEST_KEY = 255
 KEY_PATTERN = f"[ -~]{{1,{LONGEST_KEY}}}"
 # These, like a 5xx and any answer with `Retry-After`, leave the action open: a retry must be able to do it.
@@ -72,7 +74,7 @@ class _KeyedPost:
         # Its middleware would save it only after the commit, and a crash could come between.
         if self._request.session.modified:
             self._request.session.save()
-        stub.keep(response)
+        stub.keep(response, game_id=game_id)
         return response
 
 
@@ -119,6 +121,10 @@ def _first_answer(stub: Stub) -> HttpResponse | None:
     receipt = stub.find()
     if receipt is None:
         return None
+    if is_erased(receipt):
+        raise Refusal(
+            ANSWER_ERASED, _("This was already answered. The answer was erased with the positions.")
+        )
     if receipt.request != stub.request:
         raise _bad_key(_("This key was used for another request. Send a new one."))
     return stub.replay(receipt)[0]

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,16 @@ from typing import Any, BinaryIO
 from django.core.files.storage import FileSystemStorage
 
 DRAFT_PREFIX = ".draft-"
+
+
+def sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync stops at the drive's cache. Some file systems can do no better.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 @contextmanager
@@ -24,7 +35,7 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
                 shutil.copymode(path, draft)
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
@@ -42,7 +53,7 @@ def put_in_place(draft: Path, path: Path) -> None:
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            sync(folder)
         finally:
             os.close(folder)
 

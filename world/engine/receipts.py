@@ -9,7 +9,7 @@ from typing import Any
 
 from cryptography.fernet import Fernet
 from django.db import IntegrityError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -23,6 +23,9 @@ KEPT_FOR = timedelta(days=7)
 PURGED_AT_ONCE = 500
 KEPT_HEADERS = ("Content-Type", "Location")
 REPLAY_HEADER = "Idempotent-Replayed"
+NO_GAME = 0
+# What is left of a receipt when positions are erased. Its key still cannot act again.
+ERASED = {"answer": "erased", "request": ""}
 
 
 class Stub:
@@ -36,12 +39,12 @@ class Stub:
     def find(self) -> Receipt | None:
         return next((one for one in _with_id(self.id) if timezone.now() - one.at < KEPT_FOR), None)
 
-    def keep(self, response: HttpResponse, note: str = "") -> None:
+    def keep(self, response: HttpResponse, note: str = "", game_id: int = NO_GAME) -> None:
         headers = {name: response[name] for name in KEPT_HEADERS if name in response}
         plain = json.dumps([response.status_code, headers, note]).encode() + b"\n" + response.content
         answer = self._cipher().encrypt(zlib.compress(plain)).decode()
         row: dict[str, Any] = {"id": self.id, "request": self.request, "answer": answer, "at": timezone.now()}
-        bulk.replace_all(Receipt, {name: [value] for name, value in row.items()})
+        bulk.replace_all(Receipt, {name: [value] for name, value in (row | {"game_id": game_id}).items()})
 
     def replay(self, receipt: Receipt) -> tuple[HttpResponse, str]:
         """What `keep` was given."""
@@ -55,7 +58,7 @@ class Stub:
         try:
             with write_transaction():
                 Receipt.objects.filter(pk=self.id, at__lte=now - KEPT_FOR).delete()
-                Receipt.objects.create(id=self.id, request=self.request, at=now)
+                Receipt.objects.create(id=self.id, request=self.request, at=now, game_id=NO_GAME)
         except IntegrityError:
             return False
         return True
@@ -69,6 +72,15 @@ class Stub:
 
     def _cipher(self) -> Fernet:
         return Fernet(base64.urlsafe_b64encode(self._derive(b"cipher")))
+
+
+def is_erased(receipt: Receipt) -> bool:
+    return receipt.answer == ERASED["answer"]
+
+
+def telling_of(game_id: int) -> QuerySet[Receipt]:
+    """Those whose answers may hold positions in this game."""
+    return Receipt.objects.filter(Q(game_id=game_id) | Q(game_id=None)).exclude(answer=ERASED["answer"])
 
 
 def purge() -> None:

@@ -13,6 +13,8 @@ class Receipt(models.Model):
     request = models.CharField(max_length=64)
     # Encrypted. Empty while an admin form is still being worked on.
     answer = models.TextField(blank=True)
+    # Whose positions the answer may tell: 0 for nobody's, and null if that is not known.
+    game_id = models.BigIntegerField(null=True)
     at = models.DateTimeField(db_index=True)
 
     class Meta:

@@ -4,7 +4,7 @@ from zipfile import is_zipfile
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from game.backups import schema, writing
+from game.backups import erasing, schema, writing
 
 
 class Command(BaseCommand):
@@ -24,4 +24,5 @@ class Command(BaseCommand):
             writing.write(file)
         except OSError as error:
             raise CommandError(f"No backup was made in {file.parent}: {error}.") from error
+        erasing.note_made_by_hand(file)
         self.stdout.write(f"Backed up to {file}. It holds the server's keys: keep it private.")

@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from game import environment
 from game.backups import folder, known_address, numbering, reading, restoring
+from game.runtime import data_folder
 from world.models import Game
 
 
@@ -21,9 +22,9 @@ class Command(BaseCommand):
         if file.is_dir():
             file = self._newest_in(file)
             self.stdout.write(f"The newest backup there is {file.name}.")
-        with reading.opened(file) as backup:
+        with data_folder.without_servers(), reading.opened(file) as backup:
             restoring.restore(backup, replace=replace)
-        numbering.skip_lost_ids(backup.made_at)
+            numbering.skip_lost_ids(backup.made_at)
         games = ", ".join(Game.objects.order_by("slug").values_list("slug", flat=True)) or "none"
         self.stdout.write(f"Restored the backup of {backup.made_at}. Games: {games}.")
         if address := known_address.read():

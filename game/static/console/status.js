@@ -53,6 +53,8 @@ function warnOfBackups() {
     return gettext(
       "The backup disk is unplugged, full or locked. Until it works again, backups stay on the server.",
     );
+  if (problem === "overdue")
+    return gettext("A backup is overdue. Check the backup disk, and restart the server.");
   return problem && gettext("The last backup failed. The server’s window says why.");
 }
 
