@@ -26,6 +26,7 @@ class Stock(NamedTuple):
 
 class TagSpot(Spot):
     kind = "tag"
+    serves_each_once = True
 
     def __init__(self, stage: Stage, stock: Stock) -> None:
         super().__init__(stage, stock.tag, None)
@@ -47,19 +48,16 @@ class TagSpot(Spot):
 
 
 def _read(script: Script) -> list[Stock]:
-    """A part is not told how many play. Tags for everyone that meet every quest's need do so for any crowd;
-    fewer are counted for the players that the game has.
-    """
+    """Tags for everyone that meet every quest's need do so for any crowd. Fewer count once a player."""
     tags = list(tags_of(script.game).filter(voided=False))
     each = Counter(str(tag.item_id) for tag in tags if tag.mode == Tag.Mode.PER_PLAYER)
-    players = max(script.game.players.count(), 1) if each else 1
 
     def finds(tag: Tag) -> int:
         if tag.mode == Tag.Mode.ONCE:
             return 1
         target = str(tag.item_id)
         needed = max((quest.needs.get(target, 0) for quest in script.quests), default=0)
-        return MOST_PLAYERS if 0 < needed <= each[target] else players
+        return MOST_PLAYERS if 0 < needed <= each[target] else script.players
 
     return [Stock(tag, finds(tag)) for tag in tags]
 
@@ -71,7 +69,7 @@ def _supply(script: Script, stocks: list[Stock], found: Supplies) -> None:
         supply = found[str(tag.item_id)]
         supply.add(finds)
         if tag.mode == Tag.Mode.PER_PLAYER and not supply.caveat:
-            supply.caveat = _("A tag for every player is counted once for each player that the game has now.")
+            supply.caveat = _("A tag for every player serves each of them only once.")
 
 
 def _scans(script: Script, stocks: list[Stock], target_ids: tuple[str, ...]) -> float:

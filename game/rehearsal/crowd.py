@@ -125,6 +125,8 @@ class Crowd:
 
     def _choose(self, walker: Walker) -> None:
         wants, is_open = self._wants[walker.number], (self._vacancies > 0) & self._open_to[walker.side]
+        if walker.spent:
+            is_open[walker.spent] = False
         (choices,) = (is_open & (wants[self._offers[0]] | wants[self._offers[1]])).nonzero()
         if not choices.size:
             (choices,) = (is_open & self._is_extra).nonzero()
@@ -173,6 +175,8 @@ class Crowd:
 
     def _finish(self, walker: Walker, take: Take) -> None:
         take.spot.takes += 1
+        if take.spot.serves_each_once:
+            walker.spent.append(self._index[take.spot])
         take.spot.taken()
         self.taken.update(take.targets)
         self.takes_by_hour[math.floor(take.at / HOUR)] += 1

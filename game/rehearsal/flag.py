@@ -14,7 +14,7 @@ LONGEST_HOURS = 366 * 24
 def impossibility(quest: Quest) -> dict[str, Any] | None:
     players, known_hours = max(quest.game.players.count(), 1), event_hours(quest.game)
     hours = min(known_hours or ASSUMED_HOURS, LONGEST_HOURS)
-    script = read_script(quest.game, hours)
+    script = read_script(quest.game, hours, players)
     prospects = Prospects(script, players)
     tasks = [task for task in script.quests if task.id == str(quest.pk)]
     found = [line for task in tasks for line in prospects.problems(task)]

@@ -36,6 +36,8 @@ class Walker:
     # The share of this life that dangers have cost.
     harm: float = 0
     deaths: int = 0
+    # The numbers of the spots that have nothing more for them.
+    spent: list[int] = field(default_factory=list)
     # By quest id. One stays here when it is over.
     runs: dict[str, Run] = field(default_factory=dict)
 

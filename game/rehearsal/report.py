@@ -28,7 +28,7 @@ NAMED = 5
 def rehearse(
     game: Game, *, players: int, hours: float, seed: int, on_percent: Callable[[int], None] | None = None
 ) -> Report:
-    script = read_script(game, hours)
+    script = read_script(game, hours, players)
     prospects = Prospects(script, players)
     supply = prospects.supply()
     crowd = simulate(script, players, seed, on_percent=on_percent)

@@ -18,7 +18,7 @@ def start_of(game: Game) -> datetime:
     return (game.starts_at or timezone.now().replace(second=0, microsecond=0)).astimezone(UTC)
 
 
-def read_script(game: Game, hours: float) -> Script:
+def read_script(game: Game, hours: float, players: int = 1) -> Script:
     """Takes no lock and opens no transaction, which on SQLite would hold up every pickup."""
     teams = game.teams.annotate(members=Count("players")).order_by("name", "pk")
     script = Script(
@@ -27,6 +27,7 @@ def read_script(game: Game, hours: float) -> Script:
         seconds=hours * HOUR,
         ground=ground_of(game.pk),
         quests=[],
+        players=players,
         items={str(pk): name for pk, name in Item.objects.filter(game=game).values_list("pk", "name")},
         foes={str(pk): name for pk, name in Foe.objects.filter(game=game).values_list("pk", "name")},
         sides=tuple(Side(str(team.pk), team.name, team.members) for team in teams) or (Side(),),

@@ -94,6 +94,7 @@ class Script:
     foes: dict[str, str]
     # By part: what its `read` returned.
     set_ups: dict[Any, Any] = field(default_factory=dict)
+    players: int = 1
     sides: tuple[Side, ...] = (Side(),)
     phases: dict[UUID, Chapter] = field(default_factory=dict)
     # A supply may be asked for only what these teams can take, from this time on. None is all teams.

@@ -44,6 +44,8 @@ class Spot(ABC):
     kind: str
     # Whether the boundary and no-go areas apply to it.
     keeps_to_ground = True
+    # Whether a player who has taken it can never take it again.
+    serves_each_once = False
 
     def __init__(self, stage: Stage, row: Any, place: Place | None) -> None:
         self.stage, self.row, self.place = stage, row, place

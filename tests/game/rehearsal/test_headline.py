@@ -5,6 +5,7 @@ from django.template.loader import render_to_string
 
 from game.rehearsal.report import rehearse
 from game.rehearsal.text import lines
+from tags.actions import make_tags
 from tests.support.api import ok
 from tests.support.areas import box
 from tests.support.factories import make_artifact, make_quest, make_type, north
@@ -127,6 +128,14 @@ def test_forbidden_ground_under_or_around_a_spawn_takes_it_from_the_supply(game,
     assert [one["feasible"] for one in report["quests"]] == [False, False]
     assert "Forbidden ground lies all around it" in text
     assert "It stands on forbidden ground" in text
+
+
+@pytest.mark.parametrize(("tags", "share"), [(1, 0), (2, 1)])
+def test_a_tag_for_every_player_serves_each_of_the_crowd_once(game, tags, share):
+    make_tags(game=game, count=tags, mode="per-player", item=make_type(game))
+    make_quest(game, {"Moonlight": 2})
+    report, _text = played(game)
+    assert (report["quests"][0]["completedShare"], report["supply"][0]["taken"]) == (share, 4 * tags)
 
 
 def test_endless_money_is_the_quests_headline(game, gm_api):

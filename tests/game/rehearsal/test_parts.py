@@ -42,7 +42,7 @@ def test_its_things_appear_on_time_and_are_taken_once(game, parcels):
         make_quest(game, {"Medkit": count}, title=str(count))
     report = rehearse(game, players=1, hours=4, seed=1)
     assert report["takenByHour"] == [1, 0, 1, 0]
-    assert [(row["name"], row["atMost"], row["taken"]) for row in report["supply"]] == [("Medkit", 3, 2)]
+    assert [(row["name"], row["atMost"], row["taken"]) for row in report["supply"]] == [("Medkit", 2, 2)]
     found = {one["title"]: (one["feasible"], one["completedShare"]) for one in report["quests"]}
     assert found == {"2": (True, 1), "4": (False, 0)}
     assert [(one["kind"], one["name"], one["why"]) for one in report["unreached"]] == [

@@ -8,6 +8,7 @@ from django.utils import timezone
 from game.rehearsal.report import rehearse
 from game.rehearsal.text import lines
 from tags.actions import make_tags
+from tags.models import Tag
 from tests.support.admin import Admin, page_of
 from tests.support.factories import make_artifact, make_player, make_quest, north
 from tests.support.npcs import make_point, make_template
@@ -120,8 +121,10 @@ def test_a_sequel_counts_only_what_comes_after_its_prerequisite(game):
 
 def test_it_says_what_it_assumes_and_what_it_cannot_simulate(game, red, blue):
     phases.create_phase(game=game, name="Finale")
-    (tag,) = make_tags(game=game, team_ids=red)
+    (tag,) = make_tags(game=game)
     quest_of(game, Goal(tag, 1, "scan"), Goal(None, 1, "confirm", text="Sing"))
+    # As an earlier version allowed.
+    Tag.objects.update(team_ids=red)
     report = rehearse(game, players=4, hours=1, seed=1)
     (quest,), text = report["quests"], "\n".join(lines(report))
     assert [one["kind"] for one in quest["notSimulated"]] == ["scan", "confirm"]
