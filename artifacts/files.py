@@ -13,7 +13,7 @@ from artifacts.actions import importing
 from artifacts.models import Artifact, Emission, State, Timing
 from world.actions.importing import NewSpawn
 from world.engine.lock import Lock
-from world.files.columns import DELAY, EXPIRES_AT, RADIUS, STARTS_AT, TEAMS, Column, Holds
+from world.files.columns import DELAY, EXPIRES_AT, PHASE, RADIUS, STARTS_AT, TEAMS, Column, Holds
 from world.files.roles import UNDATED, Files, PointRole, Preset, SetUpRows, Values
 from world.geo.geometry import Place
 from world.models import Game
@@ -38,6 +38,7 @@ class Artifacts(PointRole):
         "starts_at": STARTS_AT,
         "expires_at": EXPIRES_AT,
         "team_ids": TEAMS,
+        "phase": PHASE,
     }
     presets = {name: _preset(numbers) for name, numbers in rules.DEFAULTS["presets"].items()}
     preset_help = _("For artifacts that give none.")

@@ -10,7 +10,7 @@ from spawns.actions import importing
 from spawns.models import SpawnPoint
 from world.actions.importing import NewSpawn
 from world.engine.lock import Lock
-from world.files.columns import DELAY, ENABLED, SECONDS, TEAMS, Column, Holds
+from world.files.columns import DELAY, ENABLED, PHASE, SECONDS, TEAMS, Column, Holds
 from world.files.roles import Files, PointRole, Values
 
 
@@ -25,6 +25,7 @@ class NpcPoints(PointRole):
         "played_by_actor": Column("played_by_actor", Holds.FLAG),
         "enabled": ENABLED,
         "team_ids": TEAMS,
+        "phase": PHASE,
     }
     also_reads = (DELAY,)
     plural = "NPC points"

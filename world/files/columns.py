@@ -73,3 +73,5 @@ ENABLED = Column("enabled", Holds.FLAG)
 TEAMS = Column(
     "teams", Holds.TEXT, synonyms="team faction factions fraktion fraktionen команда команди", rare=True
 )
+# For a role's `phase`. A file has the phase's name.
+PHASE = Column("phase", Holds.TEXT, synonyms="фаза", rare=True)

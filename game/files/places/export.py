@@ -10,7 +10,7 @@ from shapely.geometry import shape
 
 from game.files.catalogue import catalogue
 from game.files.places.teams import TeamNames
-from world.files.columns import TEAMS
+from world.files.columns import PHASE, TEAMS
 from world.files.roles import PointRole
 from world.geo.geometry import Place
 from world.geo.ground import GeoJson
@@ -54,6 +54,7 @@ def points(game: Game) -> Iterator[PointRecord]:
     teams = TeamNames(game)
     for role in catalogue().roles.values():
         rows = rows_in_game(role.model, game.pk).order_by(*role.field_names & {"created_at"}, "pk")
+        rows = rows.select_related("phase") if PHASE in role.columns.values() else rows
         for row in (rows.select_related(role.type_field) if role.type_field else rows).iterator():
             latitude, longitude = (getattr(row, name) for name in role.position_fields)
             if latitude is not None and longitude is not None:
@@ -96,6 +97,8 @@ def _written(settings: dict[str, Any], teams: TeamNames) -> Properties:
     properties: Properties = {}
     if TEAMS.name in settings:
         settings[TEAMS.name] = teams.write(settings[TEAMS.name])
+    if phase := settings.get(PHASE.name):
+        settings[PHASE.name] = str(phase)
     for column, value in settings.items():
         if value is not None:
             properties[column] = value.isoformat() if isinstance(value, datetime) else value

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from game.files.configs import Config, load_all
 from game.files.jobs import import_job, require_no_other_import
+from game.files.places.phases import with_phases
 from game.files.places.planning import Plan
 from world.actions.importing import NewSpawn, add_areas
 from world.engine.batches import Work, long_work
@@ -97,5 +98,6 @@ def _write(work: Work, plan: Plan) -> bool:
         for batch in work.chunks(wanted, ROWS_AT_ONCE, str(role.progress_label or role.label)):
             if is_outdated():
                 return False
-            role.add(lock, [NewSpawn(types.get(one.type_name), one.point.place, one.values) for one in batch])
+            spawns = [NewSpawn(types.get(one.type_name), one.point.place, one.values) for one in batch]
+            role.add(lock, with_phases(lock, spawns))
     return True

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from game.files.catalogue import catalogue
 from game.files.places.found import Found, FoundPoint, FoundShape, LeftOut
+from game.files.places.phases import PhaseNames
 from game.files.places.planning_choices import LEAVE_OUT, AreaRole, Choices
 from game.files.places.planning_ground import why_far, why_refused
 from game.files.places.planning_identity import OutlineIndex, PlaceIndex
@@ -17,6 +18,7 @@ from game.files.places.planning_spawns import (
     Spawn,
     TypeNames,
     faults_of,
+    ignored_columns,
     moves_by_itself,
     spawn_from,
     spawns_in,
@@ -75,7 +77,7 @@ class Plan:
         outlines: list[Outline] = []
         spawns: list[Spawn] = []
         self._type_names = {role: TypeNames(self.game, role) for role in self._roles.values()}
-        self._teams = TeamNames(self.game)
+        self._teams, self._phases = TeamNames(self.game), PhaseNames(self.game)
         self.rows = OutlinedRows(self.game, self.summary, self._teams, self._problem)
         self._check_layers()
         for file, found in files.items():
@@ -98,6 +100,10 @@ class Plan:
                 # Every kind of event begins with "".
                 self._outdated_by += () if role.outdated_by else ("",)
                 self._plan_spawns(role, of_role, ground)
+        used = {spawn.values.get("phase") for added in self.new_spawns.values() for spawn in added}
+        for name in (name for name in self._phases.new if name in used):
+            note = _("The phase “%(name)s” is new. Its spawns wait until you start it or give it a time.")
+            self.summary.note(Outcome.NOTE, note % {"name": name}, ", ".join(files))
 
     def as_of(self, game: Game) -> "Plan":
         """This plan, or a new one if the set-up has changed since it was made."""
@@ -194,7 +200,9 @@ class Plan:
         for point in self._progress.each(_("Checking points"), found.points):
             if role := self._role_for(file, point):
                 try:
-                    spawn = spawn_from(file, point, self._roles[role], self.choices, self._teams)
+                    spawn = spawn_from(
+                        file, point, self._roles[role], self.choices, self._teams, self._phases
+                    )
                 except BadValue as error:
                     self.refused.append(point.place)
                     self._problem(f"{file}, {point.where}", str(error))
@@ -216,7 +224,8 @@ class Plan:
         for note in (note for one, columns in given.items() for note in one.notes(columns)):
             self.summary.note(Outcome.NOTE, note, file)
         for one, columns in given.items():
-            if unused := unused_columns(one, columns):
+            ignored = {name for spawn in spawns if spawn.role is one for name in ignored_columns(spawn)}
+            if unused := [*unused_columns(one, columns), *sorted(ignored)]:
                 names = {"role": one.name, "names": ", ".join(unused)}
                 self.summary.note(Outcome.NOTE, _("Not used for %(role)s: %(names)s.") % names, file)
 
@@ -260,10 +269,18 @@ class Plan:
         types, now = set(self._type_names[role].in_game), timezone.now()
         for spawn in self._progress.each(_("Comparing with the game"), spawns):
             place = spawn.point.place
-            if present := list(known.near(type_key(spawn.type_name), place)):
+            present = list(known.near(type_key(spawn.type_name), place))
+            earlier = list(seen.near(spawn.type_name, place))
+            # An export lists a place twice only if its game has two spawns there.
+            twins = sum(one.file == spawn.file for one in earlier) if spawn.point.role else 0
+            is_another = twins >= max(len(present), 1) and twins == len(earlier)
+            if present and not is_another:
+                if spawn.point.role:
+                    seen.add(spawn.type_name, place, spawn)
                 same = any(spawn.values.items() <= values.items() for values in present)
                 self.summary.note(Outcome.PRESENT if same else Outcome.DIFFERENT, str(spawn), spawn.file)
-            elif first := next(seen.near(spawn.type_name, place), None):
+            elif earlier and not is_another:
+                first = earlier[0]
                 repeat = _("the same type and position as %(file)s, %(where)s")
                 self._leave_out(
                     spawn.file, spawn.point, repeat % {"file": first.file, "where": first.point.where}

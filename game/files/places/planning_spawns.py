@@ -9,9 +9,11 @@ from django.utils.translation import gettext as _
 
 from game.files.catalogue import catalogue
 from game.files.places.found import FoundPoint
+from game.files.places.phases import PhaseNames
 from game.files.places.planning_choices import Choices
 from game.files.places.planning_identity import PlaceIndex
 from game.files.places.teams import TeamNames
+from world.files.columns import PHASE, TEAMS
 from world.files.names import name_key
 from world.files.roles import PointRole, Values
 from world.geo.geometry import Place
@@ -33,13 +35,18 @@ class Spawn(NamedTuple):
         return f"{self.point.where}: {name}"
 
 
-def spawn_from(file: str, point: FoundPoint, role: PointRole, choices: Choices, teams: TeamNames) -> Spawn:
+def spawn_from(
+    file: str, point: FoundPoint, role: PointRole, choices: Choices, teams: TeamNames, phases: PhaseNames
+) -> Spawn:
     """Raises `BadValue` for a team that the game does not have."""
     values = role.values(point.settings, preset=choices.preset, is_export=bool(point.role))
     if role.may_ignore_teams and not (teams or point.role):
         values.pop("team_ids", None)
     if "team_ids" in values:
         values["team_ids"] = teams.read(values["team_ids"])
+    if role.columns.get("phase") == PHASE and (phase := values.pop("phase", "")):
+        # In a GM's own file for a game with no phases, the column means something else.
+        values |= {"phase": phases.read(phase)} if phases.in_game or point.role else {}
     if point.name and "name" in role.field_names:
         values["name"] = point.name
     return Spawn(file, point, role, choices.type_of(point) if role.type_field else "", values)
@@ -48,6 +55,13 @@ def spawn_from(file: str, point: FoundPoint, role: PointRole, choices: Choices, 
 def unused_columns(role: PointRole, given: Collection[str]) -> list[str]:
     """Those that only other roles have a use for. An implied one may not be in the file at all."""
     return sorted(set(given) - {column.name for column in (*role.all_columns, *catalogue().implied)})
+
+
+def ignored_columns(spawn: Spawn) -> Iterator[str]:
+    """Those for teams and phases, in a game that has none."""
+    for name, column in spawn.role.columns.items():
+        if column in (TEAMS, PHASE) and column.name in spawn.point.settings and name not in spawn.values:
+            yield column.name
 
 
 def faults_of(spawn: Spawn) -> Iterator[str]:
@@ -102,8 +116,10 @@ def spawns_in(game: Game, role: PointRole) -> PlaceIndex[Values]:
     typed = f"{role.type_field}__name"
     fields = [*role.field_names & {"name"}, *role.position_fields, *role.columns]
     index: PlaceIndex[Values] = PlaceIndex()
-    rows = rows_in_game(role.model, game.pk).values(*fields, *([typed] if role.type_field else []))
-    for row in rows.iterator():
+    named = [typed] * bool(role.type_field) + ["phase__name"] * (PHASE in role.columns.values())
+    for row in rows_in_game(role.model, game.pk).values(*fields, *named).iterator():
+        if "phase__name" in row:
+            row["phase"] = row.pop("phase__name")
         latitude, longitude = (row.pop(name) for name in role.position_fields)
         if latitude is not None and longitude is not None:
             index.add(type_key(row.pop(typed, None) or ""), Place(float(latitude), float(longitude)), row)

@@ -28,7 +28,7 @@ def story(game, clock):
     make_artifact(game, duration=timedelta(hours=1), **audience)
     make_point(game, **audience)
     (tag,) = make_tags(game=game, **audience)
-    quests.save_quest(quest=Quest(game=game), goals=[Goal(tag, 1, "scan")], title="Look")
+    quests.save_quest(quest=Quest(game=game), goals=[Goal(tag, 1, "scan")], title="Look", **audience)
     return game
 
 
@@ -71,6 +71,24 @@ def test_a_file_of_places_keeps_teams_by_name_or_is_refused(story, other_game, n
         assert model.objects.get(game=other_game).team_ids == [str(red.pk)]
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.geojson", "a.kml", "a.gpx"])
+@pytest.mark.parametrize("has_it", [False, True])
+def test_a_file_of_places_keeps_spawns_in_their_phase(story, other_game, name, has_it):
+    teams.create_team(game=other_game, name="Red")
+    if has_it:
+        phases.create_phase(game=other_game, name="night")
+    file = File(name, formats.export(story, name))
+    assert ("is new" in str(formats.import_files(other_game, [file], by="").entries)) != has_it
+    night = Phase.objects.get(game=other_game)
+    assert {model.objects.get(game=other_game).phase for model in (Artifact, SpawnPoint)} == {night}
+    assert Artifact.objects.get(game=other_game).state == "dormant"
+    assert set(formats.import_files(other_game, [file], by="").entries) - {"note"} == {"present"}
+    assert not audit(other_game.pk)
+
+
 def test_a_game_with_no_teams_ignores_a_faction_column(game):
-    load(game, "a.csv", b"type,lat,lng,faction\nDog,51.4,30.1,Mutants\n", role="npcs")
+    file = File("a.csv", b"type,lat,lng,faction,phase\nDog,51.4,30.1,Mutants,2\n")
+    summary = formats.import_files(game, [file], Choices(role="npcs"), by="gm")
+    assert "Not used for npcs: phase, teams." in str(summary.entries)
+    assert not Phase.objects.exists()
     assert SpawnPoint.objects.get().team_ids == []

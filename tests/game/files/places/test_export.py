@@ -114,6 +114,16 @@ def test_an_empty_game_comes_back_empty(game, name):
     assert not formats.import_files(game, [File(name, formats.export(game, name))], by="").changes_anything
 
 
+def test_spawns_in_one_place_all_come_back_once(game):
+    for _twin in range(3):
+        make_point(game)
+    content, copy = formats.export(game, "a.csv"), make_game("copy")
+    make_point(copy)
+    for _again in range(2):
+        formats.import_files(copy, [File("a.csv", content), File("b.csv", content)], by="")
+        assert SpawnPoint.objects.filter(game=copy).count() == 3
+
+
 def test_no_cell_is_a_formula_and_numbers_stay_numbers(game):
     make_artifact(game, Place(-33.5, -0.00001), "@type", name="=1+1")
     (row,) = csv.DictReader(io.StringIO(formats.export(game, "a.csv").decode("utf-8-sig")))
