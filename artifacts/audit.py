@@ -30,8 +30,8 @@ nothing_twice = NothingTwice(
         "artifact.respawned": {*_REPLANNED, "artifact.picked_up"},
         "artifact.expired": {*_REPLANNED, "artifact.revived"},
         "artifact.claim_lapsed": {"artifact.claimed"},
-        "emission.warned": (),
-        "emission.struck": (),
+        "emission.warned": {"emission.planned"},
+        "emission.struck": {"emission.planned"},
     }
 )
 

@@ -25,7 +25,7 @@ def test_the_defaults(admin, typed):
     artifact = Artifact.objects.get()
     assert (artifact.state, artifact.origin, artifact.respawn_enabled) == ("hidden", (50.123, 30.456), False)
     assert (artifact.respawn_delay_minutes, artifact.respawn_radius_meters) == (30, 50)
-    assert artifact.expires_at - artifact.starts_at == timedelta(hours=24)
+    assert (artifact.timing, artifact.expires_at) == ("event", None)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,8 @@ def test_presets_without_javascript(admin, typed, chosen, expected):
     ],
 )
 def test_a_bad_value_is_an_error_on_its_field(admin, typed, field, value):
-    assert set(errors(admin.submit(ADD, **typed | {field: value}, respawn_enabled="on"))) == {field}
+    sent = typed | {field: value, "timing": "duration", "respawn_enabled": "on"}
+    assert set(errors(admin.submit(ADD, **sent))) == {field}
     assert not Artifact.objects.exists()
 
 
