@@ -24,6 +24,7 @@ TRADERS = System(
     player_routers=(".api.player.router",),
     console=".console.CONSOLE",
     files=".files.FILES",
+    rehearsal=".rehearsal.PART",
     pda=".pda.SHOP",
     game_fields=Fields(TraderFields, lambda game: {"hasTraders": traders_of(game).exists()}),
     # Only these can change `hasTraders`. An event about one trader has the subject "trader".

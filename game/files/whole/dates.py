@@ -14,13 +14,13 @@ from world.models import Game
 
 YEARS = range(2000, 3000)
 # A server that was told no zone has this one, and no field does.
-NO_ZONE = "UTC"
+NO_ZONE = ("UTC", "Etc/UTC")
 
 
 def event_of(game: Game, stage: Stage, typed: str) -> tuple[dict[str, Any], Move]:
     """The game's settings about its event, and how the file's times move. `typed` is a start, or empty."""
     source = stage.game
-    keeps_zone = times_of(game) and game.time_zone != NO_ZONE
+    keeps_zone = times_of(game) and game.time_zone not in NO_ZONE
     zone = game.zone if keeps_zone else source.zone
     start = _start(typed, zone, game if game.starts_at else source) if typed else game.starts_at
     move = Move.of(source, start, zone) if start else Move(timedelta(), source.zone, zone)
