@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 from typing_extensions import TypedDict
 
-from tags import actions, audit
+from tags import actions, audit, flaws
 from tags.models import ScanTarget, tags_of
 from world.engine.history import count_of
 from world.engine.objectives import ObjectiveKind
@@ -50,6 +50,7 @@ TAGS = System(
         "tag.reassigned": _("Tag given to an earlier finder"),
     },
     objective_kinds=(ObjectiveKind(actions.SCAN, _("Scan a tag"), ScanTarget, ("tag",), counted=False),),
+    flaws=flaws.too_few_scans,
     prizes={"tag": actions.credit_claimant},
     attempt_labels={actions.CLAIM: _("Scan a tag")},
     scores=(ScoreColumn(_("Tags"), count_of("tag.claimed"), applies=has_tags),),

@@ -24,7 +24,7 @@ def allowed(game, gm_api):
 
 
 @pytest.fixture
-def artifact(gm_api, clock):
+def artifact(gm_api, clock, player, bea):
     spawned = gm_api.spawn()
     clock.shift(minutes=10)
     return spawned
@@ -151,6 +151,7 @@ def test_the_gm_moves_that_very_item(dispute, game, gm_api, player_api, bea):
 
 def test_other_claims_follow_the_item(dispute, artifact, game, gm_api):
     earliest, between = (PlayerApi(make_player(game, name)) for name in ("Cy", "Di"))
+    game.players.update(created_at=game.created_at)
     refusal(late(earliest, artifact, 200)), refusal(late(between, artifact, 90))
     moved = ok(gm_api.post(f"{dispute}/move"))
     (left,) = ok(gm_api.get("disputes"))["items"]

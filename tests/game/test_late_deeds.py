@@ -7,7 +7,8 @@ from spawns.models import Npc
 from tags.actions import make_tags
 from tests.support.api import ok, refusal
 from tests.support.clock import after, iso
-from tests.support.factories import make_point, make_type
+from tests.support.factories import make_type
+from tests.support.npcs import make_point
 from tests.support.story import Story, quests_of
 
 pytestmark = pytest.mark.usefixtures("clock")

@@ -32,7 +32,7 @@ def test_a_repeated_or_stale_hit_kills_nobody_twice(clock, gm_api, player_api):
     assert die(player_api) == die(player_api)
     clock.tick(seconds=310)
     clock.tick(seconds=10)
-    for age in (15, 400):
+    for age in (15, 330):
         die(player_api, ageSeconds=age)
     assert (is_alive(player_api), state_of(player_api)["deaths"]) == (True, 1)
     die(player_api, ageSeconds=5)

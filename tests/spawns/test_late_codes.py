@@ -22,8 +22,9 @@ def lateness(kind):
     return round((event.at - datetime.fromisoformat(event.data["happened_at"])).total_seconds())
 
 
-def test_the_loser_is_told_who_was_first_and_has_not_guessed(game, player, player_api, rival_api):
+def test_the_loser_is_told_who_was_first_and_has_not_guessed(game, player, player_api, rival_api, clock):
     code = code_with_loot(game)
+    clock.shift(minutes=2)
     ok(player_api.post("npcs/kill-code", code=code, ageSeconds=60))
     for _ in range(7):
         answer = rival_api.post("npcs/kill-code", code=code, ageSeconds=30)
@@ -53,8 +54,9 @@ def test_loot_waits_for_room_only_when_late(game, gm_api, player, player_api):
 
 def test_both_times_are_kept(game, gm_api, player_api, clock):
     ok(gm_api.post("messages", text="Lunch"))
+    quest = make_quest(game)
     clock.shift(seconds=600)
-    ok(player_api.post(f"quests/{make_quest(game).pk}/accept", ageSeconds=300))
+    ok(player_api.post(f"quests/{quest.pk}/accept", ageSeconds=300))
     ok(player_api.post("sos", ageSeconds=200, fixAgeSeconds=10, **fix_at(HERE)))
     ok(player_api.post(f"messages/{player_api.me()['messages'][0]['id']}/read", ageSeconds=100))
     assert (lateness("progress.accepted"), lateness("alert.called")) == (300, 200)

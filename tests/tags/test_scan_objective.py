@@ -4,6 +4,7 @@ from game.audit import audit
 from tags.actions import make_tags
 from tests.support.api import ok, refusal
 from world.actions import quests
+from world.engine.flaws import flaws_of
 from world.engine.objectives import Goal
 from world.models import Quest
 
@@ -50,3 +51,18 @@ def test_typing_the_code_again_does_not_repeat_a_quest(game, player_api, tag):
     ok(player_api.accept(quest))
     assert refusal(scan(player_api, tag)) == "NOT_AVAILABLE"
     assert player_api.me()["player"]["xp"] == 5 + 9
+
+
+@pytest.mark.parametrize(
+    ("mode", "values", "flaw"),
+    [
+        ("once", {}, "nobody else can finish"),
+        ("once", {"max_completions": 1}, None),
+        ("per-player", {"repeatable": True}, "a second time"),
+        ("per-player", {}, None),
+    ],
+)
+def test_a_quest_that_its_tag_cannot_serve_is_named(game, mode, values, flaw):
+    goals = [Goal(make_tags(game=game, mode=mode)[0], 1, "scan")]
+    quest = quests.save_quest(quest=Quest(game=game), goals=goals, title="Look", **values)
+    assert [flaw in one for one in flaws_of(game, quest)] == ([True] if flaw else [])

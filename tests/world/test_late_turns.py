@@ -16,6 +16,11 @@ def outcome(player, minutes_ago):
     return "counts"
 
 
+@pytest.fixture(autouse=True)
+def _in_the_game_for_an_hour(clock, player):
+    clock.shift(hours=1)
+
+
 @pytest.fixture
 def step(clock, game):
     def run(action, then_minutes=10):

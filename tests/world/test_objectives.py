@@ -232,6 +232,7 @@ def test_each_round_takes_a_new_visit(story, visit, walk, player_api, seconds):
 
 def test_members_who_stand_there_do_not_each_bring_a_round(story, visit, walk, player_api, rival_api):
     story.team("Red", player_api, rival_api)
+    rival_api.me()
     quest = story.quest(objectives=[visit], repeatable=True, shared=True)
     walk(*ARRIVE), walk(*ARRIVE, who=rival_api.player)
     ok(story.accept(player_api, quest)), ok(story.accept(rival_api, quest))
