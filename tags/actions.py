@@ -148,7 +148,7 @@ def _require_available(lock: Lock, player: Player, tag: Tag, attempt: Attempt) -
 
 def credit_claimant(lock: Lock, dispute: Dispute) -> None:
     """The tag is now theirs, so they can also scan it again for a later quest."""
-    claims = Claim.objects.filter(tag=dispute.prize.partition(":")[2]).select_related("tag")
+    claims = Claim.objects.filter(tag__pk=dispute.prize.partition(":")[2]).select_related("tag")
     if claim := claims.first():
         claim.player, claim.claimed_at = dispute.claimant, dispute.claimed_at
         claim.save()

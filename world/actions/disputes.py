@@ -62,7 +62,7 @@ def move_item(*, dispute: Dispute, by: str = "") -> Dispute:
         if not can_move(dispute):
             raise ValidationError(_("No item was won, so there is nothing to move."))
         claimant, winner = dispute.claimant, dispute.winner
-        entry = _disputed_entry(dispute) if dispute.entry_id else None
+        entry = _disputed_entry(dispute.entry_id, claimant) if dispute.entry_id else None
         if entry:
             winner = entry.player
             _move_entry(lock, entry, claimant)
@@ -133,8 +133,8 @@ def _settle(dispute: Dispute, state: Dispute.State) -> bool:
     return True
 
 
-def _disputed_entry(dispute: Dispute) -> BagEntry:
-    entry = BagEntry.objects.filter(pk=dispute.entry_id).exclude(player=dispute.claimant).first()
+def _disputed_entry(entry_id: UUID, claimant: Player) -> BagEntry:
+    entry = BagEntry.objects.filter(pk=entry_id).exclude(player=claimant).first()
     if entry is None:
         raise ValidationError(_("It is no longer in the winner's bag. You can give the player another."))
     if not entry.found:

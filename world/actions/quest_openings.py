@@ -63,7 +63,7 @@ def still_takes(quest: Quest, moment: datetime, game: Game, now: datetime) -> bo
     starts = (quest.created_at - CLOCK_SLACK, quest.opens_at, phase and phase.started_at)
     if any(moment < start for start in starts if start):
         return False
-    end = earliest(quest.closes_at, phase and phase.ended_at)
+    end = earliest(quest.closes_at, phase.ended_at if phase else None)
     return end is None or (moment < end and now < end + timedelta(minutes=game.late_minutes))
 
 

@@ -34,7 +34,7 @@ def finish(lock: Lock, quest: Quest, run: QuestRun | TeamRun, player: Player | N
     with _finishing(lock, quest, members, places=1) as limit:
         _complete(lock, [run])
         team = Recipients(teams=frozenset([run.team_id]))
-        facts = {"team": run.team_id, "to": run.team.name, "points": quest.reward_xp}
+        facts: dict[str, Any] = {"team": run.team_id, "to": run.team.name, "points": quest.reward_xp}
         lock.emit("progress.team_completed", quest, recipients=team, **facts, **limit)
         award_xp_to_team(run.team, quest.reward_xp)
         absent = _never_joined(run.team)
