@@ -13,7 +13,7 @@ from world.db.whole_files import write_whole
 
 FAILED, SECOND_DISK, OVERDUE = "failed", "second-disk", "overdue"
 # A backup may be late by half the interval, and at least by this.
-LEAST_GRACE_SECONDS = 30
+LEAST_GRACE_SECONDS = 60
 
 
 class Kept(NamedTuple):

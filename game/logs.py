@@ -2,6 +2,8 @@
 
 import json
 import logging
+import logging.handlers
+import queue
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,6 +47,25 @@ class JsonFormatter(logging.Formatter):
         if record.exc_info:
             entry["exception"] = _redact(self.formatException(record.exc_info))
         return json.dumps(entry, default=str)
+
+
+class _Queued(logging.handlers.QueueHandler):
+    def prepare(self, record: logging.LogRecord) -> logging.LogRecord:
+        return record
+
+
+@contextmanager
+def never_blocking() -> Iterator[None]:
+    """A Windows console takes no output while text in it is selected, and whoever logs would wait."""
+    handlers, waiting = logging.root.handlers, queue.SimpleQueue[logging.LogRecord]()
+    writer = logging.handlers.QueueListener(waiting, *handlers, respect_handler_level=True)
+    writer.start()
+    logging.root.handlers = [_Queued(waiting)]
+    try:
+        yield
+    finally:
+        logging.root.handlers = handlers
+        writer.stop()
 
 
 @contextmanager

@@ -153,7 +153,9 @@ def back_up(record: Record, write: Writer, reason: str = "") -> tuple[Record, st
         (apart if reason else kept).append(made)
         thinning.thin(place, kept)
         thinning.expire(apart, now)
-        due_at = now + settings.BACKUP_MINUTES * 60 if is_running and settings.BACKUP_MINUTES else None
+        # One that took longer than the interval leaves the next due, but not late.
+        next_at = max(now + settings.BACKUP_MINUTES * 60, timezone.now().timestamp())
+        due_at = next_at if is_running and settings.BACKUP_MINUTES else None
         problem = SECOND_DISK if settings.BACKUP_DIR not in (None, place) else ""
         return replace(record, made_at=made.made_at, problem=problem, history=history, due_at=due_at), ""
     return replace(record, problem=FAILED), cause

@@ -1,6 +1,7 @@
 import json
 import logging
 import sys
+import threading
 from datetime import timedelta
 
 import pytest
@@ -30,6 +31,16 @@ def test_a_missing_redis_is_named(client, settings):
     settings.REDIS_URL = f"redis://{HOST}:{free_port()}/0"
     response = client.get("/healthz")
     assert (response.status_code, response.json()["problems"]) == (503, ["redis"])
+
+
+def test_a_window_that_takes_no_output_holds_up_nobody(monkeypatch):
+    released, written, window = threading.Event(), [], logging.Handler()
+    window.emit = lambda record: written.append((released.wait(10), record.getMessage()))
+    monkeypatch.setattr(logging.root, "handlers", [window])
+    with logs.never_blocking():
+        logging.getLogger("game").warning("Spawned")
+        released.set()
+    assert written == [(True, "Spawned")]
 
 
 def test_a_log_record_forges_no_line_and_shows_no_token():

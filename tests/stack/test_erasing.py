@@ -65,9 +65,9 @@ def test_no_position_is_left_in_the_bytes(database, server, request, tmp_path):
         server.env["DATABASE_URL"] = url = request.getfixturevalue("postgres").new_database()
     gm, other = server.start().new_game("raid"), server.new_game("other")
     player = gm.new_player()
-    other.new_player().post("alerts", ELSEWHERE)
+    other.new_player().post("sos", ELSEWHERE)
     for number, fix in enumerate(TRACK):
-        assert player.request("POST", "alerts", fix, key=f"call {number}").is_success
+        assert player.request("POST", "sos", fix, key=f"call {number}").is_success
         player.post("location", fix)
     server.python(f"{ACCOUNT}\n{BACK_UP}")
     server.command("backup", str(tmp_path / "by-hand.zip"))
@@ -90,7 +90,7 @@ def test_no_position_is_left_in_the_bytes(database, server, request, tmp_path):
     assert fresh not in old
     assert {"renamed.zip", fresh.name} <= holding([ELSEWHERE], server.data_dir, stick)
     alerts = gm.get("alerts")
-    again = player.request("POST", "alerts", TRACK[0], key="call 0")
+    again = player.request("POST", "sos", TRACK[0], key="call 0")
     assert (again.status_code, again.json()["error"]["code"]) == (409, "ANSWER_ERASED")
     assert gm.get("alerts") == alerts
     if database == "sqlite":

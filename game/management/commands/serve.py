@@ -6,7 +6,7 @@ import shlex
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -120,7 +120,8 @@ class Command(BaseCommand):
             self._say("\n".join(["", *lines, "", ""]))
             starting.close()
 
-        server.run(application, host, port, certificate, options["web_only"], on_ready=announce)
+        with logs.never_blocking() if sys.platform == "win32" else nullcontext():
+            server.run(application, host, port, certificate, options["web_only"], on_ready=announce)
         self._say("Zonekeeper has stopped. Everything is saved.")
         # A request that was cut off waits in its thread for the stopped loop, and Python would wait
         # for that thread for ever. The database rolls back whatever it had not committed.
