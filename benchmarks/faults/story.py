@@ -50,9 +50,12 @@ class Story:
             if starts[phase["id"]] != 1 and datetime.fromisoformat(phase["startsAt"]) < overdue:
                 yield f"{phase['name']} started {starts[phase['id']]} times"
         board = self.gm.get("scoreboard")
-        for side in ("teams", "players"):
-            if (total := sum(one["score"] for one in board[side])) != XP * len(done):
-                yield f"The {side} have {total} points for {len(done)} quests"
+        # A team scores a shared quest once, however many members it pays.
+        alone = sum(event["subject_id"] != self.shared for event in done)
+        together = sum(event["kind"] == "progress.team_completed" for event in events)
+        for side, count in (("teams", alone + together), ("players", len(done))):
+            if (total := sum(one["score"] for one in board[side])) != XP * count:
+                yield f"The {side} have {total} points for {count} quests"
 
     def _early_sequels(self, done: list[Row]) -> Iterator[str]:
         unlocked: set[str] = set()

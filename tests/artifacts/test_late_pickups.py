@@ -151,7 +151,7 @@ def test_the_gm_moves_that_very_item(dispute, game, gm_api, player_api, bea):
 
 def test_other_claims_follow_the_item(dispute, artifact, game, gm_api):
     earliest, between = (PlayerApi(make_player(game, name)) for name in ("Cy", "Di"))
-    game.players.update(created_at=game.created_at)
+    game.players.update(created_at=F("created_at") - timedelta(minutes=10))
     refusal(late(earliest, artifact, 200)), refusal(late(between, artifact, 90))
     moved = ok(gm_api.post(f"{dispute}/move"))
     (left,) = ok(gm_api.get("disputes"))["items"]

@@ -3,6 +3,7 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from game.audit import audit
 from tests.support.api import ok
@@ -19,7 +20,9 @@ SIZE = 60
 @pytest.fixture
 def crowd(game):
     names = [f"Player {number}" for number in range(SIZE)]
-    return check_in(game=game, names=names, teams=dict.fromkeys(names, "Duty"))[0]
+    players = check_in(game=game, names=names, teams=dict.fromkeys(names, "Duty"))[0]
+    game.players.update(first_opened_at=timezone.now())
+    return players
 
 
 @pytest.fixture
@@ -40,7 +43,7 @@ def test_a_team_is_paid_in_a_few_statements(game, gm_api, crowd, prize):
     assert win_together(gm_api, crowd, prize) < 2 * SIZE
     assert set(Player.objects.values_list("xp", "money")) == {(10, 14)}
     assert sorted(BagEntry.objects.values_list("slot", flat=True)) == [1] * SIZE + [2] * SIZE
-    assert list(crowd[0].team.points.values_list("xp", flat=True)) == [10] * SIZE
+    assert list(crowd[0].team.points.values_list("xp", flat=True)) == [5, 5]
     assert audit(game.pk) == []
 
 
