@@ -8,11 +8,15 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from world.actions.games import update_game
+from world.db import bulk
 from world.engine.dates import Move, Moved, dated_rows, times_of
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
-from world.engine.systems import installed
+from world.engine.systems import System, installed
 from world.models import Game
+
+# Stands in for the system of a model that has none.
+NO_TIMERS = System(settle=lambda lock, row: row.save())
 
 
 def postpone_game(*, game: Game, starts_at: datetime, by: str = "", **settings: Any) -> Game:
@@ -39,14 +43,20 @@ def postpone_game(*, game: Game, starts_at: datetime, by: str = "", **settings: 
 def _move_plans(lock: Lock, move: Move, former_start: datetime | None) -> None:
     systems = {system.model: system for system in installed()}
     begins_anew = bool(lock.game.starts_at and lock.game.starts_at > lock.now)
-    for rows in dated_rows(lock.game):
-        system = systems.get(rows.model)
-        for row in rows.prefetch_related(*system.related if system else ()):
-            former = times_of(row)
-            for name, moment in move.times(former).items():
-                setattr(row, name, moment)
-            if system is None:
-                row.save()
-                continue
-            system.postponed(lock, row, Moved(former, former_start, begins_anew))
-            system.settle(lock, row)
+
+    def moved(row: Any, system: System) -> Any:
+        former = times_of(row)
+        for name, moment in move.times(former).items():
+            setattr(row, name, moment)
+        system.postponed(lock, row, Moved(former, former_start, begins_anew))
+        return row
+
+    for dated in dated_rows(lock.game):
+        system = systems.get(dated.model, NO_TIMERS)
+        rows = list(dated.prefetch_related(*system.related))
+        if system.advance:
+            with bulk.saving_changes(rows):
+                bulk.insert_all([made for row in rows if (made := system.advance(lock, moved(row, system)))])
+        else:
+            for row in rows:
+                system.settle(lock, moved(row, system))
