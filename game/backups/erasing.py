@@ -103,7 +103,7 @@ def _carry_on(write: automatic.Writer) -> None:
             with suppress(OSError):
                 Path(one.path).unlink()
         done += [place for place in places if place != DATABASE and _clear(Path(place), record)]
-    gone = set(doomed) - set(filter(thinning.is_there, doomed))
+    gone = {one for one in doomed if not thinning.is_there(one)}
     is_done = len(done) == len(places) and len(gone) == len(doomed)
     backup_record.save(
         replace(
