@@ -52,6 +52,12 @@ for game_id, player_id in Player.objects.values_list("game_id", "pk"):
 positions.save_batch()
 """
 
+# A shared quest pays only those who have joined.
+ALL_JOIN = """
+from django.utils import timezone
+from world.models import Player
+Player.objects.filter(first_opened_at=None).update(first_opened_at=timezone.now())
+"""
 HALF_WAY = """
 quest = Quest.objects.get(title="For each")
 tally = {str(quest.objectives.get().target_id): 1}
@@ -99,6 +105,7 @@ def works(field: Field, locate: Work) -> Iterator[tuple[str, Work]]:
     prize = {"rewardXp": 5, "rewardMoney": 5, "rewardItemId": item, "assigned": True}
     shared = {"title": "For teams", "shared": True, "objectives": [{"kind": "confirm", "text": "Win"}]}
     quests = []
+    server.python(ALL_JOIN)
     yield "a quest for everyone opens", lambda: quests.append(gm.post("quests", shared | prize)["id"])
     confirm = [f"players/{one.id}/quests/{quests[0]}/confirm" for one in field.players[:TEAMS]]
     yield "a shared quest pays a team", lambda: [keyed(route, {}) for route in confirm]

@@ -1,10 +1,16 @@
 """What a phone sends late counts as it would have then, and never from before it was possible."""
 
+from importlib import import_module
+from types import SimpleNamespace
+
 import pytest
+from django.apps import apps
+from django.db import connection
 
 from game.audit import audit
 from spawns.models import Npc
 from tags.actions import make_tags
+from tags.models import Tag
 from tests.support.api import ok, refusal
 from tests.support.clock import after, iso
 from tests.support.factories import make_type
@@ -124,3 +130,15 @@ def test_a_moved_kill_is_the_claimants(story, game, gm_api, player_api, rival_ap
     assert refusal(player_api.post("npcs/kill-code", code=code, ageSeconds=30)) == "WRONG_CODE"
     move_the_dispute(gm_api)
     assert xp_of(player_api) == xp_of(rival_api) == template.xp + 10
+
+
+def test_an_upgrade_refuses_no_scan_that_waits_on_a_phone(game, player_api, clock):
+    (tag,) = make_tags(game=game)
+    clock.shift(minutes=10)
+    for rows in (game.players, Tag.objects):
+        rows.update(created_at=clock.now)
+    editor = SimpleNamespace(connection=connection)
+    import_module("world.migrations.0022_ages_of_earlier_players").date_players(apps, editor)
+    import_module("tags.migrations.0005_ages_of_earlier_tags").date_tags(apps, editor)
+    assert refusal(scan(player_api, tag, 900)) == "NOT_AVAILABLE"
+    ok(scan(player_api, tag, 300))
