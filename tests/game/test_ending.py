@@ -122,8 +122,8 @@ def test_after_downtime_it_ended_on_time_and_a_reopening_lasts(game, gm_api, pla
     assert reread(game).ended_at == after(hours=2)
 
 
-def test_it_ends_by_itself_only_if_asked_to_and_never_before_the_last_action(game, gm_api, clock):
-    gm_api.configure(endsAt=iso(after(hours=1)))
+def test_it_need_not_end_by_itself_and_never_does_before_the_last_action(game, gm_api, clock):
+    gm_api.configure(endsAt=iso(after(hours=1)), endAutomatically=False)
     clock.tick(hours=2), tasks.record_tick()
     assert not ok(gm_api.get("game"))["ended"]
     gm_api.configure(endAutomatically=True)
@@ -138,7 +138,8 @@ def test_a_clone_is_not_ended(game, gm_api, clock):
     assert (shown["ended"], shown["endAutomatically"]) == (False, True)
 
 
-def test_only_the_form_for_a_new_game_ticks_the_automatic_end(game):
+def test_the_form_ticks_the_automatic_end_only_for_a_new_game(game, gm_api):
+    gm_api.configure(endAutomatically=False)
     admin = Admin(game)
     admin.save("/admin/world/game/add/", name="New", slug="new", emergency_phone="+49 170 1")
     admin.save(f"/admin/world/game/{game.pk}/change/", name="Old")

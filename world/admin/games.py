@@ -119,9 +119,6 @@ class GameAdmin(ActionAdmin[Game]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return games_of(request.user).order_by("name")
 
-    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        return {"end_automatically": True, **super().get_changeform_initial_data(request)}
-
     def get_prepopulated_fields(self, request: HttpRequest, obj: Game | None = None) -> Any:
         return {} if obj else {"slug": ("name",)}
 

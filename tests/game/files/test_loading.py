@@ -158,7 +158,8 @@ def test_a_dry_run_gives_the_same_summary_and_writes_nothing(game):
     assert load(game, RULE + room()) == preview
 
 
-def test_spawns_cost_no_query_each(game):
+def test_spawns_cost_no_query_each(game, monkeypatch):
+    monkeypatch.setattr(loading, "BATCH_SIZE", 500)
     with CaptureQueriesContext(connection) as queries:
         load(game, RULE + room(ids=range(500)))
         load(game, RULE + room(ids=range(500), item=2))

@@ -116,6 +116,8 @@ MARSHALS_WRITES = OBSERVERS_WRITES | {
     "POST disputes/*/dismiss",
     "POST disputes/*/move",
     "POST emissions/*/start",
+    "POST game/emergency",
+    "POST game/all-clear",
     "POST game/pause",
     "POST game/resume",
     "POST messages",
@@ -216,7 +218,7 @@ def test_every_page_as_every_role(walk, role, as_role):
         assert role.may(RUN) or not any(key in page for key in keys), address
         for link in set(re.findall(r'<a [^>]*href="(/admin/[^"?]+)', page)) - {"/admin/"}:
             assert role.may(right_of(resolve(link).func)), f"{address} offers {link}"
-    looks = {"index", "scoreboard", "projector", "results", "scores-csv"}
+    looks = {"index", "scoreboard", "projector", "results", "scores-csv", "calls", "calls-csv"}
     runs = {"check-in", "cards", "player-card", "push-warning"}
     if role.name == "trader":
         assert opened == {"logout", "jsi18n", "counter"}
