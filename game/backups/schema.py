@@ -1,5 +1,7 @@
 """A database's shape, as its migrations describe it. The code's own models may be ahead of it."""
 
+from typing import Any
+
 from django.core.management import CommandError, call_command
 from django.core.management.commands import migrate
 from django.db import connection
@@ -42,10 +44,18 @@ def migration_status() -> tuple[bool, bool]:
     return not executor.loader.applied_migrations, bool(pending)
 
 
+class _Migrate(migrate.Command):
+    """Django's own command, since ours would make a backup."""
+
+    def migration_progress_callback(self, action: str, *args: Any, **kwargs: Any) -> None:
+        # A restore is one transaction, and PostgreSQL alters no table that has checks pending.
+        if action == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+
 def apply_pending() -> None:
     if migration_status()[1]:
-        # Django's own command, since ours would make a backup.
-        call_command(migrate.Command(), interactive=False, verbosity=0)
+        call_command(_Migrate(), interactive=False, verbosity=0)
 
 
 def applied() -> list[Migration]:
