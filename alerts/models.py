@@ -4,9 +4,9 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from world.geo.fences import Stay
 from world.models import Game, Player
 from world.models.purposes import Play, Secret
+from world.models.stays import Stay
 
 
 class Alert(models.Model):

@@ -10,7 +10,8 @@ from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, TextFiel
 from django.db.models.functions import Coalesce
 
 from artifacts import rules
-from artifacts.models import ON_FIELD, Artifact, Pickup, Pool, State, Timing
+from artifacts.models import Artifact, Pickup, Pool, State, Timing
+from artifacts.rules import ON_FIELD
 from world.engine.history import Detail, NothingTwice, in_flat_memory, key_text
 from world.models import Game
 from world.models.phases import IN_PLAY

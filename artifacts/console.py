@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 from artifacts.actions.emissions import strike_warnings
 from artifacts.admin.forms import preset_choices
 from artifacts.markers import SUBJECT
-from artifacts.models import ON_FIELD, Artifact, Emission, State
-from artifacts.rules import DEFAULTS
+from artifacts.models import Artifact, Emission, State
+from artifacts.rules import DEFAULTS, ON_FIELD
 from world.models import Event, Game
 from world.surfaces.audience import audience_of
 from world.surfaces.console import Console, Layer, Row, milliseconds

@@ -9,8 +9,8 @@ from django.db.models import Min, QuerySet
 from django.utils.translation import gettext_noop
 from typing_extensions import TypedDict
 
-from artifacts.models import ON_FIELD, Artifact, Emission, State
-from artifacts.rules import CIRCLE_METERS
+from artifacts.models import Artifact, Emission, State
+from artifacts.rules import CIRCLE_METERS, ON_FIELD
 from world.db.compiled import compiled
 from world.engine.things import Marker, Thing
 from world.geo.geometry import Place, to_vector

@@ -7,7 +7,6 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.rules import DEFAULTS, DELAY_MINUTES, RADIUS_METERS, State, has_ended
-from artifacts.rules import ON_FIELD as ON_FIELD
 from world.db import bulk
 from world.geo.geometry import Place
 from world.models import ForTeams, Game, InPhase, Item, Player, Scheduled, Timed

@@ -23,14 +23,6 @@ SYSTEM_APPS = environment.system_apps(
     ["artifacts", "spawns", "collectibles", "alerts", "tags", "landmarks", "traders", "hazards"]
 )
 
-# Declarations that lie anywhere else. Ours need not be named here, but are for settings that build on these.
-GAME_SYSTEMS = [
-    "artifacts.system.ARTIFACTS",
-    "artifacts.system.EMISSIONS",
-    "spawns.system.SPAWNS",
-    "collectibles.system.COLLECTIBLES",
-]
-
 # The limits are also database constraints: changing one needs a migration.
 ARTIFACT_RESPAWN_DEFAULTS = {
     "delay_minutes": 30,
@@ -46,17 +38,12 @@ ARTIFACT_RESPAWN_DEFAULTS = {
     },
 }
 
-# Seconds between runs, for Celery beat and the embedded loop. What the systems declare is added as Django
-# starts, and an entry here stands. Again, a new system needs none.
+# Seconds between runs, for Celery beat and the embedded loop. The systems' own tasks, such as those that
+# respawn artifacts, are added from their declarations as Django starts.
 TASK_SCHEDULE: dict[str, float] = {
     "world.tasks.record_tick": 2,
     "world.tasks.purge_receipts": 60,
     "world.tasks.attend_to_jobs": 10,
-    "artifacts.tasks.respawn_artifacts": 1,
-    "spawns.tasks.respawn_npcs": 1,
-    "spawns.tasks.check_integrity": 30,
-    "collectibles.tasks.respawn_collectibles": 1,
-    "collectibles.tasks.evolve_collectibles": 1,
     "game.push.tasks.send_pushes": 2,
 }
 

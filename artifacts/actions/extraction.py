@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from artifacts import rules
 from artifacts.actions import appearing, hold_endings, lifecycle, pools
 from artifacts.actions.hold_endings import Outcome
-from artifacts.models import ON_FIELD, Artifact, Pickup, State
+from artifacts.models import Artifact, Pickup, State
+from artifacts.rules import ON_FIELD
 from world.actions import phases
 from world.actions.audience import is_open_to
 from world.actions.inventory import put_in_bag, require_free_slot

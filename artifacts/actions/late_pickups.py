@@ -9,7 +9,8 @@ from django.utils.translation import gettext_noop
 from artifacts import rules
 from artifacts.actions import extraction, hold_endings
 from artifacts.actions.hold_endings import Outcome
-from artifacts.models import ON_FIELD, Artifact, Pickup, State, Timing
+from artifacts.models import Artifact, Pickup, State, Timing
+from artifacts.rules import ON_FIELD
 from world.actions import disputes
 from world.actions.inventory import require_free_slot
 from world.actions.playing import attempt_by

@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from artifacts.models import ON_FIELD, Artifact, State, Timing
+from artifacts.models import Artifact, State, Timing
+from artifacts.rules import ON_FIELD
 from world.actions.audience import is_in_play
 from world.engine.lock import Lock
 

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 
 from artifacts import rules
 from artifacts.actions import appearing, crowds, extending, lifecycle, pools, stepping_in
-from artifacts.models import ON_FIELD, Artifact, State, Timing
+from artifacts.models import Artifact, State, Timing
+from artifacts.rules import ON_FIELD
 from world.actions.areas import require_allowed
 from world.actions.audience import is_in_play
 from world.actions.editing import assign, current

@@ -5,7 +5,8 @@ from uuid import UUID
 
 from artifacts import rules
 from artifacts.actions import appearing
-from artifacts.models import ON_FIELD, Artifact, ArtifactType, Pool, State
+from artifacts.models import Artifact, ArtifactType, Pool, State
+from artifacts.rules import ON_FIELD
 from world.engine.lock import Lock
 
 

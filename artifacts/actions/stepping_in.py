@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from artifacts.actions import appearing, crowds, hold_endings, lifecycle
 from artifacts.actions.hold_endings import Outcome
-from artifacts.models import ON_FIELD, Artifact, Backlog, State
+from artifacts.models import Artifact, Backlog, State
+from artifacts.rules import ON_FIELD
 from world.actions.audience import is_in_play, is_open_to
 from world.actions.editing import current
 from world.actions.playing import turn_of

@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from artifacts.actions import placing
 from artifacts.admin.forms import MORE_RULES, SpawnForm
 from artifacts.admin.together import ArtifactsForm
-from artifacts.models import ON_FIELD, Artifact, ArtifactType, State
+from artifacts.models import Artifact, ArtifactType, State
+from artifacts.rules import ON_FIELD
 from world.admin.audience import AudienceAdmin
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.items import ItemAdmin

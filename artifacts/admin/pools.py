@@ -7,7 +7,8 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.actions import defining_pools
-from artifacts.models import ON_FIELD, Artifact, ArtifactType, Pool
+from artifacts.models import Artifact, ArtifactType, Pool
+from artifacts.rules import ON_FIELD
 from world.admin.base import InGameAdmin
 from world.admin.forms import ActionForm
 from world.admin.weights import WeightsField

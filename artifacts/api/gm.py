@@ -8,7 +8,8 @@ from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
 from artifacts.actions import placing, stepping_in
-from artifacts.models import ON_FIELD, Artifact, ArtifactType, Pool, State
+from artifacts.models import Artifact, ArtifactType, Pool, State
+from artifacts.rules import ON_FIELD
 from world.access.roles import RUN, needs
 from world.actions.areas import why_forbidden
 from world.actions.items import save_item

@@ -18,8 +18,9 @@ from world.actions.areas import save_area
 from world.actions.games import create_game, update_game
 from world.actions.items import save_item
 from world.actions.players import create_player
-from world.actions.quests import Goal, save_quest
+from world.actions.quests import save_quest
 from world.actions.teams import create_team
+from world.engine.objectives import Goal
 from world.models import Area, Game, Quest
 
 SLUG = "demo"

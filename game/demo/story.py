@@ -5,7 +5,8 @@ from game.demo import picture
 from landmarks.actions import create_landmark
 from landmarks.models import Landmark
 from world.actions.areas import save_area
-from world.actions.quests import Goal, save_quest
+from world.actions.quests import save_quest
+from world.engine.objectives import Goal
 from world.models import Area, Game, Quest
 
 MILL_YARD = [(195.0, 165.0), (305.0, 165.0), (305.0, 275.0), (195.0, 275.0)]

@@ -1,7 +1,8 @@
 from artifacts.models import ArtifactType
 from tags.actions import make_tags
 from world.actions.items import save_item
-from world.actions.quests import Goal, save_quest
+from world.actions.quests import save_quest
+from world.engine.objectives import Goal
 from world.models import Game, Quest
 
 

@@ -15,7 +15,8 @@ from game.files.catalogue import catalogue
 from game.files.forms import ChoicesForm, column_choices, layer_roles, type_names
 from game.files.places.planning_choices import Choices, LayerChoice
 from game.files.preview import first_choices, preview
-from world.access.current_game import PARAMETER, current_game
+from world.access.current_game import current_game
+from world.access.game_links import PARAMETER
 from world.admin.media import map_module, module
 from world.api.auth import runs_games
 from world.engine import progress

@@ -16,8 +16,8 @@ from game.pda.reading import Reading, read
 from game.pda.requests import Hello
 from game.pda.window import Window
 from game.pda.windows import Delivery
+from world.geo.belief import Sighting
 from world.geo.cells import Box
-from world.geo.positions import Sighting
 from world.models import Player
 
 # A wave of reconnections is let in by turns. A snapshot of the whole field counts as several.

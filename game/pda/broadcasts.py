@@ -5,9 +5,9 @@ from operator import itemgetter
 
 from game.pda.board import NO_TEAM
 from game.pda.viewer import Viewer
-from game.pda.wire import GmMessage
 from world.engine.things import encode
 from world.models import Message
+from world.models.messages import GmMessage
 
 MESSAGES_KEPT = 5
 

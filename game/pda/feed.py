@@ -22,8 +22,8 @@ from game.pda.windows import Changes, Delivery, Windows
 from world.engine.panels import Drift, Meter
 from world.engine.systems import System, declared
 from world.engine.things import encode, message, tag_of
+from world.geo.belief import FIX_LIFETIME, Sighting
 from world.geo.fixes import Fix
-from world.geo.positions import FIX_LIFETIME, Sighting
 from world.models import Game, Quest
 
 

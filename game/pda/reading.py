@@ -16,6 +16,7 @@ from world.engine import systems
 from world.engine.panels import Drift, Meter
 from world.engine.things import Thing, ThingKey
 from world.geo import positions
+from world.geo.belief import Sighting
 from world.models import Game, Player, Quest
 
 UNWATCHED = Watched()
@@ -28,7 +29,7 @@ class Reading:
     things: dict[ThingKey, Thing | None]
     # None for a player who has gone.
     sheets: dict[UUID, Sheet | None]
-    sightings: dict[UUID, positions.Sighting]
+    sightings: dict[UUID, Sighting]
     # What each system's panel has read.
     panels: dict[systems.System, Any]
     # The last messages to everyone and to teams, if there may be a new one.

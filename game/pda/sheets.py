@@ -9,10 +9,11 @@ from django.db.models import QuerySet
 
 from game.pda.board import NO_TEAM
 from game.pda.quest_books import QuestBook, read_books
-from game.pda.wire import BagSlot, GmMessage, Identity, OwnState
+from game.pda.wire import BagSlot, Identity, OwnState
 from world.db.compiled import compiled
 from world.engine.systems import declared
 from world.models import BagEntry, Message, Player, Quest
+from world.models.messages import GmMessage
 
 
 @dataclass

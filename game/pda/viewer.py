@@ -11,9 +11,9 @@ from game.pda.sight import Range, Sight
 from game.pda.wire import OwnState
 from world.engine.panels import Meter
 from world.engine.things import Thing, ThingKey, message
+from world.geo.belief import Sighting
 from world.geo.fixes import detection_range
 from world.geo.geometry import Vector, to_vector
-from world.geo.positions import Sighting
 from world.models import Game
 from world.models.events import Recipients
 

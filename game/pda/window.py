@@ -26,7 +26,7 @@ UNCOUNTED = Count("")
 
 
 class Window:
-    """One that is not `partial` is sent all that its player may see, and no tags, as 1.0.0 expects."""
+    """One that is not `partial` is sent all that its player may see, and no tags: it has sent no hello."""
 
     def __init__(self, viewer: Viewer, *, partial: bool = False, box: Box | None = None) -> None:
         self.viewer, self.partial = viewer, partial

@@ -11,7 +11,7 @@ from world.engine.systems import declared
 from world.geo.field_map import FieldMap, field_map
 from world.models import Game
 from world.models.games import Emergency
-from world.models.messages import GmMessage as GmMessage
+from world.models.messages import GmMessage
 
 
 class CoreGameState(TypedDict):

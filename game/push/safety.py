@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from game.push import notices
 from game.push.models import GmSubscription, Subscription
-from world.access.current_game import PARAMETER
+from world.access.game_links import PARAMETER
 from world.engine.systems import declared
 from world.models import Event, Game
 

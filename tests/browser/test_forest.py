@@ -125,26 +125,3 @@ def test_a_silent_socket_is_replaced_and_an_old_fix_dropped(server, chromium):
         page.clock.run_for(27_000)
     expect(page.locator("#gps-state")).to_have_text("No GPS")
     assert len(sockets) > 1
-
-
-def test_it_runs_on_a_stored_page_that_lists_no_systems(server, chromium):
-    """As the page of version 1.0.0 does."""
-    phone = chromium.phone(server.game_master("demo").new_player().join_url)
-    wait_until_ready_for_offline(phone)
-    phone.page.evaluate(
-        """async () => {
-          const cache = await caches.open("player");
-          const text = await (await cache.match("/pda/", { ignoreVary: true })).text();
-          const page = new DOMParser().parseFromString(text, "text/html");
-          const added = '#systems, [rel=modulepreload], [href$="/pda.css"]';
-          page.querySelectorAll(added).forEach((one) => one.remove());
-          const headers = { "Content-Type": "text/html" };
-          await cache.put("/pda/?stored", new Response(page.documentElement.outerHTML, { headers }));
-        }"""
-    )
-    phone.page.context.set_offline(True)
-    phone.page.context.route("**/pda/?stored", lambda route: route.abort())
-    phone.page.goto(f"{server.url}/pda/?stored")
-    expect(phone.page.locator("#systems")).to_have_count(0)
-    expect(phone.page.locator("#rooms-tab")).to_be_visible()
-    expect(phone.page.locator("#hold")).to_have_css("width", "108px")

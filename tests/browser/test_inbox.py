@@ -77,14 +77,3 @@ def test_a_phone_with_no_signal_loses_no_message_and_no_receipt(server, chromium
     expect(page.locator("#urgent")).to_contain_text("News 0")
     expect(page.locator("#inbox-count")).to_have_text("7")
     wait_until(lambda: gm.get(f"messages/{first['id']}")["readCount"] == 1)
-
-
-def test_a_phone_from_before_the_inbox_keeps_its_place(server, chromium):
-    gm = server.new_game()
-    player, page = gm.new_player(), chromium.page(**PHONE)
-    old, _new = (gm.post("messages", {"text": text, "urgent": True}) for text in ("Old", "New"))
-    page.add_init_script(f"localStorage.setItem('player {player.id} read up to', {old['id']})")
-    page.goto(player.join_url)
-    wait_until(lambda: gm.get(f"messages/{old['id']}")["readCount"] == 1)
-    expect(page.locator("#urgent .message")).to_contain_text(["New"])
-    expect(page.locator("#urgent")).not_to_contain_text("Old")

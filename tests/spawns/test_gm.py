@@ -40,7 +40,11 @@ def test_the_admin_from_template_to_kill_quest(game):
     admin.save(f"{list_of(NpcTemplate)}add/", name="Boar")
     template = NpcTemplate.objects.get()
     admin.save(f"{list_of(SpawnPoint)}add/", template=template.pk, latitude="50,1", longitude="30,2")
-    admin.save(f"{list_of(Quest)}add/", title="Hunt", **{"objectives-0-foe": template.pk})
+    admin.save(
+        f"{list_of(Quest)}add/",
+        title="Hunt",
+        **{"objectives-0-kind": "kill", "objectives-0-foe": template.pk},
+    )
     assert Quest.objects.get().objectives.get().kind == "kill"
     point = SpawnPoint.objects.get()
     assert (point.place, "100 / 100" in admin.text(list_of(point))) == ((50.1, 30.2), True)

@@ -4,6 +4,7 @@ from artifacts.actions import extraction, placing
 from artifacts.models import Artifact, ArtifactType
 from world.actions import games, inventory, items, players, quests
 from world.engine.lock import locked
+from world.engine.objectives import Goal
 from world.geo.fixes import Fix
 from world.geo.geometry import Place, travel
 from world.models import Quest
@@ -35,7 +36,7 @@ def make_artifact(game, place=HERE, type_name="Moonlight", **values):
 
 def make_quest(game, needs=None, title="Collect", **values):
     """`needs` maps names of types to counts."""
-    goals = [quests.Goal(make_type(game, name), count) for name, count in (needs or {"Moonlight": 3}).items()]
+    goals = [Goal(make_type(game, name), count) for name, count in (needs or {"Moonlight": 3}).items()]
     return quests.save_quest(quest=Quest(game=game), goals=goals, title=title, **values)
 
 

@@ -122,6 +122,7 @@ def test_a_quest_is_saved_with_its_objectives_or_not_at_all(admin, game):
     add, kind = f"{list_of(Quest)}add/", make_type(game)
     first = {"title": "Hunt", "objectives-0-item": kind.pk, "objectives-0-count": "3"}
     twice = {"objectives-TOTAL_FORMS": "2", "objectives-1-item": kind.pk, "objectives-1-count": "1"}
+    twice["objectives-1-kind"] = "collect"
     assert "same target" in table_errors(admin.submit(add, **first, **twice))[1]["item"][0]
     assert not Quest.objects.exists()
     admin.save(add, **first)

@@ -7,8 +7,8 @@ from tests.support.admin import Admin, errors, form_values, list_of, page_of, ta
 from tests.support.factories import make_quest, make_type
 from world.actions.areas import save_area
 from world.actions.quest_editing import stated_goals
-from world.actions.quests import Goal
 from world.actions.teams import create_team
+from world.engine.objectives import Goal
 from world.models import Area, Quest
 
 ADD = f"{list_of(Quest)}add/"
@@ -80,7 +80,7 @@ def test_a_loop_is_shown_with_the_work_kept(admin, game):
         ({"kind": "confirm", "text": " "}, "text"),
         ({"kind": "confirm", "text": "Sing", "count": ""}, "count"),
         ({"kind": "kill"}, "kind"),
-        ({"kind": "", "count": 2}, "item"),
+        ({"kind": "", "count": 2}, "kind"),
     ],
 )
 def test_a_wrong_objective_has_its_error(admin, game, row, field):

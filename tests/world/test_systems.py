@@ -35,10 +35,10 @@ def test_ours_pass_and_so_does_one_that_brings_nothing(declare):
 @pytest.mark.parametrize(
     ("system", "message"),
     [
-        (System("x", model=Pool), "`model` must be a subclass of `Timed`"),
-        (System("x", model=SPAWNS.model), "`model` and `settle` go together"),
+        (System(subject="x", model=Pool), "`model` must be a subclass of `Timed`"),
+        (System(subject="x", model=SPAWNS.model), "`model` and `settle` go together"),
         (System(things=SPAWNS.things), "need a `subject`"),
-        (System("npc"), "has the subject 'npc' too"),
+        (System(subject="npc"), "has the subject 'npc' too"),
         (System(gm_routers=".api.gm_router"), "`gm_routers` must be a tuple of strings"),
         (System(gm_routers=(".api.nothing",)), "`gm_routers`: '.api.nothing' cannot be imported"),
         (System(console=".api.gm_router"), "is not a world.surfaces.console.Console"),

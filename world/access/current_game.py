@@ -11,8 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
 from world.access.crew_sessions import CrewUser
-from world.access.game_links import ADMIN, page_with_game, query_in_admin, with_game
-from world.access.game_links import PARAMETER as PARAMETER
+from world.access.game_links import ADMIN, PARAMETER, page_with_game, query_in_admin, with_game
 from world.models import Game
 from world.models.jobs import shown_games
 

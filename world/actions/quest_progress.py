@@ -36,12 +36,6 @@ class Step(NamedTuple):
         return run.tally.get(str(self.objective.target_id), 0) if run else 0
 
 
-def count_toward_quests(lock: Lock, player: Player, target_id: UUID) -> None:
-    """The player has collected or killed one of the target. The caller's event must name them."""
-    for step in steps_of(lock, player, lambda objective: objective.target_id == target_id):
-        set_tally(lock, step, step.tally + 1)
-
-
 def count_objective(
     lock: Lock, player: Player, kind: str, *target_ids: Any, amount: int = 1, in_repeats: bool = True
 ) -> bool:

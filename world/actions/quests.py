@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from datetime import timedelta
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
@@ -12,8 +13,7 @@ from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
 from world.actions.playing import require_not_over, turn_of
-from world.actions.quest_editing import check_goals as check_goals
-from world.actions.quest_editing import stated_goals, write_goals, write_prerequisites
+from world.actions.quest_editing import check_goals, stated_goals, write_goals, write_prerequisites
 from world.actions.quest_openings import (
     holders_of,
     is_open,
@@ -22,22 +22,25 @@ from world.actions.quest_openings import (
     tell_lost,
     telling_of_change,
 )
-from world.actions.quest_progress import Step, begin, catch_up, set_tally, steps_in
-from world.actions.quest_progress import count_toward_quests as count_toward_quests
+from world.actions.quest_progress import Step, begin, catch_up, set_tally, steps_in, steps_of
 from world.actions.quest_rewards import finish, finish_own, finishes_in, is_done
 from world.actions.quest_visits import count_present
-from world.actions.xp import award_xp as award_xp
 from world.engine.batches import long_work
 from world.engine.exposures import exposures_in, refuse_new
 from world.engine.lock import Lock, locked, once_released, refusable
-from world.engine.objectives import CONFIRM
-from world.engine.objectives import Goal as Goal
+from world.engine.objectives import CONFIRM, Goal
 from world.engine.quest_records import ACTIVE, COMPLETED, Record, record_of
 from world.engine.refusals import Code, Refusal
 from world.models import Job, Player, Quest
 
 # More are finished in batches, so that a call for help does not wait for them all.
 RUNS_AT_ONCE = 250
+
+
+def count_toward_quests(lock: Lock, player: Player, target_id: UUID) -> None:
+    """The player has collected or killed one of the target. The caller's event must name them."""
+    for step in steps_of(lock, player, lambda objective: objective.target_id == target_id):
+        set_tally(lock, step, step.tally + 1)
 
 
 def save_quest(

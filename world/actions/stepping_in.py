@@ -9,7 +9,6 @@ from django.utils.translation import gettext_noop
 from world.actions.clearing import clear
 from world.actions.editing import current
 from world.actions.inventory import forget_find, free_slot, put_in_bag, remove_from_bag
-from world.actions.messages import send_message as send_message
 from world.actions.quests import count_toward_quests
 from world.engine import receipts
 from world.engine.batches import long_work

@@ -69,14 +69,11 @@ class ObjectiveForm(ActionForm):
             self.initial.update({"kind": goal.kind, "count": goal.needed, "text": goal.text})
             self.initial["seconds"] = goal.seconds or None
 
-    def has_changed(self) -> bool:
-        # Release 1.0.0's form names no kind.
-        return any(name != "kind" or self[name].data for name in self.changed_data)
-
     def clean(self) -> dict[str, Any]:
         data = super().clean()
-        if self.errors or not (offer := self._chosen(data)):
+        if self.errors:
             return data
+        offer = self.offers[data["kind"]]
         kind = offer.kind
         for name in [*(offer.targets or ["text"]), *(["count"] if kind.counted else [])]:
             if not data[name]:
@@ -87,14 +84,6 @@ class ObjectiveForm(ActionForm):
             seconds = (data["seconds"] or 0) if kind.timed else 0
             self.instance.goal = Goal(first, count, kind.name, seconds, data["text"], second)
         return data
-
-    def _chosen(self, data: dict[str, Any]) -> Offer | None:
-        name, item, foe = data["kind"], data["item"], data.get("foe")
-        if name in ("", COLLECT.name, KILL.name) and bool(item) != bool(foe):
-            name = COLLECT.name if item else KILL.name
-        if not name:
-            self.add_error("item", _("Choose either something to collect or something to kill."))
-        return self.offers.get(name)
 
 
 def goal_of(objective: Any) -> Goal:
@@ -109,7 +98,6 @@ def form_for(game: Game) -> type[ObjectiveForm]:
             label=_("Kind"),
             choices=[(name, offer.kind.label) for name, offer in offers.items()],
             initial=COLLECT.name,
-            required=False,
             widget=forms.Select({"data-fields": shown}),
         )
     }

@@ -15,10 +15,7 @@ from world.actions import quests
 from world.admin.countdowns import badge
 from world.admin.flaws import FlawsAdmin
 from world.admin.forms import ActionForm, LocalTimeField
-from world.admin.objectives import ObjectiveForm as ObjectiveForm
-from world.admin.objectives import ObjectiveInline as ObjectiveInline
-from world.admin.objectives import ObjectiveTable as ObjectiveTable
-from world.admin.objectives import goal_of
+from world.admin.objectives import ObjectiveInline, goal_of
 from world.admin.tables import WithTableAdmin
 from world.admin.unused import unused_fields, unused_money_fields
 from world.engine.objectives import COLLECT, CORE_TARGETS, Goal, goals_of, objective_kinds

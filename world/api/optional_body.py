@@ -1,4 +1,4 @@
-"""For a route that once took no body, and so ignored whatever a client sent as one."""
+"""For a route whose body is optional. What clients send for none, such as an empty form, counts as none."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -9,9 +9,7 @@ from world.access.roles import RUN, needs
 from world.actions import quests
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.optional_body import only_json_objects
-from world.api.quest_bodies import NewObjective as NewObjective
 from world.api.quest_bodies import NewQuest, QuestChanges, QuestOut, show_quest
-from world.api.quest_bodies import ObjectiveOut as ObjectiveOut
 from world.api.schemas import DONE, Done, LateBody, Page, Paging
 from world.engine.flaws import find_flaws
 from world.engine.objectives import CORE_TARGETS

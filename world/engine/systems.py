@@ -5,7 +5,7 @@ Every part is optional. Hooks that are given a `Lock` run inside the transaction
 
 import logging
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 from importlib import import_module
@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from django.apps import AppConfig, apps
-from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db.models import Manager, Model, Q
 from django.utils.module_loading import import_string, module_has_submodule
@@ -78,7 +77,7 @@ class CloneChoice:
     applies: Callable[[Game], bool] = lambda game: True
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class System:
     # The first word of the events about its rows.
     subject: str = ""
@@ -101,8 +100,6 @@ class System:
     clone: Callable[["Cloning"], None] = no_hook
     # Each row with each place that it sends players to.
     standing: Callable[[int], Iterable[tuple[Model, Place]]] = lambda game_id: ()
-
-    _: KW_ONLY
 
     # Celery tasks of its own that sweep `model` each second. With none, the core makes one.
     swept_by: tuple[Path, ...] = ()
@@ -254,12 +251,7 @@ def app_labels() -> list[str]:
 
 @cache
 def _apps_by_system() -> dict[System, AppConfig]:
-    found = {system: app for app in apps.get_app_configs() for system in _declared_by(app)}
-    for path in settings.GAME_SYSTEMS:
-        found.setdefault(
-            import_string(path), apps.get_containing_app_config(path) or apps.get_app_config("world")
-        )
-    return found
+    return {system: app for app in apps.get_app_configs() for system in _declared_by(app)}
 
 
 def _declared_by(app: AppConfig) -> list[System]:

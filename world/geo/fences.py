@@ -17,7 +17,7 @@ from world.geo.fixes import Fix
 from world.geo.geometry import Place
 from world.geo.ground import Plane, first_corner
 from world.models import Area, Game, Player
-from world.models.stays import Stay as Stay
+from world.models.stays import Stay
 
 FIXES_TO_ENTER = 3
 

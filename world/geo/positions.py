@@ -16,10 +16,7 @@ from django.utils import timezone
 
 from world.db import bulk
 from world.db.transactions import write_transaction
-from world.geo.belief import FIX_LIFETIME as FIX_LIFETIME
-from world.geo.belief import TOP_SPEED as TOP_SPEED
-from world.geo.belief import Sighting as Sighting
-from world.geo.belief import Track, agree, weigh
+from world.geo.belief import TOP_SPEED, Sighting, Track, agree, weigh
 from world.geo.fixes import Fix
 from world.geo.geometry import distance
 from world.models import Game, Jump, LastPosition, Player

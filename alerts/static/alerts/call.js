@@ -106,11 +106,6 @@ export function want({ cancel, text }) {
 addEntryKind("sos", { outcome, refusal, urgent: true, quiet: true });
 for (const type of ["snapshot", "sos"])
   onMessage(type, ({ sos }) => dispatch({ type: "report", report: sos ?? null }));
-// A PDA from before the outbox kept its own.
-if (recall("unsent call")) {
-  want(recall("unsent call"));
-  remember("unsent call", null);
-}
 watch(["link"], () => isLinked() || dispatch({ type: "lost" }));
 // A phone that slept has heard nothing, whatever its link says.
 document.addEventListener("visibilitychange", () => document.hidden || dispatch({ type: "lost" }));

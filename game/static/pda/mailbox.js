@@ -11,15 +11,10 @@ const RETRY_MS = 5000;
 const LAST_MESSAGES = 5;
 const PAGE_SIZE = 200;
 
-// A PDA from before the inbox knew only how far its player had read.
-if (!recall("inbox") && recall("state")) remember("read up to", recall("read up to") ?? 0);
-/** @type {number | null} */
-const readUpTo = recall("read up to");
-
 /** Read on this phone, which the server may not know yet. */
 const readHere = new Set(waiting("receipt").map((entry) => Number(entry.id)));
 // Until then, only the server can tell whether a message is from before the player's first visit.
-let hasHeard = Boolean(recall("inbox")) || readUpTo !== null;
+let hasHeard = Boolean(recall("inbox"));
 let [mayLackSome, busy] = [true, false];
 /** @type {string | undefined} */
 let teamId;
@@ -32,11 +27,7 @@ function keep(messages) {
 }
 
 /** With what only this phone knows. @param {InboxMessage} message */
-function asKnownHere(message) {
-  if (readUpTo !== null && !message.read && message.id <= readUpTo) sendReceipt(message.id);
-  const read = message.read || readHere.has(message.id);
-  return { ...message, read, early: message.early && readUpTo === null };
-}
+const asKnownHere = (message) => ({ ...message, read: message.read || readHere.has(message.id) });
 
 function takeLastMessages() {
   if (!state.game) return;
@@ -107,9 +98,6 @@ function followOtherTabs() {
 
 export function startMailbox() {
   addEntryKind("receipt", { outcome: () => "", refusal: () => "", urgent: true, quiet: true });
-  // A PDA from before the outbox kept its own list.
-  (recall("receipts") ?? []).forEach(sendReceipt);
-  if (recall("receipts")) remember("receipts", null);
   update({ inbox: recall("inbox") ?? [] });
   watch(["messages", "game"], takeLastMessages);
   watch(["player"], followTeam);

@@ -1,5 +1,5 @@
 // Loads the systems' scripts. They have no script tags, because a phone may run an older app on a newer page.
-import { h } from "../world/dom.js";
+import { h, pageData } from "../world/dom.js";
 import { recall } from "./memory.js";
 import { addBanner } from "./registry.js";
 import { state, update, watch } from "./state.js";
@@ -14,14 +14,6 @@ let optional = [];
 /** @type {Set<string>} */
 const begun = new Set();
 let isWhole = true;
-
-/** @returns {Promise<Part & {optional?: Optional[]}>} */
-async function listed() {
-  const list = document.getElementById("systems");
-  if (list) return JSON.parse(list.textContent ?? "");
-  // The page that version 1.0.0 stored has no list, so the service worker keeps a copy.
-  return (await self.caches?.match("/pda/systems.json"))?.json() ?? { scripts: [], styles: [] };
-}
 
 /** @param {Record<string, unknown> | null | undefined} game */
 const neededIn = (game) => optional.filter(({ when }) => when.some((field) => game?.[field]));
@@ -56,8 +48,9 @@ async function loadLate() {
 }
 
 export async function loadSystems() {
-  const list = await listed();
-  optional = list.optional ?? [];
+  /** @type {Part & {optional: Optional[]}} */
+  const list = pageData("systems");
+  optional = list.optional;
   addBanner(
     () => !isWhole && gettext("A part of the PDA did not load. Reload the page when you have signal."),
   );

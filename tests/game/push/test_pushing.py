@@ -12,7 +12,7 @@ from game.push.tasks import send_pushes
 from tests.support.api import ok
 from tests.support.factories import HERE, make_artifact, make_quest, north
 from world.actions import players
-from world.actions.stepping_in import send_message
+from world.actions.messages import send_message
 from world.actions.teams import change_team, create_team
 
 

@@ -20,7 +20,6 @@ const OPTIONAL = worker.SHELL.systems.optional.map(({ files }) => files);
 async function store(urls) {
   const cache = await caches.open(SHELL_CACHE);
   await cache.addAll([...new Set(urls)].map((url) => new Request(url, { cache: "no-cache" })));
-  return cache;
 }
 
 /** @param {string[]} urls @param {string} [cacheName] */
@@ -31,8 +30,7 @@ async function install() {
   const files = [...worker.SHELL.files];
   // What the last version had stored may be needed before there is signal again.
   for (const part of OPTIONAL) if ((await copiesOf(part)).some(Boolean)) files.push(...part);
-  const cache = await store(files);
-  await cache.put("/pda/systems.json", new Response(JSON.stringify(worker.SHELL.systems)));
+  await store(files);
   await worker.skipWaiting();
 }
 
