@@ -2,7 +2,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from artifacts import audit, labels, markers
-from artifacts.actions import cloning, emissions, lifecycle, placing, postponing, restarting, stepping_in
+from artifacts.actions import cloning, emissions, gm_overrides, lifecycle, placing, postponing, restarting
 from artifacts.models import Artifact, Emission
 from world.engine.history import count_of
 from world.engine.panels import Fields
@@ -19,11 +19,11 @@ ARTIFACTS = System(
     marker_fields=markers.ArtifactFields,
     game_changed=placing.follow_event,
     ground_changed=placing.follow_ground,
-    paused=stepping_in.release_all_claims,
-    access_ended=stepping_in.release_claims_of,
-    put_out=stepping_in.release_claims_of,
-    team_changed=stepping_in.follow_team,
-    phase_changed=stepping_in.follow_phase,
+    paused=gm_overrides.release_all_claims,
+    access_ended=gm_overrides.release_claims_of,
+    put_out=gm_overrides.release_claims_of,
+    team_changed=gm_overrides.follow_team,
+    phase_changed=gm_overrides.follow_phase,
     clone=cloning.clone_artifacts,
     postponed=placing.follow_postponement,
     restart=restarting.restart,

@@ -15,6 +15,7 @@ from world.api import (
     areas,
     crew,
     games,
+    gm_overrides,
     items,
     money,
     phases,
@@ -22,7 +23,6 @@ from world.api import (
     postponing,
     quests,
     schedules,
-    stepping_in,
     teams,
 )
 from world.api.auth import GameMasterAuth, PlayerAuth
@@ -37,7 +37,7 @@ GM_ROUTERS = [
     game.reset.gm_router,
     postponing.gm_router,
     areas.gm_router,
-    stepping_in.gm_router,
+    gm_overrides.gm_router,
     money.gm_router,
     items.gm_router,
     players.gm_router,

@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from artifacts import rules
-from artifacts.actions import appearing, crowds, extending, lifecycle, pools, stepping_in
+from artifacts.actions import appearing, crowds, extending, gm_overrides, lifecycle, pools
 from artifacts.models import Artifact, State, Timing
 from artifacts.rules import ON_FIELD
 from world.actions.areas import require_allowed
@@ -102,7 +102,7 @@ def edit_artifact(
             _check_times(artifact, ending_early="starts_at" not in changed)
             _follow_times(lock, artifact, former_end)
         if changed & {"team_ids", "phase"}:
-            stepping_in.release_if_barred(lock, artifact)
+            gm_overrides.release_if_barred(lock, artifact)
         lifecycle.settle(lock, artifact)
     return _as_balanced(artifact)
 

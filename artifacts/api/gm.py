@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
-from artifacts.actions import placing, stepping_in
+from artifacts.actions import gm_overrides, placing
 from artifacts.models import Artifact, ArtifactType, Pool, State
 from artifacts.rules import ON_FIELD
 from world.access.roles import RUN, needs
@@ -260,19 +260,19 @@ def respawn_artifact_now(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
 @needs(RUN)
 def redraw_artifact(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
     """Draws a new present or upcoming position."""
-    stepping_in.redraw(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
+    gm_overrides.redraw(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
     return get_artifact(request, artifact_id)
 
 
 @router.post("artifacts/{uuid:artifact_id}/release", response=ArtifactOut)
 @needs(RUN)
 def release_claim(request: GmRequest, artifact_id: UUID) -> ArtifactOut:
-    stepping_in.release_claim(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
+    gm_overrides.release_claim(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
     return get_artifact(request, artifact_id)
 
 
 @router.delete("artifacts/{uuid:artifact_id}/report", response={204: None})
 @needs(RUN)
 def dismiss_report(request: GmRequest, artifact_id: UUID) -> Status[None]:
-    stepping_in.dismiss_report(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
+    gm_overrides.dismiss_report(artifact=_artifacts(request).get(pk=artifact_id), by=request.auth.name)
     return Status(204, None)

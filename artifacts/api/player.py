@@ -3,7 +3,7 @@ from datetime import timedelta
 from ninja import Router
 from typing_extensions import TypedDict
 
-from artifacts.actions import extraction, late_pickups, stepping_in
+from artifacts.actions import extraction, gm_overrides, late_pickups
 from world.api.auth import PlayerRequest
 from world.api.fixes import handles_its_fix
 from world.api.schemas import DONE, Done, LateBody, MarkerBody, MarkerFixBody
@@ -57,5 +57,5 @@ def cancel_extraction(request: PlayerRequest, body: MarkerBody) -> Done:
 
 @router.post("artifacts/report", response=Done)
 def report_unreachable(request: PlayerRequest, body: MarkerBody) -> Done:
-    stepping_in.report_unreachable(player=request.auth, marker_id=body.marker_id)
+    gm_overrides.report_unreachable(player=request.auth, marker_id=body.marker_id)
     return DONE

@@ -4,7 +4,7 @@ from django.db import IntegrityError
 from alerts.models import Alert
 from tests.support.api import fix_at, ok, place_of, refusal
 from tests.support.factories import HERE, north
-from world.actions.stepping_in import erase_positions
+from world.actions.gm_overrides import erase_positions
 from world.geo import positions
 from world.models import Game, LastPosition
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from artifacts.actions.stepping_in import release_claim
+from artifacts.actions.gm_overrides import release_claim
 from artifacts.models import Artifact
 from tests.support.admin import Admin, page_of
 from tests.support.api import ok

@@ -20,7 +20,7 @@ from spawns.models import Npc, SpawnPoint
 from tests.support.factories import HERE, make_artifact, make_player, make_quest, make_type, pick_up
 from tests.support.npcs import make_point, make_template, reread
 from tests.support.rooms import make_collectible, make_rule
-from world.actions import cloning, games, inventory, pausing, players, quests, stepping_in
+from world.actions import cloning, games, gm_overrides, inventory, pausing, players, quests
 from world.engine import timers
 from world.geo.fixes import Fix
 from world.models import BagEntry, Game
@@ -67,8 +67,8 @@ def test_what_players_and_gms_may_do_raises_no_alarm(played, player, clock):
     config = Path(project.__file__).parent / "demo" / "collectibles.toml"
     steps = [
         lambda: inventory.discard(player=player, slot=1),
-        lambda: stepping_in.take_item(player=player, entry_id=player.bag.get(slot=2).pk),
-        lambda: stepping_in.grant_item(player=rival, item=make_type(played)),
+        lambda: gm_overrides.take_item(player=player, entry_id=player.bag.get(slot=2).pk),
+        lambda: gm_overrides.grant_item(player=rival, item=make_type(played)),
         lambda: pick_up(rival, artifact, clock),
         lambda: placing.respawn_now(artifact=artifact),
         lambda: pick_up(rival, artifact, clock),

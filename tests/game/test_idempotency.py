@@ -13,7 +13,7 @@ from tests.support.rooms import make_collectible, take
 from world import tasks
 from world.engine import lock, receipts, timers
 from world.geo import positions
-from world.models import Attempt, Message, Player, Receipt, Strike
+from world.models import Attempt, Message, Player, Receipt, WrongGuess
 
 
 def twice(game, send):
@@ -34,7 +34,7 @@ def test_the_winner_of_a_take_a_blow_and_a_code_hears_so_again(game, player_api)
     assert ok(twice(game, lambda: strike(player_api.keyed("blow"), point)))["killed"]
     code = Npc.objects.get(point=acted).code
     assert ok(twice(game, lambda: player_api.keyed("code").post("npcs/kill-code", code=code)))["killed"]
-    assert not Strike.objects.exists()
+    assert not WrongGuess.objects.exists()
     assert refusal(take(player_api)) == "NOT_AVAILABLE"
 
 
@@ -44,7 +44,7 @@ def test_a_repeated_wrong_code_is_one_guess_and_a_429_is_not_kept(clock, game, p
 
     for number in range(5):
         assert refusal(twice(game, lambda key=str(number): guess(key))) == "WRONG_CODE"
-    assert (Strike.objects.count(), guess("sixth").status_code) == (5, 429)
+    assert (WrongGuess.objects.count(), guess("sixth").status_code) == (5, 429)
     clock.shift(seconds=61)
     assert refusal(guess("sixth")) == "WRONG_CODE"
 

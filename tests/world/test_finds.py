@@ -6,7 +6,7 @@ from game.audit import audit
 from tests.support.admin import Admin
 from tests.support.api import ok
 from tests.support.factories import make_player, make_quest, make_type
-from world.actions import disputes, inventory, items, money, stepping_in
+from world.actions import disputes, gm_overrides, inventory, items, money
 from world.actions.teams import change_team
 from world.engine.lock import locked
 from world.models import BagEntry, Dispute, Team
@@ -19,7 +19,7 @@ def rival(game):
 
 @pytest.fixture
 def entry(game, player):
-    return stepping_in.grant_item(player=player, item=make_type(game, value=70))
+    return gm_overrides.grant_item(player=player, item=make_type(game, value=70))
 
 
 def pass_on(entry, giver, taker):
@@ -51,8 +51,8 @@ def test_passing_around_earns_nothing(game, gm_api, player, rival_api, entry):
 
 def test_a_find_outlasts_its_item_but_not_a_gms_correction(game, gm_api, player, entry):
     gm_api.configure(rankBy="finds")
-    mistake = stepping_in.grant_item(player=player, item=entry.item)
-    stepping_in.take_item(player=player, entry_id=mistake.pk)
+    mistake = gm_overrides.grant_item(player=player, item=entry.item)
+    gm_overrides.take_item(player=player, entry_id=mistake.pk)
     inventory.discard(player=player, slot=entry.slot)
     items.delete_item(item=entry.item)
     assert scores(gm_api) == {"Strelok": 70}
@@ -63,7 +63,7 @@ def test_finds_stay_with_a_team_and_money_goes_along(game, gm_api, player):
         Team.objects.get(pk=ok(gm_api.post("teams", name=name))["id"]) for name in ("Duty", "Freedom")
     )
     change_team(player=player, team=duty)
-    stepping_in.grant_item(player=player, item=make_type(game, value=70))
+    gm_overrides.grant_item(player=player, item=make_type(game, value=70))
     money.give_money(player=player, amount=5)
     change_team(player=player, team=freedom)
     gm_api.configure(rankBy="finds")

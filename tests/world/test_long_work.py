@@ -19,7 +19,7 @@ from tests.support.factories import history, make_artifact, make_game, make_play
 from tests.support.npcs import make_point
 from world.actions import clearing, games, jobs
 from world.actions.cloning import clone_game
-from world.actions.stepping_in import erase_positions
+from world.actions.gm_overrides import erase_positions
 from world.engine import batches
 from world.files.text import File
 from world.models import Attempt, Game, Job

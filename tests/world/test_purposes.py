@@ -7,8 +7,8 @@ from tests.support.npcs import make_point
 from tests.support.rooms import make_collectible, make_rule
 from world.actions.cloning import clone_game
 from world.actions.games import create_api_token
+from world.actions.gm_overrides import erase_positions
 from world.actions.messages import send_message
-from world.actions.stepping_in import erase_positions
 from world.geo import positions
 from world.geo.fixes import Fix
 from world.models.purposes import SetUp, purpose_of, rows_in_game, tables, way_to_game, whereabouts_models

@@ -11,7 +11,7 @@ from world.actions import games, inventory, pausing, players, playing
 from world.actions.playing import GATE, attempt_by, turn_of
 from world.engine.lock import locked
 from world.engine.refusals import AccessEnded, Code, Refusal
-from world.models import Attempt, BagEntry, Strike
+from world.models import Attempt, BagEntry, WrongGuess
 
 NO = Refusal(Code.NOT_AVAILABLE, "No.")
 
@@ -47,7 +47,7 @@ def test_what_outlives_a_refusal_does_so_once_in_a_turn_within_a_turn(game, play
     with pytest.raises(Refusal), turn_of(player), attempt_by(player, Attempt.Action.TAKE):
         player_sessions.JOIN_CODE_GUESSES.count_miss(player.pk)
         raise NO
-    assert (Strike.objects.count(), Attempt.objects.count()) == (1, 1)
+    assert (WrongGuess.objects.count(), Attempt.objects.count()) == (1, 1)
 
 
 def test_a_settled_timer_outlives_a_refusal(clock, game, no_hold, player, player_api):

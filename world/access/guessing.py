@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from world.engine.lock import held
-from world.models import Strike
+from world.models import WrongGuess
 
 
 class TooManyGuesses(Exception):
@@ -26,8 +26,8 @@ class GuessLimit:
 
     def check(self, guesser: object) -> None:
         now = timezone.now()
-        strikes = Strike.objects.filter(guesser=f"{self.name} {guesser}", expires_at__gt=now)
-        for last_allowed in strikes.order_by("-expires_at")[self.misses - 1 : self.misses]:
+        misses = WrongGuess.objects.filter(guesser=f"{self.name} {guesser}", expires_at__gt=now)
+        for last_allowed in misses.order_by("-expires_at")[self.misses - 1 : self.misses]:
             raise TooManyGuesses(math.ceil((last_allowed.expires_at - now).total_seconds()))
 
     def count_miss(self, guesser: object) -> None:
@@ -38,8 +38,8 @@ class GuessLimit:
 
     def _strike(self, guesser: object) -> None:
         now = timezone.now()
-        Strike.objects.filter(expires_at__lte=now).delete()
-        Strike.objects.create(guesser=f"{self.name} {guesser}", expires_at=now + self.window)
+        WrongGuess.objects.filter(expires_at__lte=now).delete()
+        WrongGuess.objects.create(guesser=f"{self.name} {guesser}", expires_at=now + self.window)
 
     def forgive_all(self) -> None:
-        Strike.objects.filter(guesser__startswith=f"{self.name} ").delete()
+        WrongGuess.objects.filter(guesser__startswith=f"{self.name} ").delete()

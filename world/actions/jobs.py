@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from world.actions import base_maps, hidden_games
-from world.actions.stepping_in import erase_positions
+from world.actions.gm_overrides import erase_positions
 from world.engine.lock import locked
 from world.models import Game, Job
 

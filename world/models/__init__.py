@@ -1,13 +1,14 @@
 from world.models.areas import Area
+from world.models.attempts import Attempt, Jump
 from world.models.crew import CrewMember, CrewPosition
-from world.models.disputes import Attempt, Jump
+from world.models.disputes import Dispute
 from world.models.events import Event
 from world.models.finds import Find
 from world.models.games import ApiToken, Game
 from world.models.heartbeat import Heartbeat
 from world.models.items import BagEntry, Item
 from world.models.jobs import Job
-from world.models.late import Dispute, Standstill
+from world.models.late import Standstill
 from world.models.messages import Message, MessageRead
 from world.models.money import LedgerLine
 from world.models.phases import InPhase, Phase
@@ -16,10 +17,10 @@ from world.models.quests import Foe, Objective, Quest, QuestRun
 from world.models.receipts import Receipt
 from world.models.schedules import Schedule, Scheduled, ScheduleRange
 from world.models.stays import Presence
-from world.models.strikes import Strike
 from world.models.team_points import TeamPoints
 from world.models.teams import ForTeams, Team
 from world.models.timed import Timed
+from world.models.wrong_guesses import WrongGuess
 
 __all__ = [
     "ApiToken",
@@ -54,8 +55,8 @@ __all__ = [
     "ScheduleRange",
     "Scheduled",
     "Standstill",
-    "Strike",
     "Team",
     "TeamPoints",
     "Timed",
+    "WrongGuess",
 ]

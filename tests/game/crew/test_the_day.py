@@ -3,8 +3,8 @@ from game.push.tasks import send_pushes
 from tests.support.api import fix_at, invalid_fields, ok
 from tests.support.factories import HERE
 from tests.support.npcs import make_point
+from world.actions.gm_overrides import erase_positions
 from world.actions.players import revoke_access
-from world.actions.stepping_in import erase_positions
 from world.models import CrewPosition
 
 

@@ -7,9 +7,9 @@ from tests.support.api import invalid_fields, ok
 from tests.support.factories import HERE, make_artifact, make_player, make_quest, north, pick_up
 from tests.support.feed_rig import FeedRig
 from world.actions import games
+from world.actions.gm_overrides import erase_positions
 from world.actions.messages import send_message
 from world.actions.players import revoke_access
-from world.actions.stepping_in import erase_positions
 from world.actions.teams import change_team, create_team
 from world.engine.lock import locked
 from world.geo import positions

@@ -4,7 +4,7 @@ from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
 from world.access.roles import LOOK, RUN, needs
-from world.actions import messages, stepping_in
+from world.actions import gm_overrides, messages
 from world.api.auth import GmRequest
 from world.api.errors import named_in_body
 from world.api.schemas import Body, Done, Flag, Page, Paging, TeamIds, Text
@@ -68,14 +68,14 @@ def list_bag(request: GmRequest, player_id: UUID, paging: Query[Paging]) -> Page
 def grant_item(request: GmRequest, player_id: UUID, body: Grant) -> Status[EntryOut]:
     game = request.auth.game
     player, item = game.players.get(pk=player_id), named_in_body(Item, game, "item_id", pk=body.item_id)
-    return Status(201, show_entry(stepping_in.grant_item(player=player, item=item, by=request.auth.name)))
+    return Status(201, show_entry(gm_overrides.grant_item(player=player, item=item, by=request.auth.name)))
 
 
 @gm_router.delete("players/{uuid:player_id}/inventory/{uuid:entry_id}", response={204: None})
 @needs(RUN)
 def take_item(request: GmRequest, player_id: UUID, entry_id: UUID) -> Status[None]:
     player = request.auth.game.players.get(pk=player_id)
-    stepping_in.take_item(player=player, entry_id=entry_id, by=request.auth.name)
+    gm_overrides.take_item(player=player, entry_id=entry_id, by=request.auth.name)
     return Status(204, None)
 
 

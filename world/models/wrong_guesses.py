@@ -3,7 +3,7 @@ from django.db import models
 from world.models.purposes import Secret
 
 
-class Strike(models.Model):
+class WrongGuess(models.Model):
     """A wrong guess at a code. Kept in the database, so that every process counts the same."""
 
     purpose = Secret()
@@ -12,6 +12,7 @@ class Strike(models.Model):
     expires_at = models.DateTimeField(db_index=True)
 
     class Meta:
+        db_table = "world_strike"
         default_permissions = ()
 
     def __str__(self) -> str:
