@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 import time_machine
+from django.db import connection
 
 # In a background job SIGINT is ignored, and the servers that tests start would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -17,8 +18,11 @@ from game.pda import snapshots  # noqa: E402
 from tests.support.api import GmApi, PlayerApi  # noqa: E402
 from tests.support.clock import START, Clock  # noqa: E402
 from tests.support.factories import make_game, make_player  # noqa: E402
+from tests.support.migrated import fill_with_migrated  # noqa: E402
 from world.engine import batches, crossings, lock, timers  # noqa: E402
 from world.geo import positions  # noqa: E402
+
+REAL_PROCESSES = ("stack", "released", "browser")
 
 
 def pytest_xdist_auto_num_workers():
@@ -26,10 +30,30 @@ def pytest_xdist_auto_num_workers():
     return (os.cpu_count() or 1) + 1
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out real processes and tests marked slow")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (config.getoption("quick") and collection_path.name in REAL_PROCESSES) or None
+
+
 @pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Tests of real processes go first, so that no core is left idle behind a long one at the end."""
-    items.sort(key=lambda item: item.path.parent.name not in ("stack", "released", "browser"))
+    items.sort(key=lambda item: item.path.parent.name not in REAL_PROCESSES)
+    if config.getoption("quick"):
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_test_environment, django_db_blocker):
+    """In memory, as Django's own, but copied: each worker would spend a quarter of a minute migrating."""
+    with django_db_blocker.unblock():
+        connection.close()
+        connection.settings_dict["NAME"] = "file:memorydb_default?mode=memory&cache=shared"
+        connection.ensure_connection()
+        fill_with_migrated(connection.connection)
 
 
 @pytest.fixture(autouse=True)

@@ -58,7 +58,7 @@ def square(half_degrees):
     return {"type": "Polygon", "coordinates": [ring]}
 
 
-def play(server, slug, push_service):
+def play(server, slug, push_service, version):
     """Uses every system, and returns what the GM and a player hold in their hands afterwards."""
     gm = server.new_game(slug, holdSeconds=0, attackCooldownSeconds=0, timeZone="Europe/Kyiv")
     player, rival = gm.new_player("Стрілець"), gm.new_player("Fang")
@@ -92,6 +92,8 @@ def play(server, slug, push_service):
     gm.post("messages", {"text": "Тільки тобі", "playerId": player.id})
     push_key = player.get("push/key")["publicKey"]
     rival.post("push/subscribe", push_service.new_browser(push_key).to_json())
+    if version != "1.0.0":
+        add_what_came_with_1_1(gm, rival)
     card = server.python(SET_UP.format(slug=slug, player=player.id))
     if slug == "paused":
         gm.post("game/pause")
@@ -108,6 +110,26 @@ def play(server, slug, push_service):
     }
 
 
+def add_what_came_with_1_1(gm, rival):
+    """Nothing here changes what `play` has left in the player's hands."""
+    later = "2999-01-01T00:00:00Z"
+    team = gm.post("teams", {"name": "Duty"})
+    gm.call("PATCH", f"players/{rival.id}", {"teamId": team["id"]})
+    gm.post("crew", {"name": "Mara", "role": "marshal"})
+    gm.post("phases", {"name": "Night", "startsAt": later, "message": "Dusk"})
+    gm.post("timed-messages", {"text": "Attack", "at": later, "teamIds": [team["id"]]})
+    gm.post("landmarks", {"name": "Bar", **SPOT})
+    gm.post("hazards", {"kind": "shelter", "name": "Bunker", "geometry": square(0.0005)})
+    bread = gm.artifact_type("Bread")["id"]
+    trader = gm.post("traders", {"name": "Sid", **SPOT, "stock": [{"itemId": bread, "price": 5, "count": 3}]})
+    gm.post(f"players/{rival.id}/money", {"amount": 20})
+    rival.post(f"traders/{trader['id']}/trade", {"buy": [{"itemId": bread}], **fix_at(SPOT)})
+    rival.post("tags/claim", {"code": gm.post("tags", {"xp": 5})["items"][0]["code"]})
+    call = rival.post("sos", {"text": "Ankle", **fix_at(SPOT)})
+    gm.post(f"alerts/{call['id']}/take")
+    gm.post(f"players/{rival.id}/kill")
+
+
 def record(release, scratch, into):
     back = time.time() - PLAYED_AT.timestamp()
     start = f"import time, time_machine; time_machine.travel(time.time() - {back}).start()"
@@ -117,11 +139,13 @@ def record(release, scratch, into):
         with Server(scratch / "data", env, program=program, cwd=release) as server:
             assert server.python("import world; print(world.__file__)").startswith(str(release))
             server.start().python(f"u = User.objects.get(); u.set_password({PASSWORD!r}); u.save()")
-            games = {slug: play(server, slug, push_service) for slug in ("running", "paused")}
+            games = {slug: play(server, slug, push_service, into.name) for slug in ("running", "paused")}
             wait_until(lambda: server.python("print(LastPosition.objects.count())") != "0")
             assert server.stop() == 0
             server.command("audit")
             server.command("backup", str(into / "backup.zip"))
+            if into.name != "1.0.0":
+                server.command("exportfile", "--game", "paused", str(into / "game.zip"))
             listed = subprocess.check_output(
                 [sys.executable, "-P", HERE / "surface.py"],
                 env=server.env | {"DJANGO_SETTINGS_MODULE": "game.settings"},

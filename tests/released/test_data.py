@@ -1,12 +1,15 @@
 """A data folder and a backup that a release made open whole, and the games in them go on."""
 
 import json
+from io import StringIO
 from pathlib import Path
 from urllib.parse import urlsplit
 from zipfile import ZipFile
 
 import pytest
+from django.core.management import call_command
 
+from game.audit import audit
 from tests.support.server import SPOT, GameMaster, Player, Server, fix_at
 from tests.support.services import wait_until
 
@@ -61,6 +64,17 @@ def test_nothing_is_lost_and_play_goes_on(release, upgraded):
         f"{slug}: in order." for slug in held["games"]
     }
     assert "Traceback" not in upgraded.output
+
+
+@pytest.mark.parametrize("file", Path(__file__).parent.glob("*/game.zip"), ids=lambda file: file.parent.name)
+def test_a_game_file_opens(game, gm_api, file):
+    call_command("importfile", "--game", game.slug, str(file), verbosity=0, stdout=StringIO())
+    counts = {"artifacts": 4, "spawn-points": 3, "quests": 2, "collectibles": 2}
+    counts |= dict.fromkeys(
+        ("teams", "phases", "timed-messages", "landmarks", "hazards", "traders", "tags"), 1
+    )
+    assert {route: gm_api.get(route).json()["count"] for route in counts} == counts
+    assert audit(game.pk) == []
 
 
 def assert_whole(release, server):
