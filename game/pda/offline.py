@@ -21,6 +21,7 @@ from world.engine import systems
 from world.engine.things import encode
 from world.models import Game
 from world.surfaces.assets import with_imports
+from world.surfaces.manifest import web_manifest
 from world.surfaces.pda import SLOTS, Pda, gathered, parts_with, true_fields
 
 BORROWED = ("leaflet/leaflet.js", "leaflet/leaflet.css", "world/field-map.css")
@@ -105,25 +106,4 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def manifest(request: HttpRequest) -> JsonResponse:
-    icons = [
-        {
-            "src": static(f"pda/icon-{size}.png"),
-            "sizes": f"{size}x{size}",
-            "type": "image/png",
-            "purpose": purpose,
-        }
-        for size in (192, 512)
-        for purpose in ("any", "maskable")
-    ]
-    content = {
-        "name": "Zonekeeper PDA",
-        "short_name": "PDA",
-        "start_url": reverse("pda"),
-        # The page for typing a card's code is outside /pda/, and must stay inside the installed app.
-        "scope": "/",
-        "display": "standalone",
-        "background_color": "#000000",
-        "theme_color": "#000000",
-        "icons": icons,
-    }
-    return JsonResponse(content, content_type="application/manifest+json")
+    return web_manifest("Zonekeeper PDA", "PDA", reverse("pda"))

@@ -21,7 +21,8 @@ import redis
 
 HOST = "127.0.0.1"
 # Only a failing test waits this long, so it can be generous enough for a busy machine.
-PATIENCE_SECONDS = 60
+# Only against hangs: on a busy machine a restore, with all its migrations, can take over a minute.
+PATIENCE_SECONDS = 180
 
 Result = TypeVar("Result")
 
