@@ -88,8 +88,6 @@ class Presence(Timed):
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
     room = models.ForeignKey(Room, models.CASCADE, related_name="presences")
-    # When they entered, or the last fix inside that has renewed the stay.
-    seen_at = models.DateTimeField(null=True)
 
     class Meta(Timed.Meta):
         default_permissions = ()

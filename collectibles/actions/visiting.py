@@ -36,7 +36,7 @@ def enter_room(*, player: Player, number: int, code: str = "", fix: Fix | None =
         _require_way_in(room, player, code, fix)
         for spawn in room.collectibles.filter(due_at__lte=lock.now):
             lifecycle.settle_if_due(lock, spawn)
-        presence = Presence(game=lock.game, player=player, room=room, seen_at=lock.now)
+        presence = Presence(game=lock.game, player=player, room=room)
         presence.set_deadlines(timer=None if room.entry == Room.Entry.OPEN else lock.timer_now + STAY)
         presence.save()
         lock.emit("visitor.entered", room, player=player)
@@ -73,7 +73,6 @@ def settle(lock: Lock, presence: Presence) -> None:
         return
     seen_at = _last_seen_inside(presence)
     if seen_at and (left := STAY - _played_since(lock, seen_at)) > timedelta(0):
-        presence.seen_at = seen_at
         presence.set_deadlines(timer=lock.timer_now + left)
         presence.save()
     else:
@@ -88,7 +87,7 @@ def _last_seen_inside(presence: Presence) -> datetime | None:
     inside = (
         seen.at for seen in (*track.trail, track.believed, track.latest) if rules.is_near(*circle, seen.fix)
     )
-    return max((at for at in inside if presence.seen_at is None or at > presence.seen_at), default=None)
+    return max(inside, default=None)
 
 
 def _played_since(lock: Lock, moment: datetime) -> timedelta:

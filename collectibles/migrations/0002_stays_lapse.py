@@ -6,7 +6,6 @@ class Migration(migrations.Migration):
     dependencies = [("collectibles", "0001_initial"), ("world", "0017_jobs")]
 
     operations = [
-        migrations.AddField("presence", "seen_at", models.DateTimeField(null=True)),
         migrations.AddField("presence", "timer_at", models.DateTimeField(editable=False, null=True)),
         migrations.AddField("presence", "calendar_at", models.DateTimeField(editable=False, null=True)),
         migrations.AddField(
