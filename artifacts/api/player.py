@@ -29,6 +29,7 @@ def start_extraction(request: PlayerRequest, body: MarkerFixBody) -> Hold:
 
 
 @router.post("artifacts/extract/complete", response=Extracted)
+@handles_its_fix
 def complete_extraction(request: PlayerRequest, body: MarkerFixBody) -> Extracted:
     """Carries the fix taken when the hold ended. The winner may repeat it, and gets the same answer."""
     pickup = extraction.complete_extraction(player=request.auth, marker_id=body.marker_id, fix=body.fix)

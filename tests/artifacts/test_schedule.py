@@ -66,7 +66,7 @@ def test_an_event_start_set_later_takes_artifacts_off_the_field_until_cleared(gm
 
 
 def test_extending_the_event_brings_back_what_ended_with_it(clock, gm_api, player_api):
-    gm_api.configure(endsAt=hour(1))
+    gm_api.configure(endsAt=hour(1), endAutomatically=False)
     lying, taken = gm_api.spawn(), gm_api.spawn()
     player_api.pick_up(taken, clock)
     clock.tick(hours=1)

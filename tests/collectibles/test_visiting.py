@@ -50,10 +50,10 @@ def test_a_circle_lets_in_and_walking_out_leaves(game, player_api):
     assert player_api.locate(north(60))["room"] is None
 
 
-def test_a_player_whose_gps_dies_indoors_stays_in_the_room(game, player_api, clock):
+def test_a_player_whose_gps_dies_indoors_stays_in_the_room_for_a_while(game, player_api, clock):
     make_room(game, entry="circle", radius_meters=20, **HERE._asdict()), make_collectible(game)
     ok(player_api.post("rooms/1/enter", **fix_at(HERE)))
-    clock.tick(hours=1)
+    clock.tick(minutes=14)
     ok(take(player_api))
 
 

@@ -11,6 +11,8 @@ from tests.support.factories import HERE, make_quest
 from world.actions import games, players
 from world.apps import GAME_MASTERS_GROUP
 
+pytestmark = pytest.mark.slow
+
 CSRF_TOKEN = "a" * 32
 
 

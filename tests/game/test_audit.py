@@ -25,6 +25,8 @@ from world.engine import timers
 from world.geo.fixes import Fix
 from world.models import BagEntry, Game
 
+pytestmark = pytest.mark.slow
+
 FIX = Fix(*HERE, accuracy=5)
 
 

@@ -14,7 +14,9 @@ from world.models import Heartbeat
 pytestmark = pytest.mark.django_db
 
 
-def test_the_first_tick_is_waited_for_and_a_missing_or_old_one_is_unwell(client, monkeypatch):
+def test_the_first_tick_is_waited_for_and_a_missing_or_old_one_is_unwell(client, monkeypatch, settings):
+    # Or a backup that an earlier test left due would be a problem too.
+    settings.BACKUP_MINUTES = 0
     health.note_start()
     assert client.get("/healthz").status_code == 200
     monkeypatch.setattr(health, "_started", float("-inf"))

@@ -1,5 +1,6 @@
 from contextlib import suppress
 
+import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, invariant, rule
 
@@ -10,6 +11,8 @@ from tests.support.machines import GameMachine
 from tests.support.npcs import make_point, make_template, reread
 from world.engine.refusals import Refusal
 from world.geo.fixes import Fix
+
+pytestmark = pytest.mark.slow
 
 INDEXES = st.integers(0, 20)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, invariant, rule
 
@@ -15,6 +16,8 @@ from tests.support.machines import GameMachine
 from traders.models import Stock
 from world.access.player_badges import badge_path
 from world.models import BagEntry, Player
+
+pytestmark = pytest.mark.slow
 
 SLOTS, START, PRICE, SHELF = 3, 60, 25, 2
 # Half of a value, rounded down.

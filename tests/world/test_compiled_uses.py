@@ -29,6 +29,8 @@ from tests.support.server import ROOT
 from tests.traders.test_counter import Counter
 from world.db.compiled import LONGEST_LIST
 
+pytestmark = pytest.mark.slow
+
 PACKAGES = [
     path.parent for path in ROOT.glob("*/__init__.py") if path.parent.name not in ("tests", "benchmarks")
 ]

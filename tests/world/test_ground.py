@@ -7,6 +7,8 @@ from tests.support.factories import HERE, north
 from world.geo.geometry import Place, distance
 from world.geo.ground import Ground, Plane
 
+pytestmark = pytest.mark.slow
+
 
 def draws(ground, origin, radius, count=600):
     rng = Random(1)

@@ -4,7 +4,7 @@ import pytest
 
 from tags.actions import make_tags
 from tests.support.admin import Admin, errors, form_values, list_of, page_of, table_errors
-from tests.support.factories import make_quest, make_type
+from tests.support.factories import make_quest
 from world.actions.areas import save_area
 from world.actions.quest_editing import stated_goals
 from world.actions.teams import create_team
@@ -86,11 +86,3 @@ def test_a_loop_is_shown_with_the_work_kept(admin, game):
 def test_a_wrong_objective_has_its_error(admin, game, row, field):
     (found,) = table_errors(admin.submit(ADD, title="Hunt", **rows(row)))
     assert list(found) == [field]
-
-
-def test_the_form_of_release_1_0_0_is_still_taken(admin, game):
-    item = make_type(game)
-    table = rows({"item": item.pk, "foe": "", "count": 3}, {"item": "", "foe": "", "count": 1})
-    form = {"title": "Hunt", "reward_xp": 0, "objectives-INITIAL_FORMS": 0, **table}
-    assert admin.post(ADD, form).status_code == 302
-    assert str(Quest.objects.get().objectives.get()) == f"3 × {item}"

@@ -10,6 +10,8 @@ from tests.support.admin import Admin, list_of, page_of
 from tests.support.factories import make_game, make_player
 from world.models import Player
 
+pytestmark = pytest.mark.slow
+
 PLAYERS = list_of(Player)
 BROWSER = {"Accept": "text/html"}
 

@@ -15,6 +15,8 @@ from tests.game.guards.walking import CALLERS, Route, Walk, routes
 from world.access.known_roles import all_roles
 from world.access.roles import LOOK, MARSHAL, OBSERVER, OWN, RUN, Role, right_of
 
+pytestmark = pytest.mark.slow
+
 # The same for everybody. The links among them carry their own key.
 PUBLIC = {
     "": 302,

@@ -1,3 +1,4 @@
+import pytest
 from django.test import Client
 
 from game.guards import throttle
@@ -6,6 +7,8 @@ from game.live import sockets
 from game.pda.audience import MAX_SOCKETS_PER_PLAYER
 from tests.support.api import fix_at, ok
 from tests.support.factories import HERE, make_artifact, make_player
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_player_who_floods_slows_only_themselves(player_api, rival_api, gm_api, stopwatch, monkeypatch):

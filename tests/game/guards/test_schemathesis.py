@@ -14,6 +14,8 @@ from pydantic.alias_generators import to_snake
 from game.api import api
 from tests.support.factories import HERE
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "3"))
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
 DOCUMENT = json.loads(json.dumps(api.get_openapi_schema()))

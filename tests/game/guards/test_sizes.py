@@ -14,6 +14,8 @@ from tests.support.migrated import migrated_folder
 from tests.support.server import Server
 from tests.support.services import HOST, PATIENCE_SECONDS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):

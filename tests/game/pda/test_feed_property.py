@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from random import Random
 
+import pytest
 from django.core.exceptions import ValidationError
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, invariant, rule
@@ -33,6 +34,8 @@ from tests.support.rooms import make_collectible, make_rule
 from world.actions import games, inventory, items, players, quests
 from world.engine.refusals import Refusal
 from world.geo.fixes import Fix
+
+pytestmark = pytest.mark.slow
 
 PLAYERS = st.integers(0, 1)
 INDEXES = st.integers(0, 5)

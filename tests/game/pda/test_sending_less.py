@@ -19,6 +19,8 @@ from world.engine.refusals import Refusal
 from world.geo.cells import Box, cell_at, cells_around, cells_in
 from world.geo.geometry import Place, distance, random_place, travel
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def few_make_a_large_field(monkeypatch, db, clock):

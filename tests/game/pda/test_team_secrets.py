@@ -37,6 +37,8 @@ from world.geo import positions
 from world.geo.geometry import Place
 from world.models import Message, Quest
 
+pytestmark = pytest.mark.slow
+
 STEPS = 30
 
 

@@ -1,10 +1,13 @@
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import Chromium
 from tests.support.migrated import migrated_folder
 from tests.support.server import Server
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_gm_rehearses_the_demo(tmp_path):
