@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('world', '0023_games_under_way'),
+        ("world", "0023_games_under_way"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='receipt',
-            name='game_id',
+            model_name="receipt",
+            name="game_id",
             field=models.BigIntegerField(null=True),
         ),
     ]
