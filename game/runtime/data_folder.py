@@ -42,7 +42,7 @@ def without_servers() -> Iterator[None]:
 
 def _take(held: ExitStack, path: Path) -> bool:
     try:
-        held.enter_context(FileLock(path, blocking=False))
+        held.enter_context(FileLock(path, timeout=0))
     except Timeout:
         return False
     return True
