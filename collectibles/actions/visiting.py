@@ -94,8 +94,7 @@ def _played_since(lock: Lock, moment: datetime) -> timedelta:
     """By the timers' clock, which a pause stops and fast-forward moves."""
     jumps = lock.game.events.filter(kind="clock.fast_forwarded", at__gte=moment)
     skipped = sum(data["seconds"] for data in jumps.values_list("data", flat=True))
-    pauses = Standstill.objects.filter(game=lock.game, until__gt=moment)
-    stood = sum((one.until - max(one.since, moment)).total_seconds() for one in pauses)
+    stood = Standstill.seconds_between(lock.game, moment, lock.now)
     return lock.timer_now - moment + timedelta(seconds=skipped - stood)
 
 

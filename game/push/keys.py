@@ -12,13 +12,12 @@ from django.utils import timezone
 
 from game.environment import PUSH_KEY_FILE, write_once
 
-KEY_FILE = PUSH_KEY_FILE
 # Services allow 24 hours, by their own clocks.
 TOKEN_LIFETIME = timedelta(hours=12)
 
 
 def private_key() -> ec.EllipticCurvePrivateKey:
-    path = settings.DATA_DIR / KEY_FILE
+    path = settings.DATA_DIR / PUSH_KEY_FILE
     if not path.exists():
         pem = ec.generate_private_key(ec.SECP256R1()).private_bytes(
             serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()

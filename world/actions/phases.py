@@ -96,8 +96,8 @@ def end_phase(*, phase: Phase, by: str = "") -> Phase:
 def settle(lock: Lock, phase: Phase) -> None:
     while (at := phase.next_change_at) and at <= lock.now and not phase.is_held_up(lock.game, lock.now):
         change = _start if phase.state == State.WAITING and phase.starts_at else _end
-        pauses = Standstill.objects.filter(game=lock.game, was_over=False, since__lte=at, until__gt=at)
-        change(lock, phase, pauses.values_list("until", flat=True).first() or at)
+        pause = Standstill.around(lock.game, at, was_over=False)
+        change(lock, phase, pause.until if pause else at)
     _save(phase)
 
 

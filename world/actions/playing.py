@@ -57,8 +57,7 @@ def require_running(lock: Lock) -> None:
 
 
 def _stood_still(lock: Lock, moment: datetime, *, was_over: bool) -> bool:
-    past = Standstill.objects.filter(game=lock.game, was_over=was_over)
-    return past.filter(since__lte=moment, until__gt=moment).exists()
+    return Standstill.around(lock.game, moment, was_over=was_over) is not None
 
 
 def require_existed(lock: Lock, player: Player, since: datetime) -> None:

@@ -110,8 +110,7 @@ def _seconds_played(lock: Lock, seconds: float, until: datetime) -> float:
     if not 0 < seconds <= LONG_SILENCE.total_seconds():
         return 0
     since = until - timedelta(seconds=seconds)
-    pauses = Standstill.objects.filter(game=lock.game, until__gt=since, since__lt=until)
-    lost = sum((min(one.until, until) - max(one.since, since)).total_seconds() for one in pauses)
+    lost = Standstill.seconds_between(lock.game, since, until)
     return max(seconds - lost, 0)
 
 

@@ -1,6 +1,6 @@
 """What it takes to judge something that a phone did with no signal, and sends later."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import models
 
@@ -26,3 +26,13 @@ class Standstill(models.Model):
 
     def __str__(self) -> str:
         return f"{self.since} to {self.until}"
+
+    @classmethod
+    def around(cls, game: Game, moment: datetime, *, was_over: bool) -> "Standstill | None":
+        return cls.objects.filter(game=game, was_over=was_over, since__lte=moment, until__gt=moment).first()
+
+    @classmethod
+    def seconds_between(cls, game: Game, since: datetime, until: datetime) -> float:
+        """How much of that time the game stood still."""
+        overlapping = cls.objects.filter(game=game, until__gt=since, since__lt=until)
+        return sum((min(one.until, until) - max(one.since, since)).total_seconds() for one in overlapping)

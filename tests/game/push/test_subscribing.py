@@ -38,7 +38,7 @@ def test_racers_get_one_private_key(settings, tmp_path):
     settings.DATA_DIR = tmp_path
     with ThreadPoolExecutor(4) as pool:
         assert len(set(pool.map(lambda _: keys.public_key(keys.private_key()), range(8)))) == 1
-    assert os.name == "nt" or (tmp_path / keys.KEY_FILE).stat().st_mode & 0o077 == 0
+    assert os.name == "nt" or (tmp_path / keys.PUSH_KEY_FILE).stat().st_mode & 0o077 == 0
 
 
 def test_a_bad_subscription_names_its_fields(service, player_api):
