@@ -9,10 +9,10 @@ from world.actions.editing import current
 from world.actions.playing import GATE, turn_of
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Refusal
-from world.geo import positions
 from world.geo.belief import Sighting
 from world.geo.fences import Fence, Region
 from world.models import Area, Game, Player
+from world.tracking import positions
 
 OLDEST_POSITION = timedelta(days=30)
 # A request's time in transit is unknown, so moments closer than this cannot be put in order.

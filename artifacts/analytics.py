@@ -18,8 +18,8 @@ from world.admin.forms import LocalTimeField
 from world.admin.media import map_module
 from world.admin.places import spawn_places
 from world.engine.money import flows, has_money
-from world.geo.field_map import field_map
 from world.models import Game
+from world.surfaces.field_map import field_map
 from world.surfaces.views import show
 
 MOST_BARS = 48

@@ -9,10 +9,10 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from world.engine import weights
-from world.engine.timetables import ALWAYS, Timetable
 from world.geo.geometry import Place, random_place
 from world.geo.ground import Ground
+from world.rules import weights
+from world.rules.timetables import ALWAYS, Timetable
 
 DEFAULTS: dict[str, Any] = settings.ARTIFACT_RESPAWN_DEFAULTS
 DELAY_MINUTES = (DEFAULTS["min_delay_minutes"], DEFAULTS["max_delay_minutes"])

@@ -8,12 +8,12 @@ from django.urls import path
 
 from game.push import refusals
 from game.rehearsal.flag import impossibility
-from world.access.current_game import games_of
 from world.access.roles import RUN, needs
 from world.admin.players import PlayerAdmin
 from world.admin.quests import QuestAdmin
 from world.api.auth import role_of
 from world.models import Player, Quest
+from world.sessions.current_game import games_of
 
 admin.site.unregister([Player, Quest])
 

@@ -55,7 +55,7 @@ class GameMasterSite(admin.AdminSite):
     @method_decorator(never_cache)
     def login(self, request: HttpRequest, extra_context: Any = None) -> Any:
         # Sent here from a page, someone whose card has ended has no use for a password form.
-        had_card = import_string("world.access.crew_sessions.SESSION_KEY") in request.session
+        had_card = import_string("world.sessions.crew_sessions.SESSION_KEY") in request.session
         if had_card and request.method == "GET" and "next" in request.GET and not request.user.is_staff:
             return redirect("crew-join-by-code")
         return super().login(request, extra_context)

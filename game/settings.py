@@ -157,12 +157,12 @@ MIDDLEWARE = [
     "game.guards.middleware.shape_wrong_method",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "world.access.crew_sessions.admit_crew",
+    "world.sessions.crew_sessions.admit_crew",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "game.guards.middleware.keep_uploads_for_staff",
     "game.guards.logins.limit_logins",
-    "world.access.current_game.CurrentGameMiddleware",
+    "world.sessions.current_game.CurrentGameMiddleware",
     "world.admin.repeats.answer_forms_once",
 ]
 

@@ -7,9 +7,9 @@ from django.views.static import serve
 
 from game import health
 from game.pda import base_map
-from world.access import player_sessions
-from world.access.current_game import games_of
 from world.api.auth import game_master_by_token
+from world.sessions import player_sessions
+from world.sessions.current_game import games_of
 
 
 @require_safe

@@ -12,18 +12,18 @@ from django.views.decorators.http import require_POST
 
 from spawns.actions import placing
 from spawns.models import WITH_LIVE_NPC, NpcTemplate, Repair, SpawnPoint
-from world.access.current_game import current_game
 from world.access.links import link_with_qr
 from world.admin.audience import AUDIENCE, AudienceAdmin, AudienceTogetherForm
 from world.admin.base import InGameAdmin, actor
 from world.admin.countdowns import LIVE_LIST, badge, countdown
+from world.admin.editing_together import UNCHANGED, edit_together
 from world.admin.events import EventAdmin
 from world.admin.list_actions import list_action
 from world.admin.places import PlaceForm
 from world.admin.unused import unused_money_fields, without_unused
 from world.geo.geometry import Place
 from world.models import Game
-from world.surfaces.editing_together import UNCHANGED, edit_together
+from world.sessions.current_game import current_game
 
 TIMING = ("respawn_seconds", "respawn_jitter_seconds")
 

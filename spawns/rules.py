@@ -3,7 +3,7 @@
 from datetime import datetime
 from random import Random
 
-from world.engine.timetables import Timetable
+from world.rules.timetables import Timetable
 
 RESPAWN_SECONDS = (1, 7 * 24 * 3600)
 JITTER_SECONDS = (0, RESPAWN_SECONDS[1])

@@ -6,7 +6,6 @@ from django.utils.translation import gettext as _
 
 from tags.models import Claim, Tag, tags_of
 from world.access import tokens
-from world.access.guessing import GuessLimit
 from world.actions.audience import is_open_to
 from world.actions.disputes import beaten
 from world.actions.editing import assign, current, next_number
@@ -20,6 +19,7 @@ from world.engine.cloning import Cloning
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
 from world.models import Attempt, Dispute, Game, Player
+from world.sessions.guessing import GuessLimit
 
 MOST_AT_ONCE = 500
 MOST_IN_A_GAME = 5000

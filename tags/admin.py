@@ -12,14 +12,14 @@ from django.utils.translation import ngettext_lazy, pgettext_lazy
 from tags import actions
 from tags.models import Tag, in_state, with_claims
 from world.access import tokens
-from world.access.current_game import current_game
 from world.admin.audience import AUDIENCE, AudienceAdmin, AudienceTogetherForm
 from world.admin.base import actor
+from world.admin.editing_together import edit_together
 from world.admin.forms import ActionForm
 from world.admin.list_actions import list_action
 from world.admin.unused import unused_fields
 from world.models import Game
-from world.surfaces.editing_together import edit_together
+from world.sessions.current_game import current_game
 
 EDITED = ("item", "xp", "text", "mode", "note", *AUDIENCE)
 

@@ -19,8 +19,8 @@ from tests.support.api import GmApi, PlayerApi  # noqa: E402
 from tests.support.clock import START, Clock  # noqa: E402
 from tests.support.factories import make_game, make_player  # noqa: E402
 from tests.support.migrated import fill_with_migrated  # noqa: E402
-from world.engine import batches, crossings, lock, timers  # noqa: E402
-from world.geo import positions  # noqa: E402
+from world.engine import batches, lock, timers  # noqa: E402
+from world.tracking import crossings, positions  # noqa: E402
 
 REAL_PROCESSES = ("stack", "released", "browser")
 

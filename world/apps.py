@@ -5,7 +5,7 @@ from django.db.models.signals import post_migrate
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
-GAME_MASTERS_GROUP = "Game masters"
+from world.access.roles import GAME_MASTERS_GROUP
 
 
 class WorldConfig(AppConfig):

@@ -3,8 +3,8 @@
 from django.core import checks
 
 from world.actions.playing import GATE
+from world.checks.declarations import check_systems, is_well_formed
 from world.engine import event_labels, money, schedule
-from world.engine.checks import check_systems, is_well_formed
 from world.engine.systems import declared
 from world.templatetags import refusals
 

@@ -6,8 +6,8 @@ from django.db.models import F
 from artifacts.actions import placing, pools
 from artifacts.models import Artifact, ArtifactType, Pool
 from world.actions.editing import assign, current
-from world.engine import weights
 from world.engine.lock import Lock, locked
+from world.rules import weights
 
 
 def save_pool(

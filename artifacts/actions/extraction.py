@@ -22,11 +22,11 @@ from world.db import bulk
 from world.db.compiled import compiled
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
-from world.geo import positions
 from world.geo.fixes import Fix, is_in_reach, require_in_reach
 from world.geo.geometry import Place
 from world.models import Attempt, Player
 from world.models.teams import admits
+from world.tracking import positions
 
 
 def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:

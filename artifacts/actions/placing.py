@@ -16,12 +16,12 @@ from artifacts.rules import ON_FIELD
 from world.actions.areas import require_allowed
 from world.actions.audience import is_in_play
 from world.actions.editing import assign, current
-from world.engine import weights
 from world.engine.dates import Moved
 from world.engine.lock import Lock, locked
 from world.geo.geometry import Place, distance
 from world.models import Area, Game
 from world.models.areas import ground_of
+from world.rules import weights
 
 
 def spawn_artifact(

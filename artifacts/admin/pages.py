@@ -15,10 +15,10 @@ from artifacts.models import Artifact, ArtifactType, State
 from artifacts.rules import ON_FIELD
 from world.admin.audience import AudienceAdmin
 from world.admin.countdowns import LIVE_LIST, badge, countdown
+from world.admin.editing_together import edit_together
 from world.admin.items import ItemAdmin
 from world.admin.list_actions import list_action
 from world.admin.unused import without_unused
-from world.surfaces.editing_together import edit_together
 
 admin.site.register(ArtifactType, ItemAdmin)
 

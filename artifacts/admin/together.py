@@ -10,9 +10,9 @@ from artifacts import rules
 from artifacts.admin.forms import CUSTOM, NUMBERS, preset_choices
 from artifacts.models import ArtifactType, Pool, Timing
 from world.admin.audience import NONE, AudienceTogetherForm
+from world.admin.editing_together import UNCHANGED
 from world.admin.forms import LocalTimeField
 from world.models import Game
-from world.surfaces.editing_together import UNCHANGED
 
 
 class ArtifactsForm(AudienceTogetherForm):

@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 
 from artifacts.models import Artifact, Pool
 from artifacts.rehearsal.set_up import SetUp, lifetime, pool_types
-from world.engine.timetables import ALWAYS
 from world.rehearsal.script import HOUR, Script
 from world.rehearsal.supply import Supplies, cycles
+from world.rules.timetables import ALWAYS
 
 
 def add_supply(script: Script, set_up: SetUp, found: Supplies) -> None:

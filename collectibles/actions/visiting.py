@@ -13,16 +13,16 @@ from collectibles import rules
 from collectibles.actions import lifecycle
 from collectibles.models import Collectible, Presence, Room
 from world.access import tokens
-from world.access.guessing import GuessLimit
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import GATE, attempt_by, turn_of
 from world.actions.quests import count_toward_quests
 from world.engine.lock import Lock
 from world.engine.refusals import AccessEnded, Code, Refusal
 from world.engine.timers import only_if_due
-from world.geo import positions
 from world.geo.fixes import Fix, require_usable
 from world.models import Attempt, BagEntry, Player, Standstill
+from world.sessions.guessing import GuessLimit
+from world.tracking import positions
 
 STAY = timedelta(minutes=15)
 LAPSED = gettext_noop("Your time in the room is up. Enter it again to go on.")

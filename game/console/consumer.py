@@ -8,11 +8,11 @@ from game.console.crew_bar import CeaseFireAudience, CrewBarAudience
 from game.live import threads
 from game.live.hub import Hub
 from game.live.sockets import LiveSocket
-from world.access.crew_sessions import account_or_member
-from world.access.current_game import games_of
-from world.access.player_sessions import bearer_token
 from world.access.roles import LOOK
 from world.api.auth import GameMaster, game_master_by_token, game_master_of
+from world.sessions.crew_sessions import account_or_member
+from world.sessions.current_game import games_of
+from world.sessions.player_sessions import bearer_token
 
 
 class ConsoleConsumer(LiveSocket):

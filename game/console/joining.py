@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from world.access import crew_sessions
-from world.access.crew_sessions import CrewUser
-from world.access.guessing import TooManyGuesses
-from world.access.known_roles import role_named
 from world.access.links import client_address
 from world.models import CrewMember
+from world.sessions import crew_sessions
+from world.sessions.crew_sessions import CrewUser
+from world.sessions.guessing import TooManyGuesses
+from world.sessions.known_roles import role_named
 
 
 @require_safe

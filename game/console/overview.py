@@ -11,9 +11,9 @@ from game import backup_record, disk
 from game.health import backup_problem
 from world.engine import health, systems
 from world.engine.money import has_money
-from world.geo.field_map import field_map
 from world.models import Event, Game, Jump, Message
 from world.surfaces.console import Row, milliseconds
+from world.surfaces.field_map import field_map
 
 JUMP_FLAGGED_FOR = timedelta(hours=1)
 

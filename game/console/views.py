@@ -12,12 +12,12 @@ from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 
 from game.console.checklist import checklist
-from world.access.current_game import current_game
-from world.access.known_roles import role_choices
 from world.access.roles import LOOK, OWN, OWNER
 from world.admin.media import LEAFLET
 from world.api.auth import role_of
 from world.engine import event_labels, systems
+from world.sessions.current_game import current_game
+from world.sessions.known_roles import role_choices
 from world.surfaces.console import Layer, layers
 from world.surfaces.pages import open_to
 from world.surfaces.views import not_allowed, show

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from game.files.places.collector import label
 from game.files.places.columns import HEAD_ROWS, Row
-from world.files.names import name_key
+from world.rules.names import name_key
 
 SKIP = "skip"
 TEAM = "team"

@@ -22,8 +22,8 @@ from game.files.places.vocabulary import SKIP
 from world.engine.progress import Progress
 from world.files.summaries import Reading, Summary
 from world.files.text import File
-from world.geo.field_map import field_map
 from world.models import Area, Game
+from world.surfaces.field_map import field_map
 
 MAX_DOTS = 2000
 MAX_CORNERS = 20_000

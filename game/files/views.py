@@ -15,8 +15,6 @@ from game.files.catalogue import catalogue
 from game.files.forms import ChoicesForm, column_choices, layer_roles, type_names
 from game.files.places.planning_choices import Choices, LayerChoice
 from game.files.preview import first_choices, preview
-from world.access.current_game import current_game
-from world.access.game_links import PARAMETER
 from world.admin.media import map_module, module
 from world.api.auth import runs_games
 from world.engine import progress
@@ -24,6 +22,8 @@ from world.engine.batches import PartlyDone
 from world.engine.progress import Progress
 from world.files.text import MAX_BYTES, File
 from world.models import Game
+from world.sessions.current_game import current_game
+from world.sessions.game_links import PARAMETER
 
 LISTED = 200
 

@@ -9,8 +9,8 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from game.guards.middleware import View
-from world.access.guessing import GuessLimit, TooManyGuesses
 from world.access.links import client_address
+from world.sessions.guessing import GuessLimit, TooManyGuesses
 
 BY_NAME_AND_ADDRESS = GuessLimit("login name", misses=10, window=timedelta(minutes=5))
 BY_ADDRESS = GuessLimit("login address", misses=100, window=timedelta(minutes=5))

@@ -7,16 +7,16 @@ from game.live.sockets import gzipped
 from game.pda.requests import CursorBody, SyncBody
 from game.pda.snapshots import circles_since, fresh_snapshot, partial_snapshot, polled_snapshot
 from game.pda.wire import describe_answers
-from world.access import player_sessions
 from world.actions.messages import open_pda
 from world.actions.starting import start_and_end_games
 from world.api.auth import PlayerRequest
 from world.api.fixes import handles_its_fix, tell_systems
 from world.api.schemas import DONE, Done, FixBody
 from world.engine import timers
-from world.geo import positions
 from world.geo.fixes import Fix
 from world.models import Player
+from world.sessions import player_sessions
+from world.tracking import positions
 
 router = Router(tags=["Playing"])
 Snapshot, PartialSnapshot, Circles = describe_answers()

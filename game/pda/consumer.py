@@ -13,13 +13,13 @@ from game.live.sockets import MAX_MESSAGE_CHARACTERS, LiveSocket
 from game.pda import open_sockets
 from game.pda.audience import PdaAudience
 from game.pda.requests import Hello, ViewBody
-from world.access import player_sessions
 from world.actions.messages import open_pda
 from world.api.schemas import FixBody
 from world.engine import timers
-from world.geo import positions
 from world.geo.fixes import Fix
 from world.models import Player
+from world.sessions import player_sessions
+from world.tracking import positions
 
 logger = logging.getLogger(__name__)
 

@@ -15,9 +15,9 @@ from game.pda.wire import GameState, describe_game
 from world.engine import systems
 from world.engine.panels import Drift, Meter
 from world.engine.things import Thing, ThingKey
-from world.geo import positions
 from world.geo.belief import Sighting
 from world.models import Game, Player, Quest
+from world.tracking import positions
 
 UNWATCHED = Watched()
 

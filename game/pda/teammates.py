@@ -10,8 +10,8 @@ from uuid import UUID
 from game.pda.board import NO_TEAM
 from game.pda.wire import Teammate
 from world.engine.things import message
-from world.geo import positions
 from world.models import Game, LastPosition, Player
+from world.tracking import positions
 
 # A phone in a pocket sends no fixes, so this is far longer than a fix counts for the detector.
 SHOWN_FOR = timedelta(hours=1)

@@ -7,11 +7,11 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_safe
 
 from game.pda.offline import page_parts
-from world.access import player_sessions
-from world.access.guessing import TooManyGuesses
 from world.access.links import client_address
 from world.actions.messages import open_pda
 from world.models import Player
+from world.sessions import player_sessions
+from world.sessions.guessing import TooManyGuesses
 
 
 @require_safe

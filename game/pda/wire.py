@@ -8,10 +8,10 @@ from typing_extensions import TypedDict, get_type_hints
 from game.pda.quest_books import QuestState
 from world.engine.money import has_money
 from world.engine.systems import declared
-from world.geo.field_map import FieldMap, field_map
 from world.models import Game
 from world.models.games import Emergency
 from world.models.messages import GmMessage
+from world.surfaces.field_map import FieldMap, field_map
 
 
 class CoreGameState(TypedDict):

@@ -14,8 +14,8 @@ from game.pda.quest_books import read_quests
 from game.pda.sheets import read_sheets
 from game.pda.viewer import Viewer
 from world.engine.systems import declared
-from world.geo import positions
 from world.models import Event, Game, Player
+from world.tracking import positions
 
 # Any other topic is the subject of a system whose thing has appeared.
 MESSAGE = "message"

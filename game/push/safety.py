@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 
 from game.push import notices
 from game.push.models import GmSubscription, Subscription
-from world.access.game_links import PARAMETER
 from world.engine.systems import declared
 from world.models import Event, Game
+from world.sessions.game_links import PARAMETER
 
 CEASE_FIRE, ALL_CLEAR = FOR_EVERYONE = ("game.cease_fire", "game.all_clear")
 EVENTS = Q(kind__in=FOR_EVERYONE) | Q(data__has_key="alarm")

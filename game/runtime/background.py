@@ -12,8 +12,8 @@ from game.pda.audience import follow_fix
 from game.push import presence
 from game.runtime import garbage
 from world.db import outages
-from world.engine import crossings, nudges, schedule
-from world.geo import positions
+from world.engine import nudges, schedule
+from world.tracking import crossings, positions
 
 logger = logging.getLogger(__name__)
 logger.addFilter(outages.in_one_line)

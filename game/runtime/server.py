@@ -24,7 +24,7 @@ from game.runtime import background
 from game.runtime.open_files import allow_many_sockets
 from game.runtime.protocol import SocketProtocol
 from game.runtime.workers import Workers
-from world.geo import positions
+from world.tracking import positions
 
 # Of what a client sends. Ours are a hundred bytes or so.
 MAX_MESSAGE_BYTES = 16 * 1024

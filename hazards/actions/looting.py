@@ -8,12 +8,12 @@ from typing_extensions import TypedDict
 from hazards.actions.dying import life_of
 from hazards.models import Life
 from world.access import tokens
-from world.access.guessing import GuessLimit
 from world.actions import inventory, money
 from world.actions.playing import attempt_by
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
 from world.models import BagEntry, Player
+from world.sessions.guessing import GuessLimit
 
 LOOT = "loot"
 LOOT_GUESSES = GuessLimit("loot code", misses=10, window=timedelta(minutes=1))

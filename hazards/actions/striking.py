@@ -17,10 +17,10 @@ from hazards.models.lives import DEAD
 from world.db import bulk
 from world.engine.batches import ROWS_A_STATEMENT
 from world.engine.lock import Lock, locked
-from world.geo import positions
 from world.geo.belief import WANDER_METERS, Sighting, Track, is_outside
 from world.geo.fences import Region, meters_outside_nearest
 from world.models import Game
+from world.tracking import positions
 
 RECENT = timedelta(seconds=30)
 # A later fix, as after downtime, may be of someone who has already come out again.

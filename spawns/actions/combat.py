@@ -13,7 +13,6 @@ from spawns import rules
 from spawns.actions import lifecycle
 from spawns.models import Npc
 from world.access import tokens
-from world.access.guessing import GuessLimit
 from world.actions.audience import is_open_to
 from world.actions.disputes import beaten
 from world.actions.inventory import free_slot, put_in_bag, require_free_slot
@@ -25,6 +24,7 @@ from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
 from world.geo.fixes import Fix, require_in_reach
 from world.models import Attempt, Dispute, Event, Player
+from world.sessions.guessing import GuessLimit
 
 logger = logging.getLogger("spawns")
 

@@ -5,8 +5,8 @@ from alerts.models import Alert
 from tests.support.api import fix_at, ok, place_of, refusal
 from tests.support.factories import HERE, north
 from world.actions.gm_overrides import erase_positions
-from world.geo import positions
 from world.models import Game, LastPosition
+from world.tracking import positions
 
 
 def listed(gm_api):

@@ -6,11 +6,10 @@ from alerts.models import Alert
 from tests.support.areas import make_area
 from tests.support.clock import after
 from tests.support.factories import north
-from world.engine import crossings
 from world.engine.systems import declared
-from world.geo import positions
 from world.geo.fixes import Fix
 from world.models import Game
+from world.tracking import crossings, positions
 
 
 @pytest.fixture

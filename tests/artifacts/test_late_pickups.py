@@ -13,7 +13,7 @@ from tests.support.admin import Admin
 from tests.support.api import GmApi, PlayerApi, fix_at, ok, place_of, refusal
 from tests.support.factories import make_game, make_player, north
 from world.engine.lock import locked
-from world.geo import positions
+from world.tracking import positions
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -7,8 +7,8 @@ from tests.support.api import fix_at, ok, refusal
 from tests.support.factories import HERE, make_type, north
 from tests.support.rooms import make_collectible, make_room, take
 from tests.support.traders import line, open_trader, pay, trade
-from world.geo import positions
 from world.models import Jump
+from world.tracking import positions
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from django.test import Client
 from game.api import api
 from tests.support.api import Api, GmApi, fix_at, invalid_fields, ok, refusal
 from tests.support.factories import HERE, make_quest
+from world.access.roles import GAME_MASTERS_GROUP
 from world.actions import games, players
-from world.apps import GAME_MASTERS_GROUP
 
 pytestmark = pytest.mark.slow
 

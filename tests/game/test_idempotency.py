@@ -12,8 +12,8 @@ from tests.support.npcs import make_point, strike
 from tests.support.rooms import make_collectible, take
 from world import tasks
 from world.engine import lock, receipts, timers
-from world.geo import positions
 from world.models import Attempt, Message, Player, Receipt, WrongGuess
+from world.tracking import positions
 
 
 def twice(game, send):

@@ -7,8 +7,8 @@ import pytest
 from tests.support.api import fix_at, invalid_fields, ok, refusal
 from tests.support.factories import HERE, north
 from tests.support.rooms import make_collectible, make_room, take
-from world.geo import positions
 from world.models import Jump, LastPosition
+from world.tracking import positions
 
 pytestmark = pytest.mark.usefixtures("clock")
 STRAYS = pytest.mark.parametrize("stray", [(north(60), 5), (north(60), 800), (north(5000), 800)])

@@ -6,9 +6,8 @@ from hazards import life_audit
 from tests.support.api import ok
 from tests.support.areas import box
 from tests.support.factories import north
-from world.engine import crossings
-from world.geo import positions
 from world.geo.fixes import Fix
+from world.tracking import crossings, positions
 
 
 def place(gm_api, kind, **fields):

@@ -13,7 +13,7 @@ from tests.hazards.life_rig import die, is_alive, place
 from tests.hazards.life_rig import walk as walk
 from tests.support.api import ok, refusal
 from world.engine import timers
-from world.geo import positions
+from world.tracking import positions
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ from tests.hazards.life_rig import audited as audited
 from tests.hazards.life_rig import is_alive, new_team, place
 from tests.hazards.life_rig import walk as walk
 from tests.support.api import ok
-from world.geo import positions
+from world.tracking import positions
 
 
 def spared(gm_api):

@@ -7,10 +7,9 @@ from tests.support.factories import make_player, north
 from tests.support.feed_rig import FeedRig
 from tests.support.pda_model import comparable
 from world.actions import games, pausing
-from world.engine import crossings
-from world.geo import positions
 from world.geo.fixes import Fix
 from world.models import BagEntry, Item
+from world.tracking import crossings, positions
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -10,8 +10,8 @@ from game.pda.feed import PdaFeed
 from game.pda.reading import read
 from game.pda.window import Window
 from tests.support.pda_model import PdaModel
-from world.geo import positions
 from world.geo.fixes import Fix
+from world.tracking import positions
 
 
 class FeedRig:

@@ -14,8 +14,8 @@ from tests.support.crew import Crew
 from tests.support.factories import HERE, make_game, make_player, make_type
 from tests.support.machines import GameMachine
 from traders.models import Stock
-from world.access.player_badges import badge_path
 from world.models import BagEntry, Player
+from world.sessions.player_badges import badge_path
 
 pytestmark = pytest.mark.slow
 

@@ -12,10 +12,10 @@ from tests.support.admin import Admin, page_of
 from tests.support.factories import make_player
 from tests.support.maps import BLUE, GREEN, RED, WHITE, box, kmz, mbtiles, overlay, plain, quarters, tile_at
 from world.actions.cloning import clone_game
-from world.geo.field_map import field_map
 from world.maps import store, uploads
 from world.maps.grid import project
 from world.models import Area
+from world.surfaces.field_map import field_map
 
 PAGE = "/admin/base-map/"
 HOME, FAR = tile_at(50, 30, 16), tile_at(50.1, 30.1, 16)

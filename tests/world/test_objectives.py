@@ -17,9 +17,8 @@ from tests.support.clock import after, iso
 from tests.support.factories import make_game, make_player, north
 from tests.support.story import Story, quests_of
 from world.actions.cloning import clone_game
-from world.engine import crossings
-from world.geo import positions
 from world.geo.fixes import Fix
+from world.tracking import crossings, positions
 
 pytestmark = pytest.mark.usefixtures("clock", "no_hold")
 

@@ -1,7 +1,7 @@
 from tests.support.factories import make_player
-from world.geo import positions
 from world.geo.fixes import Fix
 from world.models import LastPosition
+from world.tracking import positions
 
 
 def test_a_fix_costs_no_query(player, django_assert_num_queries):

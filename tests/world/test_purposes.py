@@ -9,9 +9,9 @@ from world.actions.cloning import clone_game
 from world.actions.games import create_api_token
 from world.actions.gm_overrides import erase_positions
 from world.actions.messages import send_message
-from world.geo import positions
 from world.geo.fixes import Fix
 from world.models.purposes import SetUp, purpose_of, rows_in_game, tables, way_to_game, whereabouts_models
+from world.tracking import positions
 
 OURS = [model for model in tables() if not model.__module__.startswith("django.")]
 

@@ -21,7 +21,7 @@ def declare(monkeypatch):
     def add(system):
         everything = systems._apps_by_system() | {system: apps.get_app_config("spawns")}
         monkeypatch.setattr(systems, "_apps_by_system", lambda: everything)
-        monkeypatch.setattr("world.engine.checks.declared", lambda: tuple(everything))
+        monkeypatch.setattr("world.checks.declarations.declared", lambda: tuple(everything))
         return system
 
     return add

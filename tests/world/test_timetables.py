@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from world.engine.timetables import Span, Timetable
+from world.rules.timetables import Span, Timetable
 
 BERLIN = ZoneInfo("Europe/Berlin")
 

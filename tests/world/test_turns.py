@@ -6,12 +6,12 @@ from artifacts.models import Artifact
 from tests.support.api import fix_at, ok, refusal
 from tests.support.factories import HERE, give, history, make_artifact, make_player, north, pick_up
 from tests.support.rooms import make_collectible, take
-from world.access import player_sessions
 from world.actions import games, inventory, pausing, players, playing
 from world.actions.playing import GATE, attempt_by, turn_of
 from world.engine.lock import locked
 from world.engine.refusals import AccessEnded, Code, Refusal
 from world.models import Attempt, BagEntry, WrongGuess
+from world.sessions import player_sessions
 
 NO = Refusal(Code.NOT_AVAILABLE, "No.")
 

@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 
 from traders.models.handovers import Handover
 from world.access import tokens
-from world.access.guessing import GuessLimit
 from world.actions.inventory import deliver_waiting_rewards, pass_on
 from world.actions.money import transfer
 from world.actions.playing import GATE, attempt_by, is_barred, turn_of
@@ -19,6 +18,7 @@ from world.db.compiled import compiled
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
 from world.models import BagEntry, Player
+from world.sessions.guessing import GuessLimit
 
 HANDOVER = "handover"
 LIFETIME = timedelta(minutes=5)

@@ -15,7 +15,6 @@ from traders.counter import tickets
 from traders.counter.fields import RIGHT, DealTerms, terms_of
 from traders.models import Trader
 from traders.models.deals import Deal
-from world.access.guessing import GuessLimit
 from world.access.roles import needs
 from world.api.auth import GameMaster, GmRequest, PlayerRequest
 from world.api.badges import ShownBadge
@@ -24,6 +23,7 @@ from world.api.schemas import DONE, Body, Done, Text
 from world.engine.refusals import AccessEnded, Code, Refusal
 from world.models import Player
 from world.models.games import MONEY
+from world.sessions.guessing import GuessLimit
 from world.templatetags.refusals import LABELS
 
 gm_router, player_router = Router(tags=["Traders"]), Router(tags=["Traders"])

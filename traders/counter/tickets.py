@@ -7,10 +7,10 @@ from uuid import UUID, uuid4
 from django.core import signing
 from django.utils.translation import gettext as _
 
-from world.access import player_badges
 from world.api.auth import GameMaster
 from world.engine.refusals import Code, Refusal
 from world.models import Player
+from world.sessions import player_badges
 
 LASTS = timedelta(minutes=15)
 

@@ -1,1 +1,1 @@
-"""Who is asking: tokens, sessions, links and wrong guesses."""
+"""Roles, tokens, links and QR codes. None of it reads the database."""

@@ -53,3 +53,6 @@ def right_of(view: Callable[..., Any]) -> str:
 
 def fields_of_right(view: Callable[..., Any]) -> Collection[str] | None:
     return getattr(view, "fields_of_right", None)
+
+
+GAME_MASTERS_GROUP = "Game masters"

@@ -4,12 +4,12 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from world.access.known_roles import require_known
 from world.actions.editing import assign, current
 from world.engine.lock import locked
 from world.engine.refusals import AccessEnded
 from world.geo.fixes import Fix
 from world.models import CrewMember, CrewPosition, Game
+from world.sessions.known_roles import require_known
 
 MOST_MEMBERS = 200
 OLDEST_FIX = timedelta(days=1)

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from world.access import tokens
-from world.access.known_roles import require_known
 from world.access.roles import OWNER
 from world.actions import ending, hidden_games, starting
 from world.actions.editing import assign
@@ -18,6 +17,7 @@ from world.engine import timers
 from world.engine.lock import locked, once_released
 from world.engine.systems import declared
 from world.models import ApiToken, Game, Standstill
+from world.sessions.known_roles import require_known
 
 MAX_FAST_FORWARD_SECONDS = 366 * 24 * 3600
 

@@ -13,9 +13,9 @@ from world.actions.quests import count_toward_quests
 from world.engine import receipts
 from world.engine.batches import long_work
 from world.engine.lock import locked
-from world.geo import positions
 from world.models import BagEntry, Game, Item, Job, Player
 from world.models.purposes import rows_in_game, whereabouts_models
+from world.tracking import positions
 
 
 def grant_item(*, player: Player, item: Item, by: str = "") -> BagEntry:

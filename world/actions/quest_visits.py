@@ -8,10 +8,10 @@ from world.actions.playing import is_barred
 from world.actions.quest_progress import Step, set_tally, steps_in, steps_of
 from world.engine.lock import Lock, locked
 from world.engine.quest_records import read_records
-from world.geo import positions
 from world.geo.belief import LONG_SILENCE, Sighting
 from world.geo.fences import Fence, Inside, Watch
 from world.models import Area, Game, Objective, Player, Presence, Quest, Standstill
+from world.tracking import positions
 
 # A stay is written down this often, and when it is long enough.
 SAVE_SECONDS = 15

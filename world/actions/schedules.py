@@ -4,11 +4,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
-from world.engine import timetables
 from world.engine.lock import Lock, locked
 from world.engine.systems import installed
-from world.engine.timetables import Span
 from world.models import Schedule, Scheduled, ScheduleRange
+from world.rules import timetables
+from world.rules.timetables import Span
 
 
 def save_schedule(*, schedule: Schedule, name: str, spans: Sequence[Span], by: str = "") -> Schedule:

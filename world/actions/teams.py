@@ -11,10 +11,10 @@ from world.actions.team_colors import free_color, named_color
 from world.engine.batches import long_work
 from world.engine.lock import Lock, locked, once_released
 from world.engine.systems import declared
-from world.files.names import name_key
 from world.models import Game, Job, Message, Player, Team
 from world.models.purposes import rows_in_game, tables
 from world.models.teams import ForTeams
+from world.rules.names import name_key
 
 MAX_TEAMS = 100
 MOST_NAMED = 10

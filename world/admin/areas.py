@@ -9,17 +9,17 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from shapely.geometry import shape
 
-from world.access.current_game import current_game
 from world.actions import areas
 from world.admin.base import InGameAdmin
 from world.admin.forms import ActionForm
 from world.admin.media import LEAFLET, map_module, module
 from world.admin.places import MapWidget, spawn_places
 from world.engine.lock import once_released
-from world.geo.field_map import field_map
 from world.geo.ground import GeoJson, Plane, first_corner
 from world.models import Area
 from world.models.areas import validate_polygon
+from world.sessions.current_game import current_game
+from world.surfaces.field_map import field_map
 
 MOST_STRANDED_LISTED = 200
 

@@ -9,10 +9,10 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from world.admin.base import InGameAdmin, Row
+from world.admin.editing_together import UNCHANGED, TogetherForm
 from world.admin.team_boxes import TeamBoxes
 from world.admin.unused import unused_fields
 from world.models import Game, Phase, Team
-from world.surfaces.editing_together import UNCHANGED, TogetherForm
 
 AUDIENCE = ("team_ids", "phase")
 NONE = "-"

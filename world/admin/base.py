@@ -18,8 +18,6 @@ from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from world.access.current_game import current_game, games_of
-from world.access.game_links import with_game
 from world.actions.clearing import loosen_history
 from world.admin import deleting, list_actions, uses
 from world.admin.forms import ActionForm
@@ -28,7 +26,9 @@ from world.admin.merging import OPENED, seal
 from world.db.transactions import write_transaction
 from world.engine.lock import locked
 from world.engine.refusals import Refusal
-from world.files.names import name_key
+from world.rules.names import name_key
+from world.sessions.current_game import current_game, games_of
+from world.sessions.game_links import with_game
 
 Row = TypeVar("Row", bound=models.Model)
 Result = TypeVar("Result")

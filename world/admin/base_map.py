@@ -9,13 +9,13 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from world.access.current_game import current_game
 from world.actions import base_maps
 from world.admin.base import actor
 from world.admin.media import map_module
-from world.geo.field_map import download_box, field_map
 from world.maps import store, uploads
 from world.models import Game
+from world.sessions.current_game import current_game
+from world.surfaces.field_map import download_box, field_map
 
 
 def base_map_page(request: HttpRequest) -> HttpResponse:

@@ -8,8 +8,8 @@ from django.forms import Form
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
-from world.access.current_game import current_game
-from world.access.game_links import PARAMETER
+from world.sessions.current_game import current_game
+from world.sessions.game_links import PARAMETER
 
 MOST_NAMED = 30
 

@@ -8,7 +8,6 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from world.access.known_roles import role_choices, role_named
 from world.access.links import is_local_link, link_with_qr, public_url
 from world.access.roles import MARSHAL
 from world.actions import crew
@@ -17,6 +16,7 @@ from world.admin.confirming import ask_first
 from world.admin.forms import ActionForm
 from world.admin.list_actions import list_action
 from world.models import CrewMember
+from world.sessions.known_roles import role_choices, role_named
 
 
 @admin.display(description=_("role"), ordering="role")

@@ -11,10 +11,10 @@ from django.utils.text import smart_split, unescape_string_literal
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from world.access.current_game import current_game
 from world.admin.base import ReadOnlyAdmin
 from world.engine.event_labels import event_label
 from world.models import Event, Game
+from world.sessions.current_game import current_game
 
 
 class KindFilter(admin.SimpleListFilter):

@@ -11,9 +11,9 @@ from world.admin.forms import ActionForm
 from world.admin.media import map_module
 from world.admin.places import MapWidget, show_coordinate, spawn_places
 from world.geo.coordinates import CoordinateError, parse_pair
-from world.geo.field_map import field_map
 from world.geo.geometry import Place
 from world.geo.ground import Plane
+from world.surfaces.field_map import field_map
 
 CORNERS = ("top_left", "top_right", "bottom_right", "bottom_left")
 

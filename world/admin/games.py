@@ -13,8 +13,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from world.access.current_game import SESSION_KEY, games_of
-from world.access.game_links import PARAMETER
+from world.access.roles import GAME_MASTERS_GROUP
 from world.actions import base_maps, games
 from world.actions.postponing import postpone_game
 from world.admin.base import ActionAdmin, InGameAdmin, ReadOnlyAdmin, actor
@@ -22,11 +21,12 @@ from world.admin.crew import role_label
 from world.admin.field_picture import CORNERS, FieldPictureForm
 from world.admin.forms import LocalTimeField, event_times
 from world.admin.media import module
-from world.apps import GAME_MASTERS_GROUP
 from world.engine.dates import Move, dated_rows, times_of, wall_clock
 from world.engine.refusals import Refusal
 from world.models import ApiToken, Game
 from world.models.games import machine_time_zone, time_zone_names
+from world.sessions.current_game import SESSION_KEY, games_of
+from world.sessions.game_links import PARAMETER
 
 EVENT = ("time_zone", "starts_at", "ends_at", "end_automatically", "emergency_phone")
 NO_SIGNAL = ("offline_pickups", "late_minutes")

@@ -12,10 +12,10 @@ from django.db.models.deletion import ProtectedError, RestrictedError
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext as _
 
-from world.access.current_game import current_game
 from world.actions import jobs
 from world.engine.batches import Work, long_work
 from world.models import Job
+from world.sessions.current_game import current_game
 
 Action = TypeVar("Action", bound=Callable[..., Any])
 Result = TypeVar("Result")

@@ -15,10 +15,10 @@ from world.admin.forms import ActionForm
 from world.admin.media import map_module
 from world.engine.systems import declared
 from world.geo.coordinates import Axis, CoordinateError, NotationError, parse_coordinate, parse_pair
-from world.geo.field_map import field_map
 from world.geo.geometry import Place
 from world.geo.map_links import MAX_LINK_LENGTH
 from world.models import Game
+from world.surfaces.field_map import field_map
 
 MAX_NEIGHBOURS = 500
 AXES: tuple[Axis, Axis] = ("latitude", "longitude")

@@ -7,7 +7,6 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from world.access.current_game import current_game
 from world.access.links import is_local_link, link_with_qr, public_url
 from world.actions import players, teams
 from world.admin.base import InGameAdmin
@@ -16,6 +15,7 @@ from world.admin.list_actions import list_action
 from world.admin.team_choices import NO_TEAM, TeamChoice, TeamFilter
 from world.admin.unused import unused_fields, unused_money_fields
 from world.models import Player
+from world.sessions.current_game import current_game
 
 RECENT = 30
 POINTS_STAY = _("Points stay with the team that they were won for.")

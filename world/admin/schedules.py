@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from world.actions import schedules
 from world.admin.tables import Table, WithTableAdmin
-from world.engine import timetables
 from world.models import Schedule, ScheduleRange
+from world.rules import timetables
 
 
 class RangeTable(Table):

@@ -8,13 +8,13 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from world.access.current_game import current_game
 from world.actions import teams
 from world.actions.team_colors import free_color
 from world.admin import uses
 from world.admin.base import InGameAdmin
 from world.admin.forms import ActionForm
 from world.models import Team
+from world.sessions.current_game import current_game
 
 
 class TeamForm(ActionForm):

@@ -6,7 +6,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
-from world.engine.weights import WEIGHTS
+from world.rules.weights import WEIGHTS
 
 
 class WeightsWidget(forms.Widget):

@@ -7,8 +7,8 @@ from world.access.roles import LOOK, needs
 from world.actions import areas
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Page, Paging, Text
-from world.geo.field_map import AreaOut, show_area
 from world.models import Area
+from world.surfaces.field_map import AreaOut, show_area
 
 gm_router = Router(tags=["Areas"])
 

@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from ninja.security import HttpBearer
 from ninja.utils import check_csrf
 
-from world.access import crew_sessions, player_sessions, tokens
-from world.access.crew_sessions import CrewUser
-from world.access.current_game import choose_game, games_of
-from world.access.known_roles import role_named
-from world.access.roles import OWN, OWNER, Role
-from world.apps import GAME_MASTERS_GROUP
+from world.access import tokens
+from world.access.roles import GAME_MASTERS_GROUP, OWN, OWNER, Role
 from world.models import ApiToken, CrewMember, Game, Player
+from world.sessions import crew_sessions, player_sessions
+from world.sessions.crew_sessions import CrewUser
+from world.sessions.current_game import choose_game, games_of
+from world.sessions.known_roles import role_named
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,12 @@ from ninja import Router
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from world.access import links, player_badges
+from world.access import links
 from world.access.qr_photos import LONGEST_SIDE, texts_in
 from world.api.auth import PlayerRequest
 from world.api.schemas import Body, Text
 from world.models import Game, Player
+from world.sessions import player_badges
 
 player_router = Router(tags=["Playing"])
 

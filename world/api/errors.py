@@ -13,10 +13,10 @@ from ninja import NinjaAPI, errors
 from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
-from world.access.guessing import TooManyGuesses
 from world.db import outages
 from world.engine.refusals import AccessEnded, Refusal
 from world.models import Game
+from world.sessions.guessing import TooManyGuesses
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from typing import Any
 from ninja import NinjaAPI
 
 from world.engine.systems import declared
-from world.geo import positions
 from world.geo.fixes import Fix
 from world.models import Player
+from world.tracking import positions
 
 View = Callable[..., Any]
 

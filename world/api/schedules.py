@@ -10,9 +10,9 @@ from world.access.roles import RUN, needs
 from world.actions import schedules
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Page, Paging, Text
-from world.engine.timetables import Span
 from world.models import Schedule
 from world.models.schedules import RANGE_DELAY_MINUTES
+from world.rules.timetables import Span
 
 gm_router = Router(tags=["Respawn rules"])
 

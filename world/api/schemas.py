@@ -10,8 +10,8 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
-from world.engine.weights import WEIGHTS
 from world.geo.fixes import Fix
+from world.rules.weights import WEIGHTS
 
 Shown = TypeVar("Shown")
 OLDEST_SECONDS = 366 * 24 * 3600

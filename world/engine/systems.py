@@ -164,7 +164,7 @@ class System:
     # What it adds to one player's snapshot.
     panel: type[Panel] | None = None
     # Told of a fix that a panel asked for, and of every polled one that moves the player's view.
-    # It may be a stray one: `world.geo.positions.track_of` says what to believe. It runs outside the lock.
+    # It may be a stray one: `world.tracking.positions.track_of` says what to believe. It runs outside the lock.
     follow_fix: Callable[[Player, Fix], None] = no_hook
     # Places of which it is told when a player enters or leaves.
     watches: tuple[Watch, ...] = ()

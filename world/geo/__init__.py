@@ -1,1 +1,1 @@
-"""Places, ground, GPS fixes and where players were seen."""
+"""Pure geometry: places, ground, fences and which GPS fixes to believe. No query."""

@@ -1,4 +1,4 @@
-"""Areas that a player can enter and leave, and when they have. `world.engine.crossings` follows them."""
+"""Areas that a player can enter and leave, and when they have. `world.tracking.crossings` follows them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass

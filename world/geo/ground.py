@@ -10,8 +10,8 @@ import shapely
 from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
-from world.engine import weights
 from world.geo.geometry import WGS84, Place, distance, random_place, travel
+from world.rules import weights
 
 GeoJson = dict[str, Any]
 

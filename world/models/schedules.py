@@ -6,11 +6,11 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from world.engine.timetables import ALWAYS, Span, Timetable
 from world.models.fields import range_constraint, within
 from world.models.games import Game
 from world.models.purposes import SetUp
 from world.models.timed import Timed
+from world.rules.timetables import ALWAYS, Span, Timetable
 
 RANGE_DELAY_MINUTES = (1, 1440)
 

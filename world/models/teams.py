@@ -7,9 +7,9 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from world.files.names import name_key
 from world.models.games import Game
 from world.models.purposes import SetUp
+from world.rules.names import name_key
 
 
 class Team(models.Model):

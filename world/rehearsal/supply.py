@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
 
-from world.engine.timetables import DAY_MINUTES, Timetable
+from world.rules.timetables import DAY_MINUTES, Timetable
 
 
 @dataclass

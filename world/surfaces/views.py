@@ -9,11 +9,11 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
-from world.access.crew_sessions import CrewUser
-from world.access.current_game import current_game
 from world.access.roles import OWNER, Role, right_of
 from world.api.auth import not_for, role_of
 from world.files.spreadsheets import guard
+from world.sessions.crew_sessions import CrewUser
+from world.sessions.current_game import current_game
 
 
 def game_page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:

@@ -9,8 +9,8 @@ from game.files.places.values import BadValue, read_name
 from world.actions.importing import NewSpawn
 from world.actions.phases import MOST_PHASES, create_phase
 from world.engine.lock import Lock
-from world.files.names import name_key
 from world.models import Game, Phase
+from world.rules.names import name_key
 
 FIELD = "phase"
 LONGEST_NAME = 100

@@ -29,13 +29,13 @@ from game.files.places.teams import TeamNames
 from game.files.places.values import BadValue
 from world.engine.progress import Progress
 from world.engine.systems import declared
-from world.files.names import name_key
 from world.files.roles import PointRole
 from world.files.summaries import Outcome, Reading, Summary
 from world.geo.geometry import Place
 from world.geo.ground import GeoJson, Ground, first_corner
 from world.models import Area, Game
 from world.models.areas import ground_from
+from world.rules.names import name_key
 
 MAX_PROBLEMS = 50
 # The events that change what a plan writes or refuses: those of areas, types and the event's times.

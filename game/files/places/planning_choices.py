@@ -10,7 +10,7 @@ from django_stubs_ext import StrOrPromise
 
 from game.files.catalogue import catalogue
 from game.files.places.found import FoundPoint, FoundShape
-from world.files.names import name_key
+from world.rules.names import name_key
 
 
 class AreaRole(models.TextChoices):

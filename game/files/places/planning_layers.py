@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from game.files.places.found import Found, FoundPoint, FoundShape
 from game.files.places.planning_choices import AreaRole, LayerChoice, layer_key
-from world.files.names import name_key
+from world.rules.names import name_key
 
 # How the words of a layer's name begin, in English, German and Ukrainian. The first match wins.
 _WORDS = {

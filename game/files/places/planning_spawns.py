@@ -14,11 +14,11 @@ from game.files.places.planning_choices import Choices
 from game.files.places.planning_identity import PlaceIndex
 from game.files.places.teams import TeamNames
 from world.files.columns import PHASE, TEAMS
-from world.files.names import name_key
 from world.files.roles import PointRole, Values
 from world.geo.geometry import Place
 from world.models import Game
 from world.models.purposes import rows_in_game
+from world.rules.names import name_key
 
 
 class Spawn(NamedTuple):

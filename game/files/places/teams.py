@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 
 from game.files.places.values import BadValue
 from world.files.checking import shown
-from world.files.names import name_key
 from world.models import Game, Team
+from world.rules.names import name_key
 
 
 class TeamNames:

@@ -6,8 +6,8 @@ from tests.support.factories import HERE, make_quest, make_type, north
 from tests.support.npcs import make_point, strike
 from tests.support.rooms import make_collectible, take
 from world.engine import health
-from world.geo import positions
 from world.models import Attempt, Jump, LastPosition
+from world.tracking import positions
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -15,7 +15,7 @@ from world.access.roles import Role, needs
 from world.api.auth import GameMasterAuth
 from world.api.errors import handle_errors
 from world.api.rights import enforce_rights
-from world.engine.checks import check_systems
+from world.checks.declarations import check_systems
 from world.surfaces.views import game_page, show
 
 pytestmark = pytest.mark.urls(__name__)

@@ -12,8 +12,8 @@ from spawns.models import SpawnPoint
 from tags.models import Tag
 from tests.game.guards.conftest import SECRET
 from tests.game.guards.walking import CALLERS, Route, Walk, routes
-from world.access.known_roles import all_roles
 from world.access.roles import LOOK, MARSHAL, OBSERVER, OWN, RUN, Role, right_of
+from world.sessions.known_roles import all_roles
 
 pytestmark = pytest.mark.slow
 

@@ -4,7 +4,7 @@ from channels.layers import channel_layers
 from game.live import hub, threads
 from game.pda.audience import follow_fix
 from tests.support.sockets import SocketRig
-from world.geo import positions
+from world.tracking import positions
 
 
 @pytest.fixture

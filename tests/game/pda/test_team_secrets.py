@@ -33,9 +33,9 @@ from world.actions import games, quests
 from world.actions.messages import send_message
 from world.actions.teams import change_team, create_team
 from world.engine.refusals import Refusal
-from world.geo import positions
 from world.geo.geometry import Place
 from world.models import Message, Quest
+from world.tracking import positions
 
 pytestmark = pytest.mark.slow
 

@@ -12,9 +12,9 @@ from world.actions.messages import send_message
 from world.actions.players import revoke_access
 from world.actions.teams import change_team, create_team
 from world.engine.lock import locked
-from world.geo import positions
 from world.models import Message, Player
 from world.models.events import Recipients
+from world.tracking import positions
 
 
 @pytest.fixture

@@ -19,8 +19,8 @@ from tests.support.factories import make_artifact, make_quest, make_type, north
 from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
 from world.actions.schedules import save_schedule
-from world.engine.timetables import Span
 from world.models import Schedule
+from world.rules.timetables import Span
 
 pytestmark = pytest.mark.usefixtures("clock")
 

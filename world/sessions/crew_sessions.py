@@ -11,11 +11,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
 
 from world.access import tokens
-from world.access.known_roles import role_named
-from world.access.player_sessions import JOIN_CODE_GUESSES
 from world.access.roles import OWN
 from world.engine import systems
 from world.models import CrewMember
+from world.sessions.known_roles import role_named
+from world.sessions.player_sessions import JOIN_CODE_GUESSES
 
 SESSION_KEY = "crew"
 LOGIN = "/admin/login/"

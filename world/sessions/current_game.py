@@ -10,10 +10,10 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
-from world.access.crew_sessions import CrewUser
-from world.access.game_links import ADMIN, PARAMETER, page_with_game, query_in_admin, with_game
 from world.models import Game
 from world.models.jobs import shown_games
+from world.sessions.crew_sessions import CrewUser
+from world.sessions.game_links import ADMIN, PARAMETER, page_with_game, query_in_admin, with_game
 
 SESSION_KEY = "current_game"
 ONLY_GAME_KEY = "only_game"

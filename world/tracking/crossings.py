@@ -16,10 +16,10 @@ from django.utils import timezone
 
 from world.engine.lock import locked
 from world.engine.systems import declared
-from world.geo import positions
 from world.geo.belief import TRAIL_LENGTH, Sighting, Track
 from world.geo.fences import Fence, Inside, Terrain, Watch
 from world.models import Game
+from world.tracking import positions
 
 logger = logging.getLogger(__name__)
 

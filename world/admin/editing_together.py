@@ -12,10 +12,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from world.access.current_game import current_game
 from world.admin.list_actions import each_row
 from world.engine.batches import long_work
 from world.models import Game
+from world.sessions.current_game import current_game
 from world.surfaces.views import show
 
 MOST_AT_ONCE = 1000

@@ -9,8 +9,8 @@ from django.core.checks import CheckMessage, Error, Warning
 from django.core.exceptions import ImproperlyConfigured
 from django.db.models import Q
 
-from world.access.role_checks import wrong_roles
 from world.access.roles import Role
+from world.checks.roles import wrong_roles
 from world.engine.objectives import CORE_KINDS, ObjectiveKind
 from world.engine.panels import Fields, Panel, PlayerFields
 from world.engine.systems import PARTS, CloneChoice, ScoreColumn, System, declared, no_hook, paths_of

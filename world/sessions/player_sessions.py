@@ -10,9 +10,9 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import QuerySet
 
 from world.access import tokens
-from world.access.guessing import GuessLimit
 from world.db.compiled import compiled
 from world.models import Player
+from world.sessions.guessing import GuessLimit
 
 SESSION_KEY = "players"
 MAX_PLAYERS_PER_SESSION = 10

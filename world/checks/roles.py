@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from django.urls import NoReverseMatch, resolve, reverse
 
-from world.access.game_links import ADMIN
-from world.access.known_roles import USUAL
 from world.access.roles import LOOK, OWNER, Role, right_of
 from world.engine.systems import System, declared
 from world.models.games import ROLE_LENGTH
+from world.sessions.game_links import ADMIN
+from world.sessions.known_roles import USUAL
 
 
 def wrong_roles(system: System) -> Iterator[str]:

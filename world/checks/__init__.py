@@ -1,0 +1,1 @@
+"""Django's system checks of what the systems declare."""

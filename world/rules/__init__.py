@@ -1,0 +1,1 @@
+"""Pure rules that several parts share: no query, no clock."""

@@ -1,0 +1,1 @@
+"""Where players are, and which fences they have crossed."""
