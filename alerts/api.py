@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from alerts import actions
 from alerts.models import Alert, AlertPosition
+from alerts.snapshot import CallOut, show_call
 from world.access.roles import LOOK, RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.fixes import handles_its_fix
@@ -55,15 +56,6 @@ class Answer(Body):
 BARE_CALL, JUST_NOW, HAS_READ_ALL = CallBody.model_validate({}), LateBody(), Answer.model_validate({})
 
 
-class CallOut(TypedDict):
-    id: str
-    state: str
-    text: str
-    withdrawn: bool
-    # The call is taken, but no GM has acknowledged its latest words.
-    unseen: bool
-
-
 class UpdateOut(TypedDict):
     text: str
     at: datetime
@@ -92,16 +84,6 @@ class AlertOut(TypedDict):
 
 class AlertFilter(Paging):
     state: Literal["open", "taken", "closed"] | None = None
-
-
-def show_call(call: Alert) -> CallOut:
-    return {
-        "id": str(call.pk),
-        "state": call.state,
-        "text": call.text,
-        "withdrawn": call.is_over,
-        "unseen": call.is_unseen and call.state == Alert.State.TAKEN,
-    }
 
 
 def with_positions(alerts: QuerySet[Alert]) -> QuerySet[Alert]:

@@ -4,7 +4,10 @@ from django.db.models import Q, QuerySet
 
 from alerts.api import position_of, with_positions
 from alerts.models import Alert
+from alerts.snapshot import CallPanel
+from alerts.views import TITLE, calls_csv, calls_of, calls_page
 from world.surfaces.console import Console, Layer, Row, milliseconds, row
+from world.surfaces.pages import Link, Page, Pages
 from world.surfaces.pda import Pda
 
 MOST_UPDATES = 20
@@ -40,4 +43,13 @@ CONSOLE = Console(
     styles=("alerts/console.css",),
     on_every_page=True,
 )
-PDA = Pda(scripts=("alerts/pda.js",), styles=("alerts/pda.css",))
+PDA = Pda(
+    scripts=("alerts/pda.js",),
+    styles=("alerts/pda.css",),
+    panel=CallPanel,
+)
+
+PAGES = Pages(
+    admin=(Page("calls/", calls_page, "calls"), Page("calls.csv", calls_csv, "calls-csv")),
+    reports=(Link(TITLE, "admin:calls", applies=lambda game: calls_of(game).exists()),),
+)

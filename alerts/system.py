@@ -2,7 +2,6 @@ from django.utils.translation import gettext_lazy as _
 
 from alerts import actions
 from alerts.models import Trespass
-from alerts.panel import CallPanel
 from world.engine.systems import System
 from world.geo.fences import Watch
 
@@ -10,14 +9,15 @@ ALERTS = System(
     subject="alert",
     gm_routers=(".api.gm_router",),
     player_routers=(".api.player_router",),
-    pages=".pages.PAGES",
+    pages=".surfaces.PAGES",
     console=".surfaces.CONSOLE",
     pda=".surfaces.PDA",
-    panel=CallPanel,
     watches=(
         Watch(
             stays=Trespass,
             fences=actions.forbidden_ground,
+            # Silence is no sign that they are back on allowed ground.
+            leaves_after=None,
             is_on=actions.is_play_on,
             entered=actions.begin_trespass,
             left=actions.end_trespass,

@@ -16,7 +16,7 @@ PLAYERS, QUESTS, ITEMS, ROUNDS = 1000, 5, 8, 15
 def measure() -> None:
     # These need Django to have started.
     factories, rigs = import_module("tests.support.factories"), import_module("tests.support.feed_rig")
-    gm_overrides, lock = import_module("world.actions.gm_overrides"), import_module("world.engine.lock")
+    items, lock = import_module("world.items.actions"), import_module("world.engine.lock")
     game = factories.make_game()
     item = factories.make_type(game)
     with lock.locked(game.pk):
@@ -24,7 +24,7 @@ def measure() -> None:
             factories.make_quest(game, {"Moonlight": 20 + number})
         players = [factories.make_player(game, f"Player {number}") for number in range(PLAYERS)]
         for player in players * ITEMS:
-            gm_overrides.grant_item(player=player, item=item)
+            items.grant_item(player=player, item=item)
     rig = rigs.FeedRig(game)
     rig.pdas = dict.fromkeys(player.pk for player in players)
     rig.apply(rig.read(list(rig.pdas)))

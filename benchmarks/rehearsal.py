@@ -28,7 +28,7 @@ LARGEST = {"_game": "mixed", "players": 2000, "hours": 168, "seed": 1}
 def build(slug: str) -> None:
     """Runs in `shell`. Half of the artifact types are in no quest, so that nobody ever rests."""
     from tests.support import areas, factories, npcs, rooms
-    from world.actions.areas import save_area
+    from world.areas.actions import save_area
     from world.models import Area
 
     logging.disable(logging.INFO)

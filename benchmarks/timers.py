@@ -19,7 +19,7 @@ for _ in range(100):
     started = time.perf_counter()
     for task in tasks:
         task()
-    timers.sweep_for_player(game_id)
+    sweep_for_player(game_id)
     took.append(time.perf_counter() - started)
 print(statistics.median(took) * 1000)
 """

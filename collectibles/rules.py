@@ -1,6 +1,7 @@
 """The rules of collectibles as pure functions, given the time and a random source."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 from enum import Enum, auto
 from functools import lru_cache
@@ -110,3 +111,39 @@ def has_left(center: Place, radius: float, fix: Fix) -> bool:
 
 def has_walked_out(center: Place, radius: float, track: belief.Track) -> bool:
     return belief.has_left(track, lambda place: distance(center, place) - radius)
+
+
+class SpawnKey(NamedTuple):
+    room: int
+    id: int
+
+
+@dataclass(frozen=True)
+class SpawnDefinition:
+    item: int
+    x: float
+    y: float
+    respawn: float
+    variance: float = 0
+    start_hour: int | None = None
+    end_hour: int | None = None
+    # An older server's runtime state, which applies only when the spawn is first created.
+    lies_as: int | None = field(default=None, compare=False)
+    due_in_minutes: float | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class RuleDefinition:
+    to: int
+    minutes: float
+    variance: float = 0
+
+
+@dataclass
+class Config:
+    source: str = field(compare=False)
+    item_names: dict[int, str] = field(default_factory=dict)
+    # Each room's name; None from a format that has no names.
+    rooms: dict[int, str | None] = field(default_factory=dict)
+    spawns: dict[SpawnKey, SpawnDefinition] = field(default_factory=dict)
+    rules: dict[int, RuleDefinition] = field(default_factory=dict)

@@ -9,10 +9,11 @@ from django.urls import path
 from game.push import refusals
 from game.rehearsal.flag import impossibility
 from world.access.roles import RUN, needs
-from world.admin.players import PlayerAdmin
-from world.admin.quests import QuestAdmin
 from world.api.auth import role_of
-from world.models import Player, Quest
+from world.models import Player
+from world.players.admin import PlayerAdmin
+from world.quests.admin.quests import QuestAdmin
+from world.quests.models import Quest
 from world.sessions.current_game import games_of
 
 admin.site.unregister([Player, Quest])

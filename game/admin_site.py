@@ -16,8 +16,8 @@ from world.access.roles import BELONG, needs
 # The site is made before models can be imported, so its own pages are named, not imported.
 PAGES = [
     ("preview-place/", "world.admin.places.preview_place", "preview-place"),
-    ("base-map/", "world.admin.base_map.base_map_page", "base-map"),
-    ("dismiss-job/", "world.admin.jobs.dismiss_job", "dismiss-job"),
+    ("base-map/", "world.games.admin.base_map.base_map_page", "base-map"),
+    ("dismiss-job/", "world.games.admin.jobs.dismiss_job", "dismiss-job"),
     ("import/", "game.files.views.import_page", "import"),
     ("import/progress/<str:ticket>", "game.files.views.import_progress", "import-progress"),
     ("export/<str:name>", "game.files.views.download", "export"),
@@ -83,7 +83,7 @@ class GameMasterSite(admin.AdminSite):
         return super().each_context(request) | {
             "may": may,
             "crew_bar": import_string("game.console.crew_bar.context")(request),
-            "interrupted_jobs": import_string("world.admin.jobs.interrupted_jobs")(request),
+            "interrupted_jobs": import_string("world.games.admin.jobs.interrupted_jobs")(request),
             "progress_ticket": import_string("game.files.pending.new_ticket")(),
             "system_menu": links("menu", may.role, game),
             "system_reports": links("reports", may.role, game),

@@ -11,20 +11,6 @@ import game.reset
 from game.guards.nesting import ShallowParser
 from game.guards.throttle import PlayerThrottle, slow_down
 from game.openapi import DocumentedApi
-from world.api import (
-    areas,
-    crew,
-    games,
-    gm_overrides,
-    items,
-    money,
-    phases,
-    players,
-    postponing,
-    quests,
-    schedules,
-    teams,
-)
 from world.api.auth import GameMasterAuth, PlayerAuth
 from world.api.errors import failure, handle_errors
 from world.api.fixes import follow_fixes
@@ -32,31 +18,12 @@ from world.api.repeats import answer_posts_once
 from world.api.rights import enforce_rights
 from world.engine import systems
 
-GM_ROUTERS = [
-    games.gm_router,
-    game.reset.gm_router,
-    postponing.gm_router,
-    areas.gm_router,
-    gm_overrides.gm_router,
-    money.gm_router,
-    items.gm_router,
-    players.gm_router,
-    teams.gm_router,
-    crew.gm_router,
-    quests.gm_router,
-    phases.gm_router,
-    schedules.gm_router,
-    game.push.api.gm_router,
-    *systems.parts("gm_routers"),
-]
+GM_ROUTERS = [game.reset.gm_router, game.push.api.gm_router, *systems.parts("gm_routers")]
 PLAYER_ROUTERS = [
     game.pda.api.router,
     game.pda.scanning.router,
     game.push.api.router,
     *systems.parts("player_routers"),
-    players.player_router,
-    quests.player_router,
-    teams.player_router,
 ]
 
 api = DocumentedApi(

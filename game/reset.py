@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from ninja import Router
 
 from game.backups import automatic
-from world.actions import resetting
 from world.api.auth import GmRequest
-from world.api.games import GameOut, show_game
+from world.games.actions import resetting
+from world.games.api import GameOut, show_game
 from world.models import Game
 
 gm_router = Router(tags=["Game"])

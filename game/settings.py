@@ -128,11 +128,17 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 ROOT_URLCONF = "game.urls"
 ASGI_APPLICATION = "game.asgi.application"
 
+# The features that every game may use. Signals reach them in this order, after the systems.
+FEATURES = (
+    *("lives", "games", "pauses", "players", "items", "areas", "schedules", "teams", "crew"),
+    *("money", "scores", "disputes", "quests", "phases", "messages"),
+)
 INSTALLED_APPS = [
     "game.apps.GameConfig",
     "game.push",
     *SYSTEM_APPS,
     "world",
+    *(f"world.{feature}" for feature in FEATURES),
     "game.apps.GameMasterAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -8,10 +8,10 @@ from django.utils.translation import gettext_lazy as _
 
 from hazards.actions import hazards
 from hazards.models import Hazard
-from world.admin.areas import AreaForm
 from world.admin.base import InGameAdmin
 from world.admin.media import module
 from world.admin.unused import unused_fields
+from world.areas.admin import AreaForm
 
 SETTINGS = ("dose_per_minute", "wait_seconds", "visible", "team_ids")
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from hazards import anomalies
+from hazards import queries
 from hazards.actions.dosing import DEADLY, MOST_RESIST_PERCENT
 from hazards.models import Hazard
 from world.geo.ground import Plane, first_corner
@@ -28,7 +28,7 @@ class SetUp(NamedTuple):
 
 
 def _read(script: Script) -> SetUp | None:
-    if not (found := anomalies.harmful(script.game)):
+    if not (found := queries.harmful(script.game)):
         return None
     hazards = list(found.hazards)
     plane = Plane(first_corner(hazards[0].geometry))

@@ -2,8 +2,11 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
+from hazards import queries
+from hazards.actions import dosing
 from hazards.markers import SUBJECT
 from hazards.models import Hazard
+from world.engine.panels import Drift, Gauge
 from world.surfaces.console import Console, Layer, Row, row
 from world.surfaces.pda import Pda
 
@@ -30,5 +33,9 @@ CONSOLE = Console(
     unlisted_events=("dose.high",),
 )
 PDA = Pda(
-    scripts=("hazards/outlines.js", "hazards/geiger.js", "hazards/items.js"), styles=("hazards/dose.css",)
+    scripts=("hazards/outlines.js", "hazards/geiger.js", "hazards/items.js"),
+    styles=("hazards/dose.css",),
+    sweeping_subjects=(SUBJECT,),
+    gauge=Gauge("geiger", queries.geiger),
+    drift=Drift(queries.exist, dosing.doses_in),
 )

@@ -1,21 +1,25 @@
 from django.utils.translation import gettext_lazy as _
 
-from hazards import anomalies, markers
-from hazards.actions import dosing, healing
-from hazards.life_system import LIVES as LIVES
-from world.engine.panels import Drift, Gauge
+from hazards import markers, queries
+from hazards.actions import dosing, healing, striking
+from hazards.models import Hazard
+from world.actions.signals import ask_emission_warnings, emission_struck
 from world.engine.systems import System
 from world.geo.fences import Terrain
+from world.lives.signals import ask_bases, ask_can_kill
 
 HAZARDS = System(
     subject=markers.SUBJECT,
+    receivers=(
+        ask_bases.calls(queries.bases),
+        ask_can_kill.calls(lambda game: Hazard.objects.filter(game=game).exists()),
+        emission_struck.calls(striking.strike),
+        ask_emission_warnings.calls(striking.missing_shelters),
+    ),
     things=markers.things,
     marker_fields=markers.HazardFields,
-    sweeping_subjects=(markers.SUBJECT,),
-    terrain=Terrain(read=anomalies.harmful, subjects=anomalies.SUBJECTS, walked=dosing.follow_steps),
-    gauge=Gauge("geiger", anomalies.geiger),
-    drift=Drift(anomalies.exist, dosing.doses_in),
-    gm_routers=(".api.hazards.gm_router", ".api.doses.gm_router"),
+    watches=(Terrain(read=queries.harmful, subjects=("team",), walked=dosing.follow_steps),),
+    gm_routers=(".api.hazards.gm_router", ".api.doses.gm_router", ".api.spared.gm_router"),
     player_routers=(".api.doses.player_router",),
     console=".surfaces.CONSOLE",
     pda=".surfaces.PDA",

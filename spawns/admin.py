@@ -17,12 +17,13 @@ from world.admin.audience import AUDIENCE, AudienceAdmin, AudienceTogetherForm
 from world.admin.base import InGameAdmin, actor
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.editing_together import UNCHANGED, edit_together
-from world.admin.events import EventAdmin
 from world.admin.list_actions import list_action
 from world.admin.places import PlaceForm
-from world.admin.unused import unused_money_fields, without_unused
+from world.admin.unused import without_unused
+from world.games.admin.events import EventAdmin
 from world.geo.geometry import Place
 from world.models import Game
+from world.money.admin import unused_money_fields
 from world.sessions.current_game import current_game
 
 TIMING = ("respawn_seconds", "respawn_jitter_seconds")

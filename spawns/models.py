@@ -12,7 +12,7 @@ from world.models.fields import range_constraint, within
 from world.models.games import MONEY
 from world.models.players import LinkHolder
 from world.models.purposes import Play, SetUp
-from world.models.quests import XP
+from world.quests.models import XP
 
 POINTS = (1, 1_000_000)
 

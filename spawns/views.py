@@ -13,7 +13,8 @@ from spawns.models import SpawnPoint
 from world.access import tokens
 from world.access.links import public_url, qr_code
 from world.engine.systems import declared
-from world.models import Game, Message
+from world.messages.models import Message
+from world.models import Game
 
 # The page asks every few seconds, so it is not given all that there ever were.
 MESSAGES_SHOWN = 50

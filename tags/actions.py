@@ -6,7 +6,6 @@ from django.utils.translation import gettext as _
 
 from tags.models import Claim, Tag, tags_of
 from world.access import tokens
-from world.actions.audience import is_open_to
 from world.actions.disputes import beaten
 from world.actions.editing import assign, current, next_number
 from world.actions.inventory import put_in_bag, require_free_slot
@@ -15,10 +14,12 @@ from world.actions.quest_editing import target_changed
 from world.actions.quest_progress import count_objective
 from world.actions.quests import count_toward_quests
 from world.actions.xp import award_xp
+from world.disputes.models import Dispute
 from world.engine.cloning import Cloning
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
-from world.models import Attempt, Dispute, Game, Player
+from world.models import Attempt, Game, Player
+from world.phases.actions.audience import is_open_to
 from world.sessions.guessing import GuessLimit
 
 MOST_AT_ONCE = 500

@@ -7,7 +7,8 @@ from tags import rules
 from world.models import ForTeams, Game, InPhase, Item, Player
 from world.models.fields import within
 from world.models.purposes import Play, SetUp
-from world.models.quests import XP, ObjectiveTargets
+from world.models.quests import ObjectiveTargets
+from world.quests.models import XP
 
 
 class Tag(ForTeams, InPhase):

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 
 from tags.models import Tag, with_claims
-from tags.sheets import sheets
+from tags.views import sheets
 from world.surfaces.audience import audience_of
 from world.surfaces.console import Console, Layer, Row, row
 from world.surfaces.pages import Page, Pages
@@ -31,4 +31,9 @@ CONSOLE = Console(
     styles=("tags/console.css",),
     unlisted_events=("tag.created",),
 )
-PDA = Pda(scripts=("tags/pda.js",), styles=("tags/pda.css",))
+PDA = Pda(
+    scripts=("tags/pda.js",),
+    styles=("tags/pda.css",),
+    # Only these can change `hasTags`. An event about one tag has the subject "tag".
+    sweeping_subjects=("tags",),
+)

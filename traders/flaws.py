@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from traders.actions.delivering import DELIVER
 from traders.models import DeliverTarget, Stock, Trader, traders_of, with_stock
-from traders.rules import profit_warnings, share_players
 from world.engine.flaws import Flaw
-from world.engine.objectives import VISIT
-from world.models import Game, Quest
+from world.models import ForTeams, Game
+from world.quests.models import Quest
+from world.quests.queries.objectives import VISIT
 
 
 class Errand(NamedTuple):
@@ -122,3 +122,34 @@ def _cheapest(target: DeliverTarget, traders: Sequence[Trader]) -> Stock | None:
     others = (one for one in traders if one != target.trader and share_players(one, target.trader))
     lines = (line for one in others for line in one.stock.all() if line.item_id == target.item_id)
     return min((line for line in lines if line.count != 0), key=lambda line: line.price, default=None)
+
+
+def profit_warnings(trader: Trader, traders: Sequence[Trader]) -> list[str]:
+    """Where a player gains by buying and selling back, with this trader at either end.
+
+    `traders` are all of the game's, with their stock.
+    """
+    found = []
+    for seller in traders:
+        buyers = [one for one in traders if trader in (seller, one) and share_players(seller, one)]
+        if best := max(buyers, key=lambda one: (one.buy_percent, one == seller), default=None):
+            cheap = (line for line in seller.stock.all() if line.price < best.pays_for(line.item))
+            found += [_warning(seller, line, best) for line in cheap if line.count != 0]
+    return found
+
+
+def share_players(one: ForTeams, other: ForTeams) -> bool:
+    return not (one.team_ids and other.team_ids) or bool(set(one.team_ids) & set(other.team_ids))
+
+
+def _warning(seller: Trader, line: Stock, buyer: Trader) -> str:
+    return _(
+        "Players can buy %(item)s from %(seller)s for %(price)d and sell it to %(buyer)s for %(pays)d, "
+        "at a profit."
+    ) % {
+        "item": line.item,
+        "seller": seller,
+        "price": line.price,
+        "buyer": buyer,
+        "pays": buyer.pays_for(line.item),
+    }

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig, apps
+from django.core import checks
 from django.db.models.signals import post_migrate
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
@@ -14,8 +15,11 @@ class WorldConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(_equip_game_masters, sender=self)
-        # It imports models, which are loaded only now.
-        import_string("world.plugging.plug_in")()
+        # These import models, which are loaded only now.
+        checks.register(import_string("world.checks.declarations.check_systems"), "systems")
+        # The checks say what is wrong with the others.
+        sound = import_string("world.checks.declarations.well_formed")()
+        import_string("world.engine.schedule.complete")(sound)
 
 
 def _equip_game_masters(**kwargs: Any) -> None:

@@ -2,9 +2,10 @@ import logging
 
 from celery import shared_task
 
-from world.actions import jobs, starting
 from world.db import outages
 from world.engine import health, receipts
+from world.games.actions import jobs, starting
+from world.tracking import crossings
 
 # Every worker loads this module, and its tasks fail several times a second in an outage.
 logging.getLogger("celery.app.trace").addFilter(outages.in_one_line)
@@ -14,6 +15,7 @@ logging.getLogger("celery.app.trace").addFilter(outages.in_one_line)
 def record_tick() -> None:
     health.record_tick()
     starting.start_and_end_games()
+    crossings.drop_silent()
 
 
 @shared_task

@@ -15,13 +15,12 @@ from django.utils.translation import gettext_noop
 from artifacts import rules
 from artifacts.actions import appearing, crowds, lifecycle
 from artifacts.models import Artifact, Backlog, Emission, State
-from world.actions.editing import assign, current
-from world.actions.phases import require_no_cease_fire
+from world.actions.editing import assign, current, require_no_cease_fire
 from world.actions.playing import require_not_over
+from world.actions.signals import ask_emission_warnings, emission_struck
 from world.db import bulk
 from world.engine.lock import Lock, locked
 from world.engine.plans import HeldUp, Plan
-from world.engine.systems import declared
 from world.engine.timers import only_if_due
 from world.models import Game
 
@@ -143,16 +142,15 @@ def settle(lock: Lock, emission: Emission) -> None:
     emission.save()
 
 
-def strike_warnings(game: Game) -> list[str]:
+def deadly_warnings(game: Game) -> list[str]:
     """What a GM should know before a deadly one."""
-    return [warning for system in declared() for warning in system.strike_warnings(game)]
+    return [warning for answer in ask_emission_warnings.send(game) for warning in answer]
 
 
 def _strike_players(lock: Lock, due_at: datetime) -> None:
     # Fast-forward moves a deadline into the past, but the strike is then no older than the jump.
     jump = lock.game.events.filter(kind="clock.fast_forwarded", at__gt=due_at).order_by("number").last()
-    for system in declared():
-        system.field_struck(lock, jump.at if jump else due_at)
+    emission_struck.send(lock, jump.at if jump else due_at)
 
 
 def _scatter(lock: Lock) -> int:

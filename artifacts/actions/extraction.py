@@ -13,8 +13,6 @@ from artifacts.actions import appearing, hold_endings, lifecycle, pools
 from artifacts.actions.hold_endings import Outcome
 from artifacts.models import Artifact, Pickup, State
 from artifacts.rules import ON_FIELD
-from world.actions import phases
-from world.actions.audience import is_open_to
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import GATE, attempt_by, turn_of
 from world.actions.quests import count_toward_quests
@@ -22,10 +20,12 @@ from world.db import bulk
 from world.db.compiled import compiled
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
-from world.geo.fixes import Fix, is_in_reach, require_in_reach
+from world.geo.fixes import BadFix, Fix, is_in_reach, require_in_reach
 from world.geo.geometry import Place
 from world.models import Attempt, Player
 from world.models.teams import admits
+from world.phases.actions import phases
+from world.phases.actions.audience import is_open_to
 from world.tracking import positions
 
 
@@ -70,7 +70,7 @@ def complete_extraction(*, player: Player, marker_id: str, fix: Fix) -> Pickup:
         try:
             _require_still_there(lock, artifact, player, fix)
             slot = require_free_slot(lock, player)
-        except Refusal:
+        except (Refusal, BadFix):
             lock.if_refused(partial(_let_go, lock, player, marker_id, Outcome.FINISH_REFUSED))
             raise
         hold_endings.note(player.pk, marker_id, Outcome.HELD)

@@ -10,7 +10,6 @@ from artifacts.actions import appearing, crowds, hold_endings, lifecycle
 from artifacts.actions.hold_endings import Outcome
 from artifacts.models import Artifact, Backlog, State
 from artifacts.rules import ON_FIELD
-from world.actions.audience import is_in_play, is_open_to
 from world.actions.editing import current
 from world.actions.playing import turn_of
 from world.db import bulk
@@ -18,6 +17,7 @@ from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
 from world.models import Phase, Player
+from world.phases.actions.audience import is_in_play, is_open_to
 
 
 def report_unreachable(*, player: Player, marker_id: str) -> None:

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from artifacts.models import Artifact, State, Timing
 from artifacts.rules import ON_FIELD
-from world.actions.audience import is_in_play
 from world.engine.lock import Lock
+from world.phases.actions.audience import is_in_play
 
 
 def follow_phase(lock: Lock, artifact: Artifact) -> None:

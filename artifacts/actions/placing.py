@@ -14,13 +14,13 @@ from artifacts.actions import appearing, crowds, extending, gm_overrides, lifecy
 from artifacts.models import Artifact, State, Timing
 from artifacts.rules import ON_FIELD
 from world.actions.areas import require_allowed
-from world.actions.audience import is_in_play
 from world.actions.editing import assign, current
 from world.engine.dates import Moved
 from world.engine.lock import Lock, locked
 from world.geo.geometry import Place, distance
 from world.models import Area, Game
 from world.models.areas import ground_of
+from world.phases.actions.audience import is_in_play
 from world.rules import weights
 
 

@@ -2,8 +2,8 @@ from artifacts import rules
 from artifacts.actions import appearing, pools
 from artifacts.actions.placing import put_out
 from artifacts.models import Artifact, Timing
-from world.actions.resetting import as_new
 from world.engine.lock import Lock
+from world.games.actions.resetting import as_new
 
 
 def restart(lock: Lock, artifact: Artifact) -> None:

@@ -45,7 +45,7 @@ class EmissionAdmin(InGameAdmin[Emission]):
         emission = emissions.plan_emission(
             game=form.game, at=given["at"], warning_seconds=given["warning_seconds"], deadly=given["deadly"]
         )
-        for warning in emissions.strike_warnings(form.game) if emission.deadly else ():
+        for warning in emissions.deadly_warnings(form.game) if emission.deadly else ():
             self.message_user(request, warning, messages.WARNING)
         return emission
 

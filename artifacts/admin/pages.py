@@ -16,9 +16,9 @@ from artifacts.rules import ON_FIELD
 from world.admin.audience import AudienceAdmin
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.editing_together import edit_together
-from world.admin.items import ItemAdmin
 from world.admin.list_actions import list_action
 from world.admin.unused import without_unused
+from world.items.admin import ItemAdmin
 
 admin.site.register(ArtifactType, ItemAdmin)
 

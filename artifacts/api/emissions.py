@@ -52,7 +52,7 @@ def plan_emission(request: GmRequest, body: NewEmission) -> Status[EmissionOut]:
     emission = emissions.plan_emission(game=request.auth.game, by=request.auth.name, **body.given())
     shown = show_emission(emission)
     if emission.deadly:
-        shown["warnings"] = emissions.strike_warnings(request.auth.game)
+        shown["warnings"] = emissions.deadly_warnings(request.auth.game)
     return Status(201, shown)
 
 

@@ -12,7 +12,6 @@ from artifacts.models import Artifact, ArtifactType, Pool, State
 from artifacts.rules import ON_FIELD
 from world.access.roles import RUN, needs
 from world.actions.areas import why_forbidden
-from world.actions.items import save_item
 from world.api.auth import GmRequest
 from world.api.errors import resolve_ids
 from world.api.schemas import (
@@ -31,6 +30,7 @@ from world.api.schemas import (
 )
 from world.engine.lock import locked
 from world.geo.geometry import Place
+from world.items.actions import save_item
 from world.models import Game, Phase, Schedule
 from world.models.areas import ground_of
 

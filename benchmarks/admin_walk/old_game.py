@@ -20,10 +20,10 @@ from game.files.places.planning_choices import Choices
 from tests.game.guards.conftest import furnished
 from tests.support.api import GmApi
 from tests.support.factories import HERE, make_game, make_player
-from world.actions.players import check_in
 from world.db import bulk
 from world.files.text import File
 from world.models import Attempt, Event, Find, Game
+from world.players.actions import check_in
 
 PLAYERS = 300
 NPC_POINTS = 1000

@@ -23,10 +23,10 @@ from tests.support.admin import Admin, list_of, page_of
 from tests.support.api import GmApi
 from tests.support.areas import box
 from tests.support.factories import make_game
-from world.actions.players import last_check_in
 from world.engine import timers
 from world.files.text import File
 from world.models import Game, Player
+from world.players.actions import last_check_in
 
 PAGE_ROWS = 1000
 # What the questions of the list actions are answered with.

@@ -9,9 +9,9 @@ from collectibles import rules
 from collectibles.actions import lifecycle, visiting
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
 from world.actions.editing import assign, current, next_number
-from world.actions.resetting import as_new
 from world.engine.cloning import Cloning
 from world.engine.lock import Lock, locked
+from world.games.actions.resetting import as_new
 
 Defined = Room | Collectible | EvolutionRule
 

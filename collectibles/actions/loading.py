@@ -9,9 +9,9 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from collectibles.actions import lifecycle
-from collectibles.definitions import Config, SpawnDefinition, SpawnKey
-from collectibles.load_plan import PLAIN_FIELDS, Changes, Plan
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
+from collectibles.queries import PLAIN_FIELDS, Changes, Plan
+from collectibles.rules import Config, SpawnDefinition, SpawnKey
 from world.db import bulk
 from world.db.reading import one_moment
 from world.db.transactions import make_way

@@ -14,8 +14,8 @@ from collectibles.admin.rooms import PLAN_MEDIA, reset_rooms
 from collectibles.models import Collectible, CollectibleItem, Room
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.forms import ActionForm
-from world.admin.items import ItemAdmin
 from world.admin.list_actions import list_action
+from world.items.admin import ItemAdmin
 
 
 @admin.register(CollectibleItem)

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from collectibles import rules
-from collectibles.definitions import Config, RuleDefinition, SpawnDefinition, SpawnKey
+from collectibles.rules import Config, RuleDefinition, SpawnDefinition, SpawnKey
 from world.files.checking import Checker, Number
 from world.models.items import NUMBERS
 

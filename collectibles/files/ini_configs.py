@@ -8,10 +8,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from collectibles import rules
-from collectibles.definitions import Config
 from collectibles.files import config_builder as fields
 from collectibles.files import ini
 from collectibles.files.config_builder import ConfigBuilder
+from collectibles.rules import Config
 from world.files.checking import Number, nearest, shown
 from world.files.text import File, decode
 from world.models.items import NUMBERS

@@ -7,9 +7,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from collectibles.definitions import Config
 from collectibles.files import config_builder as fields
 from collectibles.files.config_builder import ConfigBuilder
+from collectibles.rules import Config
 from world.files.checking import shown
 from world.files.text import File, decode
 

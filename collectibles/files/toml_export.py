@@ -5,9 +5,9 @@ from typing import Any
 
 import tomli_w
 
-from collectibles.definitions import RuleDefinition, SpawnDefinition
-from collectibles.load_plan import spawn_definition
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
+from collectibles.queries import spawn_definition
+from collectibles.rules import RuleDefinition, SpawnDefinition
 from world.db.reading import one_moment
 from world.models import Game
 

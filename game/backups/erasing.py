@@ -18,8 +18,8 @@ from game import backup_record
 from game.backup_record import Record
 from game.backups import automatic, scrubbing, thinning, writing
 from game.backups.reading import DAMAGE
-from world.actions.gm_overrides import erase_positions
 from world.db import compacting, whole_files
+from world.games.actions.erasing import erase_positions
 from world.models import Game, Receipt
 from world.models.purposes import whereabouts_models
 

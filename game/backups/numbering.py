@@ -6,7 +6,7 @@ from django.db import connection
 from django.utils import timezone
 
 from world.db.transactions import write_transaction
-from world.models import Message
+from world.messages.models import Message
 
 LEAST_GAP = 1000
 

@@ -10,10 +10,10 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from game.backups import automatic, erasing
-from world.actions.cloning import clone_game
 from world.admin.base import actor
 from world.admin.forms import LocalTimeField, event_times
-from world.engine.systems import declared
+from world.games.actions.cloning import clone_game
+from world.games.signals import ask_clone_choices
 from world.models import Game
 from world.surfaces.views import game_page, show
 
@@ -34,7 +34,7 @@ class CloneForm(forms.Form):
 
     def __init__(self, data: Any, source: Game) -> None:
         super().__init__(data)
-        self._offered = [one for system in declared() for one in system.clone_choices if one.applies(source)]
+        self._offered = [one for answer in ask_clone_choices.send(source) for one in answer]
         for one in self._offered:
             self.fields[one.name] = forms.BooleanField(
                 label=one.label, help_text=one.help_text, required=False

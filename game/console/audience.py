@@ -6,10 +6,11 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from game.console import crew, overview
+from game.console import overview
 from game.live.changes import Changes
 from game.live.hub import Hub
 from game.live.sockets import SIGNED_OUT, LiveSocket
+from world.crew import surfaces as crew
 from world.engine.things import encode
 from world.models import LastPosition
 from world.surfaces.console import Row, layers

@@ -10,8 +10,9 @@ from django.utils import timezone
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from world.models import Area, Foe, Game, Item, Quest
+from world.models import Area, Foe, Game, Item
 from world.models.purposes import SetUp
+from world.quests.models import Quest
 from world.rehearsal.records import has_report
 from world.surfaces.console import Layer, layers
 from world.surfaces.pages import Link

@@ -6,11 +6,12 @@ from typing import Any
 from django.http import HttpRequest
 from django.utils import timezone
 
-from game.console import crew, overview
+from game.console import overview
 from game.console.audience import ConsoleAudience, Reading, Sockets, shut_out
 from game.live.changes import Changes
 from world.access.roles import LOOK
 from world.api.auth import game_master_of
+from world.crew import surfaces as crew
 from world.models import Game, LastPosition
 from world.surfaces.console import Row, on_every_page
 

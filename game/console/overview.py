@@ -10,8 +10,10 @@ from django.utils import timezone
 from game import backup_record, disk
 from game.health import backup_problem
 from world.engine import health, systems
-from world.engine.money import has_money
-from world.models import Event, Game, Jump, Message
+from world.engine.systems import event_label
+from world.messages.models import Message
+from world.models import Event, Game, Jump
+from world.money.queries import has_money
 from world.surfaces.console import Row, milliseconds
 from world.surfaces.field_map import field_map
 
@@ -80,7 +82,7 @@ def _describe(event: Event, label: str) -> Row:
     return {
         "number": event.number,
         "at": milliseconds(event.at),
-        "what": event.summary,
+        "what": event_label(event.kind),
         "label": label,
         "to": event.data.get("to"),
         "playerId": event.player_id and str(event.player_id),

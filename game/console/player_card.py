@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from world.access.links import link_with_qr
 from world.access.roles import OWN, RUN, needs
-from world.actions.players import reissue_access
 from world.admin.base import actor
-from world.admin.players import cards_page
 from world.models import Game
+from world.players.actions import reissue_access
+from world.players.admin import cards_page
 from world.surfaces.views import Rights, game_page, show
 
 

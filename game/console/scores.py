@@ -10,10 +10,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from world.access.roles import LOOK, needs
-from world.engine.money import has_money
-from world.engine.standings import standings, team_standings
 from world.engine.systems import ScoreColumn, declared
-from world.models import Game, QuestRun
+from world.models import Game
+from world.money.queries import has_money
+from world.quests.models import QuestRun
+from world.scores.queries import standings, team_standings
 from world.surfaces.views import game_page, show, spreadsheet
 
 

@@ -15,7 +15,7 @@ from game.console.checklist import checklist
 from world.access.roles import LOOK, OWN, OWNER
 from world.admin.media import LEAFLET
 from world.api.auth import role_of
-from world.engine import event_labels, systems
+from world.engine import systems
 from world.sessions.current_game import current_game
 from world.sessions.known_roles import role_choices
 from world.surfaces.console import Layer, layers
@@ -52,7 +52,7 @@ def console(request: HttpRequest) -> HttpResponse:
 
 def _event_labels() -> dict[str, str]:
     """All consoles of a game share one feed, in English, so each page translates it for itself."""
-    labels = event_labels.LABELS.values()
+    labels = systems.labels("event_labels").values()
     with translation.override("en"):
         english = [str(label) for label in labels]
     return dict(zip(english, map(str, labels), strict=True))

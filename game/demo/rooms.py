@@ -5,7 +5,7 @@ from pathlib import Path
 from collectibles.actions.defining import save_collectible, save_room, save_rule
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
 from game.files import formats
-from world.actions.items import save_item
+from world.items.actions import save_item
 from world.models import Game
 
 CONFIG = Path(__file__).with_name("collectibles.toml")

@@ -14,14 +14,15 @@ from game.demo.tags import add_tags
 from game.demo.zone import add_hazards, add_trader
 from spawns.actions.placing import create_point, save_template
 from spawns.models import NpcTemplate
-from world.actions.areas import save_area
-from world.actions.games import create_game, update_game
-from world.actions.items import save_item
-from world.actions.players import create_player
-from world.actions.quests import save_quest
-from world.actions.teams import create_team
-from world.engine.objectives import Goal
-from world.models import Area, Game, Quest
+from world.areas.actions import save_area
+from world.games.actions.games import create_game, update_game
+from world.items.actions import save_item
+from world.models import Area, Game
+from world.players.actions import create_player
+from world.quests.actions.quests import save_quest
+from world.quests.models import Quest
+from world.quests.queries.objectives import Goal
+from world.teams.actions import create_team
 
 SLUG = "demo"
 

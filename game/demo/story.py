@@ -4,10 +4,11 @@ from artifacts.models import ArtifactType
 from game.demo import picture
 from landmarks.actions import create_landmark
 from landmarks.models import Landmark
-from world.actions.areas import save_area
-from world.actions.quests import save_quest
-from world.engine.objectives import Goal
-from world.models import Area, Game, Quest
+from world.areas.actions import save_area
+from world.models import Area, Game
+from world.quests.actions.quests import save_quest
+from world.quests.models import Quest
+from world.quests.queries.objectives import Goal
 
 MILL_YARD = [(195.0, 165.0), (305.0, 165.0), (305.0, 275.0), (195.0, 275.0)]
 LANDMARKS = (("Bar", Landmark.Symbol.BAR, (560, 440)), ("First aid", Landmark.Symbol.AID, (420, 380)))

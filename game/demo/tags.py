@@ -1,9 +1,10 @@
 from artifacts.models import ArtifactType
 from tags.actions import make_tags
-from world.actions.items import save_item
-from world.actions.quests import save_quest
-from world.engine.objectives import Goal
-from world.models import Game, Quest
+from world.items.actions import save_item
+from world.models import Game
+from world.quests.actions.quests import save_quest
+from world.quests.models import Quest
+from world.quests.queries.objectives import Goal
 
 
 def add_tags(game: Game) -> None:

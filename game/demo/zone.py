@@ -7,7 +7,7 @@ from game.demo import picture
 from hazards.actions.hazards import create_hazard
 from hazards.models import Hazard
 from traders.actions.editing import create_trader
-from world.actions.items import save_item
+from world.items.actions import save_item
 from world.models import Game
 
 Kind = Hazard.Kind

@@ -13,11 +13,11 @@ from game.files import pending
 from game.files.player_columns import ROLES
 from game.files.players import Roster, names_in, new_teams_note, read_roster, teams_in
 from world.access.roles import RUN, needs
-from world.actions.players import check_in, last_check_in, preview_check_in, undo_check_in, unsaved_teams
 from world.admin.base import actor
-from world.admin.players import cards_page
 from world.files.text import ENCODINGS, MAX_BYTES, File, check_size
 from world.models import Game
+from world.players.actions import check_in, last_check_in, preview_check_in, undo_check_in, unsaved_teams
+from world.players.admin import cards_page
 from world.surfaces.pages import links
 from world.surfaces.views import Rights, game_page, show
 

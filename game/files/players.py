@@ -11,10 +11,10 @@ from game.files.places.columns import Row
 from game.files.places.found import ReadOptions
 from game.files.player_columns import SKIP, TEAM, chosen_roles, detect_roles, find_headings
 from game.files.player_rows import MAX_NAMES, is_table, is_workbook, read_rows
-from world.actions.players import check_in, preview_check_in, unsaved_teams
 from world.files.summaries import Outcome, Summary
 from world.files.text import File, encoding_of
 from world.models import Game, Team
+from world.players.actions import check_in, preview_check_in, unsaved_teams
 
 
 @dataclass

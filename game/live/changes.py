@@ -7,13 +7,14 @@ from django.db.models import QuerySet
 from world.db.compiled import compiled, only
 from world.engine.systems import declared
 from world.models import Event, Game
+from world.surfaces.pda import gathered
 
 # Past this many events it is cheaper to read the present afresh than to follow them.
 MAX_EVENTS = 2000
 # Events about these may change any marker, bag or quest.
 SWEEPING_SUBJECTS = {
     *("game", "item", "foe", "quest", "area", "import", "clock", "team", "phase"),
-    *(subject for system in declared() for subject in system.sweeping_subjects),
+    *gathered("sweeping_subjects"),
 }
 # Events about these may change the game's fields and any marker, but nothing that is a player's own.
 FIELD_SUBJECTS = {subject for one in declared() if one.game_fields for subject in one.game_fields.subjects}

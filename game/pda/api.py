@@ -7,12 +7,12 @@ from game.live.sockets import gzipped
 from game.pda.requests import CursorBody, SyncBody
 from game.pda.snapshots import circles_since, fresh_snapshot, partial_snapshot, polled_snapshot
 from game.pda.wire import describe_answers
-from world.actions.messages import open_pda
-from world.actions.starting import start_and_end_games
+from world.actions.joining import open_pda
 from world.api.auth import PlayerRequest
 from world.api.fixes import handles_its_fix, tell_systems
 from world.api.schemas import DONE, Done, FixBody
 from world.engine import timers
+from world.games.actions.starting import start_and_end_games, sweep_for_player
 from world.geo.fixes import Fix
 from world.models import Player
 from world.sessions import player_sessions
@@ -70,4 +70,4 @@ def _follow(player: Player, fix: Fix) -> None:
     if positions.report_request(player, fix):
         tell_systems(player, fix)
     if timers.claim_player_sweep(player.game_id):
-        timers.sweep_for_player(player.game_id)
+        sweep_for_player(player.game_id)

@@ -6,8 +6,7 @@ from operator import itemgetter
 from game.pda.board import NO_TEAM
 from game.pda.viewer import Viewer
 from world.engine.things import encode
-from world.models import Message
-from world.models.messages import GmMessage
+from world.messages.models import GmMessage, Message
 
 MESSAGES_KEPT = 5
 

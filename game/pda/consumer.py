@@ -13,9 +13,10 @@ from game.live.sockets import MAX_MESSAGE_CHARACTERS, LiveSocket
 from game.pda import open_sockets
 from game.pda.audience import PdaAudience
 from game.pda.requests import Hello, ViewBody
-from world.actions.messages import open_pda
+from world.actions.joining import open_pda
 from world.api.schemas import FixBody
 from world.engine import timers
+from world.games.actions.starting import sweep_for_player
 from world.geo.fixes import Fix
 from world.models import Player
 from world.sessions import player_sessions
@@ -92,10 +93,10 @@ class PdaConsumer(LiveSocket):
     def _move(self, audience: PdaAudience, fix: Fix) -> None:
         moved = positions.report(self.player.game_id, self.player.pk, fix, practice=audience.is_practice)
         if timers.claim_player_sweep(self.player.game_id):
-            sweep = partial(timers.sweep_for_player, self.player.game_id, WORKERS_HEAD_START)
+            sweep = partial(sweep_for_player, self.player.game_id, WORKERS_HEAD_START)
             threads.start_task(_aside(sweep))
-        for system in audience.feed.changed_by(self.player.pk, fix) if moved else ():
-            threads.start_task(_aside(partial(system.follow_fix, self.player, fix)))
+        for part in audience.feed.changed_by(self.player.pk, fix) if moved else ():
+            threads.start_task(_aside(partial(part.follow_fix, self.player, fix)))
 
     def _sign_in(self) -> Player | None:
         if player := self._identify():

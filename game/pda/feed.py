@@ -20,11 +20,12 @@ from game.pda.viewer import Viewer
 from game.pda.window import Window
 from game.pda.windows import Changes, Delivery, Windows
 from world.engine.panels import Drift, Meter
-from world.engine.systems import System, declared
 from world.engine.things import encode, message, tag_of
 from world.geo.belief import FIX_LIFETIME, Sighting
 from world.geo.fixes import Fix
-from world.models import Game, Quest
+from world.models import Game
+from world.quests.models import Quest
+from world.surfaces.pda import Pda, pda_parts
 
 
 class PdaFeed:
@@ -36,7 +37,7 @@ class PdaFeed:
         self._game_json = self._game_tag = ""
         self.quests: list[Quest] = []
         self.viewers: dict[UUID, Viewer] = {}
-        self._panels = {system: system.panel() for system in declared() if system.panel}
+        self._panels = {part: part.panel() for part in pda_parts() if part.panel}
         self._meters: dict[str, Meter] = {}
         self.drifts: list[Drift] = []
         self._broadcasts: Broadcasts = {NO_TEAM: []}
@@ -90,9 +91,9 @@ class PdaFeed:
         messages = self.windows.refresh(window)
         return [self.snapshot(window)] if messages is None else messages
 
-    def changed_by(self, player_id: UUID, fix: Fix) -> list[System]:
+    def changed_by(self, player_id: UUID, fix: Fix) -> list[Pda]:
         """The systems that must follow this fix up."""
-        return [system for system, panel in self._panels.items() if panel.is_changed_by(player_id, fix)]
+        return [part for part, panel in self._panels.items() if panel.is_changed_by(player_id, fix)]
 
     def remove(self, player_id: UUID) -> None:
         if viewer := self.viewers.pop(player_id, None):
@@ -233,7 +234,7 @@ class PdaFeed:
 
     def _update_panels(self, reading: Reading, outbox: Outbox, changed_sides: set[UUID]) -> None:
         events = reading.changes.events
-        told = [panel.apply(reading.panels[system], events) for system, panel in self._panels.items()]
+        told = [panel.apply(reading.panels[part], events) for part, panel in self._panels.items()]
         resync = changed_sides | {player_id for one in told for player_id in one.resync}
         for viewer in self._watching(resync):
             outbox[viewer] = []

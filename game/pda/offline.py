@@ -72,7 +72,7 @@ def _page_parts(fields: frozenset[str]) -> dict[str, Any]:
 
 def _translated_apps() -> list[AppConfig]:
     """Not `world`, whose catalog is that of the GMs' scripts."""
-    plugged_in = (system.app for system in systems.declared() if system.app.name != "world")
+    plugged_in = (system.app for system in systems.declared() if not system.app.name.startswith("world."))
     return list(dict.fromkeys([apps.get_app_config("game"), *plugged_in]))
 
 

@@ -8,9 +8,10 @@ from uuid import UUID
 from django.utils.translation import gettext_noop
 from typing_extensions import TypedDict
 
-from world.engine.objectives import CORE_TARGETS, Goal, goals_of
-from world.engine.quest_records import ACTIVE, COMPLETED, Record, read_records
-from world.models import Objective, Player, Quest
+from world.models import Player
+from world.quests.models import Objective, Quest
+from world.quests.queries.objectives import CORE_TARGETS, Goal, goals_of
+from world.quests.queries.records import ACTIVE, COMPLETED, Record, read_records
 
 RESPAWNING_MESSAGE = gettext_noop("Artifact respawning, check back later")
 

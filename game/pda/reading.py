@@ -16,7 +16,9 @@ from world.engine import systems
 from world.engine.panels import Drift, Meter
 from world.engine.things import Thing, ThingKey
 from world.geo.belief import Sighting
-from world.models import Game, Player, Quest
+from world.models import Game, Player
+from world.quests.models import Quest
+from world.surfaces.pda import Pda, pda_parts
 from world.tracking import positions
 
 UNWATCHED = Watched()
@@ -31,7 +33,7 @@ class Reading:
     sheets: dict[UUID, Sheet | None]
     sightings: dict[UUID, Sighting]
     # What each system's panel has read.
-    panels: dict[systems.System, Any]
+    panels: dict[Pda, Any]
     # The last messages to everyone and to teams, if there may be a new one.
     broadcasts: Broadcasts | None
     # Both only with `changes.everything`.
@@ -75,11 +77,7 @@ def read(
         things,
         {player_id: sheets.get(player_id) for player_id in player_ids},
         positions.last_sightings(list(joining)) if joining else {},
-        {
-            one: one.panel.read(game.pk, changes.events, sheets.keys())
-            for one in systems.declared()
-            if one.panel
-        },
+        {one: one.panel.read(game.pk, changes.events, sheets.keys()) for one in pda_parts() if one.panel},
         read_broadcasts(game.pk) if has_broadcast else None,
         read_quests(game.pk) if changes.everything else None,
         describe_game(game) if changes.everything else None,
@@ -91,12 +89,12 @@ def read(
 
 
 def _read_meters(game: Game) -> dict[str, Meter]:
-    gauges = (system.gauge for system in systems.declared() if system.gauge)
+    gauges = (part.gauge for part in pda_parts() if part.gauge)
     return {gauge.name: meter for gauge in gauges if (meter := gauge.read(game))}
 
 
 def _drifts_in(game: Game) -> list[Drift]:
-    return [system.drift for system in systems.declared() if system.drift and system.drift.applies(game)]
+    return [part.drift for part in pda_parts() if part.drift and part.drift.applies(game)]
 
 
 def _teams_to_read(

@@ -11,9 +11,10 @@ from game.pda.board import NO_TEAM
 from game.pda.quest_books import QuestBook, read_books
 from game.pda.wire import BagSlot, Identity, OwnState
 from world.db.compiled import compiled
-from world.engine.systems import declared
-from world.models import BagEntry, Message, Player, Quest
-from world.models.messages import GmMessage
+from world.messages.models import GmMessage, Message
+from world.models import BagEntry, Player
+from world.quests.models import Quest
+from world.surfaces.pda import pda_parts
 
 
 @dataclass
@@ -78,9 +79,9 @@ def read_sheets(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Sheet]
         if message.player_id:
             sheets[message.player_id].messages.append(message.describe())
     players = [sheet.player for sheet in sheets.values()]
-    for system in declared():
-        if system.player_fields and players:
-            for player_id, fields in system.player_fields.read(players).items():
+    for part in pda_parts():
+        if part.player_fields and players:
+            for player_id, fields in part.player_fields.read(players).items():
                 sheets[player_id].added.update(fields)
     return sheets
 

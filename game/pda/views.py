@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from game.pda.offline import page_parts
 from world.access.links import client_address
-from world.actions.messages import open_pda
+from world.actions.joining import open_pda
 from world.models import Player
 from world.sessions import player_sessions
 from world.sessions.guessing import TooManyGuesses

@@ -6,12 +6,13 @@ from typing import Any, NotRequired, cast
 from typing_extensions import TypedDict, get_type_hints
 
 from game.pda.quest_books import QuestState
-from world.engine.money import has_money
 from world.engine.systems import declared
+from world.messages.models import GmMessage
 from world.models import Game
 from world.models.games import Emergency
-from world.models.messages import GmMessage
+from world.money.queries import has_money
 from world.surfaces.field_map import FieldMap, field_map
+from world.surfaces.pda import pda_parts
 
 
 class CoreGameState(TypedDict):
@@ -116,14 +117,14 @@ def _joined(name: str, *shapes: Any, **fields: Any) -> Any:
 
 def describe_answers() -> tuple[Any, Any, Any]:
     """For the API's description: the snapshot with what the systems add, a partial one, and the circles."""
-    systems = declared()
+    systems, parts = declared(), pda_parts()
     game = _joined("GameState", CoreGameState, *(one.game_fields.shape for one in systems if one.game_fields))
     marker = _joined("MarkerState", CoreMarker, *(one.marker_fields for one in systems if one.marker_fields))
     player = _joined(
-        "PlayerIdentity", Identity, *(one.player_fields.shape for one in systems if one.player_fields)
+        "PlayerIdentity", Identity, *(one.player_fields.shape for one in parts if one.player_fields)
     )
-    panels = (one.panel.shape for one in systems if one.panel)
-    gauges = {one.gauge.name: NotRequired[int] for one in systems if one.gauge}
+    panels = (one.panel.shape for one in parts if one.panel)
+    gauges = {one.gauge.name: NotRequired[int] for one in parts if one.gauge}
     snapshot = _joined(
         "Snapshot",
         PlayerState,

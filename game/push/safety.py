@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from game.push import notices
 from game.push.models import GmSubscription, Subscription
-from world.engine.systems import declared
+from world.engine.systems import declared, event_label
 from world.models import Event, Game
 from world.sessions.game_links import PARAMETER
 
@@ -61,8 +61,8 @@ def _words(event: Event) -> tuple[str, str]:
         title = _("CEASE FIRE")
         return f"🛑 {title}", event.data["text"]
     if event.kind == ALL_CLEAR:
-        return f"✅ {event.summary}", _("The cease-fire is over.")
-    return event.summary, event.label
+        return f"✅ {event_label(event.kind)}", _("The cease-fire is over.")
+    return event_label(event.kind), event.label
 
 
 def _model_of(event: Event) -> type[Model] | None:

@@ -5,7 +5,7 @@ from typing import Any
 from game.rehearsal.forms import ASSUMED_HOURS, event_hours
 from game.rehearsal.prospects import Prospects
 from game.rehearsal.script import read_script
-from world.models import Quest
+from world.quests.models import Quest
 
 # Keeps the page quick when an event's end is a far-off placeholder.
 LONGEST_HOURS = 366 * 24

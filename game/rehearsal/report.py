@@ -16,7 +16,8 @@ from game.rehearsal.script import read_script
 from game.rehearsal.simulation import simulate
 from game.rehearsal.unplayed import story_up_to
 from world.engine.flaws import Flaw, find_flaws, sentences
-from world.models import Game, Quest
+from world.models import Game
+from world.quests.models import Quest
 from world.rehearsal.script import HOUR, Script, Task
 from world.rehearsal.stage import Spot
 

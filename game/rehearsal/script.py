@@ -8,9 +8,10 @@ from django.utils import timezone
 
 from game.rehearsal.obstacles import bar_hopeless_spawns
 from world.engine import systems
-from world.engine.objectives import CORE_TARGETS, Goal, goals_of, objective_kinds
-from world.models import Foe, Game, Item, Phase, Quest
+from world.models import Foe, Game, Item, Phase
 from world.models.areas import ground_of
+from world.quests.models import Quest
+from world.quests.queries.objectives import CORE_TARGETS, Goal, goals_of, objective_kinds
 from world.rehearsal.script import HOUR, Chapter, Script, Side, Span, Task, Unplayed
 
 

@@ -8,13 +8,14 @@ from uuid import UUID
 from django.db.models import Max, QuerySet, Sum
 from django.utils import timezone
 
-from hazards.actions.dying import die
-from hazards.anomalies import Anomalies
-from hazards.models import Hazard, Life
+from hazards.models import Hazard
+from hazards.queries import Anomalies
 from world.db import bulk
 from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.geo.belief import Track
+from world.lives.actions.dying import die
+from world.lives.models import Life
 from world.models import BagEntry, Game, Player, Standstill
 
 DEADLY = 100

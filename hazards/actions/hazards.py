@@ -6,10 +6,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from hazards.actions.returning import follow_bases
 from hazards.models import Hazard
 from world.actions.editing import assign, current
 from world.engine.lock import Lock, locked
+from world.lives.actions.returning import bases_changed
 from world.models import Game
 
 # Every phone gets and draws all the visible ones.
@@ -23,7 +23,8 @@ def create_hazard(*, game: Game, by: str = "", **values: Any) -> Hazard:
         assign(lock, hazard, values)
         hazard.save()
         lock.emit("hazard.created", hazard)
-        follow_bases(lock)
+        if hazard.kind == Hazard.Kind.BASE:
+            bases_changed(lock)
     return hazard
 
 
@@ -33,7 +34,8 @@ def update_hazard(*, hazard: Hazard, by: str = "", **values: Any) -> Hazard:
         if changed := assign(lock, hazard, values):
             hazard.save(update_fields=changed)
             lock.emit("hazard.edited", hazard, fields=sorted(changed))
-            follow_bases(lock)
+            if hazard.kind == Hazard.Kind.BASE or "kind" in changed:
+                bases_changed(lock)
     return hazard
 
 
@@ -42,13 +44,15 @@ def delete_hazard(*, hazard: Hazard, by: str = "") -> None:
         hazard = current(lock, hazard)
         lock.emit("hazard.deleted", hazard)
         hazard.delete()
-        follow_bases(lock)
+        if hazard.kind == Hazard.Kind.BASE:
+            bases_changed(lock)
 
 
 def add_imported(lock: Lock, hazards: Sequence[Hazard]) -> None:
     """The import has checked them, and emits its one event."""
     Hazard.objects.bulk_create(hazards)
-    follow_bases(lock)
+    if any(hazard.kind == Hazard.Kind.BASE for hazard in hazards):
+        bases_changed(lock)
 
 
 def require_room(game: Game, more: int) -> None:

@@ -2,11 +2,11 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from hazards.actions.dying import life_of
-from hazards.models import Life
 from world.actions.inventory import entry_in, remove_from_bag
 from world.actions.playing import turn_of
 from world.engine.refusals import Refusal
+from world.lives.actions.dying import life_of
+from world.lives.models import Life
 from world.models import Player
 
 NO_EFFECT = "NO_EFFECT"

@@ -10,15 +10,15 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from hazards.actions import backlog
-from hazards.actions.dying import finish_short_backlog
-from hazards.models import Hazard, Life
-from hazards.models.lives import DEAD
+from hazards.models import Hazard
 from world.db import bulk
 from world.engine.batches import ROWS_A_STATEMENT
 from world.engine.lock import Lock, locked
 from world.geo.belief import WANDER_METERS, Sighting, Track, is_outside
 from world.geo.fences import Region, meters_outside_nearest
+from world.lives.actions import backlog
+from world.lives.actions.dying import finish_short_backlog
+from world.lives.models import DEAD, Life
 from world.models import Game
 from world.tracking import positions
 

@@ -4,10 +4,10 @@ from ninja import Query, Router
 from typing_extensions import TypedDict
 
 from hazards.actions import healing
-from hazards.models import Life
 from world.access.roles import LOOK, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import Page, Paging
+from world.lives.models import Life
 
 gm_router = Router(tags=["Hazards"])
 player_router = Router(tags=["Playing"])

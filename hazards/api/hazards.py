@@ -7,9 +7,9 @@ from typing_extensions import TypedDict
 from hazards.actions import hazards
 from hazards.models import Hazard
 from world.access.roles import LOOK, needs
-from world.api.areas import Outline
 from world.api.auth import GmRequest
 from world.api.schemas import Body, Flag, Page, Paging, TeamIds, Text, Whole, omitted
+from world.areas.api import Outline
 
 gm_router = Router(tags=["Hazards"])
 

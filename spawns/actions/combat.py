@@ -13,17 +13,18 @@ from spawns import rules
 from spawns.actions import lifecycle
 from spawns.models import Npc
 from world.access import tokens
-from world.actions.audience import is_open_to
 from world.actions.disputes import beaten
 from world.actions.inventory import free_slot, put_in_bag, require_free_slot
 from world.actions.money import reward
 from world.actions.playing import attempt_by, require_existed
 from world.actions.quests import count_toward_quests
 from world.actions.xp import award_xp
+from world.disputes.models import Dispute
 from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
 from world.geo.fixes import Fix, require_in_reach
-from world.models import Attempt, Dispute, Event, Player
+from world.models import Attempt, Event, Player
+from world.phases.actions.audience import is_open_to
 from world.sessions.guessing import GuessLimit
 
 logger = logging.getLogger("spawns")

@@ -4,7 +4,7 @@ from django.db import IntegrityError
 from alerts.models import Alert
 from tests.support.api import fix_at, ok, place_of, refusal
 from tests.support.factories import HERE, north
-from world.actions.gm_overrides import erase_positions
+from world.games.actions.erasing import erase_positions
 from world.models import Game, LastPosition
 from world.tracking import positions
 

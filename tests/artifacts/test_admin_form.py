@@ -5,7 +5,7 @@ import pytest
 from artifacts.models import Artifact
 from tests.support.admin import Admin, errors, page_of
 from tests.support.factories import HERE, make_artifact, make_type, pick_up
-from world.actions.games import update_game
+from world.games.actions.games import update_game
 
 ADD = "/admin/artifacts/artifact/add/"
 

@@ -10,8 +10,9 @@ from game.audit import audit
 from tests.support.areas import make_area
 from tests.support.clock import after
 from tests.support.factories import make_artifact, make_game, make_player, north, pick_up
-from world.actions import games, phases
 from world.engine.refusals import Refusal
+from world.games.actions import games
+from world.phases.actions import phases
 
 COLUMNS = ("state", "starts_at", "expires_at", "spawned_at", "timer_at", "calendar_at", "due_at", "backlog")
 CHANGES = {

@@ -5,7 +5,7 @@ import pytest
 from tests.support.api import ok, refusal
 from tests.support.clock import after, iso
 from tests.support.factories import history, make_artifact
-from world.actions.games import reopen_game
+from world.games.actions.games import reopen_game
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from artifacts.models import Artifact
 from tests.support.admin import Admin, page_of
 from tests.support.api import ok
 from tests.support.factories import north
-from world.actions import players
+from world.players import actions as players
 
 pytestmark = pytest.mark.usefixtures("clock")
 LAPSED = "Lapsed: the phone never finished it"

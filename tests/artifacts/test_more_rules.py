@@ -12,8 +12,8 @@ from tests.support.clock import after, iso
 from tests.support.factories import HERE, make_artifact, make_type, north
 from tests.support.feed_rig import FeedRig
 from tests.support.npcs import make_point, reread, strike
-from world.actions.cloning import clone_game
 from world.files.text import File
+from world.games.actions.cloning import clone_game
 from world.geo.ground import Plane
 from world.models import Schedule
 

@@ -2,15 +2,28 @@
 
 import json
 import zipfile
+from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.server import SPOT, Server
 from tests.support.services import Redis, wait_until
 
+RELEASED = sorted(Path(__file__).parents[1].glob("released/*/examples.zip"))
 
-def test_a_listed_system_is_found_everywhere(tmp_path, chromium):
-    listed = {"ZONEKEEPER_SYSTEMS": "examples.supply_drops"}
+
+@pytest.fixture(params=[None, *RELEASED], ids=lambda path: path.parent.name if path else "today")
+def listed(request, tmp_path):
+    """Today's example, and each release's as it was."""
+    if request.param is None:
+        return {"ZONEKEEPER_SYSTEMS": "examples.supply_drops"}
+    with zipfile.ZipFile(request.param) as archive:
+        archive.extractall(tmp_path / "plug-ins")
+    return {"ZONEKEEPER_SYSTEMS": "supply_drops", "PYTHONPATH": str(tmp_path / "plug-ins")}
+
+
+def test_a_listed_system_is_found_everywhere(tmp_path, chromium, listed):
     with Redis() as redis, Server(tmp_path / "data", listed | {"REDIS_URL": redis.url}).start() as server:
         gm = server.new_game("raid")
         medkit, console = gm.artifact_type("Medkit"), chromium.admin(server, "raid")
@@ -59,3 +72,13 @@ def test_a_listed_system_is_found_everywhere(tmp_path, chromium):
         assert (
             "Crate of Medkit is waiting, but has no deadline" in server.command("audit", check=False).stdout
         )
+
+
+def test_crates_are_made_listed_and_edited_by_the_api(tmp_path):
+    with Server(tmp_path, {"ZONEKEEPER_SYSTEMS": "examples.supply_drops"}).start() as server:
+        gm, other = server.new_game("raid"), server.new_game("other")
+        crate = gm.post("crates", {"itemId": gm.artifact_type("Medkit")["id"], **SPOT})
+        edited = gm.call("PATCH", f"crates/{crate['id']}", {"delayMinutes": 9})
+        assert gm.get("crates")["items"] == [edited] == [crate | {"delayMinutes": 9}]
+        assert other.request("PATCH", f"crates/{crate['id']}", {}).status_code == 404
+        assert other.request("POST", "crates", {"itemId": crate["itemId"], **SPOT}).status_code == 400

@@ -8,7 +8,7 @@ from collectibles.actions import defining
 from tests.support.api import ok
 from tests.support.npcs import reread
 from tests.support.rooms import make_collectible, make_rule, take
-from world.actions.games import update_game
+from world.games.actions.games import update_game
 
 MINUTE = timedelta(minutes=1)
 

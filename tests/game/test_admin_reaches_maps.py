@@ -7,7 +7,8 @@ from tests.support.admin import Admin, list_of, page_of
 from tests.support.factories import make_artifact, make_quest, pick_up
 from tests.support.feed_rig import FeedRig
 from tests.support.pda_model import comparable
-from world.models import Game, Player, Quest
+from world.models import Game, Player
+from world.quests.models import Quest
 
 
 def lying():

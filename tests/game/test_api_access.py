@@ -9,7 +9,8 @@ from game.api import api
 from tests.support.api import Api, GmApi, fix_at, invalid_fields, ok, refusal
 from tests.support.factories import HERE, make_quest
 from world.access.roles import GAME_MASTERS_GROUP
-from world.actions import games, players
+from world.games.actions import games
+from world.players import actions as players
 
 pytestmark = pytest.mark.slow
 

@@ -20,10 +20,14 @@ from spawns.models import Npc, SpawnPoint
 from tests.support.factories import HERE, make_artifact, make_player, make_quest, make_type, pick_up
 from tests.support.npcs import make_point, make_template, reread
 from tests.support.rooms import make_collectible, make_rule
-from world.actions import cloning, games, gm_overrides, inventory, pausing, players, quests
 from world.engine import timers
+from world.games.actions import cloning, games
 from world.geo.fixes import Fix
+from world.items import actions as items
 from world.models import BagEntry, Game
+from world.pauses import actions as pausing
+from world.players import actions as players
+from world.quests.actions import quests
 
 pytestmark = pytest.mark.slow
 
@@ -68,9 +72,9 @@ def test_what_players_and_gms_may_do_raises_no_alarm(played, player, clock):
     artifact = Artifact.objects.get(respawn_enabled=True)
     config = Path(project.__file__).parent / "demo" / "collectibles.toml"
     steps = [
-        lambda: inventory.discard(player=player, slot=1),
-        lambda: gm_overrides.take_item(player=player, entry_id=player.bag.get(slot=2).pk),
-        lambda: gm_overrides.grant_item(player=rival, item=make_type(played)),
+        lambda: items.discard(player=player, slot=1),
+        lambda: items.take_item(player=player, entry_id=player.bag.get(slot=2).pk),
+        lambda: items.grant_item(player=rival, item=make_type(played)),
         lambda: pick_up(rival, artifact, clock),
         lambda: placing.respawn_now(artifact=artifact),
         lambda: pick_up(rival, artifact, clock),
@@ -130,7 +134,7 @@ def test_it_finds_two_npcs_on_a_point(played):
 
 
 def test_it_finds_a_discard_of_nothing(played, player):
-    inventory.discard(player=player, slot=1)
+    items.discard(player=player, slot=1)
     repeat(played, "bag.discarded")
     assert_found(played, "did not hold it")
 

@@ -6,7 +6,7 @@ from artifacts.models import Emission
 from tests.support.api import invalid_fields, ok, refusal
 from tests.support.clock import after, iso
 from world.engine import health
-from world.engine.story_audit import phases_keep_their_times
+from world.phases.audit import phases_keep_their_times
 
 
 @pytest.fixture

@@ -19,8 +19,8 @@ from tests.support.factories import give, make_artifact, make_player, make_quest
 from tests.support.npcs import make_point, reread, strike
 from tests.support.rooms import make_collectible, take
 from world import tasks
-from world.actions.cloning import clone_game
 from world.engine import health
+from world.games.actions.cloning import clone_game
 from world.models import Game, Player
 
 pytestmark = pytest.mark.usefixtures("clock", "no_hold")

@@ -12,7 +12,8 @@ from tests.support.npcs import make_point, strike
 from tests.support.rooms import make_collectible, take
 from world import tasks
 from world.engine import lock, receipts, timers
-from world.models import Attempt, Message, Player, Receipt, WrongGuess
+from world.messages.models import Message
+from world.models import Attempt, Player, Receipt, WrongGuess
 from world.tracking import positions
 
 

@@ -10,8 +10,8 @@ from tests.support.clock import after, iso
 from tests.support.factories import give, make_artifact, make_quest, pick_up
 from tests.support.npcs import make_point, make_template, reread, strike
 from tests.support.rooms import make_collectible, make_rule, take
-from world.actions.cloning import clone_game
 from world.engine import health
+from world.games.actions.cloning import clone_game
 
 pytestmark = pytest.mark.usefixtures("clock", "no_hold")
 

@@ -14,9 +14,9 @@ from tests.support.story import Story
 from tests.support.traders import open_trader
 from traders.actions.editing import update_trader
 from traders.models import Trader
-from world.actions.cloning import clone_game
 from world.engine.flaws import flaws_of
-from world.models import Quest
+from world.games.actions.cloning import clone_game
+from world.quests.models import Quest
 
 
 @pytest.fixture

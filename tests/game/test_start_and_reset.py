@@ -8,7 +8,6 @@ from artifacts.models import Artifact
 from collectibles.models import Collectible
 from game.audit import audit
 from game.backups import automatic
-from hazards.models import Life
 from spawns.models import SpawnPoint
 from tests.support.api import fix_at, ok, refusal
 from tests.support.clock import after, iso
@@ -18,10 +17,12 @@ from tests.support.player_routes import player_routes
 from tests.support.rooms import make_collectible, take
 from tests.support.traders import line, open_trader, trade
 from traders.models import Stock
-from world.actions import resetting, starting
-from world.actions.games import create_game
 from world.engine import batches
-from world.models import BagEntry, Game, Player, Quest
+from world.games.actions import resetting, starting
+from world.games.actions.games import create_game
+from world.lives.models import Life
+from world.models import BagEntry, Game, Player
+from world.quests.models import Quest
 from world.tasks import record_tick
 
 TOMORROW = iso(after(days=1))
@@ -150,7 +151,7 @@ def test_a_reset_that_a_crash_broke_off_is_finished_by_the_tick(clock, gm_api, p
     monkeypatch.setattr(starting, "FEW_ROWS", 0)
     monkeypatch.setattr(batches, "BATCH_SECONDS", 0)
     with monkeypatch.context() as crashing, pytest.raises(ZeroDivisionError):
-        crashing.setattr(resetting, "undo_earnings", lambda lock: 1 / 0)
+        crashing.setattr(resetting.play_reset, "send", lambda lock: 1 / 0)
         record_tick()
     record_tick()
     is_as_new()

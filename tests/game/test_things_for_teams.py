@@ -10,9 +10,10 @@ from game.audit import audit
 from tests.support.api import PlayerApi, fix_at, invalid_fields, ok
 from tests.support.factories import HERE, make_artifact, make_player, north
 from tests.support.npcs import make_point, make_template
-from world.actions import phases, teams
 from world.engine import systems
 from world.engine.timers import sweep_game
+from world.phases.actions import phases
+from world.teams import actions as teams
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -9,8 +9,9 @@ from tags.models import Tag
 from tests.support.admin import Admin, list_of, page_of
 from tests.support.factories import make_artifact
 from tests.support.npcs import make_point, reread
-from world.actions import phases, teams
+from world.phases.actions import phases
 from world.surfaces.console import layers
+from world.teams import actions as teams
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from hazards import life_audit
 from tests.support.api import ok
 from tests.support.areas import box
 from tests.support.factories import north
 from world.geo.fixes import Fix
+from world.lives import audit as life_audit
 from world.tracking import crossings, positions
 
 

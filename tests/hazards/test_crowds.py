@@ -5,14 +5,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from hazards import tasks
-from hazards.actions import backlog
-from hazards.models import Life
 from tests.hazards.life_rig import audited as audited
 from tests.hazards.life_rig import die, is_alive, place
 from tests.hazards.life_rig import walk as walk
 from tests.support.api import ok, refusal
 from world.engine import timers
+from world.lives import tasks
+from world.lives.actions import backlog
+from world.lives.models import Life
 from world.tracking import positions
 
 

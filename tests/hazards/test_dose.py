@@ -1,14 +1,15 @@
 import pytest
 
-from hazards.models import Life
 from tests.support.api import invalid_fields, ok
 from tests.support.areas import box
 from tests.support.factories import make_player, north
 from tests.support.feed_rig import FeedRig
 from tests.support.pda_model import comparable
-from world.actions import games, pausing
+from world.games.actions import games
 from world.geo.fixes import Fix
+from world.lives.models import Life
 from world.models import BagEntry, Item
+from world.pauses import actions as pausing
 from world.tracking import crossings, positions
 
 pytestmark = pytest.mark.usefixtures("clock")

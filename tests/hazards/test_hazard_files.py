@@ -8,8 +8,8 @@ from tests.hazards.test_dose import add
 from tests.support.admin import Admin, list_of, page_of
 from tests.support.api import ok
 from tests.support.factories import HERE, north
-from world.actions.cloning import clone_game
 from world.files.text import File
+from world.games.actions.cloning import clone_game
 from world.models import Team
 
 

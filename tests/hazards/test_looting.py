@@ -1,9 +1,9 @@
-from game.audit.bags import every_item_in_one_bag
 from tests.hazards.life_rig import audited as audited
 from tests.hazards.life_rig import die, new_team, state_of
 from tests.hazards.life_rig import walk as walk
 from tests.support.api import ok, refusal
 from tests.support.factories import give
+from world.items.audit import every_item_in_one_bag
 
 
 def test_a_body_is_looted_once(game, gm_api, player_api, rival_api, new_player_api):

@@ -10,8 +10,8 @@ from tests.support.api import GmApi, invalid_fields, ok
 from tests.support.areas import make_area
 from tests.support.factories import HERE, make_game, north
 from tests.support.feed_rig import FeedRig
-from world.actions.cloning import clone_game
 from world.files.text import File
+from world.games.actions.cloning import clone_game
 from world.models import Team
 
 

@@ -166,6 +166,9 @@ def main(commit, version):
         release = Path(scratch, "release").resolve()
         release.mkdir()
         source = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        example = HERE / version / "examples.zip"
+        plug_in = ["--format=zip", f"--output={example}", f"{commit}:examples", "supply_drops"]
+        subprocess.run(["git", "archive", *plug_in], cwd=ROOT, check=True)
         subprocess.run(["tar", "-x", "-C", release], input=source, check=True)
         record(release, Path(scratch), HERE / version)
 

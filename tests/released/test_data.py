@@ -80,6 +80,8 @@ def test_a_game_file_opens(game, gm_api, file):
 def assert_whole(release, server):
     """Every released row, in its released columns. Later tables, columns and rows do not matter."""
     tables = json.loads(server.python(TABLES))
+    for life in tables["hazards_life"]:
+        life["base_id"] = life["base_key"] or None
     with ZipFile(release / "backup.zip") as backup:
         manifest = json.loads(backup.read("manifest.json"))
         for table, count in manifest["tables"].items():

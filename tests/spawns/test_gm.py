@@ -5,7 +5,7 @@ from spawns.models import NpcTemplate, SpawnPoint
 from tests.support.admin import Admin, list_of, page_of
 from tests.support.api import invalid_fields, ok
 from tests.support.npcs import live_count, make_point, make_template, reread, strike
-from world.models import Quest
+from world.quests.models import Quest
 
 pytestmark = pytest.mark.usefixtures("clock")
 

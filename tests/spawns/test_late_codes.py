@@ -7,7 +7,9 @@ import pytest
 from tests.support.api import fix_at, ok, refusal
 from tests.support.factories import HERE, give, make_quest, make_type
 from tests.support.npcs import make_point, make_template
-from world.models import Dispute, Event, MessageRead
+from world.disputes.models import Dispute
+from world.messages.models import MessageRead
+from world.models import Event
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -6,7 +6,7 @@ from copy import copy
 from django.test import Client
 
 from tests.support.factories import HERE, make_type
-from world.actions.games import create_api_token
+from world.games.actions.games import create_api_token
 from world.geo.geometry import Place
 
 

@@ -1,5 +1,5 @@
 from tests.support.factories import HERE
-from world.actions.areas import save_area
+from world.areas.actions import save_area
 from world.geo.ground import Plane
 from world.models import Area
 

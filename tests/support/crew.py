@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from django.test import Client
 
 from tests.support.api import Api
-from world.actions.crew import add_member
+from world.crew.actions import add_member
 
 
 class Crew(Api):

@@ -2,12 +2,16 @@
 
 from artifacts.actions import extraction, placing
 from artifacts.models import Artifact, ArtifactType
-from world.actions import games, inventory, items, players, quests
+from world.actions import inventory
 from world.engine.lock import locked
-from world.engine.objectives import Goal
+from world.games.actions import games
 from world.geo.fixes import Fix
 from world.geo.geometry import Place, travel
-from world.models import Quest
+from world.items import actions as items
+from world.players import actions as players
+from world.quests.actions import quests
+from world.quests.models import Quest
+from world.quests.queries.objectives import Goal
 
 HERE = Place(50.12345678, 30.45678912)
 

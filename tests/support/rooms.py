@@ -1,6 +1,6 @@
 from collectibles.actions import defining
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
-from world.actions.items import save_item
+from world.items.actions import save_item
 
 
 def make_item(game, number):

@@ -9,7 +9,7 @@ from tags.models import Claim, Tag
 from tests.support.api import invalid_fields, ok, refusal
 from tests.support.factories import give, make_quest, make_type
 from world.access.tokens import CODE_ALPHABET
-from world.models import Dispute
+from world.disputes.models import Dispute
 
 
 def claim(api, tag, **more):

@@ -3,10 +3,10 @@ import pytest
 from game.audit import audit
 from tags.actions import make_tags
 from tests.support.api import ok, refusal
-from world.actions import quests
 from world.engine.flaws import flaws_of
-from world.engine.objectives import Goal
-from world.models import Quest
+from world.quests.actions import quests
+from world.quests.models import Quest
+from world.quests.queries.objectives import Goal
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from tests.support.crew import Crew
 from tests.support.factories import HERE, give, history, make_type
 from traders.models.deals import Deal
 from world.actions.money import book
-from world.actions.players import reissue_access
 from world.engine.lock import locked
 from world.models import LedgerLine
+from world.players.actions import reissue_access
 from world.sessions.player_badges import badge_path
 
 

@@ -7,7 +7,7 @@ from tests.support.api import fix_at, invalid_fields, ok, refusal
 from tests.support.factories import HERE, north
 from tests.support.story import Story, quests_of
 from tests.support.traders import carry, line, offers, open_trader, trade
-from world.models import Quest
+from world.quests.models import Quest
 
 
 @pytest.fixture

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import initialize, invariant, rule
 
 from game.audit import audit
-from hazards.models import Life
 from tests.support.api import GmApi, PlayerApi, fix_at, ok, refusal
 from tests.support.crew import Crew
 from tests.support.factories import HERE, make_game, make_player, make_type
 from tests.support.machines import GameMachine
 from traders.models import Stock
+from world.lives.models import Life
 from world.models import BagEntry, Player
 from world.sessions.player_badges import badge_path
 

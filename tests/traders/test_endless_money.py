@@ -12,7 +12,7 @@ from tests.support.story import Story, quests_of
 from tests.support.traders import carry, line, offers, open_trader, pay, trade
 from traders.models import Trader
 from world.engine.flaws import flaws_of
-from world.models import Quest
+from world.quests.models import Quest
 
 
 @pytest.fixture

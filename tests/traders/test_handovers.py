@@ -4,8 +4,8 @@ from game.audit import audit
 from tests.support.api import PlayerApi, invalid_fields, ok, refusal
 from tests.support.factories import give, make_game, make_player
 from traders.actions.handovers import GUESSES, MOST_OPEN
-from world.actions.players import revoke_access
 from world.models import BagEntry
+from world.players.actions import revoke_access
 
 
 @pytest.fixture

@@ -12,9 +12,9 @@ from tests.support.factories import HERE, make_game, make_type, north
 from tests.support.story import Story
 from tests.support.traders import line, open_trader, trade
 from traders.models import Stock, Trader
-from world.actions.areas import stranded_spawns
-from world.actions.cloning import clone_game
+from world.areas.actions import stranded_spawns
 from world.files.text import File
+from world.games.actions.cloning import clone_game
 
 
 def shelves(game):

@@ -9,7 +9,8 @@ from django.test import Client
 from artifacts.models import Artifact, ArtifactType
 from tests.support.admin import Admin, errors, list_of, page_of, table_errors
 from tests.support.factories import give, make_artifact, make_player, make_quest, make_type
-from world.models import Game, Player, Quest
+from world.models import Game, Player
+from world.quests.models import Quest
 
 OUR_MODELS = [model for model in django_admin.site._registry if model._meta.app_label not in ("auth", "axes")]
 

@@ -11,7 +11,7 @@ from game.backups import folder
 from tests.support.admin import Admin, page_of
 from tests.support.factories import make_player
 from tests.support.maps import BLUE, GREEN, RED, WHITE, box, kmz, mbtiles, overlay, plain, quarters, tile_at
-from world.actions.cloning import clone_game
+from world.games.actions.cloning import clone_game
 from world.maps import store, uploads
 from world.maps.grid import project
 from world.models import Area

@@ -19,7 +19,6 @@ from django.apps import apps
 from django.db.models import Model
 from django.utils import timezone
 
-from hazards.models import Life
 from tests.support.api import GmApi, PlayerApi, fix_at, ok
 from tests.support.areas import make_area
 from tests.support.factories import HERE, give, make_artifact, make_game, make_player, make_quest, pick_up
@@ -28,6 +27,7 @@ from tests.support.rooms import make_collectible, make_rule, take
 from tests.support.server import ROOT
 from tests.traders.test_counter import Counter
 from world.db.compiled import LONGEST_LIST
+from world.lives.models import Life
 
 pytestmark = pytest.mark.slow
 

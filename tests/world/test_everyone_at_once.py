@@ -8,11 +8,14 @@ from django.utils import timezone
 from game.audit import audit
 from tests.support.api import ok
 from tests.support.factories import make_artifact
-from world.actions import inventory, quests, teams
-from world.actions.players import check_in
 from world.engine import batches
 from world.engine.lock import locked
-from world.models import BagEntry, Job, Player, QuestRun
+from world.items import actions as items
+from world.models import BagEntry, Job, Player
+from world.players.actions import check_in
+from world.quests.actions import quests
+from world.quests.models import QuestRun
+from world.teams import actions as teams
 
 SIZE = 60
 
@@ -43,14 +46,14 @@ def test_a_team_is_paid_in_a_few_statements(game, gm_api, crowd, prize):
     assert win_together(gm_api, crowd, prize) < 2 * SIZE
     assert set(Player.objects.values_list("xp", "money")) == {(10, 14)}
     assert sorted(BagEntry.objects.values_list("slot", flat=True)) == [1] * SIZE + [2] * SIZE
-    assert list(crowd[0].team.points.values_list("xp", flat=True)) == [5, 5]
+    assert list(crowd[0].team.xp_tallies.values_list("xp", flat=True)) == [5, 5]
     assert audit(game.pk) == []
 
 
 @pytest.fixture(params=["at once", "in batches"])
 def _either_way(request, monkeypatch):
     if request.param == "in batches":
-        monkeypatch.setattr(inventory, "ROWS_A_STATEMENT", 7)
+        monkeypatch.setattr(items, "ROWS_A_STATEMENT", 7)
         monkeypatch.setattr(quests, "RUNS_AT_ONCE", 7)
 
 
@@ -62,7 +65,7 @@ def test_larger_bags_take_waiting_rewards_as_far_as_they_fit(game, gm_api, crowd
     with locked(game.pk) as lock:
         lock.game.inventory_slots = 2
         lock.game.save()
-        inventory.follow_bag_size(lock)
+        items.follow_bag_size(lock, {"inventory_slots"})
     assert [BagEntry.objects.filter(slot=slot).count() for slot in (1, 2, None)] == [SIZE] * 3
     assert game.events.filter(kind="bag.rewarded").count() == 2 * SIZE
 

@@ -6,10 +6,14 @@ from game.audit import audit
 from tests.support.admin import Admin
 from tests.support.api import ok
 from tests.support.factories import make_player, make_quest, make_type
-from world.actions import disputes, gm_overrides, inventory, items, money
-from world.actions.teams import change_team
+from world.actions import inventory
+from world.disputes import actions as disputes
+from world.disputes.models import Dispute
 from world.engine.lock import locked
-from world.models import BagEntry, Dispute, Team
+from world.items import actions as items
+from world.models import BagEntry, Team
+from world.money import actions as money
+from world.teams.actions import change_team
 
 
 @pytest.fixture
@@ -19,7 +23,7 @@ def rival(game):
 
 @pytest.fixture
 def entry(game, player):
-    return gm_overrides.grant_item(player=player, item=make_type(game, value=70))
+    return items.grant_item(player=player, item=make_type(game, value=70))
 
 
 def pass_on(entry, giver, taker):
@@ -51,9 +55,9 @@ def test_passing_around_earns_nothing(game, gm_api, player, rival_api, entry):
 
 def test_a_find_outlasts_its_item_but_not_a_gms_correction(game, gm_api, player, entry):
     gm_api.configure(rankBy="finds")
-    mistake = gm_overrides.grant_item(player=player, item=entry.item)
-    gm_overrides.take_item(player=player, entry_id=mistake.pk)
-    inventory.discard(player=player, slot=entry.slot)
+    mistake = items.grant_item(player=player, item=entry.item)
+    items.take_item(player=player, entry_id=mistake.pk)
+    items.discard(player=player, slot=entry.slot)
     items.delete_item(item=entry.item)
     assert scores(gm_api) == {"Strelok": 70}
 
@@ -63,7 +67,7 @@ def test_finds_stay_with_a_team_and_money_goes_along(game, gm_api, player):
         Team.objects.get(pk=ok(gm_api.post("teams", name=name))["id"]) for name in ("Duty", "Freedom")
     )
     change_team(player=player, team=duty)
-    gm_overrides.grant_item(player=player, item=make_type(game, value=70))
+    items.grant_item(player=player, item=make_type(game, value=70))
     money.give_money(player=player, amount=5)
     change_team(player=player, team=freedom)
     gm_api.configure(rankBy="finds")
@@ -98,7 +102,7 @@ def test_a_claim_moves_nothing_that_was_passed_on_or_is_gone(game, player, rival
     pass_on(entry, player, third)
     with pytest.raises(ValidationError, match="Fang has it now"):
         disputes.move_item(dispute=dispute)
-    inventory.discard(player=third, slot=entry.slot)
+    items.discard(player=third, slot=entry.slot)
     with pytest.raises(ValidationError, match="no longer in the winner's bag"):
         disputes.move_item(dispute=dispute)
     assert Dispute.objects.get().state == Dispute.State.OPEN

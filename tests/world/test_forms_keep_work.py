@@ -13,10 +13,11 @@ from spawns.models import NpcTemplate, SpawnPoint
 from tests.support.admin import Admin, form_values, list_of, page_of, table_errors
 from tests.support.areas import make_area
 from tests.support.factories import HERE, give, make_artifact, make_quest, make_type, north
-from world.actions.games import update_game
-from world.actions.quests import save_quest
-from world.engine.objectives import Goal
-from world.models import Game, Quest, Schedule
+from world.games.actions.games import update_game
+from world.models import Game, Schedule
+from world.quests.actions.quests import save_quest
+from world.quests.models import Quest
+from world.quests.queries.objectives import Goal
 
 NIGHT = {"name": "Night", "ranges-0-start": "22:00", "ranges-0-end": "06:00"}
 

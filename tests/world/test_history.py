@@ -9,9 +9,9 @@ from tests.support.admin import Admin, list_of, page_of
 from tests.support.api import ok
 from tests.support.factories import make_player, make_type
 from traders.models.deals import Deal
-from world.actions.players import delete_player
-from world.engine.event_labels import LABELS, event_label
+from world.engine.systems import event_label, labels
 from world.models import Event
+from world.players.actions import delete_player
 
 HISTORY = list_of(Event)
 
@@ -33,10 +33,16 @@ def column(page, name):
 
 def test_every_kind_that_an_action_emits_has_its_own_label():
     root = Path(__file__).parents[2]
-    sources = "".join(path.read_text() for path in (*root.glob("*/actions/*.py"), *root.glob("*/actions.py")))
+    actions = [
+        path
+        for room in ("actions.py", "actions/*.py")
+        for at in ("*", "world/*")
+        for path in root.glob(f"{at}/{room}")
+    ]
+    sources = "".join(path.read_text() for path in actions)
     kinds = set(re.findall(r'"([a-z_]+\.[a-z_]*[a-z])"', sources))
     kinds |= {f"deal.{state}" for state in Deal.State if state != Deal.State.OPEN}
-    assert kinds == set(LABELS)
+    assert kinds == set(labels("event_labels"))
     assert len({event_label(kind) for kind in kinds}) == len(kinds)
     assert event_label("npc.ran_away") == "NPC ran away"
 

@@ -2,9 +2,10 @@ from datetime import timedelta
 
 import pytest
 
-from world.actions import games, pausing
 from world.actions.playing import turn_of
 from world.engine.refusals import Refusal
+from world.games.actions import games
+from world.pauses import actions as pausing
 
 
 def outcome(player, minutes_ago):

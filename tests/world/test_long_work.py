@@ -17,11 +17,12 @@ from tests.support.admin import Admin, list_of
 from tests.support.areas import make_area
 from tests.support.factories import history, make_artifact, make_game, make_player, north, pick_up
 from tests.support.npcs import make_point
-from world.actions import clearing, games, jobs
-from world.actions.cloning import clone_game
-from world.actions.gm_overrides import erase_positions
+from world.actions import clearing
 from world.engine import batches
 from world.files.text import File
+from world.games.actions import games, jobs
+from world.games.actions.cloning import clone_game
+from world.games.actions.erasing import erase_positions
 from world.models import Attempt, Game, Job
 from world.models.jobs import shown_games
 from world.models.purposes import rows_in_game, tables, way_to_game

@@ -6,10 +6,11 @@ from tests.support.admin import Admin, list_of, page_of
 from tests.support.api import GmApi, invalid_fields, ok, refusal
 from tests.support.factories import give, make_player, make_quest, make_type
 from tests.support.npcs import make_point, make_template, strike
-from world.actions import money, players
+from world.actions import money
 from world.engine.lock import locked
-from world.engine.money import flows
 from world.models import LedgerLine, Player
+from world.money.queries import flows
+from world.players import actions as players
 
 
 def balances(game):

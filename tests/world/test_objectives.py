@@ -16,7 +16,7 @@ from tests.support.areas import box
 from tests.support.clock import after, iso
 from tests.support.factories import make_game, make_player, north
 from tests.support.story import Story, quests_of
-from world.actions.cloning import clone_game
+from world.games.actions.cloning import clone_game
 from world.geo.fixes import Fix
 from world.tracking import crossings, positions
 

@@ -9,10 +9,10 @@ from tests.support.admin import Admin, errors, list_of, page_of
 from tests.support.api import GmApi, invalid_fields, ok
 from tests.support.clock import START, after, iso
 from tests.support.factories import history, make_game, make_quest
-from world.actions.cloning import clone_game
 from world.files.text import File
-from world.models import Message, Phase
-from world.models.phases import TimedMessage
+from world.games.actions.cloning import clone_game
+from world.messages.models import Message, TimedMessage
+from world.models import Phase
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -15,14 +15,14 @@ from tests.support.admin import Admin, errors, list_of, page_of
 from tests.support.api import GmApi, ok
 from tests.support.factories import history, make_artifact, make_game, make_quest
 from tests.support.npcs import reread
-from world.actions.cloning import clone_game
-from world.actions.games import end_game, update_game
-from world.actions.phases import create_phase
-from world.actions.postponing import postpone_game
-from world.actions.timed_messages import plan_message
 from world.files.text import File
+from world.games.actions.cloning import clone_game
+from world.games.actions.games import end_game, update_game
+from world.games.actions.postponing import postpone_game
+from world.messages.actions.timed_messages import plan_message
+from world.messages.models import TimedMessage
 from world.models import Phase
-from world.models.phases import TimedMessage
+from world.phases.actions.phases import create_phase
 
 pytestmark = pytest.mark.usefixtures("clock")
 

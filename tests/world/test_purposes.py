@@ -5,11 +5,11 @@ from django.utils import timezone
 from tests.support.factories import HERE, make_artifact, make_quest, pick_up
 from tests.support.npcs import make_point
 from tests.support.rooms import make_collectible, make_rule
-from world.actions.cloning import clone_game
-from world.actions.games import create_api_token
-from world.actions.gm_overrides import erase_positions
-from world.actions.messages import send_message
+from world.games.actions.cloning import clone_game
+from world.games.actions.erasing import erase_positions
+from world.games.actions.games import create_api_token
 from world.geo.fixes import Fix
+from world.messages.actions.messages import send_message
 from world.models.purposes import SetUp, purpose_of, rows_in_game, tables, way_to_game, whereabouts_models
 from world.tracking import positions
 

@@ -5,11 +5,12 @@ import pytest
 from tags.actions import make_tags
 from tests.support.admin import Admin, errors, form_values, list_of, page_of, table_errors
 from tests.support.factories import make_quest
-from world.actions.areas import save_area
-from world.actions.quest_editing import stated_goals
-from world.actions.teams import create_team
-from world.engine.objectives import Goal
-from world.models import Area, Quest
+from world.areas.actions import save_area
+from world.models import Area
+from world.quests.actions.editing import stated_goals
+from world.quests.models import Quest
+from world.quests.queries.objectives import Goal
+from world.teams.actions import create_team
 
 ADD = f"{list_of(Quest)}add/"
 YARD = {"type": "Polygon", "coordinates": [[[30, 50], [30.01, 50], [30.01, 50.01], [30, 50]]]}

@@ -2,8 +2,8 @@ import pytest
 
 from tests.support.api import ok, refusal
 from tests.support.factories import make_quest, make_type
-from world.actions.quests import save_quest
-from world.engine.objectives import Goal
+from world.quests.actions.quests import save_quest
+from world.quests.queries.objectives import Goal
 
 pytestmark = pytest.mark.usefixtures("clock", "no_hold")
 

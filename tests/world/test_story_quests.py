@@ -13,11 +13,11 @@ from tests.support.factories import make_quest, make_type
 from tests.support.feed_rig import FeedRig
 from tests.support.pda_model import comparable
 from tests.support.story import Story, quests_of
-from world.actions.players import delete_player
-from world.actions.quest_openings import LOST, OPENED
 from world.actions.quests import count_toward_quests
 from world.engine.lock import locked
-from world.models import Quest, QuestRun
+from world.players.actions import delete_player
+from world.quests.actions.openings import LOST, OPENED
+from world.quests.models import Quest, QuestRun
 
 pytestmark = pytest.mark.usefixtures("clock", "no_hold")
 

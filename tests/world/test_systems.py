@@ -1,7 +1,6 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
-from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
@@ -12,19 +11,7 @@ from game import environment
 from spawns.system import SPAWNS
 from world.engine import schedule, systems
 from world.engine.systems import System
-
-
-@pytest.fixture
-def declare(monkeypatch):
-    """Adds a system to the app `spawns`, for the checks alone."""
-
-    def add(system):
-        everything = systems._apps_by_system() | {system: apps.get_app_config("spawns")}
-        monkeypatch.setattr(systems, "_apps_by_system", lambda: everything)
-        monkeypatch.setattr("world.checks.declarations.declared", lambda: tuple(everything))
-        return system
-
-    return add
+from world.lives.signals import player_died
 
 
 def test_ours_pass_and_so_does_one_that_brings_nothing(declare):
@@ -46,6 +33,8 @@ def test_ours_pass_and_so_does_one_that_brings_nothing(declare):
         (System(ticks={".rules.after_blow": 5}), "is not a celery.Task"),
         (System(event_labels=["npc.hit"]), "`event_labels` must be a mapping"),
         (System(attempt_labels={"a long way to say it": "Long"}), "at most 12 characters"),
+        (System(receivers=(print,)), r"a tuple of `signal.calls\(function\)`"),
+        (System(receivers=(player_died.calls(lambda lock: None),)), r"a function of \(Lock, Player\)"),
         (System(invariants=("spawns.audit",)), "a tuple of functions"),
     ],
 )
@@ -53,6 +42,10 @@ def test_a_wrong_declaration_fails_the_checks(declare, system, message):
     declare(system)
     with pytest.raises(SystemCheckError, match=message):
         call_command("check", tags=["systems"])
+
+
+def test_the_declaration_stays_small():
+    assert len(fields(System)) <= 30
 
 
 def test_a_model_with_no_purpose_is_named(monkeypatch):

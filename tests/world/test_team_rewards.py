@@ -6,8 +6,8 @@ from game.audit import audit
 from tests.support.api import ok
 from tests.support.factories import make_type
 from tests.support.story import Story
-from world.engine.standings import team_standings
-from world.models import TeamPoints
+from world.models import TeamXp
+from world.scores.queries import team_standings
 
 pytestmark = pytest.mark.usefixtures("clock", "no_hold")
 
@@ -32,5 +32,5 @@ def test_the_team_scores_once_and_the_absent_get_nothing(game, gm_api, new_playe
     assert paid == dict.fromkeys("ABCE", (10, 5, 1)) | {"D": (0, 0, 0)}
     story.join(program, None)
     assert audit(game.pk) == []
-    TeamPoints.objects.all().delete()
+    TeamXp.objects.all().delete()
     assert "by shared quests" in audit(game.pk)[0]

@@ -4,12 +4,13 @@ from game.audit import audit
 from tests.support.admin import Admin, errors, list_of, page_of
 from tests.support.api import invalid_fields, ok
 from tests.support.factories import make_artifact, make_player, make_quest
-from world.actions import teams
-from world.actions.players import delete_player
 from world.actions.xp import award_xp
 from world.engine.lock import locked
 from world.engine.systems import System
-from world.models import Player, Team, TeamPoints
+from world.models import Player, Team, TeamXp
+from world.players.actions import delete_player
+from world.teams import actions as teams
+from world.teams.signals import team_changed
 
 
 @pytest.fixture
@@ -64,10 +65,9 @@ def test_a_player_is_changed_wholly_or_not_at_all(gm_api, player, duty, other_ga
     assert ok(gm_api.patch(route, teamId=None))["teamId"] is None
 
 
-def test_systems_hear_of_each_change_once(monkeypatch, player, duty):
+def test_systems_hear_of_each_change_once(declare, player, duty):
     heard = []
-    listener = System(team_changed=lambda lock, player: heard.append(player.team_id))
-    monkeypatch.setattr(teams, "declared", lambda: [listener])
+    declare(System(receivers=(team_changed.calls(lambda lock, player: heard.append(player.team_id)),)))
     for _twice in range(2):
         teams.change_team(player=player, team=duty)
     teams.delete_team(team=duty)
@@ -99,7 +99,7 @@ def test_points_stay_with_the_team_that_they_were_won_for(gm_api, game, player, 
         win(player, xp)
     assert team_scores(gm_api) == [(1, "Freedom", 100), (2, "Duty", 30)]
     assert audit(game.pk) == []
-    TeamPoints.objects.filter(team=duty).update(xp=130)
+    TeamXp.objects.filter(team=duty).update(xp=130)
     assert audit(game.pk) == ["Strelok won 30 XP for Duty, which has 130 of it."]
     delete_player(player=player)
     assert (team_scores(gm_api), audit(game.pk)) == ([(1, "Duty", 130), (2, "Freedom", 100)], [])

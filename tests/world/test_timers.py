@@ -9,6 +9,7 @@ from tests.support.api import ok
 from tests.support.clock import after, iso
 from tests.support.factories import history, make_artifact, make_game, make_player, pick_up
 from world.engine import timers
+from world.games.actions.starting import sweep_for_player
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -69,7 +70,7 @@ def test_an_idle_sweep_is_one_query(game, django_assert_num_queries):
 def test_a_players_sweep_is_one_batch(small_batches, clock, game):
     due_in_a_minute(game, 5)
     clock.shift(minutes=1)
-    timers.sweep_for_player(game.pk)
+    sweep_for_player(game.pk)
     assert len(scheduled()) == 3
 
 
@@ -77,7 +78,7 @@ def test_a_players_sweep_can_leave_the_worker_a_head_start(clock, game):
     due_in_a_minute(game, 1)
     for seconds, left in ((60, 1), (1, 0)):
         clock.shift(seconds=seconds)
-        timers.sweep_for_player(game.pk, timedelta(seconds=1))
+        sweep_for_player(game.pk, timedelta(seconds=1))
         assert len(scheduled()) == left
 
 

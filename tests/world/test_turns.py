@@ -6,11 +6,16 @@ from artifacts.models import Artifact
 from tests.support.api import fix_at, ok, refusal
 from tests.support.factories import HERE, give, history, make_artifact, make_player, north, pick_up
 from tests.support.rooms import make_collectible, take
-from world.actions import games, inventory, pausing, players, playing
+from world.actions import inventory, playing
 from world.actions.playing import GATE, attempt_by, turn_of
+from world.actions.signals import turn_checked
 from world.engine.lock import locked
 from world.engine.refusals import AccessEnded, Code, Refusal
+from world.engine.systems import System
+from world.games.actions import games
 from world.models import Attempt, BagEntry, WrongGuess
+from world.pauses import actions as pausing
+from world.players import actions as players
 from world.sessions import player_sessions
 
 NO = Refusal(Code.NOT_AVAILABLE, "No.")
@@ -79,11 +84,11 @@ def test_a_turn_is_barred_by_a_pause_unless_it_says_otherwise(game, player):
             assert present == player
 
 
-def test_a_new_bar_stops_what_a_pause_allows_but_not_giving_up(monkeypatch, player, player_api):
-    def dead(lock, player):
+def test_a_new_bar_stops_what_a_pause_allows_but_not_giving_up(declare, player, player_api):
+    def dead(lock, player, despite):
         raise NO
 
-    monkeypatch.setitem(playing.GATE, NO.code, dead)
+    declare(System(receivers=(turn_checked.calls(dead),)))
     with pytest.raises(Refusal), turn_of(player, despite=playing.STANDSTILL):
         pytest.fail("The gate was open.")
     ok(player_api.post("rooms/leave"))

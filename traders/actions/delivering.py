@@ -11,12 +11,13 @@ from django.utils.translation import gettext as _
 from traders.actions.visiting import visit
 from traders.models import DeliverTarget, Trader
 from world.actions.inventory import deliver_waiting_rewards
-from world.actions.quest_progress import Step, set_tally, steps_in, steps_of
 from world.engine.lock import Lock
-from world.engine.quest_records import record_of
 from world.engine.refusals import Code, Refusal
 from world.geo.fixes import Fix
-from world.models import Item, Player, Quest
+from world.models import Item, Player
+from world.quests.actions.progress import Step, set_tally, steps_in, steps_of
+from world.quests.models import Quest
+from world.quests.queries.records import record_of
 
 DELIVER = "deliver"
 

@@ -1,14 +1,16 @@
 """Steps that the actions behind a GM's edits share."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext as _
 
-from world.engine.exposures import check_teams_of_target
+from world.actions.signals import audience_changing
 from world.engine.lock import Lock
+from world.engine.refusals import Code, Refusal
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -30,9 +32,26 @@ def assign(lock: Lock, row: models.Model, values: Mapping[str, Any]) -> set[str]
     row.clean_fields(exclude=runtime)
     row.clean()
     if "team_ids" in changed and not row._state.adding:
-        check_teams_of_target(lock.game.pk, row)
+        audience_changing.send(lock, row)
     return changed
 
 
 def next_number(rows: models.QuerySet[Any]) -> int:
     return (rows.aggregate(highest=models.Max("number"))["highest"] or 0) + 1
+
+
+def refuse_past(lock: Lock, field: str, moment: datetime | None) -> None:
+    if moment and moment < lock.now:
+        raise ValidationError({field: _("That time has passed.")})
+
+
+def require_story_on(lock: Lock) -> None:
+    """For what a GM starts or sends by hand, which an ordinary pause allows."""
+    if lock.game.over_since(lock.now):
+        raise ValidationError(_("The game is over. Reopen it first."))
+    require_no_cease_fire(lock)
+
+
+def require_no_cease_fire(lock: Lock) -> None:
+    if lock.game.emergency_at:
+        raise Refusal(Code.CEASE_FIRE, _("A cease-fire is in force. Give the all-clear first."))

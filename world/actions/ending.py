@@ -2,16 +2,15 @@
 
 from datetime import datetime
 
+from world.actions.signals import play_stopped
 from world.engine.lock import Lock
-from world.engine.systems import declared
 
 
 def end(lock: Lock, at: datetime) -> None:
     lock.game.ended_at = at
     lock.game.save(update_fields=["ended_at"])
     lock.emit("game.ended")
-    for system in declared():
-        system.paused(lock)
+    play_stopped.send(lock)
 
 
 def end_if_due(lock: Lock) -> None:

@@ -1,24 +1,23 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from world.actions.playing import turn_of
 from world.db import bulk
 from world.db.compiled import compiled
-from world.engine.batches import ROWS_A_STATEMENT, long_work
-from world.engine.lock import Lock, once_released
+from world.engine.batches import ROWS_A_STATEMENT
+from world.engine.lock import Lock
 from world.engine.refusals import Code, Refusal
-from world.models import BagEntry, Find, Item, Player, Quest
+from world.models import BagEntry, Find, Item, Player
 
 
 def free_slot(lock: Lock, player: Player) -> int | None:
-    return _first_free(lock, set(_used_slots(player.pk)))
+    return first_free_slot(lock, set(_used_slots(player.pk)))
 
 
-def _first_free(lock: Lock, used: Collection[int | None]) -> int | None:
+def first_free_slot(lock: Lock, used: Collection[int | None]) -> int | None:
     # Counted, because a GM may have shrunk the bag under items in its higher slots.
     if len(used) >= lock.game.inventory_slots:
         return None
@@ -69,57 +68,7 @@ def deliver_waiting_rewards(lock: Lock, player: Player) -> None:
         lock.emit("bag.rewarded", entry.item, player=player, entry=entry.pk)
 
 
-def reward_with_item(
-    lock: Lock, players: Sequence[Player], item: Item, quest: Quest, *, together: bool = False
-) -> None:
-    """It waits for a free slot. Whoever has one has no other reward waiting.
-
-    What a team won `together` is one find of the team's.
-    """
-    used = _slots_used_by(players)
-    slots = [_first_free(lock, used[one.pk]) for one in players]
-    ids, owners = [uuid4() for _one in players], [one.pk for one in players]
-    entry = BagEntry(item=item, reward_for=quest, acquired_at=lock.now)
-    bulk.insert_copies(entry, id=ids, player_id=owners, slot=slots)
-    find = Find(game=lock.game, item=item, value=item.value)
-    teams = [None if together and index else one.team_id for index, one in enumerate(players)]
-    bulk.insert_copies(find, id=ids, player_id=owners, team_id=teams)
-    for player, entry_id, slot in zip(players, ids, slots, strict=True):
-        if slot is not None:
-            lock.emit("bag.rewarded", item, player=player, entry=entry_id)
-
-
-def follow_bag_size(lock: Lock) -> None:
-    """As `deliver_waiting_rewards` for everyone. A crowd is served in batches."""
-    waiting = BagEntry.objects.filter(player__game=lock.game, slot=None).order_by("acquired_at")
-    keys, game_id, by = list(waiting.values_list("pk", flat=True)), lock.game.pk, lock.by
-
-    def in_batches() -> None:
-        # If this is interrupted, a reward still arrives with its owner's next free slot.
-        with long_work(game_id, by=by) as work:
-            for part in work.chunks(keys, ROWS_A_STATEMENT):
-                _deliver_all(work.lock, waiting.filter(pk__in=part))
-
-    if len(keys) > ROWS_A_STATEMENT:
-        once_released(in_batches)
-    else:
-        _deliver_all(lock, waiting)
-
-
-def _deliver_all(lock: Lock, waiting: QuerySet[BagEntry]) -> None:
-    rows = list(waiting.values_list("pk", "player_id", "item_id"))
-    players = {player_id: Player(pk=player_id) for _pk, player_id, _item_id in rows}
-    items = Item.objects.in_bulk({item_id for _pk, _player_id, item_id in rows})
-    used, slots = _slots_used_by(list(players.values())), {}
-    for pk, player_id, item_id in rows:
-        if (slot := _first_free(lock, used[player_id])) is not None:
-            used[player_id].add(slot)
-            slots[pk] = slot
-            lock.emit("bag.rewarded", items[item_id], player=players[player_id], entry=pk)
-    bulk.set_column(BagEntry, "slot", slots)
-
-
-def _slots_used_by(players: Sequence[Player]) -> dict[UUID, set[int | None]]:
+def slots_used_by(players: Sequence[Player]) -> dict[UUID, set[int | None]]:
     used: dict[UUID, set[int | None]] = defaultdict(set)
     for start in range(0, len(players), ROWS_A_STATEMENT):
         carried = BagEntry.objects.filter(player__in=players[start : start + ROWS_A_STATEMENT]).exclude(
@@ -128,12 +77,6 @@ def _slots_used_by(players: Sequence[Player]) -> dict[UUID, set[int | None]]:
         for player_id, slot in carried.order_by().values_list("player_id", "slot"):
             used[player_id].add(slot)
     return used
-
-
-def discard(*, player: Player, slot: int, entry_id: UUID | None = None) -> None:
-    """With `entry_id`, a repeated request cannot hit whatever has moved into the slot since."""
-    with turn_of(player) as (lock, player):
-        remove_from_bag(lock, player, entry_in(player, slot, entry_id), "bag.discarded")
 
 
 def entry_in(player: Player, slot: int, entry_id: UUID | None) -> BagEntry:

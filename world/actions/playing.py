@@ -9,14 +9,15 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from world.actions import ending, phases, starting
-from world.actions.messages import open_pda
+from world.actions import ending
+from world.actions.joining import open_pda
+from world.actions.signals import turn_began, turn_checked
 from world.db import bulk
 from world.db.compiled import compiled, only
 from world.engine.lock import Lock, refusable
-from world.engine.refusals import AccessEnded, Code, Refusal
+from world.engine.refusals import AccessEnded, Code, Refusal, refusing_bad_fixes
 from world.geo.fixes import Fix
-from world.models import Attempt, Player, Standstill
+from world.models import Attempt, Game, Player, Standstill
 from world.models.late import CLOCK_SLACK
 
 
@@ -81,7 +82,7 @@ def _require_player_existed(lock: Lock, player: Player) -> None:
 
 
 # What bars a player from acting, in order. Each check raises the refusal that it is listed under.
-# Systems add their `bars`.
+# The receivers of `turn_checked` come after these.
 GATE: dict[str, Callable[[Lock, Player], None]] = {
     Code.GAME_OVER: lambda lock, player: require_not_over(lock),
     Code.NOT_STARTED: lambda lock, player: require_started(lock),
@@ -103,17 +104,15 @@ def turn_of(
     A `Refusal` undoes the whole turn, but for the steps given to `lock.if_refused`.
     """
     with refusable(player.game_id, by=player.name) as lock:
-        if starting.is_due(lock):
-            lock.if_refused(partial(starting.catch_up, lock))
-            starting.catch_up(lock)
-        phases.catch_up(lock)
+        turn_began.send(lock)
         player = _still_admitted(lock, player)
         # A program may act without ever asking for a snapshot, and has joined all the same.
         open_pda(player=player)
         outer, lock.happened_at = lock.happened_at, None if age is None else lock.now - age
         try:
             _pass_gate(lock, player, despite)
-            yield lock, player
+            with refusing_bad_fixes():
+                yield lock, player
         except Refusal as refusal:
             refusal.waits |= age is not None and refusal.code == Code.INVENTORY_FULL
             raise
@@ -136,7 +135,8 @@ def attempt_by(
         attempt = Attempt(player=player, at=lock.now, action=action, accuracy=fix.accuracy if fix else None)
         try:
             _pass_gate(lock, player, despite)
-            yield lock, player, attempt
+            with refusing_bad_fixes():
+                yield lock, player, attempt
         except Refusal as refusal:
             attempt.refusal, attempt.message = refusal.code, refusal.message[:300]
             lock.if_refused(partial(bulk.insert_all, [attempt]))
@@ -155,8 +155,10 @@ def _pass_gate(lock: Lock, player: Player, despite: Collection[str]) -> None:
     for code, check in GATE.items():
         if code not in despite:
             check(lock, player)
+    if despite is not GATE:
+        turn_checked.send(lock, player, despite)
     if Code.NOT_STARTED not in despite:
-        starting.note_turn(lock)
+        _note_real_play(lock)
 
 
 def is_barred(lock: Lock, player: Player) -> bool:
@@ -171,3 +173,12 @@ def is_barred(lock: Lock, player: Player) -> bool:
 @compiled
 def _in_game(player_id: UUID, game_id: int) -> QuerySet[Player]:
     return Player.objects.filter(pk=player_id, game_id=game_id).order_by()
+
+
+def _note_real_play(lock: Lock) -> None:
+    """Once anyone has played for real, no start undoes anything, however the dates are changed."""
+    game = lock.game
+    is_practice = game.practice and (game.starts_at is None or game.starts_at > lock.now)
+    if not is_practice and game.play_state in (Game.PlayState.NONE, Game.PlayState.PRACTICE):
+        game.play_state = Game.PlayState.REAL
+        game.save(update_fields=["play_state"])

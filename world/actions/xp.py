@@ -4,7 +4,7 @@ from django.db.models import F
 
 from world.db import bulk
 from world.engine.batches import ROWS_A_STATEMENT
-from world.models import Player, Team, TeamPoints
+from world.models import Player, Team, TeamXp
 
 
 def award_xp(player: Player, xp: int) -> None:
@@ -12,15 +12,15 @@ def award_xp(player: Player, xp: int) -> None:
     player.xp += xp
     player.save(update_fields=["xp"])
     if xp and player.team_id:
-        tally = TeamPoints.objects.filter(team_id=player.team_id, player=player)
+        tally = TeamXp.objects.filter(team_id=player.team_id, player=player)
         if not tally.update(xp=F("xp") + xp):
-            TeamPoints.objects.create(team_id=player.team_id, player=player, xp=xp)
+            TeamXp.objects.create(team_id=player.team_id, player=player, xp=xp)
 
 
 def award_xp_to_team(team: Team, xp: int) -> None:
     """For what its members won together, however many they are."""
     if xp:
-        TeamPoints.objects.create(team=team, xp=xp)
+        TeamXp.objects.create(team=team, xp=xp)
 
 
 def award_xp_to_all(players: Sequence[Player], xp: int, *, for_teams: bool = True) -> None:
@@ -32,12 +32,10 @@ def award_xp_to_all(players: Sequence[Player], xp: int, *, for_teams: bool = Tru
     bulk.save_all(players, [Player._meta.get_field("xp")])
     for start in range(0, len(players), ROWS_A_STATEMENT) if for_teams else ():
         members = [one for one in players[start : start + ROWS_A_STATEMENT] if one.team_id]
-        tallies = TeamPoints.objects.filter(
-            player__pk__in=[one.pk for one in members], team=F("player__team")
-        )
+        tallies = TeamXp.objects.filter(player__pk__in=[one.pk for one in members], team=F("player__team"))
         counted = set(tallies.values_list("player_id", flat=True))
         tallies.update(xp=F("xp") + xp)
         new = [one for one in members if one.pk not in counted]
         bulk.insert_copies(
-            TeamPoints(xp=xp), team_id=[one.team_id for one in new], player_id=[one.pk for one in new]
+            TeamXp(xp=xp), team_id=[one.team_id for one in new], player_id=[one.pk for one in new]
         )

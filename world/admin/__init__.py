@@ -1,1 +1,1 @@
-from world.admin import areas, crew, events, games, ledger, phases, players, quests, schedules, teams  # noqa: F401
+"""The bases of every admin page."""

@@ -12,7 +12,7 @@ from django.db.models.deletion import ProtectedError, RestrictedError
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext as _
 
-from world.actions import jobs
+from world.engine import batches
 from world.engine.batches import Work, long_work
 from world.models import Job
 from world.sessions.current_game import current_game
@@ -53,7 +53,9 @@ def list_work(
 ) -> Iterator[tuple[Work, list[str]]]:
     game, refusals = current_game(request), list[str]()
     with long_work(game.pk, _job_for(page, request, keys), by=request.user.get_username()) as work:
-        if CONTINUE in request.POST and not jobs.dismiss(game=game, job_id=int(request.POST[CONTINUE])):
+        if CONTINUE in request.POST and not batches.dismiss_job(
+            game=game, job_id=int(request.POST[CONTINUE])
+        ):
             keys.clear()
         yield work, refusals
     if rest := len(refusals[MOST_NAMED:]):
@@ -80,7 +82,7 @@ def noting_refusal(work: Work, row: Any, refusals: list[str]) -> Iterator[None]:
 def recall_form(request: Any) -> bool:
     """Turns a request to continue a job into its action's form, for the rows that it had not reached."""
     wanted = request.POST[CONTINUE]
-    found = jobs.reported(current_game(request)).filter(page=request.path)
+    found = batches.interrupted_jobs(current_game(request)).filter(page=request.path)
     request.POST = QueryDict(mutable=True)
     if job := next((one for one in found if str(one.pk) == wanted), None):
         for name, values in job.form.items():

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from world.engine.money import has_money
 from world.models import Game, Phase, Team
 
 
@@ -18,7 +17,3 @@ def without_unused(fieldsets: Any, game: Game | None) -> list[Any]:
         for title, options in fieldsets
     ]
     return [(title, options) for title, options in kept if options["fields"]]
-
-
-def unused_money_fields(request: Any) -> set[str]:
-    return set() if request.game and has_money(request.game) else {"money", "reward_money"}

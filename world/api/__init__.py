@@ -1,0 +1,1 @@
+"""The bases of every route."""

@@ -1,29 +1,17 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
-from ninja import Router
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from world.access import links
 from world.access.qr_photos import LONGEST_SIDE, texts_in
-from world.api.auth import PlayerRequest
 from world.api.schemas import Body, Text
 from world.models import Game, Player
 from world.sessions import player_badges
-
-player_router = Router(tags=["Playing"])
 
 
 class BadgeOut(TypedDict):
     text: str
     qr: str
-
-
-@player_router.get("badge", response=BadgeOut)
-def get_badge(request: PlayerRequest) -> BadgeOut:
-    """What the player shows to a marshal: the text, and its QR code as a data URI. It signs nobody in."""
-    text = links.public_url(request, player_badges.badge_path(request.auth))
-    return {"text": text, "qr": links.qr_code(text)}
 
 
 class ShownBadge(Body):

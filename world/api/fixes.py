@@ -6,7 +6,7 @@ from typing import Any
 
 from ninja import NinjaAPI
 
-from world.engine.systems import declared
+from world.engine.systems import parts
 from world.geo.fixes import Fix
 from world.models import Player
 from world.tracking import positions
@@ -21,8 +21,8 @@ def handles_its_fix(view: View) -> View:
 
 
 def tell_systems(player: Player, fix: Fix) -> None:
-    for system in declared():
-        system.follow_fix(player, fix)
+    for part in parts("pda"):
+        part.follow_fix(player, fix)
 
 
 def follow_fixes(api: NinjaAPI) -> None:

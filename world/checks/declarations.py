@@ -1,7 +1,8 @@
 """Django's system checks of what the systems declare."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from inspect import signature
+from typing import Any, get_args
 
 from django.apps import apps
 from django.conf import settings
@@ -11,33 +12,23 @@ from django.db.models import Q
 
 from world.access.roles import Role
 from world.checks.roles import wrong_roles
-from world.engine.objectives import CORE_KINDS, ObjectiveKind
-from world.engine.panels import Fields, Panel, PlayerFields
-from world.engine.systems import PARTS, CloneChoice, ScoreColumn, System, declared, no_hook, paths_of
+from world.engine.objectives import ObjectiveKind
+from world.engine.panels import Fields
+from world.engine.systems import (
+    PARTS,
+    Receiver,
+    ScoreColumn,
+    System,
+    declared,
+    no_hook,
+    paths_of,
+)
+from world.geo.fences import Terrain, Watch
 from world.models import Attempt, Event, LedgerLine, Timed
 from world.models.purposes import Secret, SetUp, purpose_of, way_to_game
+from world.quests.queries.objectives import CORE_KINDS
 
-HOOKS = (
-    "settle",
-    "things",
-    "game_changed",
-    "ground_changed",
-    "paused",
-    "clone",
-    "postponed",
-    "restart",
-    "standing",
-    "follow_fix",
-    "access_ended",
-    "put_out",
-    "field_struck",
-    "strike_warnings",
-    "team_changed",
-    "phase_changed",
-    "timeline",
-    "uses_money",
-    "flaws",
-)
+HOOKS = ("settle", "things", "clone", "standing")
 # Each field of labels, with the column that stores their keys.
 LABELS: dict[str, Any] = {
     "event_labels": Event._meta.get_field("kind"),
@@ -52,6 +43,7 @@ def check_systems(**options: Any) -> list[CheckMessage]:
     for system in declared():
         problems = list(_wrong_shapes(system)) or [
             *_wrong_timers(system),
+            *_wrong_receivers(system),
             *_wrong_parts(system),
             *_wrong_objectives(system),
             *wrong_roles(system),
@@ -65,28 +57,23 @@ def check_systems(**options: Any) -> list[CheckMessage]:
         for name in settings.SYSTEM_APPS
         if name not in with_a_system and apps.is_installed(name)
     ]
-    return [*found, *_wrong_purposes(with_a_system)]
+    return [*found, *_wrong_purposes({"world", *with_a_system})]
 
 
-def is_well_formed(system: System) -> bool:
-    return not any(_wrong_shapes(system))
+def well_formed() -> list[System]:
+    return [system for system in declared() if not any(_wrong_shapes(system))]
 
 
 def _wrong_shapes(system: System) -> Iterator[str]:
     rules = {
         "subject": (isinstance(system.subject, str) and "." not in system.subject, "one word"),
         "model": (_is_subclass_or_none(system.model, Timed), "a subclass of `Timed`"),
-        "panel": (_is_subclass_or_none(system.panel, Panel), "a subclass of `Panel`"),
         "game_fields": (isinstance(system.game_fields, Fields | None), "a `Fields`"),
-        "player_fields": (isinstance(system.player_fields, PlayerFields | None), "a `PlayerFields`"),
-        "bars": (
-            isinstance(system.bars, Mapping) and all(map(callable, system.bars.values())),
-            "a mapping of refusals' codes to functions",
-        ),
+        "receivers": (_holds(system.receivers, Receiver), "a tuple of `signal.calls(function)`"),
+        "watches": (_holds(system.watches, Watch | Terrain), "a tuple of `Watch`es"),
         "waiting": (isinstance(system.waiting, Q | None), "a `Q`"),
         "scores": (_holds(system.scores, ScoreColumn), "a tuple of `ScoreColumn`s"),
         "roles": (_holds(system.roles, Role), "a tuple of `Role`s"),
-        "clone_choices": (_holds(system.clone_choices, CloneChoice), "a tuple of `CloneChoice`s"),
         "objective_kinds": (_holds(system.objective_kinds, ObjectiveKind), "a tuple of `ObjectiveKind`s"),
         "invariants": (
             _holds(system.invariants) and all(map(callable, system.invariants)),
@@ -96,7 +83,7 @@ def _wrong_shapes(system: System) -> Iterator[str]:
         **{name: (callable(getattr(system, name)), "a function") for name in HOOKS},
         **{
             name: (_holds(getattr(system, name), str), "a tuple of strings")
-            for name in ("swept_by", "sweeping_subjects", "gm_routers", "player_routers")
+            for name in ("swept_by", "gm_routers", "player_routers")
         },
         **{
             name: (isinstance(getattr(system, name), str), "a dotted path")
@@ -123,8 +110,18 @@ def _wrong_timers(system: System) -> Iterator[str]:
             yield f"{other.app.name} has the subject {system.subject!r} too."
 
 
+def _wrong_receivers(system: System) -> Iterator[str]:
+    for signal, function in system.receivers:
+        given = get_args(signal.__orig_class__)[0]
+        try:
+            signature(function).bind(*given)
+        except TypeError:
+            names = ", ".join(kind.__name__ for kind in given)
+            yield f"`receivers`: {getattr(function, '__name__', function)!r} must be a function of ({names})."
+
+
 def _wrong_objectives(system: System) -> Iterator[str]:
-    others = (kind for one in declared() if is_well_formed(one) for kind in one.objective_kinds)
+    others = (kind for one in well_formed() for kind in one.objective_kinds)
     names = [kind.name for kind in (*CORE_KINDS, *others)]
     for kind in system.objective_kinds:
         keys = {column.name for column in kind.table._meta.fields if column.is_relation}
@@ -163,7 +160,7 @@ def _wrong_purposes(app_names: set[str]) -> Iterator[CheckMessage]:
             )
 
 
-def _holds(value: Any, kind: type = object) -> bool:
+def _holds(value: Any, kind: Any = object) -> bool:
     return isinstance(value, tuple | list) and all(isinstance(member, kind) for member in value)
 
 

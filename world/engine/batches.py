@@ -19,8 +19,8 @@ from django.utils.translation import gettext as _
 
 from world.db.transactions import make_way, write_transaction
 from world.engine import progress
-from world.engine.lock import Lock, locked_in_parts
-from world.models import Job
+from world.engine.lock import Lock, locked, locked_in_parts
+from world.models import Game, Job
 
 Thing = TypeVar("Thing")
 
@@ -151,3 +151,13 @@ def long_work(
             if isinstance(error, ValidationError):
                 raise PartlyDone([_("Only a part was done."), *error.messages]) from error
         raise
+
+
+def dismiss_job(*, game: Game, job_id: int) -> bool:
+    """False if someone else has dismissed or continued it."""
+    with locked(game.pk):
+        return bool(interrupted_jobs(game).filter(pk=job_id).delete()[0])
+
+
+def interrupted_jobs(game: Game) -> QuerySet[Job]:
+    return game.jobs.filter(interrupted=True, kind=Job.Kind.REPORTED)

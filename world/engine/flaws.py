@@ -1,12 +1,11 @@
-"""What a game's set-up allows although its GM will hardly want it. Systems add their `flaws`."""
+"""What a game's set-up allows although its GM will hardly want it."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from django.db.models import Model
 
-from world.engine.exposures import exposures_in
-from world.engine.systems import declared
+from world.engine.signals import Signal
 from world.models import Game
 
 
@@ -17,14 +16,17 @@ class Flaw(NamedTuple):
     about: Collection[Model] = ()
 
 
+# The rehearsal shows them, and so do the pages of the rows that they are about.
+ask_flaws = Signal[[Game], Iterable[Flaw]]()
+
+
 def flaws_of(game: Game, about: Model | None = None) -> list[str]:
     """All of the game's, or those about one row. It only reads."""
     return sentences(find_flaws(game), about)
 
 
 def find_flaws(game: Game) -> list[Flaw]:
-    exposed = [Flaw(one.text, (one.quest, one.target)) for one in exposures_in(game.pk)]
-    return [*exposed, *(flaw for system in declared() for flaw in system.flaws(game))]
+    return [flaw for answer in ask_flaws.send(game) for flaw in answer]
 
 
 def sentences(flaws: Iterable[Flaw], about: Model | None = None) -> list[str]:

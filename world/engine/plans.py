@@ -1,8 +1,13 @@
-from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from django.utils import timezone
 
 from world.engine.lock import Lock
+from world.engine.signals import Signal
+from world.engine.systems import declared
+from world.models import Game
 
 
 @dataclass(frozen=True)
@@ -35,3 +40,21 @@ class Plan:
     # On the button of `start_route`, if not "Start now".
     start_label: str = ""
     held_up: HeldUp | None = None
+
+
+# For the console's timeline, which asks again after each event about the system's `subject`.
+ask_plans = Signal[[Game], Iterable[Plan]]()
+NEVER = datetime.max.replace(tzinfo=UTC)
+
+
+def plans_of(game: Game) -> list[Plan]:
+    """In order of time, and then those that wait for a GM."""
+    plans = [plan for answer in ask_plans.send(game) for plan in answer]
+    if game.over_since(timezone.now()):
+        plans = [replace(plan, start_route="", end_route="", held_up=None) for plan in plans]
+    return sorted(plans, key=lambda plan: plan.starts_at or NEVER)
+
+
+def subjects() -> list[str]:
+    """Events about these may change the timeline."""
+    return [system.subject for system in declared() if ask_plans.receivers_in(system)]

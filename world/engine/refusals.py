@@ -1,4 +1,8 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
+
+from world.geo.fixes import BadFix
 
 
 class Code(StrEnum):
@@ -36,3 +40,11 @@ class Refusal(Exception):
 
 class AccessEnded(Exception):
     """The player's link was revoked or replaced after they had shown it."""
+
+
+@contextmanager
+def refusing_bad_fixes() -> Iterator[None]:
+    try:
+        yield
+    except BadFix as bad:
+        raise Refusal(*bad.args) from None

@@ -1,16 +1,15 @@
 """What a system brings. An installed app declares it as one or more `System`s in its module `system`.
 
-Every part is optional. Hooks that are given a `Lock` run inside the transaction that caused them.
+Every part is optional.
 """
 
 import logging
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cache
 from importlib import import_module
 from importlib.util import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import UUID
 
 from django.apps import AppConfig, apps
@@ -21,19 +20,15 @@ from django_stubs_ext import StrOrPromise
 
 from world.access.roles import Role
 from world.engine.lock import Lock
-from world.engine.panels import Drift, Fields, Gauge, Panel, PlayerFields
-from world.engine.plans import Plan
+from world.engine.objectives import ObjectiveKind
+from world.engine.panels import Fields
 from world.engine.things import Thing
 from world.geo.fences import Terrain, Watch
-from world.geo.fixes import Fix
 from world.geo.geometry import Place
-from world.models import Dispute, Game, Phase, Player, Timed
+from world.models import Game, Timed
 
 if TYPE_CHECKING:
     from world.engine.cloning import Cloning
-    from world.engine.dates import Moved
-    from world.engine.flaws import Flaw
-    from world.engine.objectives import ObjectiveKind
 
 # Names what only some processes need, and is imported when they do. One leading dot stands for the app.
 Path = str
@@ -66,21 +61,20 @@ class ScoreColumn:
     applies: Callable[[Game], bool] = lambda game: True
 
 
-@dataclass(frozen=True)
-class CloneChoice:
-    """A box on the clone form. If it is ticked, the `clone` hook finds its name in `Cloning.choices`."""
+class Receiver(NamedTuple):
+    """Made by `Signal.calls`."""
 
-    name: str
-    label: StrOrPromise
-    help_text: StrOrPromise = ""
-    # Whether it is offered for a clone of this game.
-    applies: Callable[[Game], bool] = lambda game: True
+    signal: Any
+    function: Callable[..., Any]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class System:
     # The first word of the events about its rows.
     subject: str = ""
+    # The signals that it hears, each as `signal.calls(function)`.
+    receivers: tuple[Receiver, ...] = ()
+
     # Its rows that have timers.
     model: type[Timed] | None = None
     # Brings one row up to the lock's time, and saves it with its next deadlines.
@@ -89,22 +83,27 @@ class System:
     advance: Callable[[Lock, Any], Model | None] | None = None
     # What settling reads along with each row.
     related: tuple[Any, ...] = ()
-    # What a game's rows put on the field: all of them, or those with the given ids.
-    things: Callable[[int, Collection[str] | None], Iterable[Thing]] = lambda game_id, ids: ()
-    # Told the names of the game's settings that changed.
-    game_changed: Callable[[Lock, set[str]], None] = no_hook
-    # Told that the boundary or a no-go area changed.
-    ground_changed: Callable[[Lock], None] = no_hook
-    paused: Callable[[Lock], None] = no_hook
     # Copies the rows of `model` into a new game, where a plain copy that is then settled will not do.
     clone: Callable[["Cloning"], None] = no_hook
-    # Each row with each place that it sends players to.
-    standing: Callable[[int], Iterable[tuple[Model, Place]]] = lambda game_id: ()
-
     # Celery tasks of its own that sweep `model` each second. With none, the core makes one.
     swept_by: tuple[Path, ...] = ()
     # Other Celery tasks, with the seconds between their runs.
     ticks: Mapping[Path, float] = field(default_factory=dict)
+
+    # What a game's rows put on the field: all of them, or those with the given ids.
+    things: Callable[[int, Collection[str] | None], Iterable[Thing]] = lambda game_id, ids: ()
+    # A `TypedDict` of what its markers have besides the usual, for the API's description.
+    marker_fields: type | None = None
+    # Each row with each place that it sends players to.
+    standing: Callable[[int], Iterable[tuple[Model, Place]]] = lambda game_id: ()
+    # What it adds to the snapshot's `game`.
+    game_fields: Fields | None = None
+    # Places of which it is told when a player enters or leaves, and ground on which every step counts.
+    watches: tuple[Watch | Terrain, ...] = ()
+    # What quests can ask for besides collecting and killing.
+    objective_kinds: tuple[ObjectiveKind, ...] = ()
+    # Roles that the crew can have besides the usual three.
+    roles: tuple[Role, ...] = ()
 
     # Each a `ninja.Router`, under /api/admin/ and under /api/.
     gm_routers: tuple[Path, ...] = ()
@@ -113,79 +112,19 @@ class System:
     pages: Path = ""
     # A `world.surfaces.console.Console`: its rows on the GM's map, and the script that acts on them.
     console: Path = ""
-    # A `world.surfaces.pda.Pda`: its scripts, styles and markup.
+    # A `world.surfaces.pda.Pda`: its scripts, styles and markup, and what it adds to a player's snapshot.
     pda: Path = ""
     # A `world.files.roles.Files`: what it imports and exports.
     files: Path = ""
     # A `world.rehearsal.part.Part`: how it plays in a rehearsal.
     rehearsal: Path = ""
 
-    # Told that a player was revoked, given a new link, or is about to be deleted: free what they hold.
-    access_ended: Callable[[Lock, Player], None] = no_hook
-
-    # Told that a player has changed sides, or lost their team: free what is no longer for them.
-    team_changed: Callable[[Lock, Player], None] = no_hook
-    # Told that a phase has started or ended. Maps then read the whole game again.
-    phase_changed: Callable[[Lock, Phase], None] = no_hook
-    # Its plans, for the console's timeline.
-    timeline: Callable[[Game], Iterable[Plan]] = lambda game: ()
-    # What quests can ask for besides collecting and killing. Each a `world.engine.objectives.ObjectiveKind`.
-    objective_kinds: tuple["ObjectiveKind", ...] = ()
-    # Roles that the crew can have besides the usual three.
-    roles: tuple[Role, ...] = ()
-
-    # Makes one row of `model` as new when play is reset, and saves it. With none, the row's columns of play
-    # get their defaults and it is settled, unless the system has a `clone` hook: it then stays as it is.
-    restart: Callable[[Lock, Any], None] = no_hook
-
-    # What else bars a player from acting. Each check raises the refusal that it is listed under.
-    bars: Mapping[str, Callable[[Lock, Player], None]] = field(default_factory=dict)
-    # Told that a player is out of play for a while, as by death: free what they hold.
-    put_out: Callable[[Lock, Player], None] = no_hook
-    # Told that something deadly has swept the whole field, and when.
-    field_struck: Callable[[Lock, datetime], None] = no_hook
-    # What a GM who plans such a strike should know first.
-    strike_warnings: Callable[[Game], Iterable[str]] = lambda game: ()
-    # What it adds to the snapshot's `player`.
-    player_fields: PlayerFields | None = None
-    # What the ledger calls the sources of money that it books.
-    money_labels: Labels = field(default_factory=dict)
-    # Whether it brings money into this game, so that PDAs show a balance. Asked after a sweeping event.
-    uses_money: Callable[[Game], bool] = lambda game: False
-
-    clone_choices: tuple[CloneChoice, ...] = ()
-    # Told that a postponed event has moved the times of a row of `model`, which is settled next.
-    postponed: Callable[[Lock, Any, "Moved"], None] = no_hook
-
-    # What it adds to the snapshot's `game`.
-    game_fields: Fields | None = None
-    # A `TypedDict` of what its markers have besides the usual, for the API's description.
-    marker_fields: type | None = None
-    # What it adds to one player's snapshot.
-    panel: type[Panel] | None = None
-    # Told of a fix that a panel asked for, and of every polled one that moves the player's view.
-    # It may be a stray one: `world.tracking.positions.track_of` says what to believe. It runs outside the lock.
-    follow_fix: Callable[[Player, Fix], None] = no_hook
-    # Places of which it is told when a player enters or leaves.
-    watches: tuple[Watch, ...] = ()
-    # Ground of which it is told every believed step.
-    terrain: Terrain | None = None
-    gauge: Gauge | None = None
-    drift: Drift | None = None
-    # After an event about one of these, maps read the whole game again.
-    sweeping_subjects: tuple[str, ...] = ()
-
-    # What GMs' pages call its kinds of event, its refusals and its players' attempts.
+    # What GMs' pages call its kinds of event, its refusals, its players' attempts and its sources of money.
     event_labels: Labels = field(default_factory=dict)
     refusal_labels: Labels = field(default_factory=dict)
     attempt_labels: Labels = field(default_factory=dict)
+    money_labels: Labels = field(default_factory=dict)
     scores: tuple[ScoreColumn, ...] = ()
-
-    # What its set-up allows that a GM should hear of, on the rows' pages and in a rehearsal. It only reads.
-    flaws: Callable[[Game], Iterable["Flaw"]] = lambda game: ()
-    # By the first word of a dispute's prize: gives the claimant what the deed earns, apart from its item.
-    prizes: Mapping[str, Callable[[Lock, Dispute], None]] = field(default_factory=dict)
-
     # Each says, in plain sentences, what is wrong with a game. It only reads.
     invariants: tuple[Callable[[Game], Iterable[str]], ...] = ()
     # The rows of `model` that must have a deadline.
@@ -243,6 +182,18 @@ def parts(name: str) -> tuple[Any, ...]:
 def paths_of(system: System, name: str) -> tuple[Path, ...]:
     given = getattr(system, name)
     return tuple(given) if isinstance(given, tuple | list) else (given,) if given else ()
+
+
+@cache
+def labels(name: str) -> Labels:
+    """All that the systems give under this field, such as "event_labels"."""
+    return {key: label for system in declared() for key, label in getattr(system, name).items()}
+
+
+def event_label(kind: str) -> str:
+    """A kind that has no label is spelled out."""
+    spelled_out = kind.replace(".", " ").replace("_", " ").capitalize().replace("Npc", "NPC")
+    return str(labels("event_labels").get(kind, spelled_out))
 
 
 def app_labels() -> list[str]:

@@ -14,7 +14,6 @@ from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
-from world.actions import starting
 from world.db import bulk, outages
 from world.engine.lock import Lock, locked
 from world.engine.systems import System, installed
@@ -67,9 +66,8 @@ def claim_player_sweep(game_id: int) -> bool:
     return True
 
 
-def sweep_for_player(game_id: int, head_start: timedelta = timedelta(0)) -> None:
-    """One batch of each system: keeps the game going while Celery is down, without a long wait."""
-    starting.start_and_end_games(Q(pk=game_id))
+def sweep_briefly(game_id: int, head_start: timedelta = timedelta(0)) -> None:
+    """One batch of each system, of what has been due for longer than the head start."""
     for system in installed():
         in_game, before = Q(game_id=game_id), timezone.now() - head_start
         if _has_overdue(system, in_game, before) and due_rows(system, before).filter(in_game).exists():

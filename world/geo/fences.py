@@ -2,24 +2,25 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import takewhile
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeAlias
 from uuid import UUID
 
 import numpy as np
 import shapely
 
-from world.engine.lock import Lock
 from world.geo import belief
 from world.geo.belief import LONG_SILENCE, MOMENT, WANDER_METERS, Sighting, Track
 from world.geo.fixes import Fix
 from world.geo.geometry import Place
 from world.geo.ground import Plane, first_corner
-from world.models import Area, Game, Player
-from world.models.stays import Stay
 
 FIXES_TO_ENTER = 3
+# These lie above this package, which reads no database.
+Game: TypeAlias = Any
+Lock: TypeAlias = Any
+Player: TypeAlias = Any
 
 
 class Outlined(Protocol):
@@ -90,7 +91,8 @@ class Fence:
     regions: Sequence[Region]
 
     @classmethod
-    def around(cls, area: Area) -> "Fence":
+    def around(cls, area: Any) -> "Fence":
+        """Of an area, or any row with a `name` and a `geometry`."""
         return cls(str(area.pk), [Region([area])])
 
     def region_of(self, fix: Fix) -> Region | None:
@@ -132,10 +134,14 @@ class Inside(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Watch:
-    stays: type[Stay]
-    # A game's fences. They are read again after an event about one of `subjects`.
+    # A model that extends `Stay`.
+    stays: type[Any]
+    # A game's fences. They are read again after an event about the game, an area or an import, about
+    # the subject of any system of the watch's own app, or about one of `subjects`.
     fences: Callable[[Game], Iterable[Fence]]
-    subjects: tuple[str, ...] = ("area", "import", "game")
+    subjects: tuple[str, ...] = ()
+    # Whoever has sent no believed fix for so long has left. With None, they stay until a fix says otherwise.
+    leaves_after: timedelta | None = LONG_SILENCE
     # While this is false, nobody enters or leaves. It makes no query.
     is_on: Callable[[Game, datetime], bool] = lambda game, now: True
     entered: Callable[[Lock, Player, Fence, Sighting], None]
@@ -151,6 +157,6 @@ class Terrain:
 
     # What `walked` needs of a game, or None if it has no such ground. It is kept as a watch's fences are.
     read: Callable[[Game], Any]
-    subjects: tuple[str, ...]
+    subjects: tuple[str, ...] = ()
     # Told outside the lock, in batches, of each player's track after each believed fix, oldest first.
     walked: Callable[[Game, Any, Mapping[UUID, list[Track]]], None]

@@ -6,7 +6,6 @@ from typing import Protocol
 
 from django.utils.translation import gettext as _
 
-from world.engine.refusals import Code, Refusal
 from world.geo.geometry import Place, distance
 
 WORST_USABLE_ACCURACY = 50
@@ -15,6 +14,10 @@ OLDEST_USABLE_SECONDS = 30
 # Under trees a phone is 5 to 12 m off, so a poorer fix widens both ranges, up to these caps.
 MAX_REACH_ALLOWANCE = 10
 MAX_DETECTION_ALLOWANCE = 15
+
+
+class BadFix(Exception):
+    """Why a fix will not do, as a code and a message. A player's turn makes a `Refusal` of it."""
 
 
 class Ranges(Protocol):
@@ -58,10 +61,10 @@ def is_in_reach(game: Ranges, fix: Fix, target: Place) -> bool:
 
 def require_usable(fix: Fix) -> None:
     if fix.is_old:
-        raise Refusal(Code.POOR_FIX, _("Your GPS position is out of date. Find open sky and wait a moment."))
+        raise BadFix("POOR_FIX", _("Your GPS position is out of date. Find open sky and wait a moment."))
     if not fix.is_usable:
-        raise Refusal(
-            Code.POOR_FIX,
+        raise BadFix(
+            "POOR_FIX",
             _("Your GPS is too unsure (±%(accuracy)d m). Find open sky and wait a moment.")
             % {"accuracy": math.ceil(fix.accuracy)},
         )
@@ -74,9 +77,9 @@ def require_in_reach(game: Ranges, fix: Fix, target: Place) -> None:
         return
     if meters > detection_range(game, fix):
         # Three refusals with distances would pin down a hidden artifact.
-        raise Refusal(Code.TOO_FAR, _("You are too far away. Get closer."))
-    raise Refusal(
-        Code.TOO_FAR,
+        raise BadFix("TOO_FAR", _("You are too far away. Get closer."))
+    raise BadFix(
+        "TOO_FAR",
         _("You are %(meters)d m away. Get within %(reach)d m.")
         % {"meters": math.ceil(meters), "reach": reach(game, fix)},
     )

@@ -43,18 +43,3 @@ class CrewMember(LinkHolder):
     @property
     def join_path(self) -> str | None:
         return self.link_to("crew-join")
-
-
-class CrewPosition(models.Model):
-    """There is one only while the member shares it."""
-
-    purpose = Secret(whereabouts=True)
-
-    member = models.OneToOneField(CrewMember, models.CASCADE, primary_key=True, related_name="position")
-    latitude = models.FloatField()
-    longitude = models.FloatField()
-    accuracy = models.FloatField()
-    at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return f"{self.latitude}, {self.longitude}"

@@ -7,7 +7,6 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from world.engine.event_labels import event_label
 from world.models.games import Game
 from world.models.purposes import Play
 
@@ -72,10 +71,6 @@ class Event(models.Model):
     @property
     def subject(self) -> str:
         return self.kind.partition(".")[0]
-
-    @property
-    def summary(self) -> str:
-        return event_label(self.kind)
 
     @property
     def recipients(self) -> Recipients:

@@ -193,7 +193,7 @@ class Game(models.Model):
     # Describes the uploaded tiles, which are in `world.maps.store` under its `key`. Empty with none.
     base_map = models.JSONField(default=dict, blank=True)
 
-    # The start was ahead when it was set, and `world.actions.starting` has yet to see it come.
+    # The start was ahead when it was set, and `world.games.actions.starting` has yet to see it come.
     awaits_start = models.BooleanField(default=False, editable=False)
     play_state = models.CharField(max_length=10, choices=PlayState, default=PlayState.NONE, editable=False)
     # When play was last reset, and the number of the last event that this undid.

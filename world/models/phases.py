@@ -6,7 +6,6 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from world.models.purposes import SetUp
-from world.models.teams import ForTeams
 from world.models.timed import Timed
 
 
@@ -56,34 +55,6 @@ class Phase(Timed):
         if self.state == self.State.WAITING:
             return self.starts_at or self.ends_at
         return self.ends_at if self.state == self.State.RUNNING and not self.is_overtime else None
-
-
-class TimedMessage(Timed, ForTeams):
-    """A GM's message that is written beforehand."""
-
-    purpose = SetUp()
-    waits_for_resume = True
-
-    class State(models.TextChoices):
-        WAITING = "waiting", _("Waiting")
-        SENT = "sent", _("Sent")
-        # Its time had passed when it was cloned or imported, or a GM skipped it after a pause.
-        MISSED = "missed", _("Not sent")
-
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    text = models.CharField(_("message"), max_length=500)
-    at = models.DateTimeField(_("time"))
-    urgent = models.BooleanField(_("urgent"), default=False)
-    state = models.CharField(_("state"), max_length=8, choices=State, default=State.WAITING, editable=False)
-    sent_at = models.DateTimeField(null=True, editable=False)
-
-    class Meta(Timed.Meta):
-        verbose_name = _("timed message")
-        verbose_name_plural = _("timed messages")
-        ordering = ["at", "id"]
-
-    def __str__(self) -> str:
-        return self.text
 
 
 # For a query on a model that extends `InPhase`.

@@ -1,7 +1,6 @@
 from django.db import models
 
 from world.models.players import Player
-from world.models.purposes import Secret
 
 
 class Stay(models.Model):
@@ -16,18 +15,3 @@ class Stay(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["player", "fence"], name="one_%(app_label)s_%(class)s")
         ]
-
-
-class Presence(Stay):
-    """A player is in an area that a quest sends people to."""
-
-    purpose = Secret(whereabouts=True)
-
-    # For each timed visit that this stay serves: the seconds counted, and the timestamp up to which.
-    clocks = models.JSONField(default=dict)
-
-    class Meta(Stay.Meta):
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"{self.player} in {self.fence}"

@@ -8,7 +8,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from world.models.games import Game
-from world.models.purposes import SetUp
+from world.models.purposes import Play, SetUp
 from world.rules.names import name_key
 
 
@@ -66,3 +66,23 @@ class ForTeams(models.Model):
 
     def is_for(self, team_id: UUID | None) -> bool:
         return admits(self.team_ids, team_id)
+
+
+class TeamXp(models.Model):
+    """The XP that one player won while in one team. It stays when they change sides or are deleted.
+
+    A row with no player is also what the team won together, by a shared quest.
+    """
+
+    purpose = Play()
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="xp_tallies", db_index=False)
+    player = models.ForeignKey("world.Player", models.SET_NULL, null=True, related_name="+")
+    xp = models.PositiveBigIntegerField()
+
+    class Meta:
+        db_table = "world_teampoints"
+        constraints = [models.UniqueConstraint(fields=["team", "player"], name="one_tally_per_member")]
+
+    def __str__(self) -> str:
+        return f"{self.xp} XP"

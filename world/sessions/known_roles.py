@@ -1,5 +1,8 @@
 """The three usual roles, and those that systems add."""
 
+from typing import Any
+
+from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
@@ -27,3 +30,8 @@ def require_known(name: str) -> None:
     names = [role.name for role in all_roles()]
     if name not in names:
         raise ValidationError({"role": _("There is no such role. Choose one of: %s.") % ", ".join(names)})
+
+
+@admin.display(description=_("role"), ordering="role")
+def role_label(holder: Any) -> str:
+    return str(role_named(holder.role).label)

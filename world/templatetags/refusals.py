@@ -1,29 +1,12 @@
-"""What each refusal is called on a GM's pages. Its stored message is in the player's language.
-
-The systems' labels are added as Django starts.
-"""
+"""What each refusal is called on a GM's pages. Its stored message is in the player's language."""
 
 from django import template
-from django.utils.translation import gettext_lazy as _
 
-from world.engine.refusals import Code
+from world.engine.systems import labels
 from world.models import Attempt
 
 register = template.Library()
 
-LABELS: dict[str, object] = {
-    Code.TOO_FAR: _("Too far away"),
-    Code.POOR_FIX: _("GPS too unsure"),
-    Code.NOT_AVAILABLE: _("Not available"),
-    Code.INVENTORY_FULL: _("Bag full"),
-    Code.WRONG_CODE: _("Wrong code"),
-    Code.PAUSED: _("Game paused"),
-    Code.CEASE_FIRE: _("Cease-fire"),
-    Code.NOT_STARTED: _("Before the start"),
-    Code.GAME_OVER: _("Game over"),
-    Code.NOT_ENOUGH_MONEY: _("Not enough money"),
-}
-ATTEMPT_LABELS: dict[str, object] = dict(Attempt.Action.choices)
 # Green is for what the player really got.
 BADGES = {
     Attempt.Outcome.DONE: "badge-alive",
@@ -36,7 +19,7 @@ BADGES = {
 
 @register.filter
 def refusal_label(code: str) -> str:
-    return str(LABELS.get(code, code))
+    return str(labels("refusal_labels").get(code, code))
 
 
 @register.filter
@@ -46,4 +29,4 @@ def outcome_badge(outcome: Attempt.Outcome) -> str:
 
 @register.filter
 def attempt_label(action: str) -> str:
-    return str(ATTEMPT_LABELS.get(action, action))
+    return str(labels("attempt_labels").get(action, action))

@@ -11,11 +11,12 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from world.engine.batches import long_work
 from world.engine.lock import locked
-from world.engine.systems import declared
+from world.engine.systems import System, declared
 from world.geo.belief import TRAIL_LENGTH, Sighting, Track
 from world.geo.fences import Fence, Inside, Terrain, Watch
 from world.models import Game
@@ -46,7 +47,7 @@ def follow_fixes() -> None:
         batch = dict(_waiting)
         _waiting.clear()
     for game in Game.objects.filter(pk__in=batch) if batch else ():
-        for watch in (one for system in declared() for one in (*system.watches, system.terrain) if one):
+        for watch in _watches():
             try:
                 if isinstance(watch, Watch):
                     _follow(watch, game, batch[game.pk])
@@ -54,6 +55,32 @@ def follow_fixes() -> None:
                     watch.walked(game, ground, batch[game.pk])
             except Exception:
                 logger.exception("The fences of game %s could not be checked", game.pk)
+
+
+def drop_silent() -> None:
+    """Those who have been silent for a watch's `leaves_after` leave its fences."""
+    for watch in _watches():
+        if isinstance(watch, Watch) and watch.leaves_after:
+            games = _silent(watch, timezone.now() - watch.leaves_after).values("player__game")
+            for game in Game.objects.filter(pk__in=games):
+                if watch.is_on(game, timezone.now()):
+                    _drop_silent_in(watch, game, timezone.now() - watch.leaves_after)
+
+
+def _drop_silent_in(watch: Watch, game: Game, since: datetime) -> None:
+    stays = _silent(watch, since).filter(player__game=game).select_related("player")
+    with long_work(game.pk) as work:
+        for stay in work.rows(stays, list(stays.values_list("pk", flat=True))):
+            stay.delete()
+            watch.left(work.lock, stay.player, stay.fence)
+
+
+def _silent(watch: Watch, since: datetime) -> QuerySet[Any]:
+    return watch.stays._default_manager.filter(since__lt=since).exclude(player__last_position__at__gte=since)
+
+
+def _watches() -> dict[Watch | Terrain, System]:
+    return {watch: system for system in declared() for watch in system.watches}
 
 
 def _follow(watch: Watch, game: Game, tracks: dict[UUID, list[Track]]) -> None:
@@ -126,5 +153,11 @@ def _may_have_changed(watch: Watch | Terrain, game: Game, number: int) -> bool:
     if number >= game.last_event_number:
         # A number ahead of the game means that a backup was restored.
         return number > game.last_event_number
-    about = Q(*(Q(kind__startswith=f"{subject}.") for subject in watch.subjects), _connector=Q.OR)
+    app = _watches()[watch].app
+    own = {system.subject for system in declared() if system.app is app and system.subject}
+    if not (own or watch.subjects):
+        # Nothing says which events are its own.
+        return True
+    subjects = {"game", "area", "import", *own, *watch.subjects}
+    about = Q(*(Q(kind__startswith=f"{subject}.") for subject in subjects), _connector=Q.OR)
     return game.events.filter(about, number__gt=number).exists()

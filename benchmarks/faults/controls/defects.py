@@ -8,14 +8,14 @@ from django.db.backends.signals import connection_created
 from artifacts import markers, rules
 from artifacts.models import Artifact
 from game.live.sockets import LiveSocket
-from hazards.models import Life
 from spawns.actions import lifecycle
 from traders.actions import stock
 from world.actions import inventory
 from world.engine import lock as locks
 from world.engine.lock import Lock
 from world.engine.receipts import Stub
-from world.models import BagEntry, Game, Player, TeamPoints
+from world.lives.models import Life
+from world.models import BagEntry, Game, Player, TeamXp
 
 
 def _wrap(owner: Any, name: str, instead: Callable[..., Any]) -> None:
@@ -127,7 +127,7 @@ def quests_never_fill() -> None:
 
 
 def teams_lose_their_points() -> None:
-    _at_event("progress.completed", lambda lock, quest: TeamPoints.objects.all().delete())
+    _at_event("progress.completed", lambda lock, quest: TeamXp.objects.all().delete())
 
 
 def markers_never_disappear() -> None:

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from game.files.places.values import BadValue, read_name
 from world.actions.importing import NewSpawn
-from world.actions.phases import MOST_PHASES, create_phase
 from world.engine.lock import Lock
 from world.models import Game, Phase
+from world.phases.actions.phases import MOST_PHASES, create_phase
 from world.rules.names import name_key
 
 FIELD = "phase"

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from PIL import Image
 
 from game.files.whole import archive
-from world.actions.base_maps import discard_unused_maps, folder_lock
+from world.games.actions.base_maps import discard_unused_maps, folder_lock
 from world.maps import store, uploads
 from world.maps.grid import DEEPEST_ZOOM
 from world.models import Game

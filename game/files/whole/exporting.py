@@ -16,10 +16,10 @@ from django.utils.duration import duration_iso_string
 from game.files.whole import archive, base_map, tables
 from world.db.reading import one_moment
 from world.engine.cloning import copy_of_file
-from world.engine.exposures import exposures_in
 from world.models import Game
 from world.models.purposes import rows_in_game
 from world.models.teams import Team, TeamIds
+from world.quests.queries.exposures import exposures_in
 
 
 def export_game(game: Game) -> bytes:

@@ -12,9 +12,6 @@ from game.files.places.importing import EVENT
 from game.files.whole import base_map, dates, tables
 from game.files.whole.archive import Archive
 from game.files.whole.staging import Stage, scratch_slug
-from world.actions.cloning import copy_set_up
-from world.actions.games import create_game, update_game
-from world.actions.hidden_games import discarding, hide
 from world.db.transactions import write_transaction
 from world.engine.batches import PartlyDone, long_work
 from world.engine.cloning import Cloning
@@ -22,6 +19,9 @@ from world.engine.dates import beginning_of
 from world.engine.lock import Lock
 from world.files.summaries import Outcome, Summary
 from world.files.text import File
+from world.games.actions.cloning import copy_set_up
+from world.games.actions.games import create_game, update_game
+from world.games.actions.hidden_games import discarding, hide
 from world.models import Game, Job
 from world.models.purposes import rows_in_game
 

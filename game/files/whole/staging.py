@@ -15,14 +15,15 @@ from django.db import DataError, IntegrityError, models
 from django.utils.translation import gettext as _
 
 from game.files.whole import archive, base_map, tables
-from world.actions.hidden_games import hide
-from world.actions.quest_editing import check_stored_quests
 from world.db.transactions import write_transaction
 from world.engine.batches import Work
-from world.engine.exposures import exposures_in, refuse_new
 from world.files.roles import UNDATED
-from world.models import Game, Job, Quest, Timed
+from world.games.actions.hidden_games import hide
+from world.models import Game, Job, Timed
 from world.models.teams import Team, TeamIds
+from world.quests.actions.editing import check_stored_quests
+from world.quests.models import Quest
+from world.quests.queries.exposures import exposures_in, refuse_new
 
 MAX_WEIGHT = 1_000_000
 # For the columns of play that must hold something. Nobody plays the scratch game.

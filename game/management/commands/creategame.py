@@ -3,7 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandParser
 
-from world.actions.games import create_game
+from world.games.actions.games import create_game
 from world.management.base import ACTOR, GameCommand
 
 

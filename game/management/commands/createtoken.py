@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from world.access.roles import OWNER
-from world.actions.games import create_api_token
+from world.games.actions.games import create_api_token
 from world.management.base import ACTOR, GameCommand, find_game
 from world.sessions.known_roles import all_roles
 

@@ -9,7 +9,7 @@ from tests.support.clock import after
 from tests.support.factories import make_artifact, make_player, make_quest, make_type, pick_up
 from tests.support.npcs import make_point
 from tests.support.rooms import make_collectible
-from world.actions.games import update_game
+from world.games.actions.games import update_game
 from world.models.players import LastPosition
 
 

@@ -14,9 +14,10 @@ from tests.support.clock import after
 from tests.support.factories import make_artifact, make_player, pick_up
 from tests.support.npcs import reread
 from tests.support.rooms import make_room
-from world.actions.games import update_game
-from world.actions.players import reissue_access
-from world.models import Game, Objective
+from world.games.actions.games import update_game
+from world.models import Game
+from world.players.actions import reissue_access
+from world.quests.models import Objective
 
 
 @pytest.fixture
@@ -67,7 +68,7 @@ def test_analytics_and_its_filters(admin, game, player, clock):
 
 
 def test_unfound_artifacts_do_not_crowd_out_the_found(admin, game, player, clock, monkeypatch):
-    monkeypatch.setattr("artifacts.analytics.MOST_SPAWNS_LISTED", 1)
+    monkeypatch.setattr("artifacts.views.MOST_SPAWNS_LISTED", 1)
     found, *_unfound = [make_artifact(game) for _ in range(3)]
     pick_up(player, found, clock)
     page = admin.get("/admin/analytics/")

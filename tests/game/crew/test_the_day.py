@@ -3,9 +3,9 @@ from game.push.tasks import send_pushes
 from tests.support.api import fix_at, invalid_fields, ok
 from tests.support.factories import HERE
 from tests.support.npcs import make_point
-from world.actions.gm_overrides import erase_positions
-from world.actions.players import revoke_access
-from world.models import CrewPosition
+from world.crew.models import CrewPosition
+from world.games.actions.erasing import erase_positions
+from world.players.actions import revoke_access
 
 
 def test_the_history_names_the_marshal(game, marshal):

@@ -11,11 +11,11 @@ from game.demo.rooms import add_rooms
 from game.files import formats, startup
 from tests.support.clock import START
 from tests.support.factories import history
-from world.actions.items import save_item
 from world.engine import timers
 from world.engine.lock import locked
 from world.files.summaries import Outcome
 from world.files.text import File
+from world.items.actions import save_item
 
 RULE = "[evolving]\n1 = { to = 2, minutes = 5 }\n"
 

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from game.files import formats
 from tests.game.files.test_whole_game import changed, load
 from tests.support import maps
-from world.actions.base_maps import set_base_map
+from world.games.actions.base_maps import set_base_map
 
 
 def with_map(game, folder, attribution):

@@ -6,10 +6,10 @@ from openpyxl import Workbook
 
 from game.files.players import import_players, read_roster
 from tests.support.factories import history, make_player
-from world.actions.messages import open_pda
-from world.actions.players import check_in, last_check_in, undo_check_in
+from world.actions.joining import open_pda
 from world.files.summaries import Outcome
 from world.files.text import File
+from world.players.actions import check_in, last_check_in, undo_check_in
 
 
 def table(text):

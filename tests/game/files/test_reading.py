@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from collectibles.definitions import RuleDefinition, SpawnDefinition
+from collectibles.rules import RuleDefinition, SpawnDefinition
 from game.files import formats
 from world.files.text import MAX_BYTES, File, decode, encoding_of
 

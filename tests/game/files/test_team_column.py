@@ -6,9 +6,9 @@ from django.test.utils import CaptureQueriesContext
 from game.files.players import import_players, read_roster, teams_in
 from tests.game.files.test_check_in_page import add, upload
 from tests.support.admin import Admin
-from world.actions.players import last_check_in, undo_check_in
-from world.actions.teams import create_team
 from world.files.text import File
+from world.players.actions import last_check_in, undo_check_in
+from world.teams.actions import create_team
 
 
 def table(text):

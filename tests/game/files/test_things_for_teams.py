@@ -14,11 +14,14 @@ from tags.actions import KEEP_CODES, make_tags
 from tags.models import ScanTarget, Tag
 from tests.support.factories import make_artifact
 from tests.support.npcs import make_point
-from world.actions import phases, quests, teams
-from world.actions.cloning import clone_game
-from world.engine.objectives import Goal
 from world.files.text import File
-from world.models import Phase, Quest
+from world.games.actions.cloning import clone_game
+from world.models import Phase
+from world.phases.actions import phases
+from world.quests.actions import quests
+from world.quests.models import Quest
+from world.quests.queries.objectives import Goal
+from world.teams import actions as teams
 
 
 @pytest.fixture

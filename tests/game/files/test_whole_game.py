@@ -22,10 +22,10 @@ from tests.support.admin import Admin
 from tests.support.factories import make_artifact, make_game, make_quest, make_type
 from tests.support.npcs import make_point
 from tests.support.rooms import make_collectible, make_rule
-from world.actions.base_maps import set_base_map
-from world.actions.cloning import clone_game
-from world.actions.games import update_game
 from world.files.text import File
+from world.games.actions.base_maps import set_base_map
+from world.games.actions.cloning import clone_game
+from world.games.actions.games import update_game
 from world.maps import store
 from world.models import Game
 from world.models.purposes import rows_in_game, set_up_models

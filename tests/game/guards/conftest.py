@@ -13,10 +13,11 @@ from tests.support.factories import HERE, give, make_artifact, make_quest
 from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
 from traders.models.deals import Deal
-from world.actions.crew import add_member
-from world.actions.messages import send_message
+from world.crew.actions import add_member
+from world.disputes.models import Dispute
 from world.engine.lock import locked
-from world.models import Dispute, Schedule
+from world.messages.actions.messages import send_message
+from world.models import Schedule
 
 SECRET = "Classified"
 

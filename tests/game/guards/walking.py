@@ -13,7 +13,7 @@ from tests.game.guards.conftest import SECRET
 from tests.support.admin import Admin
 from tests.support.api import GmApi
 from tests.support.crew import Crew
-from world.actions.games import create_api_token
+from world.games.actions.games import create_api_token
 from world.models import CrewMember
 
 CALLERS = ("nobody", "player", "other GM", "GM")

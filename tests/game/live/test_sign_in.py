@@ -2,7 +2,8 @@ import pytest
 
 from game.live.sockets import SIGNED_OUT
 from tests.support.factories import make_player
-from world.actions import games, players
+from world.games.actions import games
+from world.players import actions as players
 
 OURS = "http://testserver"
 

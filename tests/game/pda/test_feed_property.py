@@ -31,9 +31,12 @@ from tests.support.machines import GameMachine
 from tests.support.npcs import make_point, make_template, reread
 from tests.support.pda_model import assert_true_part, comparable
 from tests.support.rooms import make_collectible, make_rule
-from world.actions import games, inventory, items, players, quests
 from world.engine.refusals import Refusal
+from world.games.actions import games
 from world.geo.fixes import Fix
+from world.items import actions as items
+from world.players import actions as players
+from world.quests.actions import quests
 
 pytestmark = pytest.mark.slow
 
@@ -131,7 +134,7 @@ class Play(GameMachine):
     @rule(who=PLAYERS)
     def discard(self, who):
         with suppress(Refusal):
-            inventory.discard(player=self.players[who], slot=1)
+            items.discard(player=self.players[who], slot=1)
 
     @rule(who=PLAYERS)
     def attack(self, who):

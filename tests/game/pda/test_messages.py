@@ -4,9 +4,10 @@ from django.test import Client
 from tests.spawns.test_combat import make_point
 from tests.support.api import invalid_fields, ok
 from tests.support.clock import START, after, iso
-from world.actions.messages import INBOX_MIGRATION, send_message
-from world.actions.players import revoke_access
+from world.actions.joining import INBOX_MIGRATION
+from world.messages.actions.messages import send_message
 from world.models import Game, LastPosition
+from world.players.actions import revoke_access
 
 
 def send(gm_api, text="Lunch", **fields):

@@ -4,8 +4,8 @@ from tests.support.api import ok
 from tests.support.factories import HERE, make_player, make_quest, north
 from tests.support.feed_rig import FeedRig
 from tests.support.pda_model import comparable
-from world.actions.messages import send_message
 from world.engine.lock import locked
+from world.messages.actions.messages import send_message
 from world.models.events import EVERYONE, Recipients
 
 pytestmark = pytest.mark.usefixtures("clock", "no_hold")

@@ -14,10 +14,12 @@ from tests.support.factories import HERE, make_artifact, make_game, make_player,
 from tests.support.feed_rig import FeedRig
 from tests.support.npcs import make_point, make_template
 from tests.support.pda_model import PdaModel, assert_true_part, comparable, is_circle
-from world.actions import games, quests, teams
 from world.engine.refusals import Refusal
+from world.games.actions import games
 from world.geo.cells import Box, cell_at, cells_around, cells_in
 from world.geo.geometry import Place, distance, random_place, travel
+from world.quests.actions import quests
+from world.teams import actions as teams
 
 pytestmark = pytest.mark.slow
 

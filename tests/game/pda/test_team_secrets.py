@@ -29,12 +29,14 @@ from tests.support.pda_model import comparable
 from tests.support.player_routes import player_routes
 from traders.actions.editing import create_trader
 from traders.models import Trader
-from world.actions import games, quests
-from world.actions.messages import send_message
-from world.actions.teams import change_team, create_team
 from world.engine.refusals import Refusal
+from world.games.actions import games
 from world.geo.geometry import Place
-from world.models import Message, Quest
+from world.messages.actions.messages import send_message
+from world.messages.models import Message
+from world.quests.actions import quests
+from world.quests.models import Quest
+from world.teams.actions import change_team, create_team
 from world.tracking import positions
 
 pytestmark = pytest.mark.slow

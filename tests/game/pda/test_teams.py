@@ -6,14 +6,15 @@ from artifacts.actions.placing import respawn_now
 from tests.support.api import invalid_fields, ok
 from tests.support.factories import HERE, make_artifact, make_player, make_quest, north, pick_up
 from tests.support.feed_rig import FeedRig
-from world.actions import games
-from world.actions.gm_overrides import erase_positions
-from world.actions.messages import send_message
-from world.actions.players import revoke_access
-from world.actions.teams import change_team, create_team
 from world.engine.lock import locked
-from world.models import Message, Player
+from world.games.actions import games
+from world.games.actions.erasing import erase_positions
+from world.messages.actions.messages import send_message
+from world.messages.models import Message
+from world.models import Player
 from world.models.events import Recipients
+from world.players.actions import revoke_access
+from world.teams.actions import change_team, create_team
 from world.tracking import positions
 
 

@@ -6,7 +6,7 @@ from game.push.tasks import send_pushes
 from tests.game.live.conftest import live  # noqa: F401
 from tests.game.push.service import PushService
 from tests.support.api import ok
-from world.actions.messages import send_message
+from world.messages.actions.messages import send_message
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from game.push import dispatch, presence, safety, sending
 from game.push.models import Delivery
 from game.push.tasks import send_pushes
 from tests.support.factories import HERE, make_artifact
-from world.actions import players
-from world.actions.messages import send_message
-from world.actions.pausing import call_cease_fire, give_all_clear
+from world.messages.actions.messages import send_message
+from world.pauses.actions import call_cease_fire, give_all_clear
+from world.players import actions as players
 
 
 def titles(browser):

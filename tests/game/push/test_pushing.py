@@ -11,9 +11,9 @@ from game.push.models import Cursor, Subscription
 from game.push.tasks import send_pushes
 from tests.support.api import ok
 from tests.support.factories import HERE, make_artifact, make_quest, north
-from world.actions import players
-from world.actions.messages import send_message
-from world.actions.teams import change_team, create_team
+from world.messages.actions.messages import send_message
+from world.players import actions as players
+from world.teams.actions import change_team, create_team
 
 
 @pytest.fixture

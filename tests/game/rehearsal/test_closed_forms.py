@@ -18,9 +18,9 @@ from tests.support.clock import after
 from tests.support.factories import make_artifact, make_quest, make_type, north
 from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
-from world.actions.schedules import save_schedule
 from world.models import Schedule
 from world.rules.timetables import Span
+from world.schedules.actions import save_schedule
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -6,7 +6,7 @@ from game.rehearsal.report import rehearse
 from tests.support.clock import after
 from tests.support.factories import make_artifact, make_quest
 from tests.support.rooms import make_collectible, make_item, make_rule
-from world.actions.games import update_game
+from world.games.actions.games import update_game
 
 
 def outcome(game):

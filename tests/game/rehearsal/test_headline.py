@@ -12,9 +12,10 @@ from tests.support.factories import make_artifact, make_quest, make_type, north
 from tests.support.npcs import make_point, make_template
 from tests.support.traders import line, open_trader
 from traders.models import Trader
-from world.actions import quests, teams
-from world.engine.objectives import Goal
-from world.models import Quest
+from world.quests.actions import quests
+from world.quests.models import Quest
+from world.quests.queries.objectives import Goal
+from world.teams import actions as teams
 
 pytestmark = pytest.mark.usefixtures("clock")
 

@@ -11,7 +11,7 @@ from tests.support.api import ok
 from tests.support.factories import make_artifact, make_quest, make_type, north
 from tests.support.npcs import make_point, make_template, reread, strike
 from tests.support.rooms import make_collectible, make_rule, take
-from world.models import QuestRun
+from world.quests.models import QuestRun
 
 
 def redo(step, api, gm_api):

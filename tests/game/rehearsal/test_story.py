@@ -12,9 +12,11 @@ from tags.models import Tag
 from tests.support.admin import Admin, page_of
 from tests.support.factories import make_artifact, make_player, make_quest, north
 from tests.support.npcs import make_point, make_template
-from world.actions import phases, quests, teams
-from world.engine.objectives import Goal
-from world.models import Quest
+from world.phases.actions import phases
+from world.quests.actions import quests
+from world.quests.models import Quest
+from world.quests.queries.objectives import Goal
+from world.teams import actions as teams
 
 pytestmark = pytest.mark.usefixtures("clock")
 

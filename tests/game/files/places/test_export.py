@@ -13,7 +13,7 @@ from spawns.models import SpawnPoint
 from tests.support.areas import ring
 from tests.support.factories import make_artifact, make_game
 from tests.support.npcs import make_point, make_template
-from world.actions.areas import save_area
+from world.areas.actions import save_area
 from world.files.text import File
 from world.geo.geometry import Place, random_place
 from world.models import Area

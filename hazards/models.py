@@ -1,0 +1,61 @@
+import uuid
+from functools import cached_property
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from world.geo.fences import Region
+from world.geo.geometry import Place
+from world.geo.ground import middle_of
+from world.models import ForTeams, Game
+from world.models.areas import validate_polygon
+from world.models.fields import within
+from world.models.purposes import SetUp
+
+
+class Hazard(ForTeams):
+    """An area that harms, protects or brings back."""
+
+    purpose = SetUp()
+
+    class Kind(models.TextChoices):
+        ANOMALY = "anomaly", _("Anomaly")
+        SHELTER = "shelter", _("Shelter")
+        BASE = "base", _("Base")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    kind = models.CharField(_("kind"), max_length=8, choices=Kind, default=Kind.ANOMALY)
+    name = models.CharField(_("name"), max_length=100)
+    # GeoJSON, as an area's.
+    geometry = models.JSONField(_("outline"), validators=[validate_polygon])
+    dose_per_minute = models.IntegerField(
+        _("dose a minute"),
+        default=20,
+        validators=within((0, 6000)),
+        help_text=_("A dose of 100 kills: at 20 that takes five minutes, at 600 ten seconds."),
+    )
+    visible = models.BooleanField(
+        _("shown on players' maps"),
+        default=True,
+        help_text=_("Near a hidden anomaly, the PDA only clicks and warns."),
+    )
+    wait_seconds = models.IntegerField(
+        _("the dead wait here, seconds"), default=60, validators=within((0, 86_400))
+    )
+
+    class Meta:
+        verbose_name = _("hazard")
+        verbose_name_plural = _("hazards")
+        ordering = ["kind", "name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def place(self) -> Place:
+        return middle_of(self.geometry)
+
+    @cached_property
+    def region(self) -> Region:
+        return Region([self])

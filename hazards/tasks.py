@@ -1,8 +1,0 @@
-from celery import shared_task
-
-from hazards.actions import dying
-
-
-@shared_task
-def finish_ended_games() -> None:
-    dying.finish_ended_games()

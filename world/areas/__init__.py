@@ -1,0 +1,1 @@
+"""The boundary, no-go areas, zones and quest areas."""

@@ -1,0 +1,1 @@
+"""Marshals and others who help to run a game."""

@@ -1,0 +1,1 @@
+"""Claims that arrived second but say that they were first."""

@@ -1,0 +1,1 @@
+"""The game itself: its settings, start, end, reset, clones and history."""

@@ -1,0 +1,23 @@
+from django.utils.translation import gettext as _
+
+from world.actions.clearing import clear
+from world.engine import receipts
+from world.engine.batches import long_work
+from world.models import Game, Job
+from world.models.purposes import rows_in_game, whereabouts_models
+from world.tracking import positions
+
+
+def erase_positions(*, game: Game, by: str = "") -> None:
+    """Last known positions, and the attempts, jumps and kept answers that tell whereabouts.
+
+    Only rows: `game.backups.erasing` sees to the database's files and the backups.
+    """
+    with long_work(game.pk, Job(kind=Job.Kind.ERASING), by=by) as work:
+        game.jobs.filter(kind=Job.Kind.ERASING, interrupted=True).delete()
+        positions.forget(game.players.values_list("pk", flat=True))
+        for model in whereabouts_models():
+            clear(work, rows_in_game(model, game.pk))
+        for part in work.parts(receipts.telling_of(game.pk), _("Deleting")):
+            part.update(**receipts.ERASED)
+        work.lock.emit("game.positions_erased", game)

@@ -1,0 +1,1 @@
+from world.games.admin import events, games  # noqa: F401

@@ -1,0 +1,1 @@
+"""Kinds of item, and what is in the bags."""

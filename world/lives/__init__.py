@@ -1,0 +1,1 @@
+"""Death and return: lives, bases and loot."""

@@ -1,0 +1,158 @@
+"""Death, and the bar that it puts in a player's way."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from world.access import tokens
+from world.actions.editing import current
+from world.actions.playing import require_not_over, turn_of
+from world.db.compiled import compiled
+from world.engine.batches import long_work
+from world.engine.lock import Lock, locked
+from world.engine.refusals import Refusal
+from world.engine.timers import only_if_due
+from world.lives.actions import backlog, returning
+from world.lives.models import Life, PastDeath
+from world.lives.signals import player_died
+from world.models import Game, Player
+from world.models.games import is_past_its_end
+
+DEAD = "DEAD"
+LOOT_CODE_LENGTH = 8
+
+
+def life_of(lock: Lock, player: Player) -> Life:
+    """Brought up to the lock's time. It is unsaved for a player who has no row yet."""
+    life = next(iter(_lives(player.pk)), None) or Life(game=lock.game)
+    life.player = player
+    if life.backlog:
+        # Unlike a timer, also once the game is over.
+        lock.if_refused(partial(life_of, lock, player))
+        # It is no part of a turn that was sent late.
+        happened_at, lock.happened_at = lock.happened_at, None
+        try:
+            with lock.savepoint(by=""):
+                settle(lock, life)
+        finally:
+            lock.happened_at = happened_at
+    _settle_if_due(lock, life)
+    return life
+
+
+def settle(lock: Lock, life: Life) -> None:
+    """Does what is in their backlog, and brings them back if it is time."""
+    if not life.backlog:
+        returning.settle(lock, life)
+        return
+    # Someone whose return was due at a strike returns before they are struck.
+    if not life.alive:
+        returning.plan_again(lock, life)
+    noted, died_at, dead_since = life.backlog, life.struck_at, life.struck_by_timer
+    life.backlog, life.struck_at, life.struck_by_timer = "", None, None
+    if noted == Life.Backlog.DEATH and life.alive:
+        assert died_at and dead_since
+        _write_death(lock, life, Life.Cause.EMISSION, died_at, dead_since)
+        return
+    if noted == Life.Backlog.LISTING:
+        lock.emit("life.spared" if life.spared_at else "life.unlisted", life, player=life.player)
+    life.wait_until(life.timer_at)
+    returning.save(life)
+
+
+_settle_if_due = only_if_due(settle)
+
+
+def finish_short_backlog(lock: Lock) -> None:
+    lives = backlog.first_in_line(lock.game.pk, backlog.AT_ONCE + 1)
+    for life in lives if len(lives) <= backlog.AT_ONCE else ():
+        settle(lock, life)
+
+
+def finish_ended_games() -> None:
+    """The sweep leaves these alone, but an emission may have been their last moment."""
+    now = timezone.now()
+    is_over = Q(game__ended_at__isnull=False) | is_past_its_end(now, "game__")
+    left = Life.objects.filter(is_over, due_at__lte=now).exclude(backlog="").order_by()
+    for game_id in left.values_list("game_id", flat=True).distinct():
+        with suppress(Game.DoesNotExist), long_work(game_id) as work:
+            while lives := backlog.first_in_line(game_id, backlog.AT_ONCE):
+                for life in lives:
+                    settle(work.lock, life)
+                work.give_way()
+
+
+def die(lock: Lock, player: Player, *, cause: str) -> None:
+    """The dead do not die again. It reads their `Life` afresh, so save yours first."""
+    life = life_of(lock, player)
+    if life.alive:
+        _write_death(lock, life, cause, lock.happened_at or lock.now, lock.timer_now)
+
+
+def _write_death(lock: Lock, life: Life, cause: str, at: datetime, by_timer: datetime) -> None:
+    life.died_at, life.dead_since, life.cause = at, by_timer, cause
+    life.deaths += 1
+    life.spared_at = None
+    life.loot_code = tokens.new_code(LOOT_CODE_LENGTH)
+    life.wait_until(returning.plan(lock, life))
+    returning.save(life)
+    lock.emit("life.died", life, player=life.player, cause=cause)
+    player_died.send(lock, life.player)
+    if life.timer_at and life.timer_at <= lock.timer_now:
+        returning.settle(lock, life)
+
+
+def report_hit(*, player: Player, age: timedelta | None = None) -> Life:
+    """A hit from before their last return belongs to a life that has already ended."""
+    with turn_of(player, despite=[DEAD], age=age) as (lock, player):
+        life_of(lock, player)
+        if not PastDeath.objects.filter(player=player, until__gt=lock.happened_at or lock.now).exists():
+            die(lock, player, cause=Life.Cause.HIT)
+        return life_of(lock, player)
+
+
+def kill(*, player: Player, by: str = "") -> Life:
+    with locked(player.game_id, by=by) as lock:
+        player = current(lock, player)
+        require_not_over(lock)
+        die(lock, player, cause=Life.Cause.MARSHAL)
+        return life_of(lock, player)
+
+
+def revive(*, player: Player, by: str = "") -> Life:
+    """Also someone with no life left, who gets one more. The living stay as they are."""
+    with locked(player.game_id, by=by) as lock:
+        life = life_of(lock, current(lock, player))
+        if not life.alive:
+            returning.bring_back(lock, life, "life.revived")
+        return life
+
+
+def is_alive(lock: Lock, player: Player) -> bool:
+    return life_of(lock, player).alive
+
+
+def require_alive(lock: Lock, player: Player, despite: Collection[str]) -> None:
+    """What was sent late is judged by the moment at which it was done."""
+    if DEAD in despite:
+        return
+    life, moment = life_of(lock, player), lock.happened_at or lock.now
+    if life.died_at and moment >= life.died_at:
+        raise Refusal(DEAD, _("You are dead."))
+    if life.deaths and moment < lock.now and _was_dead(player, moment):
+        raise Refusal(DEAD, _("You were dead then."))
+
+
+def _was_dead(player: Player, moment: datetime) -> bool:
+    return PastDeath.objects.filter(player=player, since__lte=moment, until__gt=moment).exists()
+
+
+@compiled
+def _lives(player_id: UUID) -> QuerySet[Life]:
+    return Life.objects.filter(player_id=player_id)

@@ -1,0 +1,131 @@
+"""The way back: a wait at a base or, for someone whom no base admits, a timer."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from world.db import bulk
+from world.engine.lock import Lock
+from world.geo.belief import Sighting, Track
+from world.geo.fences import Fence, Region, Watch
+from world.geo.fixes import WORST_USABLE_ACCURACY
+from world.lives.actions import backlog
+from world.lives.models import DEAD, BaseStay, Life, PastDeath
+from world.lives.signals import Base, ask_bases, player_returned
+from world.models import Game, Player
+from world.models.events import Recipients
+
+
+class BaseFence(Fence):
+    """Easier to enter than most, or poor signal would keep the dead out for ever."""
+
+    def has_entered(self, track: Track) -> bool:
+        fix = track.believed.fix
+        doubt = min(fix.accuracy, WORST_USABLE_ACCURACY)
+        return track.latest == track.believed and self.regions[0].meters_outside(fix.place) <= doubt
+
+
+def bases_of(game_id: int) -> list[Base]:
+    return [base for answer in ask_bases.send(game_id) for base in answer]
+
+
+def settle(lock: Lock, life: Life) -> None:
+    returns_at = None if life.alive else plan(lock, life)
+    if returns_at and returns_at <= lock.timer_now and not lock.game.over_since(lock.now):
+        bring_back(lock, life, "life.returned")
+    else:
+        life.wait_until(returns_at)
+        save(life)
+
+
+def save(life: Life) -> None:
+    if life.pk:
+        bulk.save_all([life])
+    else:
+        life.save()
+
+
+def bring_back(lock: Lock, life: Life, event_kind: str) -> None:
+    assert life.died_at
+    bulk.insert_all([PastDeath(player=life.player, since=life.died_at, until=lock.now)])
+    life.died_at = life.dead_since = life.at_base_since = life.loot = None
+    life.cause = life.loot_code = life.base_key = ""
+    life.dose, life.dosed_until = 0, lock.now
+    life.wait_until(None)
+    save(life)
+    lock.emit(event_kind, life, player=life.player)
+    player_returned.send(lock, life.player)
+
+
+def bases_changed(lock: Lock) -> None:
+    """For a system whose answer to `ask_bases` has changed. The dead are pointed to the bases of now."""
+    dead = Life.objects.filter(DEAD, game=lock.game).values_list("player_id", flat=True)
+    lock.emit("life.bases_changed", recipients=Recipients(players=frozenset(dead)))
+    _plan_all_again(lock)
+
+
+def _plan_all_again(lock: Lock) -> None:
+    lock.forget()
+    dead = Life.objects.filter(DEAD, game=lock.game)
+    if dead.count() > backlog.AT_ONCE:
+        backlog.note(lock, dead.filter(backlog=""), Life.Backlog.WAIT)
+        return
+    for life in dead.select_related("player"):
+        plan_again(lock, life)
+
+
+def follow_settings(lock: Lock, changed: set[str]) -> None:
+    if changed & {"lives", "return_seconds"}:
+        _plan_all_again(lock)
+
+
+def follow_player(lock: Lock, player: Player) -> None:
+    for life in Life.objects.filter(DEAD, player=player):
+        life.player = player
+        plan_again(lock, life)
+
+
+def plan_again(lock: Lock, life: Life) -> None:
+    before = life.timer_at, life.base_key
+    with lock.savepoint(by=""):
+        settle(lock, life)
+        if not life.alive and before != (life.timer_at, life.base_key):
+            lock.emit("life.wait_changed", life, player=life.player)
+
+
+def plan(lock: Lock, life: Life) -> datetime | None:
+    """When they return, if they stay where they are. Notes the base at which they wait."""
+    assert life.dead_since
+    is_out = life.lives_left(lock.game.lives) == 0
+    bases = [] if is_out else [one for one in lock.recall(bases_of) if one.is_for(life.player.team_id)]
+    base = _base_around(life.player_id, bases) if bases else None
+    life.base_key = base.key if base else ""
+    life.at_base_since = (life.at_base_since or lock.timer_now) if base else None
+    if base and life.at_base_since:
+        return life.at_base_since + timedelta(seconds=base.wait_seconds)
+    return None if bases or is_out else life.dead_since + timedelta(seconds=lock.game.return_seconds)
+
+
+def _base_around(player_id: UUID, bases: list[Base]) -> Base | None:
+    inside = set(BaseStay.objects.filter(player_id=player_id).values_list("fence", flat=True))
+    around = (base for base in bases if base.key in inside)
+    return min(around, key=lambda base: base.wait_seconds, default=None)
+
+
+def _fences(game: Game) -> Iterator[Fence]:
+    return (BaseFence(base.key, [Region([base])]) for base in bases_of(game.pk))
+
+
+def _entered(lock: Lock, player: Player, fence: Fence, seen: Sighting) -> None:
+    follow_player(lock, player)
+
+
+BASES = Watch(
+    stays=BaseStay,
+    fences=_fences,
+    # The dead may wait with the phone in a pocket.
+    leaves_after=None,
+    is_on=lambda game, now: not game.over_since(now),
+    entered=_entered,
+    left=lambda lock, player, key: follow_player(lock, player),
+)

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class LivesConfig(AppConfig):
+    name = "world.lives"
+    label = "world_lives"

@@ -1,0 +1,111 @@
+from datetime import datetime
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from world.models import Player, Timed
+from world.models.purposes import Play, Secret
+from world.models.stays import Stay
+
+# Released migrations made these tables in that app.
+APP_LABEL = "hazards"
+DEAD = models.Q(died_at__isnull=False)
+
+
+class Life(Timed):
+    """A player with no row is alive, and has no dose. Its timer is their return."""
+
+    purpose = Play()
+    running_timers = {"dead_since": DEAD, "at_base_since": DEAD, "struck_by_timer": models.Q(backlog="death")}
+
+    class Cause(models.TextChoices):
+        DOSE = "dose", _("Dose")
+        HIT = "hit", _("Hit")
+        MARSHAL = "marshal", _("A marshal's word")
+        EMISSION = "emission", _("Emission")
+
+    class Backlog(models.TextChoices):
+        """What was decided for many players at once, and is still to be done for this one."""
+
+        DEATH = "death"
+        # Tell that they were put on the list of the spared, or taken off it.
+        LISTING = "listing"
+        # Plan their return again.
+        WAIT = "wait"
+
+    player = models.OneToOneField(Player, models.CASCADE, related_name="+")
+    dose = models.FloatField(default=0)
+    # Time up to here has been counted into the dose.
+    dosed_until = models.DateTimeField(null=True)
+    deaths = models.PositiveIntegerField(default=0)
+    # Of the last deadly emission, if it found no recent fix of theirs.
+    spared_at = models.DateTimeField(null=True)
+    backlog = models.CharField(max_length=8, choices=Backlog, blank=True, default="")
+    # For a death in the backlog: when the emission struck, and the same on the timers' clock.
+    struck_at = models.DateTimeField(null=True)
+    struck_by_timer = models.DateTimeField(null=True)
+
+    # The rest is of the present death.
+    died_at = models.DateTimeField(null=True)
+    cause = models.CharField(max_length=8, choices=Cause, blank=True)
+    loot_code = models.CharField(max_length=16, blank=True)
+    # What a looter took, once one has.
+    loot = models.JSONField(null=True)
+    # These two are on the timers' clock, which a pause and fast-forward move.
+    dead_since = models.DateTimeField(null=True)
+    at_base_since = models.DateTimeField(null=True)
+    base_key = models.CharField(max_length=64, blank=True, default="")
+
+    class Meta(Timed.Meta):
+        app_label = APP_LABEL
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "loot_code"], condition=~models.Q(loot_code=""), name="one_body_per_loot_code"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+    @property
+    def alive(self) -> bool:
+        return self.died_at is None
+
+    def wait_until(self, returns_at: datetime | None) -> None:
+        """A backlog stays due. It goes by the calendar, so that a pause does not hold it up."""
+        self.set_deadlines(timer=returns_at, calendar=self.calendar_at if self.backlog else None)
+
+    def lives_left(self, limit: int | None) -> int | None:
+        """With the one that they are living."""
+        return None if limit is None else max(limit - self.deaths, int(self.alive))
+
+
+class PastDeath(models.Model):
+    """A time in which a player was dead, to judge what their phone sends late."""
+
+    purpose = Play()
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    since = models.DateTimeField()
+    until = models.DateTimeField()
+
+    class Meta:
+        app_label = APP_LABEL
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.since} to {self.until}"
+
+
+class BaseStay(Stay):
+    """A player, dead or alive, is at a base."""
+
+    purpose = Secret(whereabouts=True)
+
+    class Meta(Stay.Meta):
+        app_label = APP_LABEL
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.player} at {self.fence}"

@@ -1,0 +1,1 @@
+"""The GMs' messages, sent at once or at a time."""

@@ -1,0 +1,126 @@
+import uuid
+from typing import NotRequired
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from typing_extensions import TypedDict
+
+from world.models.games import Game
+from world.models.players import Player
+from world.models.purposes import Play, SetUp
+from world.models.teams import ForTeams, Team
+from world.models.timed import Timed
+
+
+class GmMessage(TypedDict):
+    id: int
+    text: str
+    urgent: bool
+    sentAt: str
+    # Only on the message that called a cease-fire. Reading it confirms the cease-fire.
+    ceaseFire: NotRequired[bool]
+
+
+class Message(ForTeams):
+    """From a GM. It is stored, so that a PDA that had no signal still gets it."""
+
+    purpose = Play(outlives_reset=True)
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    # Null for everyone, or for the members of `team_ids`.
+    player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
+    text = models.CharField(max_length=500)
+    urgent = models.BooleanField(default=False)
+    cease_fire = models.BooleanField(default=False, editable=False)
+    at = models.DateTimeField(editable=False)
+
+    class Meta:
+        app_label = "world"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+    @classmethod
+    def for_player(cls, player: Player) -> models.QuerySet["Message"]:
+        """Newest first."""
+        theirs = models.Q(player=None, team_ids=[]) | models.Q(player=player)
+        if player.team_id:
+            # As text, since SQLite cannot look into a JSON list.
+            theirs |= models.Q(team_ids__icontains=str(player.team_id))
+        return cls.objects.filter(theirs, game_id=player.game_id).order_by("-pk")
+
+    @classmethod
+    def to_all(cls, game_id: int) -> models.QuerySet["Message"]:
+        """Newest first."""
+        return cls.objects.filter(game_id=game_id, player=None, team_ids=[]).order_by("-pk")
+
+    def unread_by(self) -> models.QuerySet[Player]:
+        """Someone whose access is revoked cannot read it, and is not waited for."""
+        players = Player.objects.filter(game_id=self.game_id).exclude(token_fingerprint="")
+        if self.player_id:
+            players = players.filter(pk=self.player_id)
+        if self.team_ids:
+            players = players.filter(team__in=self.team_ids)
+        return players.exclude(pk__in=self.reads.values("player_id"))
+
+    def addressee(self) -> str | None:
+        """The name of its player, or those of its teams. None for everyone."""
+        if not self.team_ids:
+            return self.player.name if self.player else None
+        names = Team.objects.filter(pk__in=self.team_ids).values_list("name", flat=True)
+        return ", ".join(names) or gettext("a deleted team")
+
+    def describe(self) -> GmMessage:
+        sent_at = DjangoJSONEncoder().default(self.at)
+        described: GmMessage = {"id": self.pk, "text": self.text, "urgent": self.urgent, "sentAt": sent_at}
+        return {**described, "ceaseFire": True} if self.cease_fire else described
+
+
+class MessageRead(models.Model):
+    """A player has confirmed a message."""
+
+    purpose = Play(outlives_reset=True)
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="reads", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    at = models.DateTimeField()
+
+    class Meta:
+        app_label = "world"
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["message", "player"], name="one_read_per_player")]
+
+    def __str__(self) -> str:
+        return f"{self.message} ({self.player})"
+
+
+class TimedMessage(Timed, ForTeams):
+    """A GM's message that is written beforehand."""
+
+    purpose = SetUp()
+    waits_for_resume = True
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        SENT = "sent", _("Sent")
+        # Its time had passed when it was cloned or imported, or a GM skipped it after a pause.
+        MISSED = "missed", _("Not sent")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    text = models.CharField(_("message"), max_length=500)
+    at = models.DateTimeField(_("time"))
+    urgent = models.BooleanField(_("urgent"), default=False)
+    state = models.CharField(_("state"), max_length=8, choices=State, default=State.WAITING, editable=False)
+    sent_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta(Timed.Meta):
+        app_label = "world"
+        verbose_name = _("timed message")
+        verbose_name_plural = _("timed messages")
+        ordering = ["at", "id"]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,1 @@
+"""The pause and the cease-fire."""

@@ -1,0 +1,1 @@
+"""Players, their cards and check-in."""

@@ -1,0 +1,15 @@
+from django.utils.translation import gettext_lazy as _
+
+from world.engine.systems import System
+
+PLAYERS = System(
+    gm_routers=(".api.gm_router",),
+    player_routers=(".api.player_router",),
+    event_labels={
+        "player.created": _("Player added"),
+        "player.deleted": _("Player deleted"),
+        "player.reissued": _("New join link issued"),
+        "player.renamed": _("Player renamed"),
+        "player.revoked": _("Player's access revoked"),
+    },
+)

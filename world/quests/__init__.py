@@ -1,0 +1,1 @@
+"""Quests: objectives, progress and rewards."""

@@ -1,0 +1,1 @@
+from world.quests.admin import quests  # noqa: F401

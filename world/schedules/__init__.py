@@ -1,0 +1,1 @@
+"""Respawn delays by the time of day."""

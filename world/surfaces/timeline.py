@@ -1,8 +1,0 @@
-from world.engine import timeline
-from world.surfaces.console import Console
-
-CONSOLE = Console(
-    scripts=("world/console-timeline.js",),
-    styles=("world/console-timeline.css",),
-    page_data=lambda game: {"timeline-subjects": timeline.subjects()},
-)
