@@ -33,7 +33,7 @@ def measure() -> None:
 
     readings, loops, sizes = [], [], []
     for number in range(ROUNDS):
-        gm_overrides.send_message(game=game, text=f"Everyone back to the base camp, please ({number}).")
+        items.send_message(game=game, text=f"Everyone back to the base camp, please ({number}).")
         started = time.process_time()
         reading = rig.read()
         has_read = time.process_time()

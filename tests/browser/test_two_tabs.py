@@ -2,17 +2,27 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_pda import north
 from tests.support.server import SPOT
 
+NO_REFERRER = """addEventListener("DOMContentLoaded", () =>
+    document.head.insertAdjacentHTML("beforeend", '<meta name="referrer" content="origin">'))"""
 
-def test_two_games_in_two_tabs(server, chromium):
+
+@pytest.mark.parametrize("lacking", ["nothing", "the referrer", "the script"])
+def test_two_games_in_two_tabs(server, chromium, lacking):
     ours, theirs = server.new_game(), server.new_game()
     ours.post("players", {"name": "Wolf"}), theirs.post("players", {"name": "Wolverine"})
     tab = chromium.admin(server, ours.slug)
     other = tab.context.new_page()
+    if lacking == "the referrer":
+        tab.context.add_init_script(NO_REFERRER)
+    elif lacking == "the script":
+        tab.context.route("**/game-links*.js", lambda route: route.abort())
+    tab.reload()
 
     def click(selector):
         other.goto(f"/admin/?_game={theirs.slug}")

@@ -29,9 +29,10 @@ def test_every_link_stays_with_the_game(admin, game, other_game, page):
     html = re.sub(r'(?s)<details class="game-switch">.*?</details>', "", admin.text(f"{page}?_game=zone"))
     links = {urljoin(page, unescape(link)) for link in re.findall(r'<a [^>]*?href="([^"#]+)"', html)}
     assert len(links) > 5
+    clicked = BROWSER | {"Referer": f"http://testserver{page}?_game=zone"}
     for link in links:
         admin.get(f"/admin/?_game={other_game.slug}")
-        assert admin.get(link, follow=True).wsgi_request.game == game, link
+        assert admin.get(link, headers=clicked, follow=True).wsgi_request.game == game, link
 
 
 def test_an_address_made_by_a_script_follows_its_page(admin, game, other_game):
@@ -48,6 +49,14 @@ def test_a_browser_gets_the_game_into_its_address_and_the_filters_hold(admin, ot
     response = admin.get(f"{PLAYERS}?q=Str", headers=BROWSER, follow=True)
     assert response.redirect_chain == [(f"{PLAYERS}?q=Str&_game={other_game.slug}", 302)]
     assert [row.name for row in response.context["cl"].result_list] == ["Stranger"]
+
+
+def test_a_form_whose_address_names_no_game_is_sent_on_to_that_of_its_page(admin):
+    add = f"{PLAYERS}add/"
+    sent = BROWSER | {"Referer": f"http://testserver{add}?_game=zone"}
+    response = admin.post(add, {"name": "Wolf"}, headers=sent)
+    assert (response.status_code, response.url) == (307, f"{add}?_game=zone")
+    assert not Player.objects.filter(name="Wolf").exists()
 
 
 def test_a_save_leads_on_to_the_same_game(admin, player):

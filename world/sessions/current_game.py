@@ -1,6 +1,7 @@
 """Which game a GM is working on. Every admin page shows that one alone, in its time zone.
 
 Tabs share one session, so for a GM with several games each page carries its own in its address.
+A request that names no game takes that of the page it came from.
 """
 
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from django.utils import timezone
 from world.models import Game
 from world.models.jobs import shown_games
 from world.sessions.crew_sessions import CrewUser
-from world.sessions.game_links import ADMIN, PARAMETER, page_with_game, query_in_admin, with_game
+from world.sessions.game_links import ADMIN, PARAMETER, query_in_admin, with_game
 
 SESSION_KEY = "current_game"
 ONLY_GAME_KEY = "only_game"
@@ -61,15 +62,16 @@ class CurrentGameMiddleware:
         _remember(request, SESSION_KEY, game.pk)
         if not has_others:
             _remember(request, ONLY_GAME_KEY, game.slug)
-        if request.method == "GET":
-            if in_address and not has_others:
-                return HttpResponseRedirect(f"{request.path}?{request.GET.urlencode()}".rstrip("?"))
-            # A browser's address bar must name the game: a reload, Back and the referrer rest on it.
-            if has_others and not in_address and "text/html" in request.headers.get("Accept", ""):
-                return HttpResponseRedirect(with_game(request, request.get_full_path(), game.slug))
+        if request.method == "GET" and in_address and not has_others:
+            return HttpResponseRedirect(f"{request.path}?{request.GET.urlencode()}".rstrip("?"))
+        # A browser's address bar must name the game: a reload, Back and the referrer rest on it.
+        if has_others and not in_address and "text/html" in request.headers.get("Accept", ""):
+            address = with_game(request, request.get_full_path(), game.slug)
+            return HttpResponseRedirect(address, preserve_request=request.method != "GET")
         with timezone.override(game.zone):
             response = self.get_response(request)
-        _keep_to_game(request, response)
+        if response.has_header("Location"):
+            _name_game_in_redirect(request, response)
         return response
 
 
@@ -82,7 +84,6 @@ def _take_from_query(request: Any) -> str | None:
 
 
 def _game_of_referrer(request: Any) -> str | None:
-    """For the addresses that a page's scripts make."""
     referrer = request.headers.get("Referer")
     query = query_in_admin(request, referrer) if referrer else None
     if query is None:
@@ -97,16 +98,8 @@ def _remember(request: HttpRequest, key: str, value: object) -> None:
         request.session[key] = value
 
 
-def _keep_to_game(request: Any, response: HttpResponse) -> None:
-    if response.has_header("Location"):
-        # Read again, since the view may have made a game and moved on to it, or deleted this one.
-        slugs = dict(games_of(request.user).values_list("pk", "slug"))
-        if len(slugs) > 1 and (slug := slugs.get(request.session.get(SESSION_KEY))):
-            response["Location"] = with_game(request, response["Location"], slug)
-    elif (
-        len(request.games) > 1 and not response.streaming and "text/html" in response.get("Content-Type", "")
-    ):
-        response.content = page_with_game(
-            request, response.content.decode(response.charset), request.game.slug
-        )
-        response.headers.pop("Content-Length")
+def _name_game_in_redirect(request: Any, response: HttpResponse) -> None:
+    # Read again, since the view may have made a game and moved on to it, or deleted this one.
+    slugs = dict(games_of(request.user).values_list("pk", "slug"))
+    if len(slugs) > 1 and (slug := slugs.get(request.session.get(SESSION_KEY))):
+        response["Location"] = with_game(request, response["Location"], slug)
