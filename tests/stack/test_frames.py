@@ -9,8 +9,12 @@ from twisted.internet import tcp
 from twisted.internet.testing import MemoryReactorClock
 from websockets.frames import Frame, Opcode
 
-from game.runtime.protocol import SocketProtocol, frame_of, lone_text
+from game.runtime.protocol import SocketProtocol
 from tests.support.services import HOST, PATIENCE_SECONDS
+
+
+def frame_of(text):
+    return Frame(Opcode.TEXT, text.encode()).serialize(mask=False)
 
 
 class Line:
@@ -89,23 +93,3 @@ def test_frames_stay_in_order_when_the_socket_is_full(line):
     write("straight again")
     assert line.reactor.getWriters() == []
     line.expect(frame_of(texts[-1]))
-
-
-@pytest.mark.parametrize("text", ["x", '{"type":"pong"}', "x" * 125])
-def test_one_short_frame_is_read_without_autobahn(text):
-    assert lone_text(from_client(Opcode.TEXT, text)) == text
-
-
-def test_any_other_bytes_are_left_to_autobahn():
-    whole = from_client(Opcode.TEXT, "fix")
-    others = [
-        *(whole[:-1], whole + whole, Frame(Opcode.TEXT, b"unmasked").serialize(mask=False)),
-        *(from_client(Opcode.TEXT, text) for text in ("", "x" * 126, "Стрілець")),
-        *(from_client(opcode, "fix") for opcode in (Opcode.BINARY, Opcode.PING)),
-        from_client(Opcode.TEXT, "fix", fin=False),
-    ]
-    assert [lone_text(data) for data in others] == [None] * len(others)
-
-
-def from_client(opcode, text, fin=True):
-    return Frame(opcode, text.encode(), fin).serialize(mask=True)
