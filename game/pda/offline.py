@@ -29,8 +29,9 @@ BORROWED = ("leaflet/leaflet.js", "leaflet/leaflet.css", "world/field-map.css")
 
 def shell_files(parts: Sequence[Pda] | None = None) -> list[str]:
     """With these of the systems' parts, or else with all."""
-    folder = (settings.PACKAGE_DIR / "static" / "pda").iterdir()
-    own = sorted(f"pda/{file.name}" for file in folder if file.suffix in (".js", ".css", ".svg"))
+    root = settings.PACKAGE_DIR / "static"
+    files = (file for file in (root / "pda").rglob("*") if file.suffix in (".js", ".css", ".svg"))
+    own = sorted(file.relative_to(root).as_posix() for file in files if file.parent.name != "worker")
     modules = with_imports([*(name for name in own if name.endswith(".js")), *gathered("scripts", parts)])
     others = [*gathered("styles", parts), *gathered("files", parts)]
     return list(dict.fromkeys([*BORROWED, *own, *modules, *others]))

@@ -20,7 +20,7 @@ navigator.geolocation.watchPosition = (onFix, onError) => {
 };
 """
 TWIN = """async (cases) => {
-  const { weigh, hasLeft } = await import("/static/pda/belief.js");
+  const { weigh, hasLeft } = await import("/static/pda/position/belief.js");
   return cases.map((steps) => {
     let track = null;
     return steps.map(([second, north, accuracy]) => {

@@ -8,7 +8,7 @@ const coords = { ...arguments[0], accuracy: 5 };
 navigator.geolocation.clearWatch = (id) => clearInterval(id);
 navigator.geolocation.watchPosition = (report) =>
   setInterval(() => report({ coords, timestamp: Date.now() }), 500);
-import("/static/pda/position.js").then((position) => position.startPosition());
+import("/static/pda/position/gps.js").then((position) => position.startPosition());
 """
 
 

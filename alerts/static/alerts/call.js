@@ -1,11 +1,11 @@
 // Feeds the call's state machine from the outbox and the link. A call waits behind nothing else.
-import { request } from "../pda/api.js";
-import { hearAnew } from "../pda/link.js";
-import { recall, remember } from "../pda/memory.js";
+import { request } from "../pda/connection/api.js";
+import { hearAnew } from "../pda/connection/link.js";
+import { recall, remember } from "../pda/storage/memory.js";
 import { isLinked } from "../pda/obstacles.js";
 import { addEntryKind, submit, waiting, withdraw } from "../pda/outbox.js";
-import { currentFix, secondsSinceFix } from "../pda/position.js";
-import { metersTo } from "../pda/ranges.js";
+import { currentFix, secondsSinceFix } from "../pda/position/gps.js";
+import { metersTo } from "../pda/position/distances.js";
 import { onMessage } from "../pda/registry.js";
 import { state, update, watch } from "../pda/state.js";
 import { NO_CALL, hasArrived, isActive, statusOf, step } from "./call-machine.js";

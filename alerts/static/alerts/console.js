@@ -3,12 +3,12 @@ import { call } from "../console/api.js";
 import { nearestCrew } from "../console/crew.js";
 import { addKind, button, caller, command, may } from "../console/registry.js";
 import { CHIME, SIREN, addAlarm } from "../console/siren.js";
-import { changes, serverNow, showOnConsole, store, timeOfDay } from "../console/store.js";
+import { changes, serverNow, showOnConsole, store, timeOfDay } from "../console/state.js";
 import { clockText } from "../world/clock.js";
 import { ask } from "../world/dialog.js";
 import { byId, fill, h } from "../world/dom.js";
 
-/** @typedef {import("../console/store.js").Row} Row */
+/** @typedef {import("../console/state.js").Row} Row */
 
 const list = h("ul");
 const panel = h("section", { id: "alerts", "aria-label": gettext("Alerts"), hidden: true }, list);

@@ -1,7 +1,7 @@
 // The SOS button and its screen. Calling takes two taps, far apart, which a pocket is unlikely to make.
-import { pressingMessages } from "../pda/inbox.js";
-import { setUnfinished } from "../pda/leaving.js";
-import { confirmMessages } from "../pda/mailbox.js";
+import { pressingMessages } from "../pda/inbox/view.js";
+import { setUnfinished } from "../pda/screen/leave-warning.js";
+import { confirmMessages } from "../pda/inbox/messages.js";
 import { addBanner } from "../pda/registry.js";
 import { watch } from "../pda/state.js";
 import { ceaseFireBand } from "../world/cease-fire.js";

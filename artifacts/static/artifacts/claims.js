@@ -1,8 +1,8 @@
 // The player's own claims, kept on the phone. The server does not say whose a claim is, and lets one
 // run on after a reload or a lost cancel.
-import { request } from "../pda/api.js";
-import { poll } from "../pda/link.js";
-import { recall, remember } from "../pda/memory.js";
+import { request } from "../pda/connection/api.js";
+import { poll } from "../pda/connection/link.js";
+import { recall, remember } from "../pda/storage/memory.js";
 import { isLinked } from "../pda/obstacles.js";
 import { state } from "../pda/state.js";
 import { runsOnPhone } from "./spots.js";

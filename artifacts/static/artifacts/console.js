@@ -11,7 +11,7 @@ import {
   command,
   editLink,
 } from "../console/registry.js";
-import { store, timerNow } from "../console/store.js";
+import { store, timerNow } from "../console/state.js";
 import { clockText } from "../world/clock.js";
 import { ask } from "../world/dialog.js";
 import { fill, h, pageData } from "../world/dom.js";

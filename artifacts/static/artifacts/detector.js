@@ -1,7 +1,7 @@
 // What the detector says, shows and sounds like.
 import { byId, fill } from "../world/dom.js";
 import { barred, isLinked, outOfPlace, whyNot } from "../pda/obstacles.js";
-import { bearingTo, metersTo, nearestMarker, reach } from "../pda/ranges.js";
+import { bearingTo, metersTo, nearestMarker, reach } from "../pda/position/distances.js";
 import { state } from "../pda/state.js";
 import { isRivals } from "./claims.js";
 import { coarseSignal, detectionRange, hasSpots, isSought, runsOnPhone } from "./spots.js";

@@ -1,12 +1,12 @@
 // One hold, from the press to its one clear result.
 import { fill } from "../world/dom.js";
-import { NO_ANSWER, request } from "../pda/api.js";
-import { poll } from "../pda/link.js";
-import { remember } from "../pda/memory.js";
-import { showLoss, showNotice, showRefusal } from "../pda/notices.js";
+import { NO_ANSWER, request } from "../pda/connection/api.js";
+import { poll } from "../pda/connection/link.js";
+import { remember } from "../pda/storage/memory.js";
+import { showLoss, showNotice, showRefusal } from "../pda/screen/notices.js";
 import { barred, outOfPlace } from "../pda/obstacles.js";
-import { currentFix } from "../pda/position.js";
-import { buzz } from "../pda/senses.js";
+import { currentFix } from "../pda/position/gps.js";
+import { buzz } from "../pda/device/sound-and-vibration.js";
 import { state } from "../pda/state.js";
 import { cancelClaim, isOwnClaim, noteClaim } from "./claims.js";
 import { dropMarker, hasSpots, runsOnPhone, sendLater } from "./spots.js";

@@ -1,9 +1,9 @@
 // Artifacts and emissions on the PDA.
-import { circleOf } from "../pda/markers.js";
-import { serverText } from "../pda/messages.js";
-import { latLng } from "../pda/ranges.js";
+import { circleOf } from "../pda/map/markers.js";
+import { serverText } from "../pda/connection/server-messages.js";
+import { latLng } from "../pda/position/distances.js";
 import { addBanner, addHeat, addHunt, addLook, addTexts } from "../pda/registry.js";
-import { askServerTime, secondsUntil } from "../pda/server-clock.js";
+import { askServerTime, secondsUntil } from "../pda/clock/server-clock.js";
 import { state, watch } from "../pda/state.js";
 import { clockText } from "../world/clock.js";
 import { isOwnClaim } from "./claims.js";

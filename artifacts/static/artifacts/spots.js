@@ -2,7 +2,7 @@
 import { fill } from "../world/dom.js";
 import { isLinked } from "../pda/obstacles.js";
 import { addEntryKind, submit, waiting } from "../pda/outbox.js";
-import { metersTo } from "../pda/ranges.js";
+import { metersTo } from "../pda/position/distances.js";
 import { state, update, watch } from "../pda/state.js";
 
 /** @typedef {import("../pda/types").Marker} Marker */

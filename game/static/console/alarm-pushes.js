@@ -1,10 +1,10 @@
 // "Notify this device": the game's alarms reach this browser while the console is closed.
-import { isMadeFor, subscriptionFor } from "../pda/push-subscription.js";
+import { isMadeFor, subscriptionFor } from "../pda/device/push-subscription.js";
 import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
 import { call, read } from "./api.js";
 import { addWarning } from "./registry.js";
-import { slug } from "./store.js";
+import { slug } from "./state.js";
 
 const WORKER = "/static/pda/worker/alarms.js";
 // A browser has one subscription for all games, so each game that wants it remembers the endpoint that it has.

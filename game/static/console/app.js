@@ -18,7 +18,7 @@ import { watchPushes } from "./pushes.js";
 import { may, registered } from "./registry.js";
 import { startShowing } from "./showing.js";
 import { showStatus, startStatus } from "./status.js";
-import { connect } from "./store.js";
+import { connect } from "./state.js";
 
 byId("fast-forward").addEventListener("click", fastForward);
 byId("fast-forward").before(...registered.toolbar);

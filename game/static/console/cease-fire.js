@@ -6,7 +6,7 @@ import { ignoreSecondTap } from "./double-tap.js";
 import { button, command, may } from "./registry.js";
 import { askToResume } from "./resuming.js";
 import { SIREN, addAlarm } from "./siren.js";
-import { changes, showOnConsole, store, timeOfDay } from "./store.js";
+import { changes, showOnConsole, store, timeOfDay } from "./state.js";
 
 const COUNT_EVERY_MS = 2000;
 

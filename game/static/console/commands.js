@@ -3,9 +3,9 @@ import { ask } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { may } from "./registry.js";
-import { pickOnMap, select, slug, store } from "./store.js";
+import { pickOnMap, select, slug, store } from "./state.js";
 
-/** @typedef {import("./store.js").Row} Row */
+/** @typedef {import("./state.js").Row} Row */
 
 /** @param {string} text @param {HTMLElement} control */
 export const labelled = (text, control) => h("label", {}, text, control);

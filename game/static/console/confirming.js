@@ -4,7 +4,7 @@ import { byId, fill, h } from "../world/dom.js";
 import { call, read } from "./api.js";
 import { scanPlayer } from "./player-scanner.js";
 import { addKind, button, kinds, may } from "./registry.js";
-import { changes, kindOf, select, store } from "./store.js";
+import { changes, kindOf, select, store } from "./state.js";
 
 /** @typedef {{questId: string, title: string, objective: number, text: string, count: number, progress: number}} Task */
 /** @typedef {{player: {id: string, name: string, teamId: string | null}, confirmable: Task[]}} ToConfirm */

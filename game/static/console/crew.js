@@ -2,9 +2,9 @@
 import { pageData } from "../world/dom.js";
 import { SILENT_MS, timeText } from "./looks.js";
 import { addKind, caller, editLink } from "./registry.js";
-import { changes, serverNow, store } from "./store.js";
+import { changes, serverNow, store } from "./state.js";
 
-/** @typedef {import("./store.js").Row} Row */
+/** @typedef {import("./state.js").Row} Row */
 
 const MOST_NEAREST = 3;
 const METERS_A_DEGREE = 111_195;

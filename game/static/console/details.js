@@ -2,13 +2,13 @@
 import { byId, fill, h } from "../world/dom.js";
 import { lookOf, timeText } from "./looks.js";
 import { editLink, kindOfRow, partsOf } from "./registry.js";
-import { changes, select, store } from "./store.js";
+import { changes, select, store } from "./state.js";
 import { teamsOf } from "./teams.js";
 
 const [status, facts] = [h("p"), h("div")];
 let drawn = "";
 
-/** @param {import("./store.js").Row} row */
+/** @param {import("./state.js").Row} row */
 function teamFact(row) {
   const names = teamsOf(row)
     .map(({ name }) => name)

@@ -2,7 +2,7 @@
 import { byId, fill, h, timeoutSignal } from "../world/dom.js";
 import { call } from "./api.js";
 import { command } from "./registry.js";
-import { changes, slug, store } from "./store.js";
+import { changes, slug, store } from "./state.js";
 
 const RETRY_MS = 5000;
 const MOST_LISTED = 10;

@@ -3,7 +3,7 @@ import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { addWarning, button, may } from "./registry.js";
-import { changes, serverNow, store } from "./store.js";
+import { changes, serverNow, store } from "./state.js";
 
 async function end() {
   const text = gettext(

@@ -2,7 +2,7 @@
 import { byId, h } from "../world/dom.js";
 import { startCeaseFire } from "./cease-fire.js";
 import { startSiren } from "./siren.js";
-import { changes, connect, isConsole, store } from "./store.js";
+import { changes, connect, isConsole, store } from "./state.js";
 
 // A socket that drops is usually back at once, and the page should not jump for that.
 const TELL_AFTER_MS = 5000;

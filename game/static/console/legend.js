@@ -1,7 +1,7 @@
 // What the dots mean, for the kinds of thing that this game has.
 import { h } from "../world/dom.js";
 import { kinds } from "./registry.js";
-import { store } from "./store.js";
+import { store } from "./state.js";
 import { allTeams } from "./teams.js";
 
 /** @param {{color: string, hollow?: boolean}} look @param {string} label */

@@ -3,7 +3,7 @@ import { byId, fill, h, pageData } from "../world/dom.js";
 import { lookOf } from "./looks.js";
 import { goTo } from "./map.js";
 import { kindOfRow } from "./registry.js";
-import { changes, store } from "./store.js";
+import { changes, store } from "./state.js";
 import { passesFilter, startTeamFilter, teamsOf } from "./teams.js";
 
 /** @type {Record<string, string>} */
@@ -80,7 +80,7 @@ function listTrouble() {
     ?.replaceChildren(...items);
 }
 
-/** Whom it was for, unless the line names them anyway. @param {import("./store.js").Happening} happening */
+/** Whom it was for, unless the line names them anyway. @param {import("./state.js").Happening} happening */
 function whom({ to, playerId, label, by }) {
   if (to) return `→ ${to} `;
   const name = store.rows.get(`player:${playerId}`)?.name;

@@ -2,10 +2,10 @@
 import { clockText } from "../world/clock.js";
 import { fill } from "../world/dom.js";
 import { kindOfRow, partsOf } from "./registry.js";
-import { serverNow, timerNow } from "./store.js";
+import { serverNow, timerNow } from "./state.js";
 import { teamsOf } from "./teams.js";
 
-/** @typedef {import("./store.js").Row} Row */
+/** @typedef {import("./state.js").Row} Row */
 
 export const SILENT_MS = 120_000;
 

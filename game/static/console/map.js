@@ -4,10 +4,10 @@ import { FieldMap } from "../world/field-map.js";
 import { addLegend } from "./legend.js";
 import { lookOf, timeText } from "./looks.js";
 import { button, kinds, registered } from "./registry.js";
-import { changes, pickOnMap, select, store } from "./store.js";
+import { changes, pickOnMap, select, store } from "./state.js";
 import { passesFilter } from "./teams.js";
 
-/** @typedef {import("./store.js").Row} Row */
+/** @typedef {import("./state.js").Row} Row */
 
 // Names and countdowns are written beside the dots while no more than this many need one.
 const MOST_TAGS = 40;

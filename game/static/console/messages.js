@@ -3,9 +3,9 @@ import { ask } from "../world/dialog.js";
 import { byId, fill, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { startReceipts } from "./receipts.js";
-import { store } from "./store.js";
+import { store } from "./state.js";
 
-/** @typedef {import("./store.js").Row} Row */
+/** @typedef {import("./state.js").Row} Row */
 
 /** @typedef {{text: string, urgent: boolean, teamIds?: string[]}} Draft */
 

@@ -3,7 +3,7 @@ import { ask } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { labelled } from "./commands.js";
-import { store } from "./store.js";
+import { store } from "./state.js";
 
 const MOST = 1_000_000_000;
 

@@ -2,7 +2,7 @@
 import { byId, csrfToken, h, timeoutSignal } from "../world/dom.js";
 import { call } from "./api.js";
 import { addWarning, caller } from "./registry.js";
-import { slug } from "./store.js";
+import { slug } from "./state.js";
 
 const SEND_EVERY_MS = 10_000;
 const WANTED = `position of ${caller.memberId}`;

@@ -4,7 +4,7 @@ import { byId, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { ignoreSecondTap } from "./double-tap.js";
 import { askToResume } from "./resuming.js";
-import { changes, store } from "./store.js";
+import { changes, store } from "./state.js";
 
 // Long enough for a tap that was on its way when this GM, or another, paused.
 const REST_AFTER_PAUSE_MS = 2500;

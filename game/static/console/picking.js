@@ -2,7 +2,7 @@
 import { byId, h } from "../world/dom.js";
 import { ignoreSecondTap } from "./double-tap.js";
 import { button } from "./registry.js";
-import { changes, pickOnMap, store } from "./store.js";
+import { changes, pickOnMap, store } from "./state.js";
 
 // A phone that comes out of a pocket must not move something with its first tap.
 const PATIENCE_MS = 60_000;
@@ -15,7 +15,7 @@ const bar = h(
   hint,
   button(gettext("Cancel"), cancel),
 );
-/** @type {import("./store.js").Question | null} */
+/** @type {import("./state.js").Question | null} */
 let shown = null;
 let timer = 0;
 

@@ -1,6 +1,6 @@
 // Finds out who stands in front of you, by their badge or their card. It needs only a #dialog, not the console.
-import { findDetector, shrink, textsIn, toJpeg } from "../pda/scan-camera.js";
-import { showScanner } from "../pda/scan-viewfinder.js";
+import { findDetector, shrink, textsIn, toJpeg } from "../pda/scan/camera.js";
+import { showScanner } from "../pda/scan/viewfinder.js";
 import { ask, askForCode, closeDialog } from "../world/dialog.js";
 import { h } from "../world/dom.js";
 

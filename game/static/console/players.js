@@ -6,7 +6,7 @@ import { cardLink, dropDown, grantItem, labelled, takeItem } from "./commands.js
 import { sendMessage } from "./messages.js";
 import { giveMoney, moneyText } from "./money.js";
 import { addKind, command, editLink } from "./registry.js";
-import { store } from "./store.js";
+import { store } from "./state.js";
 import { allTeams } from "./teams.js";
 
 /** @param {string} id of a player. The card's button may be older than their row. */

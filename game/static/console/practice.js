@@ -3,7 +3,7 @@ import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { button, command, may } from "./registry.js";
-import { changes, serverNow, store } from "./store.js";
+import { changes, serverNow, store } from "./state.js";
 
 const outlook = h("span");
 const banner = h(

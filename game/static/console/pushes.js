@@ -2,7 +2,7 @@
 import { timeoutSignal } from "../world/dom.js";
 import { offerAlarms, renewAlarms } from "./alarm-pushes.js";
 import { registered } from "./registry.js";
-import { slug } from "./store.js";
+import { slug } from "./state.js";
 
 const ASK_EVERY_MS = 15_000;
 

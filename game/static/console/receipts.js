@@ -3,7 +3,7 @@ import { clockText } from "../world/clock.js";
 import { byId, fill, h } from "../world/dom.js";
 import { read } from "./api.js";
 import { button } from "./registry.js";
-import { changes, serverNow, showOnConsole, store, timeOfDay } from "./store.js";
+import { changes, serverNow, showOnConsole, store, timeOfDay } from "./state.js";
 
 // A receipt leaves no event, so the console asks.
 const POLL_MS = 2000;

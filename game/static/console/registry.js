@@ -1,9 +1,9 @@
 // What a system's script adds to the console. It registers as it loads, before the console starts.
 import { h, pageData } from "../world/dom.js";
-import { isConsole } from "./store.js";
+import { isConsole } from "./state.js";
 
 /**
- * @typedef {import("./store.js").Row} Row
+ * @typedef {import("./state.js").Row} Row
  * @typedef {{label: string, color: string, hollow?: boolean, off?: boolean, radius?: number}} Layer
  * @typedef {{layer?: string, label?: string, color?: string, hollow?: boolean}} State
  * @typedef {{facts?: (string | false | null | undefined)[], actions?: (HTMLElement | false)[]}} Card

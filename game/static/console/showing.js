@@ -3,7 +3,7 @@ import { byId } from "../world/dom.js";
 import { crewByDistance } from "./crew.js";
 import { map } from "./map.js";
 import { caller } from "./registry.js";
-import { changes, select, store } from "./store.js";
+import { changes, select, store } from "./state.js";
 
 // Crew who are further off are not on this field.
 const FURTHEST_METERS = 20_000;

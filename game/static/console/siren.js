@@ -1,7 +1,7 @@
 // The crew's alarm: a sound, and the tab's title. A browser keeps a page silent until it has been clicked.
 import { byId, h } from "../world/dom.js";
 import { may } from "./registry.js";
-import { changes, isConsole, store } from "./store.js";
+import { changes, isConsole, store } from "./state.js";
 
 /**
  * @typedef {{pitches: number[], everyMs: number}} Tune

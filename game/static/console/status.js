@@ -4,7 +4,7 @@ import { byId, fill, h } from "../world/dom.js";
 import { signInLink } from "./api.js";
 import { SILENT_MS } from "./looks.js";
 import { addWarning, registered } from "./registry.js";
-import { changes, serverNow, store, timeOfDay } from "./store.js";
+import { changes, serverNow, store, timeOfDay } from "./state.js";
 
 // A timer waits for the next sweep, so a few seconds' delay is normal.
 const LATE_AFTER_SECONDS = 5;

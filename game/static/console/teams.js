@@ -1,9 +1,9 @@
 // Which teams a row belongs to, and the console's choice of one team to look at.
 import { byId, h } from "../world/dom.js";
-import { changes, store } from "./store.js";
+import { changes, store } from "./state.js";
 
 /**
- * @typedef {import("./store.js").Row} Row
+ * @typedef {import("./state.js").Row} Row
  * @typedef {{id: string, name: string, color: string}} Team
  */
 

@@ -1,8 +1,8 @@
 // The player's badge. It is fetched once and kept, so that it shows with no signal.
 import { closeDialog } from "../world/dialog.js";
-import { send } from "./api.js";
-import { recall, remember } from "./memory.js";
-import { showRefusal } from "./notices.js";
+import { send } from "./connection/api.js";
+import { recall, remember } from "./storage/memory.js";
+import { showRefusal } from "./screen/notices.js";
 import { showQr } from "./qr-dialog.js";
 import { state } from "./state.js";
 

@@ -1,8 +1,8 @@
 // Tells of what enters or leaves the bag, such as a GM's gift. It reads the bag itself, so it works on a
 // socket, on polling and after a time with no signal alike.
 import { fill } from "../world/dom.js";
-import { recall, remember } from "./memory.js";
-import { showNews } from "./notices.js";
+import { recall, remember } from "./storage/memory.js";
+import { showNews } from "./screen/notices.js";
 import { state, watch } from "./state.js";
 
 /** @typedef {import("./types").BagSlot} BagSlot */

@@ -1,7 +1,7 @@
 // The balance, and news of what comes and goes. A game with no money shows neither.
 import { byId, fill } from "../world/dom.js";
-import { recall, remember } from "./memory.js";
-import { showNews } from "./notices.js";
+import { recall, remember } from "./storage/memory.js";
+import { showNews } from "./screen/notices.js";
 import { sinceReset, state, watch } from "./state.js";
 
 /** @param {number} amount */

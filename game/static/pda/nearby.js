@@ -1,11 +1,11 @@
 // A row under the map, with a button for the nearest marker of a kind that is in reach.
 import { h } from "../world/dom.js";
-import { act } from "./api.js";
-import { poll } from "./link.js";
-import { showNotice, showRefusal } from "./notices.js";
+import { act } from "./connection/api.js";
+import { poll } from "./connection/link.js";
+import { showNotice, showRefusal } from "./screen/notices.js";
 import { showObstacle, watchObstacles, whyNot } from "./obstacles.js";
-import { currentFix } from "./position.js";
-import { metersTo, nearestMarker, reach } from "./ranges.js";
+import { currentFix } from "./position/gps.js";
+import { metersTo, nearestMarker, reach } from "./position/distances.js";
 
 /**
  * @param {object} offer

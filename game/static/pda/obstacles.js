@@ -1,8 +1,8 @@
 // "Why can't I act now?", for every button: what the server would refuse, said before the press.
 // A press is still sent. The server has the last word, and keeps its refusals for the GMs.
 import { fill } from "../world/dom.js";
-import { WORST_USABLE_ACCURACY, currentFix } from "./position.js";
-import { metersTo, reach } from "./ranges.js";
+import { WORST_USABLE_ACCURACY, currentFix } from "./position/gps.js";
+import { metersTo, reach } from "./position/distances.js";
 import { registered } from "./registry.js";
 import { state, watch } from "./state.js";
 

@@ -1,12 +1,12 @@
 // What the player does waits here until the server has judged it, and goes out in order.
 import { fill, newKey, withRetries } from "../world/dom.js";
-import { send } from "./api.js";
-import { poll } from "./link.js";
-import { recall, remember } from "./memory.js";
-import { showNews, showNotice, showRefusal } from "./notices.js";
-import { amend, entries, put, remove, startStore } from "./outbox-store.js";
+import { send } from "./connection/api.js";
+import { poll } from "./connection/link.js";
+import { recall, remember } from "./storage/memory.js";
+import { showNews, showNotice, showRefusal } from "./screen/notices.js";
+import { amend, entries, put, remove, startStore } from "./outbox/entries.js";
 import { state, update, watch } from "./state.js";
-import { secondsSince, stamp } from "./steady-clock.js";
+import { secondsSince, stamp } from "./clock/steady-clock.js";
 
 /**
  * @typedef {import("./types").Answer} Answer

@@ -1,6 +1,6 @@
 // What a QR code means: /pda/#name=value goes to the system that asked for that name. No address is ever opened.
 import { registered } from "./registry.js";
-import { showView } from "./tabs.js";
+import { showView } from "./screen/tabs.js";
 
 /**
  * @typedef {object} Scannable
@@ -8,7 +8,7 @@ import { showView } from "./tabs.js";
  * @property {{label: string, start: () => unknown}} [typing] the way without a camera
  * @typedef {object} Photo
  * @property {string} id
- * @property {import("./steady-clock.js").Stamp} stamp when it was taken
+ * @property {import("./clock/steady-clock.js").Stamp} stamp when it was taken
  * @property {string[]} [texts] of its QR codes, once the server has read them
  * @property {string} [reason] why the server makes it wait
  */

@@ -160,7 +160,7 @@ export interface State {
   fix: Fix | null;
   /** When the server was last heard, by this phone's clock. */
   heardAt: number | null;
-  unfinished?: import("./leaving.js").Unfinished | null;
+  unfinished?: import("./screen/leave-warning.js").Unfinished | null;
   night: boolean;
   sound: boolean;
   vibration: boolean;
@@ -190,7 +190,7 @@ export interface Entry {
   key: string;
   /** Its place in the queue. */
   number: number;
-  stamp: import("./steady-clock.js").Stamp;
+  stamp: import("./clock/steady-clock.js").Stamp;
   /** It was not judged at once. */
   isLate: boolean;
   /** Why the server put it off. */

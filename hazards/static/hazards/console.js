@@ -3,7 +3,7 @@ import { read } from "../console/api.js";
 import { remove } from "../console/commands.js";
 import { goTo } from "../console/map.js";
 import { addKind, button, command, editLink } from "../console/registry.js";
-import { changes, store } from "../console/store.js";
+import { changes, store } from "../console/state.js";
 import { byId, fill, h } from "../world/dom.js";
 
 // A dose leaves no event, so the console asks.
@@ -21,7 +21,7 @@ const states = Object.entries(names).flatMap(([layer, label]) => [
   [`hidden-${layer}`, { layer, label: fill(gettext("%(kind)s, hidden"), { kind: label }), hollow: true }],
 ]);
 
-/** @param {import("../console/store.js").Row} hazard */
+/** @param {import("../console/state.js").Row} hazard */
 function effect({ hazardKind, dosePerMinute, waitSeconds }) {
   if (hazardKind === "anomaly") return fill(gettext("Dose: %(dose)s a minute"), { dose: dosePerMinute });
   if (hazardKind === "shelter") return gettext("Protects from emissions");

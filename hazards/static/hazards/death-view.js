@@ -1,13 +1,13 @@
 // What the dead see: why, the way back, and the code for a looter.
-import { request } from "../pda/api.js";
-import { recall, remember } from "../pda/memory.js";
-import { showLoss, showNews } from "../pda/notices.js";
+import { request } from "../pda/connection/api.js";
+import { recall, remember } from "../pda/storage/memory.js";
+import { showLoss, showNews } from "../pda/screen/notices.js";
 import { isLinked } from "../pda/obstacles.js";
 import { waiting } from "../pda/outbox.js";
 import { showQr } from "../pda/qr-dialog.js";
-import { metersTo } from "../pda/ranges.js";
-import { buzz } from "../pda/senses.js";
-import { askServerTime, secondsUntil } from "../pda/server-clock.js";
+import { metersTo } from "../pda/position/distances.js";
+import { buzz } from "../pda/device/sound-and-vibration.js";
+import { askServerTime, secondsUntil } from "../pda/clock/server-clock.js";
 import { sinceReset, state, watch } from "../pda/state.js";
 import { clockText } from "../world/clock.js";
 import { ask, closeDialog } from "../world/dialog.js";

@@ -1,9 +1,9 @@
 // The dose meter and its clicks. The phone measures the anomalies that it knows; the server tells of hidden ones.
-import { WORST_USABLE_ACCURACY } from "../pda/belief.js";
-import { metersOutside } from "../pda/ground.js";
+import { WORST_USABLE_ACCURACY } from "../pda/position/belief.js";
+import { metersOutside } from "../pda/position/boundaries.js";
 import { addBanner, addHunt, keepField, onMessage } from "../pda/registry.js";
-import { reportSteadily } from "../pda/reporting.js";
-import { buzz, speaker } from "../pda/senses.js";
+import { reportSteadily } from "../pda/position/reporting.js";
+import { buzz, speaker } from "../pda/device/sound-and-vibration.js";
 import { state, update, watch } from "../pda/state.js";
 import { byId, h } from "../world/dom.js";
 import { knownHazards } from "./outlines.js";

@@ -1,5 +1,5 @@
 // "I'm hit" takes two taps, far apart and in good time, which a pocket is unlikely to make.
-import { showRefusal } from "../pda/notices.js";
+import { showRefusal } from "../pda/screen/notices.js";
 import { whyNot, watchObstacles } from "../pda/obstacles.js";
 import { addEntryKind, submit, waiting } from "../pda/outbox.js";
 import { state } from "../pda/state.js";

@@ -1,8 +1,8 @@
 // What an item in the bag does against a dose.
-import { act } from "../pda/api.js";
+import { act } from "../pda/connection/api.js";
 import { giveUp } from "../pda/bag-news.js";
-import { poll } from "../pda/link.js";
-import { showNews } from "../pda/notices.js";
+import { poll } from "../pda/connection/link.js";
+import { showNews } from "../pda/screen/notices.js";
 import { addItemAction, addItemNote } from "../pda/registry.js";
 import { state } from "../pda/state.js";
 import { fill } from "../world/dom.js";

@@ -3,11 +3,11 @@ import { call } from "../console/api.js";
 import { timeText } from "../console/looks.js";
 import { goTo } from "../console/map.js";
 import { addKind, addPlayerPart, addWarning, button, command, may } from "../console/registry.js";
-import { changes, store } from "../console/store.js";
+import { changes, store } from "../console/state.js";
 import { ask, closeDialog } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
 
-/** @typedef {import("../console/store.js").Row} Row */
+/** @typedef {import("../console/state.js").Row} Row */
 
 const MOST_NAMED = 8;
 const DEAD = { color: "#6b6b6b", edge: "#ff2d2d", label: gettext("Dead") };

@@ -1,8 +1,8 @@
 // Looting the dead, by a scan of their PDA or by the code on it.
-import { act } from "../pda/api.js";
-import { poll } from "../pda/link.js";
+import { act } from "../pda/connection/api.js";
+import { poll } from "../pda/connection/link.js";
 import { moneyText } from "../pda/money.js";
-import { showRefusal } from "../pda/notices.js";
+import { showRefusal } from "../pda/screen/notices.js";
 import { barred } from "../pda/obstacles.js";
 import { onScan } from "../pda/registry.js";
 import { addScannable } from "../pda/scan-codes.js";

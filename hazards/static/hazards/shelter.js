@@ -1,9 +1,9 @@
 // During a deadly emission's warning: the way to the nearest shelter.
-import { metersOutside } from "../pda/ground.js";
+import { metersOutside } from "../pda/position/boundaries.js";
 import { outOfPlace } from "../pda/obstacles.js";
-import { currentFix } from "../pda/position.js";
+import { currentFix } from "../pda/position/gps.js";
 import { addHunt } from "../pda/registry.js";
-import { reportSteadily } from "../pda/reporting.js";
+import { reportSteadily } from "../pda/position/reporting.js";
 import { state, watch } from "../pda/state.js";
 import { fill } from "../world/dom.js";
 import { addStrip, wayTo } from "./strip.js";

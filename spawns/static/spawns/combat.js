@@ -1,13 +1,13 @@
 // The nearest NPC, and the two ways to kill one: attacking, or entering its actor's code.
 import { byId, fill, h } from "../world/dom.js";
-import { act } from "../pda/api.js";
+import { act } from "../pda/connection/api.js";
 import { askForCode } from "../world/dialog.js";
-import { poll } from "../pda/link.js";
-import { showLoss, showNotice, showRefusal } from "../pda/notices.js";
+import { poll } from "../pda/connection/link.js";
+import { showLoss, showNotice, showRefusal } from "../pda/screen/notices.js";
 import { barred, showObstacle, watchObstacles, whyNot } from "../pda/obstacles.js";
 import { addEntryKind, submit } from "../pda/outbox.js";
-import { currentFix } from "../pda/position.js";
-import { metersTo, nearestMarker, reach } from "../pda/ranges.js";
+import { currentFix } from "../pda/position/gps.js";
+import { metersTo, nearestMarker, reach } from "../pda/position/distances.js";
 import { state } from "../pda/state.js";
 
 const ENCOUNTER_METERS = 50;

@@ -1,8 +1,8 @@
 // NPCs on the PDA.
-import { latLng } from "../pda/ranges.js";
+import { latLng } from "../pda/position/distances.js";
 import { addLook, onScan } from "../pda/registry.js";
 import { addScannable, photoOf } from "../pda/scan-codes.js";
-import { sendFromPhoto } from "../pda/scan-photos.js";
+import { sendFromPhoto } from "../pda/scan/photo-queue.js";
 import { state } from "../pda/state.js";
 import { byId, fill, h } from "../world/dom.js";
 import { enterKillCode, sendKillCode, startCombat, tellOfKill } from "./combat.js";

@@ -1,12 +1,12 @@
 // Tags have no place on the map, so a button in the toolbar counts and lists them.
 import { call } from "../console/api.js";
 import { addKind, button, command, editLink, registered } from "../console/registry.js";
-import { changes, select, store } from "../console/store.js";
+import { changes, select, store } from "../console/state.js";
 import { ask, closeDialog } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
 import { phaseFact } from "../world/phase-fact.js";
 
-/** @typedef {import("../console/store.js").Row} Row */
+/** @typedef {import("../console/state.js").Row} Row */
 
 const MOST_NAMED = 5;
 const STATES = { out: gettext("Still out"), taken: gettext("Taken"), void: gettext("Void") };

@@ -1,10 +1,10 @@
 // Printed tags on the PDA: scanned or typed, and the clues that they gave.
-import { recall, remember } from "../pda/memory.js";
-import { showRefusal } from "../pda/notices.js";
+import { recall, remember } from "../pda/storage/memory.js";
+import { showRefusal } from "../pda/screen/notices.js";
 import { addEntryKind, submit } from "../pda/outbox.js";
 import { onScan } from "../pda/registry.js";
 import { addScannable, photoOf } from "../pda/scan-codes.js";
-import { sendFromPhoto } from "../pda/scan-photos.js";
+import { sendFromPhoto } from "../pda/scan/photo-queue.js";
 import { state } from "../pda/state.js";
 import { ask } from "../world/dialog.js";
 import { byId, fill, h } from "../world/dom.js";

@@ -1,10 +1,10 @@
 // The giver's side of a hand-over. Its code lasts when the dialog is closed, and through a reload.
-import { act, request } from "../pda/api.js";
-import { bagActions } from "../pda/bag.js";
-import { poll } from "../pda/link.js";
-import { recall, remember } from "../pda/memory.js";
+import { act, request } from "../pda/connection/api.js";
+import { bagActions } from "../pda/views/bag.js";
+import { poll } from "../pda/connection/link.js";
+import { recall, remember } from "../pda/storage/memory.js";
 import { moneyText } from "../pda/money.js";
-import { showNews } from "../pda/notices.js";
+import { showNews } from "../pda/screen/notices.js";
 import { isLinked, whyNot } from "../pda/obstacles.js";
 import { showQr } from "../pda/qr-dialog.js";
 import { addItemAction } from "../pda/registry.js";

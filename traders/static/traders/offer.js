@@ -1,8 +1,8 @@
 // A person plays the trader: the player shows their badge, and answers the offer.
-import { request } from "../pda/api.js";
+import { request } from "../pda/connection/api.js";
 import { keepBadge, showBadge } from "../pda/badge.js";
-import { poll } from "../pda/link.js";
-import { showNews, showNotice, showRefusal } from "../pda/notices.js";
+import { poll } from "../pda/connection/link.js";
+import { showNews, showNotice, showRefusal } from "../pda/screen/notices.js";
 import { showObstacle, watchObstacles, whyNot } from "../pda/obstacles.js";
 import { addTexts } from "../pda/registry.js";
 import { state } from "../pda/state.js";

@@ -1,7 +1,7 @@
 // Traders on the PDA's map, under it, and in quests.
 import { showObstacle, watchObstacles } from "../pda/obstacles.js";
 import { addObjectiveLook, objectiveButton } from "../pda/quest-objectives.js";
-import { latLng, metersTo, nearestMarker } from "../pda/ranges.js";
+import { latLng, metersTo, nearestMarker } from "../pda/position/distances.js";
 import { addLook } from "../pda/registry.js";
 import { state } from "../pda/state.js";
 import { h } from "../world/dom.js";

@@ -1,12 +1,12 @@
 // A visit to a trader: the offers, the basket and deliveries.
-import { NO_ANSWER, request } from "../pda/api.js";
+import { NO_ANSWER, request } from "../pda/connection/api.js";
 import { giveUp } from "../pda/bag-news.js";
-import { poll } from "../pda/link.js";
+import { poll } from "../pda/connection/link.js";
 import { moneyText } from "../pda/money.js";
-import { showNotice, showRefusal } from "../pda/notices.js";
+import { showNotice, showRefusal } from "../pda/screen/notices.js";
 import { whyNot } from "../pda/obstacles.js";
-import { currentFix } from "../pda/position.js";
-import { metersTo, reach } from "../pda/ranges.js";
+import { currentFix } from "../pda/position/gps.js";
+import { metersTo, reach } from "../pda/position/distances.js";
 import { state, watch } from "../pda/state.js";
 import { fill, h } from "../world/dom.js";
 import { MOST_IN_A_BASKET, emptyBasket, outcomeOf, stillPossible, tradeBody } from "./basket.js";

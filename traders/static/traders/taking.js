@@ -1,8 +1,8 @@
 // The taker's side of a hand-over: see what it is, then accept.
-import { NO_ANSWER, request, send } from "../pda/api.js";
-import { poll } from "../pda/link.js";
+import { NO_ANSWER, request, send } from "../pda/connection/api.js";
+import { poll } from "../pda/connection/link.js";
 import { moneyText } from "../pda/money.js";
-import { showNotice, showRefusal } from "../pda/notices.js";
+import { showNotice, showRefusal } from "../pda/screen/notices.js";
 import { whyNot } from "../pda/obstacles.js";
 import { onScan } from "../pda/registry.js";
 import { addScannable } from "../pda/scan-codes.js";

@@ -2,7 +2,7 @@
 import { call, read } from "../console/api.js";
 import { ignoreSecondTap } from "../console/double-tap.js";
 import { command } from "../console/registry.js";
-import { changes, kindOf, serverNow, store } from "../console/store.js";
+import { changes, kindOf, serverNow, store } from "../console/state.js";
 import { clockText } from "./clock.js";
 import { ask } from "./dialog.js";
 import { byId, fill, h, pageData } from "./dom.js";

@@ -1,0 +1,76 @@
+// How long ago something happened, though the phone's clock is wrong or has been changed since.
+// `performance.now()` alone will not do: it stops while a phone sleeps, and starts anew with each page.
+import { newKey, timeoutSignal } from "../../world/dom.js";
+import { recall, remember } from "../storage/memory.js";
+import { onMessage } from "../registry.js";
+import { state, watch } from "../state.js";
+
+/** @typedef {{at: number, stretch: string, serverAt: number | null}} Stamp */
+
+const JUMP_MS = 2000;
+// A slow link blurs the server's time by less than this.
+const BLUR_MS = 20_000;
+const TIMEOUT_MS = 8000;
+
+// Names a time in which the page was on the screen throughout, so that the phone cannot have slept.
+let stretch = newKey();
+let last = { at: Date.now() + (recall("clock change") ?? 0), ticks: performance.now(), stretch };
+let syncedIn = "";
+
+/** The phone's clock, less the changes to it that were noticed. */
+function now() {
+  let at = Date.now() + (recall("clock change") ?? 0);
+  if (document.hidden) return at;
+  const expected = last.at + performance.now() - last.ticks;
+  if (at < expected - JUMP_MS || (last.stretch === stretch && at > expected + JUMP_MS)) {
+    remember("clock change", expected - Date.now());
+    at = expected;
+  }
+  last = { at, ticks: performance.now(), stretch };
+  return at;
+}
+
+/** @param {string} time */
+function hearServerTime(time) {
+  remember("server ahead", Date.parse(time) - now());
+  syncedIn = stretch;
+}
+
+async function sync() {
+  if (syncedIn === stretch) return;
+  try {
+    const response = await fetch("/healthz", { cache: "no-store", signal: timeoutSignal(TIMEOUT_MS) });
+    const { time } = await response.json();
+    if (time) hearServerTime(time);
+  } catch {
+    // The phone's own count must do.
+  }
+}
+
+/** This moment, in a form that can be stored. @returns {Stamp} */
+export function stamp() {
+  const [at, ahead] = [now(), recall("server ahead")];
+  return { at, stretch, serverAt: ahead === null ? null : at + ahead };
+}
+
+/** @param {Stamp} then */
+export async function secondsSince(then) {
+  // The clock may have been changed unseen, which only the server's time can show.
+  const mayDiffer = then.stretch !== stretch && then.serverAt !== null;
+  if (mayDiffer) await sync();
+  const present = stamp();
+  const byPhone = present.at - then.at;
+  const byServer = (present.serverAt ?? 0) - (then.serverAt ?? 0);
+  const isOff = mayDiffer && syncedIn === stretch && Math.abs(byServer - byPhone) > BLUR_MS;
+  return Math.max(Math.round(isOff ? byServer : byPhone), 1) / 1000;
+}
+
+export function startSteadyClock() {
+  document.addEventListener("visibilitychange", () => {
+    stretch = newKey();
+    now();
+  });
+  onMessage("ping", ({ time }) => hearServerTime(time));
+  watch(["link"], () => ["live", "polling"].includes(state.link) && sync());
+  setInterval(now, JUMP_MS);
+}

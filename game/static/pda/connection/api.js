@@ -1,0 +1,136 @@
+import { byId, csrfToken, newKey, timeoutSignal, withRetries } from "../../world/dom.js";
+import { showRefusal } from "../screen/notices.js";
+
+const TIMEOUT_MS = 8000;
+const SIGN_OUT_MS = 15_000;
+// For so long, doing the same again means "did it work?". Later it is a new action.
+const UNANSWERED_MS = 10 * 60_000;
+const FIX_FIELDS = ["latitude", "longitude", "accuracy"];
+
+export const playerId = byId("pda").dataset.player ?? "";
+/** The code of an answer that never came: the request may or may not have arrived. */
+export const NO_ANSWER = "NO_ANSWER";
+
+/** @typedef {{route: string, target: string, key: string, body: object, at: number}} Action */
+
+const STORE = `unanswered actions of ${playerId}`;
+/** @type {Action[]} Also in storage, since a scanned code opens the PDA anew. */
+let unanswered = [];
+try {
+  unanswered = JSON.parse(localStorage.getItem(STORE) ?? "[]");
+} catch {
+  // Without storage they last as long as the page.
+}
+
+/** @param {Action[]} actions */
+function setUnanswered(actions) {
+  unanswered = actions;
+  try {
+    if (actions.length) localStorage.setItem(STORE, JSON.stringify(actions));
+    else localStorage.removeItem(STORE);
+  } catch {
+    // As above.
+  }
+}
+
+/**
+ * Another verb on the same subject may undo an action, as `rooms/leave` does `rooms/7/enter`.
+ * @param {string} route
+ * @param {string} earlier
+ */
+function supersedes(route, earlier) {
+  const [now, before] = [route, earlier].map((one) => one.split("?")[0].split("/"));
+  return now[0] === before[0] && now.pop() !== before.pop();
+}
+
+/**
+ * The unanswered action that this one repeats, wherever the player now stands, or else a new one.
+ * @param {string} route
+ * @param {object} body
+ */
+function actionFor(route, body) {
+  const target = JSON.stringify(Object.entries(body).filter(([name]) => !FIX_FIELDS.includes(name)));
+  const open = unanswered.filter(
+    (one) => Date.now() - one.at < UNANSWERED_MS && !supersedes(route, one.route),
+  );
+  const repeated = open.find((one) => one.route === route && one.target === target);
+  const action = repeated ?? { route, target, key: newKey(), body, at: Date.now() };
+  setUnanswered(repeated ? open : [...open, action]);
+  return action;
+}
+
+let signingOutUntil = 0;
+
+export const isSigningOut = () => performance.now() < signingOutUntil;
+
+/** Once, since a second reload would cut a slow first one short. */
+export function showSignIn() {
+  if (isSigningOut()) return;
+  signingOutUntil = performance.now() + SIGN_OUT_MS;
+  // Plain /pda/ would open the next player's PDA, and without `live` the worker may give the stored page.
+  history.replaceState(null, "", `/pda/?player=${playerId}&live${location.hash}`);
+  location.reload();
+}
+
+/**
+ * One try, which gives null for no answer.
+ * @param {string} route
+ * @param {object} [body]
+ * @param {string} [key]
+ * @param {number} [timeout]
+ * @returns {Promise<import("../types").Answer | null>}
+ */
+export async function send(route, body, key, timeout = TIMEOUT_MS) {
+  try {
+    const response = await fetch(`/api/${route}`, {
+      method: body ? "POST" : "GET",
+      body: body && JSON.stringify(body),
+      headers: {
+        "Content-Type": "application/json",
+        "X-CSRFToken": csrfToken(),
+        "X-Player": playerId,
+        ...(key && { "Idempotency-Key": key }),
+      },
+      signal: timeoutSignal(timeout),
+    });
+    if (response.status === 401) showSignIn();
+    if (response.status >= 500) return null;
+    const answer = await response.json();
+    if (response.ok) return { ok: true, body: answer };
+    const retryAfter = Number(response.headers.get("Retry-After"));
+    return { ok: false, ...answer.error, status: response.status, retryAfter };
+  } catch {
+    return null;
+  }
+}
+
+/** @param {Action} action */
+async function sendAction(action) {
+  const answer = await withRetries(() => send(action.route, action.body, action.key));
+  // Being told to slow down says nothing of an earlier try.
+  if (answer && (answer.ok || answer.code !== "RATE_LIMITED"))
+    setUnanswered(unanswered.filter((one) => one !== action));
+  return answer;
+}
+
+/**
+ * Every POST but a poll carries a key, so that it takes effect once however often it is sent.
+ * @param {string} route under /api/
+ * @param {object} [body] sent by POST; without it, a GET
+ * @returns {Promise<import("../types").Answer>}
+ */
+export async function request(route, body) {
+  const answer = await (body && route !== "sync" ? sendAction(actionFor(route, body)) : send(route, body));
+  return answer ?? { ok: false, code: NO_ANSWER, message: gettext("No signal. Try again in a moment.") };
+}
+
+/**
+ * Something that the player does. If it is refused, they are told why.
+ * @param {string} route
+ * @param {object} [body]
+ */
+export async function act(route, body = {}) {
+  const answer = await request(route, body);
+  if (!answer.ok) showRefusal(answer.message);
+  return answer;
+}

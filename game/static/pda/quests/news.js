@@ -1,0 +1,63 @@
+// Tells of quests that are finished, open or are lost. It compares the list with the last that the player
+// was told of, so it needs no socket and misses nothing in a gap.
+import { fill } from "../../world/dom.js";
+import { recall, remember } from "../storage/memory.js";
+import { moneyText } from "../money.js";
+import { showLoss, showNews } from "../screen/notices.js";
+import { isLinked } from "../obstacles.js";
+import { sinceReset, state, watch } from "../state.js";
+
+/** @typedef {import("../types").Quest} Quest */
+
+/** @param {Quest} quest */
+export function rewardOf({ rewardXp, rewardMoney, rewardItem }) {
+  const parts = [
+    rewardXp && fill(gettext("%(xp)s XP"), { xp: rewardXp }),
+    rewardMoney && moneyText(rewardMoney),
+    rewardItem,
+  ].filter(Boolean);
+  return parts.length ? fill(gettext("Reward: %(reward)s"), { reward: parts.join(", ") }) : "";
+}
+
+function announceFinished() {
+  /** @type {Record<string, number> | null} */
+  const announced = recall(sinceReset("quests finished"));
+  for (const quest of state.quests) {
+    if (!announced || (quest.completions ?? 0) <= (announced[quest.id] ?? 0)) continue;
+    const lines = [
+      `${gettext("Quest complete!")} ${quest.title}`,
+      rewardOf(quest),
+      quest.rewardWaiting && gettext("Your reward waits for a free slot in your bag."),
+    ];
+    showNews(lines.filter(Boolean).join("\n"));
+  }
+  // A quest may leave the list and come back, as when its phase starts again.
+  const counts = Object.fromEntries(state.quests.map((one) => [one.id, one.completions]));
+  remember(sinceReset("quests finished"), { ...announced, ...counts });
+}
+
+function announceComingAndGoing() {
+  const now = state.quests.map(({ id, title, status }) => ({ id, title, status }));
+  /** @type {typeof now} */
+  const before = recall(sinceReset("quests known")) ?? now;
+  remember(sinceReset("quests known"), now);
+  for (const { id, title, status } of before) {
+    if (status === "completed" || now.some((one) => one.id === id)) continue;
+    if (status === "active") showLoss(fill(gettext("Quest lost: %(title)s"), { title }));
+    else showNews(fill(gettext("No longer on offer: %(title)s"), { title }));
+  }
+  for (const { id, title, status } of now)
+    if (status !== "completed" && !before.some((one) => one.id === id))
+      showNews(fill(gettext("New quest: %(title)s"), { title }));
+}
+
+function announce() {
+  if (!isLinked() || document.hidden) return;
+  announceFinished();
+  announceComingAndGoing();
+}
+
+export function startQuestNews() {
+  watch(["quests", "link"], announce);
+  document.addEventListener("visibilitychange", announce);
+}

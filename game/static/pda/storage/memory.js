@@ -1,0 +1,21 @@
+// What the phone keeps for one player between page loads.
+import { playerId } from "../connection/api.js";
+
+/** @param {string} name */
+const keyOf = (name) => `player ${playerId} ${name}`;
+
+/** @param {string} name @returns {any} */
+export const recall = (name) => JSON.parse(localStorage.getItem(keyOf(name)) ?? "null");
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ */
+export function remember(name, value) {
+  try {
+    localStorage.setItem(keyOf(name), JSON.stringify(value));
+  } catch {
+    // The storage is full. An older value must not pass for this one.
+    localStorage.removeItem(keyOf(name));
+  }
+}
