@@ -1,6 +1,9 @@
 // All that the PDA knows. Views subscribe to the parts that they draw.
+import { byId } from "../world/dom.js";
 
 /** @typedef {import("./types").State} State */
+
+export const playerId = byId("pda").dataset.player ?? "";
 
 /** @type {State} */
 export const state = {

@@ -1,5 +1,6 @@
-import { byId, csrfToken, newKey, timeoutSignal, withRetries } from "../../world/dom.js";
+import { csrfToken, newKey, timeoutSignal, withRetries } from "../../world/dom.js";
 import { showRefusal } from "../screen/notices.js";
+import { playerId } from "../state.js";
 
 const TIMEOUT_MS = 8000;
 const SIGN_OUT_MS = 15_000;
@@ -7,7 +8,6 @@ const SIGN_OUT_MS = 15_000;
 const UNANSWERED_MS = 10 * 60_000;
 const FIX_FIELDS = ["latitude", "longitude", "accuracy"];
 
-export const playerId = byId("pda").dataset.player ?? "";
 /** The code of an answer that never came: the request may or may not have arrived. */
 export const NO_ANSWER = "NO_ANSWER";
 

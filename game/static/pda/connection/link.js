@@ -1,10 +1,10 @@
 // Keeps the PDA in touch: by socket when one opens, else by polling.
 import { CAN_UNZIP, LiveSocket } from "../../world/live-socket.js";
-import { NO_ANSWER, playerId, request } from "./api.js";
+import { currentFix } from "../position/gps.js";
+import { playerId, state, update, watch } from "../state.js";
+import { NO_ANSWER, request } from "./api.js";
 import { holdLive } from "./held-markers.js";
 import { applyMessage } from "./server-messages.js";
-import { currentFix } from "../position/gps.js";
-import { state, update, watch } from "../state.js";
 
 // Fixes and actions also poll.
 const POLL_MS = 8000;

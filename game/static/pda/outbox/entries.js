@@ -1,6 +1,5 @@
 // The outbox's entries. Each has a storage key of its own, so that two tabs never overwrite each other's.
-import { playerId } from "../connection/api.js";
-import { update } from "../state.js";
+import { playerId, update } from "../state.js";
 
 /** @typedef {import("../types").Entry} Entry */
 

@@ -1,15 +1,15 @@
 // Photos that only the server can read. They wait through reloads, and are read oldest first.
 import { byId, csrfToken, fill, h, newKey, timeoutSignal } from "../../world/dom.js";
-import { playerId, send } from "../connection/api.js";
+import { secondsSince } from "../clock/steady-clock.js";
+import { send } from "../connection/api.js";
 import { poll } from "../connection/link.js";
-import { showLoss, showNews, showNotice } from "../screen/notices.js";
 import { isLinked } from "../obstacles.js";
 import { flush, holdsOlder, otherQueues } from "../outbox.js";
 import { addBanner } from "../registry.js";
 import { meaningOf, useScan } from "../scan-codes.js";
+import { showLoss, showNews, showNotice } from "../screen/notices.js";
+import { playerId, watch } from "../state.js";
 import { forgetPhoto, storePhoto, storedPhoto } from "./photo-store.js";
-import { watch } from "../state.js";
-import { secondsSince } from "../clock/steady-clock.js";
 
 /** @typedef {import("../scan-codes.js").Photo} Photo */
 

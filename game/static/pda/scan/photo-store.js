@@ -1,5 +1,5 @@
 // Photos that wait for signal. They are too large for localStorage.
-import { playerId } from "../connection/api.js";
+import { playerId } from "../state.js";
 
 /**
  * @template Result

@@ -1,8 +1,8 @@
 // What the player must know before the PDA goes away: they are warned, and the sign-in page repeats it.
 import { ask } from "../../world/dialog.js";
 import { h } from "../../world/dom.js";
-import { isSigningOut, playerId } from "../connection/api.js";
-import { update, state } from "../state.js";
+import { isSigningOut } from "../connection/api.js";
+import { playerId, state, update } from "../state.js";
 
 /**
  * @typedef {object} Unfinished already translated

@@ -1,5 +1,5 @@
 // What the phone keeps for one player between page loads.
-import { playerId } from "../connection/api.js";
+import { playerId } from "../state.js";
 
 /** @param {string} name */
 const keyOf = (name) => `player ${playerId} ${name}`;

@@ -1,11 +1,10 @@
 // Keeps enough on the phone for the PDA to open with no network.
-import { playerId } from "../connection/api.js";
+import { applySnapshot } from "../connection/server-messages.js";
+import { optionalFiles } from "../load-systems.js";
+import { registered } from "../registry.js";
+import { playerId, state, update, watch } from "../state.js";
 import { hasWholeField } from "./field-copy.js";
 import { recall, remember } from "./memory.js";
-import { applySnapshot } from "../connection/server-messages.js";
-import { registered } from "../registry.js";
-import { state, update, watch } from "../state.js";
-import { optionalFiles } from "../load-systems.js";
 
 const SAVE_MS = 3000;
 const PAGE = ["/pda/", `/pda/?player=${playerId}`];

@@ -1,9 +1,9 @@
 // The scores of teams and players. Loaded only in a game that shows them, and read only while looked at.
 import { h } from "../../world/dom.js";
-import { playerId, request } from "../connection/api.js";
+import { request } from "../connection/api.js";
 import { scoreText } from "../money.js";
-import { state, watch } from "../state.js";
 import { addTab, showView } from "../screen/tabs.js";
+import { playerId, state, watch } from "../state.js";
 
 const PODIUM = "M3 20v-8h6v8M9 20V5h6v15M15 20v-5h6v5M2 20h20";
 const REFRESH_MS = 30_000;
