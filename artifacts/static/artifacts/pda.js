@@ -52,6 +52,6 @@ addTexts({
   "A deadly emission is coming!": gettext("A deadly emission is coming!"),
   "The emission has moved the artifacts.": gettext("The emission has moved the artifacts."),
 });
-watch(["game"], () => state.game?.emissionAt && askServerTime().catch(() => "The next ping tells it."));
+watch(["game"], () => state.game?.emissionAt && askServerTime());
 startSpots();
 startControls();

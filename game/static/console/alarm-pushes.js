@@ -2,9 +2,8 @@
 import { isMadeFor, subscriptionFor } from "../pda/device/push-subscription.js";
 import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
-import { call, read } from "./api.js";
+import { call, read, slug } from "./api.js";
 import { addWarning } from "./registry.js";
-import { slug } from "./state.js";
 
 const WORKER = "/static/pda/worker/alarms.js";
 // A browser has one subscription for all games, so each game that wants it remembers the endpoint that it has.

@@ -1,9 +1,10 @@
 // The GM's API. A write is sent again, under its key, until the server has answered it.
 import { ask } from "../world/dialog.js";
-import { byId, csrfToken, fill, h, newKey, timeoutSignal } from "../world/dom.js";
+import { byId, fill, h } from "../world/dom.js";
+import { fetchJson, newKey } from "../world/http.js";
 
 /**
- * @typedef {{status: number, body: any}} Answer
+ * @typedef {Pick<import("../world/http.js").Reply, "status" | "body">} Answer
  * @typedef {{method: string, route: string, body?: object, key: string, label: string, at: number}} Write
  */
 
@@ -27,37 +28,14 @@ let inDoubt = null;
 // The words on the button that was last pressed, which name the action to the GM.
 let pressed = "";
 
-/**
- * @param {string} method @param {string} route @param {number} timeout @param {Write} [write]
- * @returns {Promise<Answer | null>}
- */
-async function send(method, route, timeout, write) {
-  try {
-    const response = await fetch(`/api/admin/${route}`, {
-      method,
-      body: write?.body && JSON.stringify(write.body),
-      headers: {
-        "Content-Type": "application/json",
-        "X-CSRFToken": csrfToken(),
-        "X-Game": slug,
-        ...(write && { "Idempotency-Key": write.key }),
-      },
-      signal: timeoutSignal(timeout),
-    });
-    const { ok, status } = response;
-    return {
-      status,
-      body: ok && status !== 204 ? await response.json() : await response.json().catch(Object),
-    };
-  } catch {
-    return null;
-  }
-}
+/** One try. @param {string} route @param {import("../world/http.js").Options} [options] */
+export const fetchApi = (route, options) =>
+  fetchJson(`/api/admin/${route}`, { ...options, headers: { "X-Game": slug } });
 
-/** In the background, so a failure is not told. @param {string} route */
-export async function read(route) {
-  const answer = await send("GET", route, TIMEOUTS_MS[1]);
-  return answer?.status === 200 ? answer.body : null;
+/** In the background, so a failure is not told. @param {string} route @param {number} [timeout] */
+export async function read(route, timeout) {
+  const answer = await fetchApi(route, { timeout });
+  return answer?.ok ? answer.body : null;
 }
 
 export const signInLink = () => h("a", { href: `/admin/?_game=${slug}` }, gettext("Sign in"));
@@ -81,7 +59,7 @@ async function bodyOf(answer) {
 }
 
 /** So that the tab's next page carries on with them. */
-function store() {
+function savePending() {
   try {
     sessionStorage.setItem(STORED, JSON.stringify([...pending.keys()]));
   } catch {
@@ -90,12 +68,12 @@ function store() {
 }
 
 /** @param {Write} write @param {() => boolean} isWanted */
-async function keepSending(write, isWanted) {
+async function keepSending({ method, route, body, key }, isWanted) {
   for (let tries = 0; isWanted(); tries++) {
     const timeout = TIMEOUTS_MS[Math.min(tries, TIMEOUTS_MS.length - 1)];
-    const answer = await send(write.method, write.route, timeout, write);
+    const answer = await fetchApi(route, { method, body, key, timeout });
     // Only a POST is known again by its key. An earlier try has deleted this.
-    if (tries && write.method === "DELETE" && answer?.status === 404) return { status: 204, body: {} };
+    if (tries && method === "DELETE" && answer?.status === 404) return { status: 204, body: {} };
     if (answer && !PASSING_STATUSES.includes(answer.status)) return answer;
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
@@ -121,12 +99,12 @@ function start(write) {
     clearTimeout(telling);
     line.remove();
     const isOutdated = !pending.delete(write);
-    store();
+    savePending();
     inDoubt = !last || last.status >= 500 ? write : null;
     return isOutdated ? null : bodyOf(last);
   });
   pending.set(write, { answer, stop });
-  store();
+  savePending();
   return answer;
 }
 
@@ -138,7 +116,7 @@ function start(write) {
  * @returns {Promise<any>}
  */
 export async function call(method, route, body) {
-  if (method === "GET") return bodyOf(await send(method, route, TIMEOUTS_MS[2]));
+  if (method === "GET") return bodyOf(await fetchApi(route, { timeout: TIMEOUTS_MS[2] }));
   const isSame = (/** @type {Write} */ one) =>
     JSON.stringify([one.method, one.route, one.body]) === JSON.stringify([method, route, body]);
   for (const [earlier, { answer, stop }] of pending) {

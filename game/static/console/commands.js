@@ -1,9 +1,9 @@
 // What the GM can do from the console. Each goes through the API, and comes back over the socket.
 import { ask } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
-import { call } from "./api.js";
+import { call, slug } from "./api.js";
 import { may } from "./registry.js";
-import { pickOnMap, select, slug, store } from "./state.js";
+import { pickOnMap, select, store } from "./state.js";
 
 /** @typedef {import("./state.js").Row} Row */
 

@@ -1,8 +1,8 @@
 // Claims that arrived second but say that they were earlier.
-import { byId, fill, h, timeoutSignal } from "../world/dom.js";
-import { call } from "./api.js";
+import { byId, fill, h } from "../world/dom.js";
+import { call, read } from "./api.js";
 import { command } from "./registry.js";
-import { changes, slug, store } from "./state.js";
+import { changes, store } from "./state.js";
 
 const RETRY_MS = 5000;
 const MOST_LISTED = 10;
@@ -52,10 +52,7 @@ function entry({ id, name, canMove, claimant, claimedAt, winner, wonAt }) {
 
 async function refresh() {
   const thisRound = ++round;
-  const options = { headers: { "X-Game": slug }, signal: timeoutSignal(RETRY_MS) };
-  const page = await fetch(`/api/admin/disputes?limit=${MOST_LISTED}`, options)
-    .then((response) => (response.ok ? response.json() : null))
-    .catch(() => null);
+  const page = await read(`disputes?limit=${MOST_LISTED}`, RETRY_MS);
   if (thisRound !== round) return;
   if (!page) return void setTimeout(() => store.live && refresh(), RETRY_MS);
   if (shown === (shown = JSON.stringify(page))) return;

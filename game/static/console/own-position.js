@@ -1,8 +1,7 @@
 // "Share my position": a crew member's switch. It is off until they turn it on.
-import { byId, csrfToken, h, timeoutSignal } from "../world/dom.js";
-import { call } from "./api.js";
+import { byId, h } from "../world/dom.js";
+import { call, fetchApi } from "./api.js";
 import { addWarning, caller } from "./registry.js";
-import { slug } from "./state.js";
 
 const SEND_EVERY_MS = 10_000;
 const WANTED = `position of ${caller.memberId}`;
@@ -19,13 +18,9 @@ async function send() {
   if (!fix) return;
   const { latitude, longitude, accuracy } = fix.coords;
   const fixAgeSeconds = Math.max(0, (Date.now() - fix.timestamp) / 1000);
-  const response = await fetch("/api/admin/crew/position", {
-    method: "POST",
-    body: JSON.stringify({ latitude, longitude, accuracy, fixAgeSeconds }),
-    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), "X-Game": slug },
-    signal: timeoutSignal(SEND_EVERY_MS),
-  }).catch(() => null);
-  if (response?.ok && unsent === fix) unsent = null;
+  const body = { latitude, longitude, accuracy, fixAgeSeconds };
+  const reply = await fetchApi("crew/position", { body, timeout: SEND_EVERY_MS });
+  if (reply?.ok && unsent === fix) unsent = null;
 }
 
 /** @param {GeolocationPosition} fix */

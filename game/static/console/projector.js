@@ -1,5 +1,6 @@
 // The scoreboard for a wall: it reads itself again, and turns its own pages.
-import { byId, fill, h, timeoutSignal } from "../world/dom.js";
+import { byId, fill, h } from "../world/dom.js";
+import { fetchJson } from "../world/http.js";
 
 const REFRESH_MS = 5000;
 const PAGE_MS = 10_000;
@@ -52,13 +53,11 @@ function draw() {
 const setStatus = (textContent, className = "") => Object.assign(byId("status"), { textContent, className });
 
 async function read() {
-  const response = await fetch("/api/admin/scoreboard", {
-    headers: { "X-Game": byId("projector").dataset.game ?? "" },
-    signal: timeoutSignal(REFRESH_MS),
-  });
-  if (response.status === 401) return setStatus(gettext("Signed out. Reload this page to sign in."), "stale");
-  if (!response.ok) throw new Error(response.statusText);
-  const board = await response.json();
+  const headers = { "X-Game": byId("projector").dataset.game ?? "" };
+  const reply = await fetchJson("/api/admin/scoreboard", { headers, timeout: REFRESH_MS });
+  if (reply?.status === 401) return setStatus(gettext("Signed out. Reload this page to sign in."), "stale");
+  if (!reply?.ok) return setStatus(gettext("No connection. These scores may be out of date."), "stale");
+  const board = reply.body;
   // The heading and the rule came with the page.
   if (board.rankBy !== byId("projector").dataset.rankBy) return location.reload();
   ({ players, teams } = board);
@@ -68,7 +67,7 @@ async function read() {
 }
 
 async function refresh() {
-  await read().catch(() => setStatus(gettext("No connection. These scores may be out of date."), "stale"));
+  await read();
   setTimeout(refresh, REFRESH_MS);
 }
 

@@ -1,8 +1,8 @@
 // Warns that notifications do not reach players or crew. Pushes leave no events, so it asks now and then.
-import { timeoutSignal } from "../world/dom.js";
+import { fetchJson } from "../world/http.js";
 import { offerAlarms, renewAlarms } from "./alarm-pushes.js";
+import { slug } from "./api.js";
 import { registered } from "./registry.js";
-import { slug } from "./state.js";
 
 const ASK_EVERY_MS = 15_000;
 
@@ -15,13 +15,10 @@ export function watchPushes(show) {
   );
   async function ask() {
     const before = told;
-    try {
-      const signal = timeoutSignal(ASK_EVERY_MS);
-      told = await (await fetch(`/admin/world/player/push-warning/${slug}.json`, { signal })).json();
-      show();
-    } catch {
-      // The console has its own warning for a lost connection.
-    }
+    const reply = await fetchJson(`/admin/world/player/push-warning/${slug}.json`, { timeout: ASK_EVERY_MS });
+    // The console has its own warning for a lost connection.
+    if (reply?.ok) told = reply.body;
+    show();
     setTimeout(ask, ASK_EVERY_MS);
     renewAlarms(Boolean(told.crewWarning) && told.crewWarning !== before.crewWarning);
   }

@@ -1,6 +1,6 @@
 // What the console knows, kept true over its socket.
 import { LiveSocket } from "../world/live-socket.js";
-import { slug } from "./api.js";
+import { fetchApi, slug } from "./api.js";
 
 /**
  * @typedef {CommonFields & Record<string, any>} Row
@@ -24,8 +24,6 @@ import { slug } from "./api.js";
  */
 
 const FEED_LENGTH = 100;
-
-export { slug };
 
 /** @type {{name: string, listener: (details: any) => unknown}[]} */
 const listeners = [];
@@ -125,7 +123,7 @@ function apply({ type, now, rows, events, game, health }) {
 
 /** A refused socket does not say why, so the API is asked. */
 async function checkSignIn() {
-  const answer = await fetch("/api/admin/game", { headers: { "X-Game": slug } }).catch(() => null);
+  const answer = await fetchApi("game");
   if (!answer || store.live) return;
   store.signedOut = answer.status === 401 || (isConsole && answer.status === 403);
   changes.fire("status");

@@ -1,12 +1,13 @@
 // What the player does waits here until the server has judged it, and goes out in order.
-import { fill, newKey, withRetries } from "../world/dom.js";
+import { fill } from "../world/dom.js";
+import { newKey, withRetries } from "../world/http.js";
+import { secondsSince, stamp } from "./clock/steady-clock.js";
 import { send } from "./connection/api.js";
 import { poll } from "./connection/link.js";
-import { recall, remember } from "./storage/memory.js";
-import { showNews, showNotice, showRefusal } from "./screen/notices.js";
 import { amend, entries, put, remove, startStore } from "./outbox/entries.js";
+import { showNews, showNotice, showRefusal } from "./screen/notices.js";
 import { state, update, watch } from "./state.js";
-import { secondsSince, stamp } from "./clock/steady-clock.js";
+import { recall, remember } from "./storage/memory.js";
 
 /**
  * @typedef {import("./types").Answer} Answer

@@ -118,7 +118,7 @@ function tellNews() {
   }
   if (shown && shown !== lootCode) closeDialog();
   if (lootCode) qrOf(lootCode);
-  if (death?.returnsAt) askServerTime().catch(() => "The next ping tells it.");
+  if (death?.returnsAt) askServerTime();
 }
 
 export function startDeathView() {

@@ -1,6 +1,7 @@
 // The actor's page: the code of the present life, or a countdown to the next.
 import { clockText } from "../world/clock.js";
-import { byId, fill, timeoutSignal } from "../world/dom.js";
+import { byId, fill } from "../world/dom.js";
+import { fetchJson } from "../world/http.js";
 import { showEmergency } from "./actor-cease-fire.js";
 import { showMessages } from "./actor-messages.js";
 
@@ -58,14 +59,10 @@ function render() {
 }
 
 async function poll() {
-  try {
-    const response = await fetch("life", { signal: timeoutSignal(4 * POLL_MS) });
-    if (response.status === 404) location.reload();
-    if (!response.ok) throw new Error(response.statusText);
-    [life, heardAt, offline] = [await response.json(), Date.now(), false];
-  } catch {
-    offline = true;
-  }
+  const reply = await fetchJson("life", { timeout: 4 * POLL_MS });
+  if (reply?.status === 404) location.reload();
+  if (reply?.ok) [life, heardAt] = [reply.body, Date.now()];
+  offline = !reply?.ok;
   render();
   if (life) {
     showEmergency(life.emergency);

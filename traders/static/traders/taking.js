@@ -2,13 +2,14 @@
 import { NO_ANSWER, request, send } from "../pda/connection/api.js";
 import { poll } from "../pda/connection/link.js";
 import { moneyText } from "../pda/money.js";
-import { showNotice, showRefusal } from "../pda/screen/notices.js";
 import { whyNot } from "../pda/obstacles.js";
 import { onScan } from "../pda/registry.js";
 import { addScannable } from "../pda/scan-codes.js";
+import { showNotice, showRefusal } from "../pda/screen/notices.js";
 import { state } from "../pda/state.js";
 import { askForCode } from "../world/dialog.js";
-import { fill, h, withRetries } from "../world/dom.js";
+import { fill, h } from "../world/dom.js";
+import { withRetries } from "../world/http.js";
 import { obstacleOf, openDesk, unsureText } from "./desk.js";
 import { offersHandovers } from "./giving.js";
 

@@ -1,6 +1,7 @@
 // Shows the game's base map, and uploads a new one in pieces that each fit into a request.
-import { byId, csrfToken, fill, h, newKey, pageData, timeoutSignal } from "./dom.js";
+import { byId, fill, h, pageData } from "./dom.js";
 import { FieldMap } from "./field-map.js";
+import { csrfToken, newKey, timeoutSignal } from "./http.js";
 
 const PIECE_BYTES = 2 * 1024 * 1024;
 const PIECE_MS = 120_000;

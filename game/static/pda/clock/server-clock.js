@@ -1,4 +1,5 @@
 // The server's time, whatever this phone's clock says.
+import { fetchJson } from "../../world/http.js";
 
 /** @type {number | null} */
 let offset = null;
@@ -10,6 +11,12 @@ export const setServerTime = (time) => void (offset = Date.parse(time) - Date.no
 export const secondsUntil = (moment) =>
   offset === null ? null : (Date.parse(moment) - Date.now() - offset) / 1000;
 
+/** @returns {Promise<string | undefined>} */
+export const fetchServerTime = async () => (await fetchJson("/healthz", { cache: "no-store" }))?.body?.time;
+
+/** Says whether the server answered. If not, the socket's next ping tells the time. */
 export async function askServerTime() {
-  setServerTime((await (await fetch("/healthz", { cache: "no-store" })).json()).time);
+  const time = await fetchServerTime();
+  if (time) setServerTime(time);
+  return Boolean(time);
 }

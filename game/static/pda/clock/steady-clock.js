@@ -1,16 +1,16 @@
 // How long ago something happened, though the phone's clock is wrong or has been changed since.
 // `performance.now()` alone will not do: it stops while a phone sleeps, and starts anew with each page.
-import { newKey, timeoutSignal } from "../../world/dom.js";
-import { recall, remember } from "../storage/memory.js";
+import { newKey } from "../../world/http.js";
 import { onMessage } from "../registry.js";
 import { state, watch } from "../state.js";
+import { recall, remember } from "../storage/memory.js";
+import { fetchServerTime } from "./server-clock.js";
 
 /** @typedef {{at: number, stretch: string, serverAt: number | null}} Stamp */
 
 const JUMP_MS = 2000;
 // A slow link blurs the server's time by less than this.
 const BLUR_MS = 20_000;
-const TIMEOUT_MS = 8000;
 
 // Names a time in which the page was on the screen throughout, so that the phone cannot have slept.
 let stretch = newKey();
@@ -38,13 +38,9 @@ function hearServerTime(time) {
 
 async function sync() {
   if (syncedIn === stretch) return;
-  try {
-    const response = await fetch("/healthz", { cache: "no-store", signal: timeoutSignal(TIMEOUT_MS) });
-    const { time } = await response.json();
-    if (time) hearServerTime(time);
-  } catch {
-    // The phone's own count must do.
-  }
+  // With no answer, the phone's own count must do.
+  const time = await fetchServerTime();
+  if (time) hearServerTime(time);
 }
 
 /** This moment, in a form that can be stored. @returns {Stamp} */

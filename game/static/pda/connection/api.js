@@ -1,8 +1,7 @@
-import { csrfToken, newKey, timeoutSignal, withRetries } from "../../world/dom.js";
+import { fetchJson, newKey, withRetries } from "../../world/http.js";
 import { showRefusal } from "../screen/notices.js";
 import { playerId } from "../state.js";
 
-const TIMEOUT_MS = 8000;
 const SIGN_OUT_MS = 15_000;
 // For so long, doing the same again means "did it work?". Later it is a new action.
 const UNANSWERED_MS = 10 * 60_000;
@@ -72,6 +71,10 @@ export function showSignIn() {
   location.reload();
 }
 
+/** @param {string} route @param {import("../../world/http.js").Options} options */
+export const fetchApi = (route, options) =>
+  fetchJson(`/api/${route}`, { ...options, headers: { "X-Player": playerId } });
+
 /**
  * One try, which gives null for no answer.
  * @param {string} route
@@ -80,28 +83,12 @@ export function showSignIn() {
  * @param {number} [timeout]
  * @returns {Promise<import("../types").Answer | null>}
  */
-export async function send(route, body, key, timeout = TIMEOUT_MS) {
-  try {
-    const response = await fetch(`/api/${route}`, {
-      method: body ? "POST" : "GET",
-      body: body && JSON.stringify(body),
-      headers: {
-        "Content-Type": "application/json",
-        "X-CSRFToken": csrfToken(),
-        "X-Player": playerId,
-        ...(key && { "Idempotency-Key": key }),
-      },
-      signal: timeoutSignal(timeout),
-    });
-    if (response.status === 401) showSignIn();
-    if (response.status >= 500) return null;
-    const answer = await response.json();
-    if (response.ok) return { ok: true, body: answer };
-    const retryAfter = Number(response.headers.get("Retry-After"));
-    return { ok: false, ...answer.error, status: response.status, retryAfter };
-  } catch {
-    return null;
-  }
+export async function send(route, body, key, timeout) {
+  const reply = await fetchApi(route, { body, key, timeout });
+  if (reply?.status === 401) showSignIn();
+  if (!reply?.body || reply.status >= 500) return null;
+  const { ok, status, retryAfter } = reply;
+  return ok ? { ok, body: reply.body } : { ok, ...reply.body.error, status, retryAfter };
 }
 
 /** @param {Action} action */

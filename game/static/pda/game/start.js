@@ -44,7 +44,7 @@ export function startStarting() {
     () => state.isEarly && { label: gettext("Not started"), text: gettext("The game has not started yet.") },
   );
   watch(["game"], () => {
-    if (state.game?.startsAt) askServerTime().catch(() => "The next ping tells it.");
+    if (state.game?.startsAt) askServerTime();
     follow();
     tellOfReset();
   });

@@ -1,5 +1,5 @@
 // The phone's copy of the GM's base map: a cache of tiles, which the service worker answers from.
-import { timeoutSignal } from "../../world/dom.js";
+import { timeoutSignal } from "../../world/http.js";
 
 /**
  * @typedef {import("../../world/field-map.js").BaseMap} BaseMap

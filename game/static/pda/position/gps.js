@@ -90,7 +90,7 @@ function onFix({ coords: { latitude, longitude, accuracy }, timestamp }) {
 function checkClock() {
   if (hasAskedTime) return;
   hasAskedTime = true;
-  askServerTime().then(watchGps, () => "The next ping tells it.");
+  askServerTime().then((isKnown) => isKnown && watchGps());
 }
 
 /** @param {GeolocationPositionError} error */

@@ -1,7 +1,8 @@
 // Photos that only the server can read. They wait through reloads, and are read oldest first.
-import { byId, csrfToken, fill, h, newKey, timeoutSignal } from "../../world/dom.js";
+import { byId, fill, h } from "../../world/dom.js";
+import { newKey } from "../../world/http.js";
 import { secondsSince } from "../clock/steady-clock.js";
-import { send } from "../connection/api.js";
+import { fetchApi, send } from "../connection/api.js";
 import { poll } from "../connection/link.js";
 import { isLinked } from "../obstacles.js";
 import { flush, holdsOlder, otherQueues } from "../outbox.js";
@@ -48,18 +49,9 @@ function setWaiting(photos) {
 
 /** @param {string} photo @returns {Promise<string[] | null>} null to try again later */
 async function textsFromServer(photo) {
-  try {
-    const response = await fetch("/api/scan", {
-      method: "POST",
-      body: JSON.stringify({ photo }),
-      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), "X-Player": playerId },
-      signal: timeoutSignal(TIMEOUT_MS),
-    });
-    if (response.ok) return (await response.json()).texts ?? null;
-    return [413, 422].includes(response.status) ? [] : null;
-  } catch {
-    return null;
-  }
+  const reply = await fetchApi("scan", { body: { photo }, timeout: TIMEOUT_MS });
+  if (reply?.ok) return reply.body.texts ?? null;
+  return reply && [413, 422].includes(reply.status) ? [] : null;
 }
 
 /** @param {Photo} photo @param {Partial<Photo>} fields */
