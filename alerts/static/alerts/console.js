@@ -3,7 +3,7 @@ import { call } from "../console/api.js";
 import { nearestCrew } from "../console/crew.js";
 import { addKind, button, caller, command, may } from "../console/registry.js";
 import { CHIME, SIREN, addAlarm } from "../console/siren.js";
-import { changes, serverNow, showOnConsole, store, timeOfDay } from "../console/state.js";
+import { serverNow, showOnConsole, state, timeOfDay, watch } from "../console/state.js";
 import { clockText } from "../world/clock.js";
 import { ask } from "../world/dialog.js";
 import { byId, fill, h } from "../world/dom.js";
@@ -22,7 +22,7 @@ const ago = (moment) => fill(gettext("%(time)s ago"), { time: clockText((serverN
 
 /** The alert's position, or the player's if that is newer. @param {Row} alert */
 function lastSeen(alert) {
-  const player = store.rows.get(`player:${alert.playerId}`);
+  const player = state.rows.get(`player:${alert.playerId}`);
   if (player?.place && (player.seenAt ?? 0) > (alert.positionAt ?? 0))
     return { key: `player:${player.id}`, place: player.place, accuracy: player.accuracy, at: player.seenAt };
   return { key: `alert:${alert.id}`, place: alert.place, accuracy: alert.accuracy, at: alert.positionAt };
@@ -103,7 +103,7 @@ function itemOf(alert) {
   if (shown?.look !== look) {
     const where = h("p", { class: "where" });
     const nearest = h("p", { class: "nearest" });
-    const show = () => showOnConsole(lastSeen(store.rows.get(`alert:${alert.id}`) ?? alert).key);
+    const show = () => showOnConsole(lastSeen(state.rows.get(`alert:${alert.id}`) ?? alert).key);
     const item = h(
       "li",
       {
@@ -141,7 +141,7 @@ function render() {
 }
 
 function onRows() {
-  const all = [...store.rows.values()].filter((row) => row.kind === "alert");
+  const all = [...state.rows.values()].filter((row) => row.kind === "alert");
   const rank = (/** @type {Row} */ alert) =>
     (alert.isCall && !alert.over ? 0 : 2) + (alert.needsAttention ? 0 : 1);
   alerts = all.sort((one, other) => rank(one) - rank(other) || one.raisedAt - other.raisedAt);
@@ -167,5 +167,5 @@ addKind("alert", {
   }),
 });
 byId("crew-bar").append(panel);
-changes.on("rows", onRows);
+watch(["rows"], onRows);
 setInterval(render, 1000);

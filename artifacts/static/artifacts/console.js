@@ -11,7 +11,7 @@ import {
   command,
   editLink,
 } from "../console/registry.js";
-import { store, timerNow } from "../console/state.js";
+import { state, timerNow } from "../console/state.js";
 import { clockText } from "../world/clock.js";
 import { ask } from "../world/dialog.js";
 import { fill, h, pageData } from "../world/dom.js";
@@ -19,7 +19,7 @@ import { phaseFact } from "../world/phase-fact.js";
 
 /** @param {L.LatLng} place */
 async function spawnAt(place) {
-  const type = dropDown(store.game?.items.filter((item) => item.kind === "artifact") ?? []);
+  const type = dropDown(state.game?.items.filter((item) => item.kind === "artifact") ?? []);
   /** @type {{name: string, settings: object}[]} */
   const presets = [{ name: gettext("No respawn"), settings: {} }, ...pageData("presets")];
   const preset = dropDown(presets.map(({ name }, index) => ({ id: String(index), name })));
@@ -45,7 +45,7 @@ async function startEmission() {
     {},
     gettext("After a warning on every PDA, every free or waiting artifact appears at a new place."),
   );
-  const risks = h("p", { role: "alert", hidden: true }, h("b", {}, store.game?.strikeWarnings.join(" ")));
+  const risks = h("p", { role: "alert", hidden: true }, h("b", {}, state.game?.strikeWarnings.join(" ")));
   const deadly = h("input", { type: "checkbox" });
   deadly.onchange = () => (risks.hidden = !deadly.checked);
   const choice = h("label", {}, deadly, " ", gettext("Deadly: kills those outside every shelter"));
@@ -55,20 +55,20 @@ async function startEmission() {
 }
 
 function describeEmission() {
-  if (!store.game?.emissionAt || store.game.endedAt) return null;
-  const time = clockText((store.game.emissionAt - timerNow()) / 1000);
-  const text = store.game.emissionIsDeadly
+  if (!state.game?.emissionAt || state.game.endedAt) return null;
+  const time = clockText((state.game.emissionAt - timerNow()) / 1000);
+  const text = state.game.emissionIsDeadly
     ? gettext("Deadly emission in %(time)s. The players have been warned.")
     : gettext("Emission in %(time)s. The players have been warned.");
   return fill(text, { time });
 }
 
 async function cancelEmission() {
-  const id = store.game?.emissionId;
+  const id = state.game?.emissionId;
   const content = [h("p", {}, gettext("The warning leaves every PDA, and no artifact moves."))];
   const agree = gettext("Call it off");
   if (!(await ask({ title: gettext("Cancel the emission?"), content, agree, style: "danger" }))) return;
-  if (store.game?.emissionId === id) await call("DELETE", `emissions/${id}`);
+  if (state.game?.emissionId === id) await call("DELETE", `emissions/${id}`);
   else await ask({ title: gettext("That emission has already struck or been cancelled.") });
 }
 
@@ -128,5 +128,5 @@ addMapButton("✚", gettext("Spawn at my position"), spawnAtOwnPosition);
 addToolbarButton("emission", gettext("Emission"), startEmission);
 addWarning(describeEmission, command("own", gettext("Cancel"), cancelEmission));
 addWarning(
-  () => store.game?.awaitsDeadlyEmission && !store.game.endedAt && store.game.strikeWarnings.join(" "),
+  () => state.game?.awaitsDeadlyEmission && !state.game.endedAt && state.game.strikeWarnings.join(" "),
 );

@@ -6,7 +6,7 @@ import { ignoreSecondTap } from "./double-tap.js";
 import { button, command, may } from "./registry.js";
 import { askToResume } from "./resuming.js";
 import { SIREN, addAlarm } from "./siren.js";
-import { changes, showOnConsole, store, timeOfDay } from "./state.js";
+import { showOnConsole, state, timeOfDay, watch } from "./state.js";
 
 const COUNT_EVERY_MS = 2000;
 
@@ -26,7 +26,7 @@ let [isNews, isCalling, isCounting] = [false, false, false];
 async function callCeaseFire() {
   ignoreSecondTap();
   const label = gettext("What should everyone do? (optional)");
-  const standing = store.game?.emergency?.text;
+  const standing = state.game?.emergency?.text;
   const placeholder = gettext("Stop playing at once, and stay where you are.");
   const box = h("textarea", { maxlength: 500, rows: 3, placeholder }, standing);
   const about = standing
@@ -47,7 +47,7 @@ function giveAllClear() {
   ignoreSecondTap();
   return askToResume({
     title: gettext("Give the all-clear?"),
-    about: store.game?.endedAt
+    about: state.game?.endedAt
       ? gettext("The cease-fire ends on every PDA. The game stays over.")
       : gettext("The cease-fire ends on every PDA, and the game goes on."),
     agree: gettext("All clear"),
@@ -57,12 +57,12 @@ function giveAllClear() {
 }
 
 async function count() {
-  const id = store.game?.emergency?.messageId;
+  const id = state.game?.emergency?.messageId;
   if (!id || isCounting || !may("look")) return;
   isCounting = true;
   const message = await read(`messages/${id}`);
   isCounting = false;
-  if (!message || id !== store.game?.emergency?.messageId) return;
+  if (!message || id !== state.game?.emergency?.messageId) return;
   const values = { count: message.unreadCount, all: message.readCount + message.unreadCount };
   confirmations.hidden = false;
   confirmations.textContent = message.unreadCount
@@ -71,8 +71,8 @@ async function count() {
 }
 
 function render() {
-  if (!store.game) return;
-  const { emergency } = store.game;
+  if (!state.game) return;
+  const { emergency } = state.game;
   const at = emergency?.at ?? null;
   if (at === shownAt) return;
   // It sounds for the others, and not for whoever called it or opens a page later.
@@ -91,6 +91,6 @@ export function startCeaseFire() {
   control?.removeAttribute("disabled");
   addEventListener("click", () => (isNews = false));
   addAlarm(() => (shownAt ? { title: gettext("Cease fire"), tune: isNews ? SIREN : null } : null));
-  changes.on("status", render);
+  watch(["game"], render);
   setInterval(count, COUNT_EVERY_MS);
 }

@@ -3,7 +3,7 @@ import { ask } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
 import { call, slug } from "./api.js";
 import { may } from "./registry.js";
-import { pickOnMap, select, store } from "./state.js";
+import { pickOnMap, select, state } from "./state.js";
 
 /** @typedef {import("./state.js").Row} Row */
 
@@ -31,7 +31,7 @@ export async function remove(row, route) {
 
 /** @param {Row} player */
 export async function grantItem(player) {
-  const item = dropDown(store.game?.items ?? []);
+  const item = dropDown(state.game?.items ?? []);
   const content = [labelled(gettext("It counts toward their quests."), item)];
   if (await ask({ title: gettext("Grant an item"), content, agree: gettext("Grant") })) {
     await call("POST", `players/${player.id}/inventory`, { itemId: item.value });

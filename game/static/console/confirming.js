@@ -4,7 +4,7 @@ import { byId, fill, h } from "../world/dom.js";
 import { call, read } from "./api.js";
 import { scanPlayer } from "./player-scanner.js";
 import { addKind, button, kinds, may } from "./registry.js";
-import { changes, kindOf, select, store } from "./state.js";
+import { kindOf, onChange, redraw, select, state, watch } from "./state.js";
 
 /** @typedef {{questId: string, title: string, objective: number, text: string, count: number, progress: number}} Task */
 /** @typedef {{player: {id: string, name: string, teamId: string | null}, confirmable: Task[]}} ToConfirm */
@@ -21,21 +21,21 @@ let [round, newestHeardOf, wasLive, isBusy] = [0, 0, false, false];
 
 async function findOutIfUsed() {
   const page = await read("quests?limit=1000");
-  if (!page) return void setTimeout(() => store.live && findOutIfUsed(), RETRY_MS);
+  if (!page) return void setTimeout(() => state.live && findOutIfUsed(), RETRY_MS);
   const objectives = page.items.flatMap((/** @type {any} */ quest) => quest.objectives);
   scanButton.hidden =
-    Boolean(store.game?.endedAt) || !objectives.some((/** @type {any} */ one) => one.kind === "confirm");
+    Boolean(state.game?.endedAt) || !objectives.some((/** @type {any} */ one) => one.kind === "confirm");
   refreshCard();
 }
 
 async function refreshCard() {
-  const [key, thisRound] = [store.selected ?? "", ++round];
+  const [key, thisRound] = [state.selected ?? "", ++round];
   const playerId = kindOf(key) === "player" && !scanButton.hidden ? key.split(":")[1] : "";
   if (playerId !== shown.playerId) shown = { playerId, tasks: [], done: "" };
   const answer = playerId && (await read(`players/${playerId}/quests`));
   if (!answer || thisRound !== round) return;
   shown.tasks = answer.confirmable;
-  changes.fire("rows", { keys: new Set([key]) });
+  redraw(key);
 }
 
 /** @param {string} playerId @param {Task} task @param {(left: ToConfirm, told: string) => unknown} onDone */
@@ -101,14 +101,15 @@ export function startConfirming() {
   byId("message-all").after(scanButton);
   addToCards();
   addEventListener("hashchange", useAddress);
-  changes.on("select", refreshCard).on("status", () => {
-    const isLive = store.live && Boolean(store.game);
+  onChange(["selected"], refreshCard);
+  watch(["live", "game"], () => {
+    const isLive = state.live && Boolean(state.game);
     if (isLive && !wasLive) findOutIfUsed().then(useAddress);
     wasLive = isLive;
   });
-  changes.on("feed", () => {
-    const news = store.feed.filter(({ number }) => number > newestHeardOf);
-    newestHeardOf = store.feed[store.feed.length - 1].number;
+  onChange(["feed"], () => {
+    const news = state.feed.filter(({ number }) => number > newestHeardOf);
+    newestHeardOf = state.feed[state.feed.length - 1]?.number ?? newestHeardOf;
     if (news.some(({ key }) => /^(quest|game):/.test(key))) findOutIfUsed();
     else if (news.some(({ key }) => STORY_EVENTS.test(key))) refreshCard();
   });

@@ -2,7 +2,7 @@
 import { pageData } from "../world/dom.js";
 import { SILENT_MS, timeText } from "./looks.js";
 import { addKind, caller, editLink } from "./registry.js";
-import { changes, serverNow, store } from "./state.js";
+import { serverNow, state, watch } from "./state.js";
 
 /** @typedef {import("./state.js").Row} Row */
 
@@ -20,7 +20,7 @@ const metersBetween = (from, to) =>
 /** Those who share a position, nearest first. Whoever has gone silent comes last. @param {L.LatLngTuple} place */
 export function crewByDistance(place) {
   const isSilent = (/** @type {Row} */ row) => Number(serverNow() - (row.seenAt ?? 0) > SILENT_MS);
-  return [...store.rows.values()]
+  return [...state.rows.values()]
     .flatMap((row) =>
       row.kind === "crew" && row.place ? [{ row, meters: metersBetween(place, row.place) }] : [],
     )
@@ -44,9 +44,9 @@ export function addCrew() {
       actions: [editLink(row)],
     }),
   });
-  changes.on("rows", () => {
+  watch(["rows"], () => {
     // The page was made for another role, and offers what that one may do.
-    const own = store.rows.get(`crew:${caller.memberId}`);
+    const own = state.rows.get(`crew:${caller.memberId}`);
     if (own && own.state !== caller.role) location.reload();
   });
 }

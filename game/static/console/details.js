@@ -2,7 +2,7 @@
 import { byId, fill, h } from "../world/dom.js";
 import { lookOf, timeText } from "./looks.js";
 import { editLink, kindOfRow, partsOf } from "./registry.js";
-import { changes, select, store } from "./state.js";
+import { select, state, watch } from "./state.js";
 import { teamsOf } from "./teams.js";
 
 const [status, facts] = [h("p"), h("div")];
@@ -18,8 +18,8 @@ function teamFact(row) {
 }
 
 function render() {
-  const key = store.selected ?? "";
-  const row = store.rows.get(key);
+  const key = state.selected ?? "";
+  const row = state.rows.get(key);
   const panel = byId("details");
   panel.hidden = !row;
   if (!row) return;
@@ -51,9 +51,7 @@ function render() {
 }
 
 export function startDetails() {
-  changes.on("rows", render).on("select", () => {
-    render();
-    if (store.selected) byId("details").scrollIntoView({ block: "nearest" });
-  });
+  watch(["rows", "selected"], render);
+  watch(["selected"], () => state.selected && byId("details").scrollIntoView({ block: "nearest" }));
   setInterval(render, 1000);
 }

@@ -2,7 +2,7 @@
 import { byId, fill, h } from "../world/dom.js";
 import { call, read } from "./api.js";
 import { command } from "./registry.js";
-import { changes, store } from "./state.js";
+import { state, watch } from "./state.js";
 
 const RETRY_MS = 5000;
 const MOST_LISTED = 10;
@@ -18,7 +18,7 @@ const timeOf = (moment) =>
   new Date(moment).toLocaleTimeString(undefined, {
     timeStyle: "medium",
     hourCycle: "h23",
-    timeZone: store.game?.timeZone,
+    timeZone: state.game?.timeZone,
   });
 
 /** @param {string} route */
@@ -54,7 +54,7 @@ async function refresh() {
   const thisRound = ++round;
   const page = await read(`disputes?limit=${MOST_LISTED}`, RETRY_MS);
   if (thisRound !== round) return;
-  if (!page) return void setTimeout(() => store.live && refresh(), RETRY_MS);
+  if (!page) return void setTimeout(() => state.live && refresh(), RETRY_MS);
   if (shown === (shown = JSON.stringify(page))) return;
   const count = page.count - page.items.length;
   list.replaceChildren(...page.items.map(entry));
@@ -70,14 +70,14 @@ export function startDisputes() {
     list,
   );
   byId("attention").before(section);
-  changes.on("status", () => {
-    const isLive = store.live && Boolean(store.game);
+  watch(["live", "game"], () => {
+    const isLive = state.live && Boolean(state.game);
     if (isLive && !wasLive) refresh();
     wasLive = isLive;
   });
-  changes.on("feed", () => {
+  watch(["feed"], () => {
     const concerns = section.hidden ? /^dispute:/ : /^(dispute|player):/;
-    const newest = store.feed.filter(({ key }) => concerns.test(key)).pop()?.number ?? 0;
+    const newest = state.feed.filter(({ key }) => concerns.test(key)).pop()?.number ?? 0;
     if (newest && newest !== newestHeardOf) refresh();
     newestHeardOf = newest;
   });

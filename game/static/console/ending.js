@@ -3,7 +3,7 @@ import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { addWarning, button, may } from "./registry.js";
-import { changes, serverNow, store } from "./state.js";
+import { onChange, serverNow, state } from "./state.js";
 
 async function end() {
   const text = gettext(
@@ -15,10 +15,10 @@ async function end() {
 
 async function reopen() {
   const content = [
-    store.game?.pausedAt
+    state.game?.pausedAt
       ? gettext("The game stays paused until you resume it.")
       : gettext("Players can act again, and timers go on from where they stood."),
-    (store.game?.endsAt ?? Infinity) <= serverNow() &&
+    (state.game?.endsAt ?? Infinity) <= serverNow() &&
       gettext(
         "The event's end has passed. Unless you first set a later one in the game's settings, what ends with the event is gone, and the game will not end by itself again.",
       ),
@@ -28,19 +28,19 @@ async function reopen() {
 }
 
 export function startEnding() {
-  const control = button(gettext("End game"), () => (store.game?.endedAt ? reopen() : end()));
+  const control = button(gettext("End game"), () => (state.game?.endedAt ? reopen() : end()));
   control.id = "end-game";
   control.toggleAttribute("disabled", true);
   if (may("own")) byId("fast-forward").after(control);
   addWarning(
     () =>
-      Boolean(store.game?.endedAt) && gettext("The game is over: timers stand still and players cannot act."),
+      Boolean(state.game?.endedAt) && gettext("The game is over: timers stand still and players cannot act."),
   );
-  changes.on("status", () => {
-    const isOver = Boolean(store.game?.endedAt);
+  onChange(["game"], () => {
+    const isOver = Boolean(state.game?.endedAt);
     const label = isOver ? gettext("Reopen game") : gettext("End game");
     if (control.textContent !== label) control.textContent = label;
-    control.toggleAttribute("disabled", !store.game);
+    control.removeAttribute("disabled");
     byId("fast-forward").toggleAttribute("disabled", isOver);
   });
 }

@@ -2,7 +2,7 @@
 import { byId, h } from "../world/dom.js";
 import { startCeaseFire } from "./cease-fire.js";
 import { startSiren } from "./siren.js";
-import { changes, connect, isConsole, store } from "./state.js";
+import { connect, isConsole, state, watch } from "./state.js";
 
 // A socket that drops is usually back at once, and the page should not jump for that.
 const TELL_AFTER_MS = 5000;
@@ -12,10 +12,10 @@ function warnWhileDeaf() {
   const line = byId("crew-bar").appendChild(h("p", { id: "bar-offline", hidden: true }, text));
   let liveAt = Date.now();
   setInterval(() => {
-    if (store.live) liveAt = Date.now();
+    if (state.live) liveAt = Date.now();
     line.hidden = Date.now() - liveAt < TELL_AFTER_MS;
   }, 1000);
-  changes.on("status", () => store.live && (line.hidden = true));
+  watch(["live"], () => state.live && (line.hidden = true));
 }
 
 startCeaseFire();

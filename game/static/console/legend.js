@@ -1,7 +1,7 @@
 // What the dots mean, for the kinds of thing that this game has.
 import { h } from "../world/dom.js";
 import { kinds } from "./registry.js";
-import { store } from "./state.js";
+import { state } from "./state.js";
 import { allTeams } from "./teams.js";
 
 /** @param {{color: string, hollow?: boolean}} look @param {string} label */
@@ -16,10 +16,10 @@ function linesOf(name) {
   const kind = kinds.get(name);
   if (!kind) return [];
   const [first] = Object.values(kind.layers);
-  const states = Object.entries(kind.states ?? {}).map(([key, state]) => ({
-    ...(state.layer ? kind.layers[state.layer] : first),
+  const states = Object.entries(kind.states ?? {}).map(([key, look]) => ({
+    ...(look.layer ? kind.layers[look.layer] : first),
     label: kind.stateLabels[key] ?? key,
-    ...state,
+    ...look,
   }));
   if (name === "player")
     states.push(
@@ -52,7 +52,7 @@ function teamLines() {
 export function addLegend(map) {
   const list = h("ul");
   const ontoggle = () => {
-    const present = new Set([...store.rows.values()].filter((row) => row.place).map((row) => row.kind)).add(
+    const present = new Set([...state.rows.values()].filter((row) => row.place).map((row) => row.kind)).add(
       "player",
     );
     list.replaceChildren(

@@ -1,9 +1,8 @@
 // Search, what needs a look, and the event feed.
 import { byId, fill, h, pageData } from "../world/dom.js";
 import { lookOf } from "./looks.js";
-import { goTo } from "./map.js";
 import { kindOfRow } from "./registry.js";
-import { changes, store } from "./state.js";
+import { goTo, onChange, state, watch } from "./state.js";
 import { passesFilter, startTeamFilter, teamsOf } from "./teams.js";
 
 /** @type {Record<string, string>} */
@@ -28,7 +27,7 @@ const entry = (key, ...content) =>
 function search() {
   const words = /** @type {HTMLInputElement} */ (byId("search")).value.trim().toLowerCase();
   const found = words
-    ? [...store.rows].filter(
+    ? [...state.rows].filter(
         ([, row]) =>
           passesFilter(row) && (row.name.toLowerCase().includes(words) || row.id.startsWith(words)),
       )
@@ -63,7 +62,7 @@ function search() {
 let listed = "";
 
 function listTrouble() {
-  const troubles = [...store.rows]
+  const troubles = [...state.rows]
     .flatMap(([key, row]) => {
       const trouble = kindOfRow(row).trouble?.(row);
       return trouble ? [{ key, isPlayer: row.kind === "player", ...trouble }] : [];
@@ -83,7 +82,7 @@ function listTrouble() {
 /** Whom it was for, unless the line names them anyway. @param {import("./state.js").Happening} happening */
 function whom({ to, playerId, label, by }) {
   if (to) return `→ ${to} `;
-  const name = store.rows.get(`player:${playerId}`)?.name;
+  const name = state.rows.get(`player:${playerId}`)?.name;
   return name && name !== by && name !== label && `(${name}) `;
 }
 
@@ -91,9 +90,9 @@ function listFeed() {
   const format = new Intl.DateTimeFormat(undefined, {
     timeStyle: "medium",
     hourCycle: "h23",
-    timeZone: store.game?.timeZone,
+    timeZone: state.game?.timeZone,
   });
-  const items = store.feed.map((happening) => {
+  const items = state.feed.map((happening) => {
     const { at, label, by, key } = happening;
     const what = EVENT_LABELS[happening.what] ?? happening.what;
     return h(
@@ -117,9 +116,10 @@ export function startLists() {
   const box = /** @type {HTMLInputElement} */ (byId("search"));
   box.addEventListener("input", search);
   startTeamFilter();
-  changes.on("filter", search);
-  changes.on("rows", listTrouble).on("feed", L.Util.throttle(listFeed, 500, null));
-  changes.on("select", () => {
+  onChange(["teamFilter"], search);
+  watch(["rows"], listTrouble);
+  onChange(["feed", "game"], L.Util.throttle(listFeed, 500, null));
+  onChange(["selected"], () => {
     box.value = "";
     search();
   });

@@ -12,15 +12,15 @@ export const SILENT_MS = 120_000;
 /** @param {Row} row */
 export function lookOf(row) {
   const { layers, states, stateLabels, noun, isRinged } = kindOfRow(row);
-  const state = states?.[row.state];
-  const layer = state?.layer ?? Object.keys(layers)[0];
-  const label = state?.label ?? stateLabels[row.state] ?? (row.state || noun);
+  const ofState = states?.[row.state];
+  const layer = ofState?.layer ?? Object.keys(layers)[0];
+  const label = ofState?.label ?? stateLabels[row.state] ?? (row.state || noun);
   const silent = row.seenAt ? serverNow() - row.seenAt > SILENT_MS : false;
   const teams = teamsOf(row);
   const teamColor = teams.length === 1 ? teams[0].color : null;
   return {
     ...layers[layer],
-    ...state,
+    ...ofState,
     ...(teamColor && row.kind === "player" && { color: teamColor }),
     // A thing's own colour tells its state, so its team's goes round it.
     edge: row.kind === "player" ? null : teamColor,

@@ -4,7 +4,7 @@ import { FieldMap } from "../world/field-map.js";
 import { addLegend } from "./legend.js";
 import { lookOf, timeText } from "./looks.js";
 import { button, kinds, registered } from "./registry.js";
-import { changes, pickOnMap, select, store } from "./state.js";
+import { onChange, pickOnMap, select, state } from "./state.js";
 import { passesFilter } from "./teams.js";
 
 /** @typedef {import("./state.js").Row} Row */
@@ -24,11 +24,13 @@ const dots = new Map();
 /** @type {Map<string, L.Tooltip>} */
 const tags = new Map();
 const ruler = h("canvas").getContext("2d");
+/** @type {Map<string, Row>} */
+let drawnRows = new Map();
 let hasView = false;
 
 /** @param {string} key */
 function draw(key) {
-  const [row, old] = [store.rows.get(key), dots.get(key)];
+  const [row, old] = [state.rows.get(key), dots.get(key)];
   const look = row?.place && passesFilter(row) ? lookOf(row) : null;
   const signature = JSON.stringify([row?.place, row?.caption, row?.outline, look]);
   if (old?.look === signature) return;
@@ -44,7 +46,7 @@ function draw(key) {
     fillOpacity: look.hollow ? 0.1 : 1,
     bubblingMouseEvents: false,
   });
-  dot.on("click", (event) => (store.picking ? onMapClick(event) : select(key)));
+  dot.on("click", (event) => (state.picking ? onMapClick(event) : select(key)));
   if (row.caption)
     dot.bindTooltip(h("span", {}, row.caption), {
       permanent: true,
@@ -75,7 +77,7 @@ function placeTags(rows) {
     return L.bounds([left - frame.left, top - frame.top], [right - frame.left, bottom - frame.top]);
   });
   ruler.font = `12px ${getComputedStyle(byId("map")).fontFamily}`;
-  rows.sort(([a], [b]) => Number(b === store.selected) - Number(a === store.selected));
+  rows.sort(([a], [b]) => Number(b === state.selected) - Number(a === state.selected));
   const points = rows.map(([, row]) => map.latLngToContainerPoint(row.place ?? [0, 0]));
   rows.forEach(([key, row], index) => {
     const width = ruler.measureText(tagText(row)).width + TAG_PADDING;
@@ -86,7 +88,7 @@ function placeTags(rows) {
     const free = boxes.find(
       ({ box }) => !taken.some((other) => other.overlaps(box)) && !points.some((dot) => box.contains(dot)),
     );
-    const chosen = free ?? (key === store.selected && boxes[0]);
+    const chosen = free ?? (key === state.selected && boxes[0]);
     if (!chosen) return;
     taken.push(chosen.box);
     placed.set(key, { row, side: chosen.side });
@@ -96,12 +98,12 @@ function placeTags(rows) {
 
 function drawTags() {
   const view = map.getBounds();
-  const timed = [...store.rows].filter(([key, { place, seenAt, timerAt, startsAt }]) => {
+  const timed = [...state.rows].filter(([key, { place, seenAt, timerAt, startsAt }]) => {
     const group = (seenAt ?? timerAt ?? startsAt) && dots.get(key)?.group;
     return group && place && map.hasLayer(group) && view.contains(place);
   });
   const wanted = placeTags(
-    timed.length <= MOST_TAGS ? timed : timed.filter(([key]) => key === store.selected),
+    timed.length <= MOST_TAGS ? timed : timed.filter(([key]) => key === state.selected),
   );
   for (const [key, tag] of tags) if (!wanted.has(key) && tags.delete(key)) tag.remove();
   for (const [key, { row, side }] of wanted) {
@@ -114,7 +116,7 @@ function drawTags() {
 
 function drawSelection() {
   highlight.clearLayers();
-  const row = store.rows.get(store.selected ?? "");
+  const row = state.rows.get(state.selected ?? "");
   if (!row?.place) return;
   const style = { color: "#fff", weight: 2, fill: false, interactive: false };
   highlight.addLayer(L.circleMarker(row.place, { ...style, radius: 13 }));
@@ -125,7 +127,7 @@ function drawSelection() {
 
 /** @param {L.LeafletMouseEvent} event */
 function onMapClick({ latlng }) {
-  const { picking } = store;
+  const { picking } = state;
   if (picking) {
     pickOnMap(null);
     return picking.onPick(latlng);
@@ -137,11 +139,11 @@ function onMapClick({ latlng }) {
   if (buttons.length) map.openPopup(h("div", { class: "map-actions" }, ...buttons), latlng);
 }
 
-/** @param {string} key */
-export function goTo(key) {
-  const place = store.rows.get(key)?.place;
-  select(key);
-  if (place) map.setView(place, Math.max(map.getZoom(), 17));
+function drawChangedRows() {
+  const before = drawnRows;
+  drawnRows = new Map(state.rows);
+  for (const key of before.keys()) if (!drawnRows.has(key)) draw(key);
+  for (const [key, row] of drawnRows) if (row !== before.get(key)) draw(key);
 }
 
 export function startMap() {
@@ -162,17 +164,18 @@ export function startMap() {
   fieldMap.addLocateButton();
   for (const { symbol, label, run } of registered.mapButtons) fieldMap.addButton(symbol, label, run);
   map.on("click", onMapClick).on("moveend overlayadd overlayremove", drawTags);
-  changes.on("rows", ({ keys }) => {
-    if (store.game) fieldMap.show(store.game.map);
-    for (const key of keys) draw(key);
+  onChange(["rows"], () => {
+    if (state.game) fieldMap.show(state.game.map);
+    drawChangedRows();
     hasView ||= fieldMap.fit(
-      [...dots.keys()].flatMap((key) => [store.rows.get(key)?.place].filter((place) => !!place)),
+      [...dots.keys()].flatMap((key) => [state.rows.get(key)?.place].filter((place) => !!place)),
     );
-    drawSelection();
   });
-  changes.on("select", drawSelection).on("select", drawTags);
-  changes.on("filter", () => store.rows.forEach((_row, key) => draw(key))).on("filter", drawTags);
+  onChange(["rows", "selected"], drawSelection);
+  onChange(["centre"], () => state.centre && map.setView(state.centre, Math.max(map.getZoom(), 17)));
+  onChange(["teamFilter"], () => state.rows.forEach((_row, key) => draw(key)));
+  onChange(["selected", "teamFilter"], drawTags);
   setInterval(drawTags, 1000);
   // A player who has gone silent turns hollow, with no message to say so.
-  setInterval(() => store.rows.forEach((row, key) => row.seenAt && draw(key)), 10_000);
+  setInterval(() => state.rows.forEach((row, key) => row.seenAt && draw(key)), 10_000);
 }

@@ -3,7 +3,7 @@ import { ask } from "../world/dialog.js";
 import { byId, fill, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { startReceipts } from "./receipts.js";
-import { store } from "./state.js";
+import { state } from "./state.js";
 
 /** @typedef {import("./state.js").Row} Row */
 
@@ -15,7 +15,7 @@ const drafts = new Map();
 /** A box for each team, in a game that has any. @param {string[]} ticked */
 function teamChoice(ticked) {
   /** @type {{id: string, name: string}[]} */
-  const teams = store.game?.teams ?? [];
+  const teams = state.game?.teams ?? [];
   const boxes = teams.map(({ id }) =>
     h("input", { type: "checkbox", value: id, checked: ticked.includes(id) }),
   );

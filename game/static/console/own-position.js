@@ -11,7 +11,7 @@ const toggle = h("button", { type: "button", id: "share-position", onclick: flip
 let unsent = null;
 /** @type {Promise<unknown>} */
 let sending = Promise.resolve();
-let [watch, timer, hasSent, problem] = [0, 0, false, ""];
+let [watchId, timer, hasSent, problem] = [0, 0, false, ""];
 
 async function send() {
   const fix = unsent;
@@ -59,10 +59,10 @@ function follow() {
   if (isWanted === Boolean(timer)) return;
   if (isWanted) {
     timer = setInterval(onTick, SEND_EVERY_MS);
-    watch = navigator.geolocation.watchPosition(onFix, onError, { enableHighAccuracy: true });
+    watchId = navigator.geolocation.watchPosition(onFix, onError, { enableHighAccuracy: true });
   } else {
     clearInterval(timer);
-    navigator.geolocation.clearWatch(watch);
+    navigator.geolocation.clearWatch(watchId);
     [timer, hasSent, problem, unsent] = [0, false, "", null];
   }
 }

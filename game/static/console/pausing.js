@@ -4,7 +4,7 @@ import { byId, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { ignoreSecondTap } from "./double-tap.js";
 import { askToResume } from "./resuming.js";
-import { changes, store } from "./state.js";
+import { state, watch } from "./state.js";
 
 // Long enough for a tap that was on its way when this GM, or another, paused.
 const REST_AFTER_PAUSE_MS = 2500;
@@ -17,15 +17,15 @@ let paused = null;
 let resting = 0;
 
 function render() {
-  if (!store.game) return;
+  if (!state.game) return;
   const before = paused;
-  paused = Boolean(store.game.pausedAt);
+  paused = Boolean(state.game.pausedAt);
   if (before !== null && before !== paused) {
     clearTimeout(resting);
     resting = setTimeout(wake, paused ? REST_AFTER_PAUSE_MS : REST_AFTER_RESUME_MS);
   }
-  const isHeld = Boolean(resting || store.game.emergency);
-  control.disabled = isHeld || Boolean(store.game.endedAt);
+  const isHeld = Boolean(resting || state.game.emergency);
+  control.disabled = isHeld || Boolean(state.game.endedAt);
   const label = paused ? (isHeld ? gettext("Paused") : gettext("Resume")) : gettext("Pause");
   if (control.textContent !== label) control.textContent = label;
 }
@@ -60,5 +60,5 @@ export function startPausing() {
     if (paused) resume();
     else pause();
   });
-  changes.on("status", render);
+  watch(["game"], render);
 }

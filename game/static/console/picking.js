@@ -2,12 +2,12 @@
 import { byId, h } from "../world/dom.js";
 import { ignoreSecondTap } from "./double-tap.js";
 import { button } from "./registry.js";
-import { changes, pickOnMap, store } from "./state.js";
+import { pickOnMap, state, watch } from "./state.js";
 
 // A phone that comes out of a pocket must not move something with its first tap.
 const PATIENCE_MS = 60_000;
 
-const cancel = () => store.picking && pickOnMap(null);
+const cancel = () => state.picking && pickOnMap(null);
 const hint = h("span");
 const bar = h(
   "div",
@@ -20,8 +20,8 @@ let shown = null;
 let timer = 0;
 
 function render() {
-  if (shown === store.picking) return;
-  shown = store.picking;
+  if (shown === state.picking) return;
+  shown = state.picking;
   clearTimeout(timer);
   bar.hidden = !shown;
   byId("map").classList.toggle("picking", Boolean(shown));
@@ -34,8 +34,8 @@ function render() {
 
 export function startPicking() {
   L.DomEvent.disableClickPropagation(byId("map").appendChild(bar));
-  changes.on("status", render).on("select", cancel);
-  changes.on("rows", () => store.selected && !store.rows.has(store.selected) && cancel());
+  watch(["picking"], render);
+  watch(["rows"], () => state.selected && !state.rows.has(state.selected) && cancel());
   addEventListener("keydown", (event) => event.key === "Escape" && cancel());
   document.addEventListener("visibilitychange", cancel);
 }

@@ -6,13 +6,13 @@ import { cardLink, dropDown, grantItem, labelled, takeItem } from "./commands.js
 import { sendMessage } from "./messages.js";
 import { giveMoney, moneyText } from "./money.js";
 import { addKind, command, editLink } from "./registry.js";
-import { store } from "./state.js";
+import { state } from "./state.js";
 import { allTeams } from "./teams.js";
 
 /** @param {string} id of a player. The card's button may be older than their row. */
 async function changeTeam(id) {
   const team = dropDown([...allTeams(), { id: "", name: gettext("No team") }]);
-  Object.assign(team, { required: false, value: store.rows.get(`player:${id}`)?.teamId ?? "" });
+  Object.assign(team, { required: false, value: state.rows.get(`player:${id}`)?.teamId ?? "" });
   const title = gettext("Change team");
   const content = [
     labelled(gettext("Team"), team),
@@ -34,14 +34,14 @@ export function addPlayers() {
       facts: [
         row.place ? `${row.place.join(", ")} (±${row.accuracy} m)` : gettext("No position yet"),
         fill(gettext("%(xp)s XP"), { xp: row.count ?? 0 }),
-        store.game?.hasMoney && moneyText(row.money ?? 0),
+        state.game?.hasMoney && moneyText(row.money ?? 0),
         row.jumped && gettext("Their position made an impossible jump. Bad GPS can do that."),
       ],
       actions: [
         command("run", gettext("Message"), () => sendMessage(row)),
         command("run", gettext("Grant an item"), () => grantItem(row)),
         command("run", gettext("Take an item"), () => takeItem(row)),
-        store.game?.hasMoney && command("run", gettext("Give money"), () => giveMoney(row.id)),
+        state.game?.hasMoney && command("run", gettext("Give money"), () => giveMoney(row.id)),
         allTeams().length > 0 && command("run", gettext("Change team"), () => changeTeam(row.id)),
         cardLink(row),
         editLink(row, gettext("Recent attempts")),

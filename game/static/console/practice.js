@@ -3,7 +3,7 @@ import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { button, command, may } from "./registry.js";
-import { changes, serverNow, store } from "./state.js";
+import { serverNow, state, watch } from "./state.js";
 
 const outlook = h("span");
 const banner = h(
@@ -24,8 +24,8 @@ async function reset() {
 }
 
 function render() {
-  if (!store.game) return;
-  const { practice, playState, startsAt } = store.game;
+  if (!state.game) return;
+  const { practice, playState, startsAt } = state.game;
   const isAhead = startsAt !== null && startsAt > serverNow();
   const atTheStart =
     playState === "real"
@@ -40,5 +40,5 @@ function render() {
 export function startPractice() {
   byId("warnings").before(banner);
   if (may("own")) byId("fast-forward").after(control);
-  changes.on("status", render);
+  watch(["game", "heardAt"], render);
 }

@@ -3,7 +3,7 @@ import { clockText } from "../world/clock.js";
 import { byId, fill, h } from "../world/dom.js";
 import { read } from "./api.js";
 import { button } from "./registry.js";
-import { changes, serverNow, showOnConsole, store, timeOfDay } from "./state.js";
+import { onChange, serverNow, showOnConsole, state, timeOfDay, watch } from "./state.js";
 
 // A receipt leaves no event, so the console asks.
 const POLL_MS = 2000;
@@ -32,7 +32,7 @@ async function get(route) {
 
 /** @param {string} playerId */
 function lastSeen(playerId) {
-  const { seenAt, place } = store.rows.get(`player:${playerId}`) ?? {};
+  const { seenAt, place } = state.rows.get(`player:${playerId}`) ?? {};
   if (!seenAt || !place) return gettext("no position");
   const age = fill(gettext("%(time)s ago"), { time: clockText((serverNow() - seenAt) / 1000) });
   return `${place[0].toFixed(5)}, ${place[1].toFixed(5)} · ${age}`;
@@ -67,7 +67,7 @@ function newEntry({ text, urgent, ceaseFire, sentAt, to }) {
     h("small", { class: "quiet" }, about.join(" · ")),
     h("span", {}, text),
   );
-  const open = Boolean(ceaseFire) && sentAt === store.game?.emergency?.at;
+  const open = Boolean(ceaseFire) && sentAt === state.game?.emergency?.at;
   return h(
     "details",
     { "data-urgent": urgent, open, ontoggle: refresh },
@@ -93,7 +93,7 @@ async function refresh() {
   try {
     const { items, count } = await get(`messages?limit=${listed}`);
     // A cease-fire stays on top, however many messages follow it.
-    const pinnedId = store.game?.emergency?.messageId;
+    const pinnedId = state.game?.emergency?.messageId;
     const pinned = pinnedId ? [await get(`messages/${pinnedId}`)] : [];
     if (thisRound !== round) return;
     const others = items.filter((/** @type {any} */ one) => one.id !== pinnedId);
@@ -113,9 +113,9 @@ export function startReceipts() {
   section.append(h("h2", {}, gettext("Messages")), outdated, list, more);
   byId("attention").after(section);
   document.head.append(h("link", { rel: "stylesheet", href: new URL("receipts.css", import.meta.url).href }));
-  changes.on("rows", () => round || refresh());
-  changes.on("feed", () => {
-    const newest = store.feed.filter(({ key }) => /^(message|broadcast):/.test(key)).pop()?.number ?? 0;
+  onChange(["rows"], () => round || refresh());
+  watch(["feed"], () => {
+    const newest = state.feed.filter(({ key }) => /^(message|broadcast):/.test(key)).pop()?.number ?? 0;
     if (newest && newest !== newestHeardOf) refresh();
     newestHeardOf = newest;
   });

@@ -3,7 +3,7 @@ import { byId } from "../world/dom.js";
 import { crewByDistance } from "./crew.js";
 import { map } from "./map.js";
 import { caller } from "./registry.js";
-import { changes, select, store } from "./state.js";
+import { onChange, select, state, update } from "./state.js";
 
 // Crew who are further off are not on this field.
 const FURTHEST_METERS = 20_000;
@@ -24,20 +24,26 @@ function fitWithCrew(place) {
   map.invalidateSize().fitBounds(bounds, { padding: [MARGIN, MARGIN], maxZoom: 18, animate: false });
 }
 
-/** False if it is not there yet. @param {string} key of a row, or an element's id */
-function show(key) {
-  const [row, element] = [store.rows.get(key), document.getElementById(key)];
+/** What is not there yet is shown when it comes. */
+function show() {
+  const key = state.toShow;
+  if (!key) return;
+  const [row, element] = [state.rows.get(key), document.getElementById(key)];
+  if (!row && !element?.offsetHeight) return;
+  update({ toShow: null });
   if (row) select(key);
-  if (row?.place) {
-    scrollUnderBar(byId("map"));
-    fitWithCrew(row.place);
-  } else if (element?.offsetHeight) scrollUnderBar(element);
-  return Boolean(row || element?.offsetHeight);
+  // After the row's card has opened, which scrolls too.
+  queueMicrotask(() => {
+    if (row?.place) {
+      scrollUnderBar(byId("map"));
+      fitWithCrew(row.place);
+    } else if (element?.offsetHeight) scrollUnderBar(element);
+  });
 }
 
 export function startShowing() {
-  let wanted = new URLSearchParams(location.hash.slice(1)).get("show");
-  if (wanted) history.replaceState(null, "", location.pathname + location.search);
-  changes.on("show", ({ key }) => show(key));
-  changes.on("status", () => wanted && show(wanted) && (wanted = null));
+  const toShow = new URLSearchParams(location.hash.slice(1)).get("show");
+  if (toShow) history.replaceState(null, "", location.pathname + location.search);
+  update({ toShow });
+  onChange(["toShow", "rows"], show);
 }

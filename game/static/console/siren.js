@@ -1,7 +1,7 @@
 // The crew's alarm: a sound, and the tab's title. A browser keeps a page silent until it has been clicked.
 import { byId, h } from "../world/dom.js";
 import { may } from "./registry.js";
-import { changes, isConsole, store } from "./state.js";
+import { isConsole, state, watch } from "./state.js";
 
 /**
  * @typedef {{pitches: number[], everyMs: number}} Tune
@@ -53,7 +53,7 @@ function check() {
   const first = going.find(({ tune }) => tune) ?? going[0];
   document.title = first ? `⚠ ${first.title}` : ownTitle;
   // A GM who sets a game up at home is not asked on every page.
-  const needsSound = Boolean(first?.tune || (may("run") && (isConsole || store.game?.playersAreOut)));
+  const needsSound = Boolean(first?.tune || (may("run") && (isConsole || state.game?.playersAreOut)));
   const context = needsSound ? wake() : null;
   const isOn = context?.state === "running";
   prompt.hidden = !needsSound || isOn || Date.now() - madeAt < STARTING_MS;
@@ -67,7 +67,6 @@ export function startSiren() {
   byId("crew-bar").prepend(prompt);
   for (const gesture of ["click", "keydown"]) addEventListener(gesture, wake, { capture: true });
   // A hidden tab's timers are slowed down, but not its socket.
-  changes.on("status", check);
+  watch(["rows", "game"], check);
   setInterval(check, STARTING_MS);
-  check();
 }

@@ -1,5 +1,6 @@
 // What the console knows, kept true over its socket.
 import { LiveSocket } from "../world/live-socket.js";
+import { createStore } from "../world/store.js";
 import { fetchApi, slug } from "./api.js";
 
 /**
@@ -25,27 +26,10 @@ import { fetchApi, slug } from "./api.js";
 
 const FEED_LENGTH = 100;
 
-/** @type {{name: string, listener: (details: any) => unknown}[]} */
-const listeners = [];
-
-/** Tells of "rows" (with the keys that changed), "feed", "status", "select", "filter" and "show". */
-export const changes = {
-  /** @param {string} name @param {(details: any) => unknown} listener */
-  on(name, listener) {
-    listeners.push({ name, listener });
-    return changes;
-  },
-  /** @param {string} name @param {object} [details] */
-  fire(name, details) {
-    for (const one of listeners) if (one.name === name) one.listener(details);
-    return changes;
-  },
-};
-
 /** The other crew pages know only what their bar shows. */
 export const isConsole = document.body.classList.contains("console");
 
-export const store = {
+export const state = {
   /** @type {Map<string, Row>} by "kind:id" */
   rows: new Map(),
   /** @type {Happening[]} */
@@ -60,42 +44,60 @@ export const store = {
   selected: null,
   /** @type {Question | null} while the next click on the map is an answer */
   picking: null,
+  /** When the server was last heard, by its clock. */
+  heardAt: 0,
+  /** The id of the one team that the map and the search show, "none", or "" for all. */
+  teamFilter: "",
+  /** @type {string | null} a row's key or an element's id, until it has been brought into view */
+  toShow: null,
+  /** @type {L.LatLngTuple | null} where the map was last sent */
+  centre: null,
 };
+
+export const { watch, onChange, update } = createStore(state);
 
 let clockOffset = 0;
 
 export const serverNow = () => Date.now() + clockOffset;
 
 /** What countdowns count from: it stands still in a pause and after the end. */
-export const timerNow = () => store.game?.pausedAt ?? store.game?.endedAt ?? serverNow();
+export const timerNow = () => state.game?.pausedAt ?? state.game?.endedAt ?? serverNow();
 
 /** In the game's zone. @param {number | string} moment */
 export const timeOfDay = (moment) =>
   new Date(moment).toLocaleTimeString(undefined, {
     timeStyle: "short",
     hourCycle: "h23",
-    timeZone: store.game?.timeZone,
+    timeZone: state.game?.timeZone,
   });
 
 /** @param {string} key */
 export const kindOf = (key) => key.split(":")[0];
 
-/** @param {string | null} key */
-export function select(key) {
-  store.selected = key && store.rows.has(key) ? key : null;
-  changes.fire("select");
+/** Opens a row's card. It also ends a question to the map. @param {string | null} key */
+export const select = (key) =>
+  update({ selected: key && state.rows.has(key) ? key : null, picking: null }, { force: true });
+
+/** Selects a row, and centres the map on it. @param {string} key */
+export function goTo(key) {
+  select(key);
+  update({ centre: state.rows.get(key)?.place ?? null }, { force: true });
 }
 
 /** Brings a row, or the element with that id, into view on the console. @param {string} key */
 export function showOnConsole(key) {
-  if (isConsole) changes.fire("show", { key });
+  if (isConsole) update({ toShow: key });
   else location.assign(`/admin/?_game=${slug}#show=${key}`);
 }
 
 /** @param {Question | null} question */
-export function pickOnMap(question) {
-  store.picking = question;
-  changes.fire("status");
+export const pickOnMap = (question) => update({ picking: question }, { force: true });
+
+/** For a row whose dot or card depends on more than its own fields. @param {string} key */
+export function redraw(key) {
+  const row = state.rows.get(key);
+  // Views know a changed row by its being a new object.
+  if (row) update({ rows: state.rows.set(key, { ...row }) });
 }
 
 /** @param {any} message */
@@ -103,39 +105,37 @@ function apply({ type, now, rows, events, game, health }) {
   if (type === "ping") return;
   const keys = new Set(Object.keys(rows));
   if (type === "snapshot") {
-    for (const key of store.rows.keys()) keys.add(key);
-    Object.assign(store, { game, feed: [] });
+    for (const key of state.rows.keys()) keys.add(key);
+    update({ game, feed: [] });
   }
   for (const key of keys) {
-    if (rows[key]) store.rows.set(key, { ...rows[key], kind: kindOf(key) });
-    else store.rows.delete(key);
+    if (rows[key]) state.rows.set(key, { ...rows[key], kind: kindOf(key) });
+    else state.rows.delete(key);
   }
   clockOffset = now - Date.now();
-  Object.assign(store, {
+  update({
+    rows: state.rows,
+    heardAt: now,
     live: true,
     signedOut: false,
-    health: health ?? store.health,
-    feed: [...store.feed, ...events].slice(-FEED_LENGTH),
+    health: health ?? state.health,
+    feed: [...state.feed, ...events].slice(-FEED_LENGTH),
   });
-  changes.fire("rows", { keys }).fire("status");
-  if (events.length) changes.fire("feed");
 }
 
 /** A refused socket does not say why, so the API is asked. */
 async function checkSignIn() {
   const answer = await fetchApi("game");
-  if (!answer || store.live) return;
-  store.signedOut = answer.status === 401 || (isConsole && answer.status === 403);
-  changes.fire("status");
+  if (!answer || state.live) return;
+  update({ signedOut: answer.status === 401 || (isConsole && answer.status === 403) });
 }
 
 export function connect() {
   new LiveSocket(`/ws/console/?game=${slug}${isConsole ? "" : "&only=bar"}`, {
     onMessage: apply,
     onLost: () => {
-      store.live = false;
+      update({ live: false });
       checkSignIn();
-      changes.fire("status");
     },
   }).connect();
 }

@@ -4,7 +4,7 @@ import { byId, fill, h } from "../world/dom.js";
 import { signInLink } from "./api.js";
 import { SILENT_MS } from "./looks.js";
 import { addWarning, registered } from "./registry.js";
-import { changes, serverNow, store, timeOfDay } from "./state.js";
+import { onChange, serverNow, state, timeOfDay } from "./state.js";
 
 // A timer waits for the next sweep, so a few seconds' delay is normal.
 const LATE_AFTER_SECONDS = 5;
@@ -19,16 +19,16 @@ function write(element, text) {
 }
 
 function describeTimers() {
-  if (!store.live || !store.health || store.game?.endedAt) return "";
-  const { stalled, overdueSeconds: seconds } = store.health;
-  if (store.game?.pausedAt) return gettext("Timers are paused.");
+  if (!state.live || !state.health || state.game?.endedAt) return "";
+  const { stalled, overdueSeconds: seconds } = state.health;
+  if (state.game?.pausedAt) return gettext("Timers are paused.");
   if (seconds > LATE_AFTER_SECONDS) return fill(gettext("Timers are %(seconds)s s late."), { seconds });
   return stalled ? gettext("Timers may run late.") : gettext("Timers are running on time.");
 }
 
 function describeBackup() {
-  if (!store.live || !store.health?.backedUpAt) return "";
-  const minutes = Math.floor((serverNow() - store.health.backedUpAt) / 60_000);
+  if (!state.live || !state.health?.backedUpAt) return "";
+  const minutes = Math.floor((serverNow() - state.health.backedUpAt) / 60_000);
   if (minutes < 1) return gettext("Backed up just now.");
   if (minutes < 120) return fill(gettext("Backed up %(minutes)s min ago."), { minutes });
   const hours = Math.floor(minutes / 60);
@@ -37,7 +37,7 @@ function describeBackup() {
 }
 
 function warnOfDisk() {
-  const megabytes = store.health?.lowDiskMegabytes;
+  const megabytes = state.health?.lowDiskMegabytes;
   if (typeof megabytes !== "number") return "";
   if (!megabytes)
     return gettext("The server’s disk is full, so play cannot be saved. Delete other files on it now.");
@@ -48,7 +48,7 @@ function warnOfDisk() {
 }
 
 function warnOfBackups() {
-  const problem = store.health?.backupProblem;
+  const problem = state.health?.backupProblem;
   if (problem === "second-disk")
     return gettext(
       "The backup disk is unplugged, full or locked. Until it works again, backups stay on the server.",
@@ -67,7 +67,7 @@ function timeUntil(moment) {
 
 /** The start and the end are calendar times, which a pause does not move. */
 function describeEvent() {
-  const { startsAt, endsAt, endedAt } = store.game ?? {};
+  const { startsAt, endsAt, endedAt } = state.game ?? {};
   if (endedAt) return gettext("ended");
   if (startsAt && startsAt > serverNow())
     return fill(gettext("starts in %(time)s"), { time: timeUntil(startsAt) });
@@ -78,16 +78,16 @@ function describeEvent() {
 
 function describeOnline() {
   // With no connection every player would seem to fall silent.
-  if (!store.live) return "";
-  const players = [...store.rows.values()].filter((row) => row.kind === "player");
+  if (!state.live) return "";
+  const players = [...state.rows.values()].filter((row) => row.kind === "player");
   const since = serverNow() - SILENT_MS;
   const online = players.filter((row) => (row.seenAt ?? 0) >= since).length;
   return fill(gettext("%(online)s of %(all)s players online"), { online, all: players.length });
 }
 
 function showReadings() {
-  if (!store.game) return;
-  byId("clock").title = store.game.timeZone;
+  if (!state.game) return;
+  byId("clock").title = state.game.timeZone;
   write(byId("clock"), [timeOfDay(serverNow()), describeEvent()].filter(Boolean).join(" · "));
   write(byId("online"), describeOnline());
   write(byId("timers"), describeTimers());
@@ -115,32 +115,32 @@ export function showStatus() {
 
 export function startStatus() {
   addWarning(
-    () => store.signedOut && gettext("You are signed out. What you see is out of date."),
+    () => state.signedOut && gettext("You are signed out. What you see is out of date."),
     signInLink(),
   );
   addWarning(
     () =>
-      !store.live &&
-      !store.signedOut &&
+      !state.live &&
+      !state.signedOut &&
       gettext(
         "No connection to the server. What you see may be out of date. If this lasts, reload the page.",
       ),
   );
   addWarning(
     () =>
-      store.health?.stalled &&
+      state.health?.stalled &&
       // A full disk stops it too, and no restart helps.
-      store.health.lowDiskMegabytes !== 0 &&
+      state.health.lowDiskMegabytes !== 0 &&
       gettext("The background worker has stopped. Timers fire only while players move. Restart the server."),
   );
   addWarning(warnOfDisk);
   addWarning(warnOfBackups);
   addWarning(
     () =>
-      Boolean(store.game?.pausedAt && !store.game.endedAt && !store.game.emergency) &&
+      Boolean(state.game?.pausedAt && !state.game.endedAt && !state.game.emergency) &&
       gettext("The game is paused: timers stand still and players cannot act."),
   );
   byId("online").title = gettext("Players whose phone has sent a position in the last two minutes");
-  changes.on("status", showStatus);
+  onChange(["game", "heardAt", "live", "signedOut"], showStatus);
   setInterval(showStatus, 1000);
 }

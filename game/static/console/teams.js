@@ -1,6 +1,6 @@
 // Which teams a row belongs to, and the console's choice of one team to look at.
 import { byId, h } from "../world/dom.js";
-import { changes, store } from "./state.js";
+import { onChange, state, update } from "./state.js";
 
 /**
  * @typedef {import("./state.js").Row} Row
@@ -13,16 +13,16 @@ const filter = h("select", { id: "team-filter", "aria-label": gettext("Team"), h
 let offered = "";
 
 /** @returns {Team[]} */
-export const allTeams = () => store.game?.teams ?? [];
+export const allTeams = () => state.game?.teams ?? [];
 
 /** A player's team, or those that a thing is limited to. @param {Row} row */
 export const teamsOf = (row) => allTeams().filter(({ id }) => row.teamId === id || row.teamIds?.includes(id));
 
 /** The chosen team's players, and the things that they can see. @param {Row} row */
 export function passesFilter(row) {
-  if (!filter.value) return true;
-  if (row.kind === "player") return (row.teamId ?? NO_TEAM) === filter.value;
-  return !row.teamIds?.length || row.teamIds.includes(filter.value);
+  if (!state.teamFilter) return true;
+  if (row.kind === "player") return (row.teamId ?? NO_TEAM) === state.teamFilter;
+  return !row.teamIds?.length || row.teamIds.includes(state.teamFilter);
 }
 
 function offerTeams() {
@@ -33,11 +33,11 @@ function offerTeams() {
   filter.replaceChildren(...choices.map(({ id, name }) => h("option", { value: id }, name)));
   filter.value = choices.some(({ id }) => id === chosen) ? chosen : "";
   filter.hidden = !allTeams().length;
-  changes.fire("filter");
+  update({ teamFilter: filter.value });
 }
 
 export function startTeamFilter() {
   byId("search").before(filter);
-  filter.addEventListener("change", () => changes.fire("filter"));
-  changes.on("rows", offerTeams);
+  filter.addEventListener("change", () => update({ teamFilter: filter.value }));
+  onChange(["game"], offerTeams);
 }

@@ -1,5 +1,6 @@
-// All that the PDA knows. Views subscribe to the parts that they draw.
+// All that the PDA knows.
 import { byId } from "../world/dom.js";
+import { createStore } from "../world/store.js";
 
 /** @typedef {import("./types").State} State */
 
@@ -30,42 +31,7 @@ export const state = {
   vibration: true,
 };
 
-/** @type {{parts: string[], listener: () => void}[]} */
-const subscriptions = [];
-/** @type {Set<string>} */
-let changed = new Set();
-
-/**
- * Calls the listener now, and after any of the parts changes.
- * @param {string[]} parts
- * @param {() => void} listener
- */
-export function watch(parts, listener) {
-  subscriptions.push({ parts, listener });
-  listener();
-}
-
-/**
- * Listeners run once for all that changes together.
- * @param {Partial<State>} parts
- */
-export function update(parts) {
-  if (!changed.size) queueMicrotask(notify);
-  for (const [name, value] of Object.entries(parts)) {
-    // Redrawing what is the same would pull a button from under the player's finger.
-    if (value instanceof Map || JSON.stringify(value) !== JSON.stringify(Reflect.get(state, name)))
-      changed.add(name);
-  }
-  Object.assign(state, parts);
-}
-
-function notify() {
-  const parts = changed;
-  changed = new Set();
-  for (const subscription of subscriptions) {
-    if (subscription.parts.some((part) => parts.has(part))) subscription.listener();
-  }
-}
+export const { watch, update } = createStore(state);
 
 /** Names what the phone remembers of play, so that a reset starts it afresh. @param {string} name */
 export const sinceReset = (name) => [name, state.game?.resetAt].filter(Boolean).join(" since ");

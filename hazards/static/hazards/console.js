@@ -1,9 +1,8 @@
 // Hazards on the console's map, and who has what dose.
 import { read } from "../console/api.js";
 import { remove } from "../console/commands.js";
-import { goTo } from "../console/map.js";
 import { addKind, button, command, editLink } from "../console/registry.js";
-import { changes, store } from "../console/state.js";
+import { goTo, onChange, state } from "../console/state.js";
 import { byId, fill, h } from "../world/dom.js";
 
 // A dose leaves no event, so the console asks.
@@ -65,8 +64,8 @@ function show({ items, count }) {
 }
 
 async function refresh() {
-  const isUsed = !section.hidden || [...store.rows.values()].some((row) => row.hazardKind === "anomaly");
-  if (!isUsed || isAsking || !store.live) return;
+  const isUsed = !section.hidden || [...state.rows.values()].some((row) => row.hazardKind === "anomaly");
+  if (!isUsed || isAsking || !state.live) return;
   isAsking = true;
   const page = await read(`doses?limit=${MOST_LISTED}`);
   isAsking = false;
@@ -75,7 +74,7 @@ async function refresh() {
 
 byId("attention").after(section);
 let hasBegun = false;
-changes.on("rows", () => {
+onChange(["rows"], () => {
   if (!hasBegun) refresh();
   hasBegun = true;
 });

@@ -1,9 +1,8 @@
 // The dead, and those whom a deadly emission spared, on the GM's console.
 import { call } from "../console/api.js";
 import { timeText } from "../console/looks.js";
-import { goTo } from "../console/map.js";
 import { addKind, addPlayerPart, addWarning, button, command, may } from "../console/registry.js";
-import { changes, store } from "../console/state.js";
+import { goTo, redraw, state, watch } from "../console/state.js";
 import { ask, closeDialog } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
 
@@ -22,7 +21,7 @@ const CAUSES = {
 /** By the player's id. @type {Map<string, Row>} */
 let lives = new Map();
 
-const usesDeath = () => store.game?.hasDeath || store.game?.hasDeadlyEmission;
+const usesDeath = () => state.game?.hasDeath || state.game?.hasDeadlyEmission;
 const spared = () => [...lives.values()].filter((life) => life.state === "spared");
 
 /** @param {Row} life */
@@ -57,7 +56,7 @@ function card(id, name) {
 
 function sparedText() {
   const names = spared().map((life) => life.name);
-  if (!names.length || store.game?.endedAt) return null;
+  if (!names.length || state.game?.endedAt) return null;
   const some = names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ", …" : "");
   return fill(gettext("Spared by the emission, with no sure position (%(count)s): %(names)s"), {
     count: names.length,
@@ -83,14 +82,12 @@ async function showSpared() {
 /** A player's dot is drawn again when they die or return. */
 function onRows() {
   const before = lives;
-  const rows = [...store.rows.values()].filter(
-    (row) => row.kind === "life" && store.rows.has(`player:${row.playerId}`),
+  const rows = [...state.rows.values()].filter(
+    (row) => row.kind === "life" && state.rows.has(`player:${row.playerId}`),
   );
   lives = new Map(rows.map((life) => [life.playerId, life]));
-  const changed = [...before.keys(), ...lives.keys()].filter(
-    (id) => before.get(id)?.state !== lives.get(id)?.state,
-  );
-  if (changed.length) changes.fire("rows", { keys: new Set(changed.map((id) => `player:${id}`)) });
+  for (const id of new Set([...before.keys(), ...lives.keys()]))
+    if (before.get(id)?.state !== lives.get(id)?.state) redraw(`player:${id}`);
 }
 
 addKind("life", {
@@ -103,4 +100,4 @@ addPlayerPart({
   look: (player) => lives.get(player.id)?.state === "dead" && DEAD,
 });
 addWarning(sparedText, button(gettext("Show"), showSpared));
-changes.on("rows", onRows);
+watch(["rows"], onRows);

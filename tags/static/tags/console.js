@@ -1,7 +1,7 @@
 // Tags have no place on the map, so a button in the toolbar counts and lists them.
 import { call } from "../console/api.js";
 import { addKind, button, command, editLink, registered } from "../console/registry.js";
-import { changes, select, store } from "../console/state.js";
+import { select, state, watch } from "../console/state.js";
 import { ask, closeDialog } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
 import { phaseFact } from "../world/phase-fact.js";
@@ -48,8 +48,8 @@ function line(tag) {
 
 function drawList() {
   list.replaceChildren(
-    ...Object.entries(STATES).flatMap(([state, label]) => {
-      const group = tags.filter((tag) => tag.state === state);
+    ...Object.entries(STATES).flatMap(([name, label]) => {
+      const group = tags.filter((tag) => tag.state === name);
       return group.length ? [h("h3", {}, `${label} (${group.length})`), h("ul", {}, ...group.map(line))] : [];
     }),
   );
@@ -70,9 +70,12 @@ async function voidTag(tag) {
   if (await ask(question)) await call("DELETE", `tags/${tag.id}`);
 }
 
-changes.on("rows", (event) => {
-  if (![.../** @type {any} */ (event).keys].some((key) => key.startsWith("tag:"))) return;
-  tags = [...store.rows.values()].filter((row) => row.kind === "tag").sort((a, b) => a.number - b.number);
+watch(["rows"], () => {
+  const now = [...state.rows.values()]
+    .filter((row) => row.kind === "tag")
+    .sort((a, b) => a.number - b.number);
+  if (now.length === tags.length && now.every((tag, index) => tag === tags[index])) return;
+  tags = now;
   const count = tags.filter((tag) => tag.state === "out").length;
   opener.hidden = !tags.length;
   opener.textContent = fill(gettext("Tags out: %(count)s"), { count });

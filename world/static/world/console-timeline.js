@@ -2,7 +2,7 @@
 import { call, read } from "../console/api.js";
 import { ignoreSecondTap } from "../console/double-tap.js";
 import { command } from "../console/registry.js";
-import { changes, kindOf, serverNow, store } from "../console/state.js";
+import { kindOf, serverNow, state, watch } from "../console/state.js";
 import { clockText } from "./clock.js";
 import { ask } from "./dialog.js";
 import { byId, fill, h, pageData } from "./dom.js";
@@ -32,7 +32,7 @@ const section = h("section", { id: "timeline" }, h("h2", {}, gettext("Timeline")
 /** @type {Map<HTMLElement, () => string>} */
 const countdowns = new Map();
 let [round, newestHeardOf, shown] = [0, 0, ""];
-let game = store.game;
+let game = state.game;
 
 function fold() {
   return h("details", {}, h("summary"), h("ol", { class: "rows" }));
@@ -137,16 +137,16 @@ async function refresh() {
   const thisRound = ++round;
   const page = await read("timeline");
   if (thisRound !== round) return;
-  if (!page) return void setTimeout(() => store.live && refresh(), RETRY_MS);
+  if (!page) return void setTimeout(() => state.live && refresh(), RETRY_MS);
   if (shown !== (shown = JSON.stringify([page, game?.timeZone]))) draw(page.items);
 }
 
-// Each snapshot, as after a lost connection, brings a new `store.game`.
-changes.on("rows", () => {
+// Each snapshot, as after a lost connection, brings a new `state.game`.
+watch(["rows"], () => {
   const newest =
-    store.feed.filter(({ key }) => SUBJECTS.includes(kindOf(key))).pop()?.number ?? newestHeardOf;
-  if (game === store.game && newest === newestHeardOf) return;
-  [game, newestHeardOf] = [store.game, newest];
+    state.feed.filter(({ key }) => SUBJECTS.includes(kindOf(key))).pop()?.number ?? newestHeardOf;
+  if (game === state.game && newest === newestHeardOf) return;
+  [game, newestHeardOf] = [state.game, newest];
   refresh();
 });
 setInterval(tick, 1000);
