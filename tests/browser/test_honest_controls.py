@@ -120,7 +120,9 @@ def test_notices_queue_and_a_loss_stays(server, chromium):
     page.clock.install()
     page.reload()
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 60)
-    page.evaluate("import('/static/pda/screen/notices.js').then((it) => [...'abcd'].map((one) => it.showNews(one)))")
+    page.evaluate(
+        "import('/static/pda/screen/notices.js').then((it) => [...'abcd'].map((one) => it.showNews(one)))"
+    )
     for shown in (["a", "b"], ["c", "d"], []):
         expect(phone.notices.locator("> p")).to_have_text(shown)
         page.clock.run_for(6000)

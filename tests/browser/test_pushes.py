@@ -84,7 +84,9 @@ def test_the_pda_subscribes_anew_for_a_new_key(server, chromium):
     phone.open("more")
     with page.expect_response("**/push/subscribe"):
         page.click("#push")
-    wait_until(lambda: page.evaluate("import('/static/pda/device/push.js').then((push) => push.isPushOn())"), "on")
+    wait_until(
+        lambda: page.evaluate("import('/static/pda/device/push.js').then((push) => push.isPushOn())"), "on"
+    )
     pushes.key = "BB-_"
     with page.expect_response("**/push/subscribe"):
         page.reload()

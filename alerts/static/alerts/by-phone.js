@@ -1,13 +1,11 @@
 // The ways to call for help that need no data: the number, a prepared SMS, and the position to read aloud.
-import { state } from "../pda/state.js";
-import { fill } from "../world/dom.js";
-import { timeOf } from "../world/message-parts.js";
+import { fill, state, timeOf } from "../pda/toolkit.js";
 import { lastPlace } from "./call.js";
 
-/** @param {import("../pda/types").Fix} fix */
+/** @param {import("../pda/toolkit.js").Fix} fix */
 export const coordinates = ({ latitude, longitude }) => `${latitude.toFixed(5)}, ${longitude.toFixed(5)}`;
 
-/** @param {import("../pda/types").Fix} fix */
+/** @param {import("../pda/toolkit.js").Fix} fix */
 export const accuracyText = ({ accuracy }) => fill(gettext("±%(meters)s m"), { meters: Math.ceil(accuracy) });
 
 /** With the time of the fix, so that it is still true when it is read later. */

@@ -1,13 +1,22 @@
 // Feeds the call's state machine from the outbox and the link. A call waits behind nothing else.
-import { request } from "../pda/connection/api.js";
-import { hearAnew } from "../pda/connection/link.js";
-import { recall, remember } from "../pda/storage/memory.js";
-import { isLinked } from "../pda/obstacles.js";
-import { addEntryKind, submit, waiting, withdraw } from "../pda/outbox.js";
-import { currentFix, secondsSinceFix } from "../pda/position/gps.js";
-import { metersTo } from "../pda/position/distances.js";
-import { onMessage } from "../pda/registry.js";
-import { state, update, watch } from "../pda/state.js";
+import {
+  addEntryKind,
+  currentFix,
+  hearAnew,
+  isLinked,
+  metersTo,
+  onMessage,
+  recall,
+  remember,
+  request,
+  secondsSinceFix,
+  state,
+  submit,
+  update,
+  waiting,
+  watch,
+  withdraw,
+} from "../pda/toolkit.js";
 import { NO_CALL, hasArrived, isActive, statusOf, step } from "./call-machine.js";
 
 /** @typedef {import("./call-machine.js").Wish} Wish */
@@ -23,7 +32,7 @@ export let call = recall("call") ?? NO_CALL;
 let isMoving = false;
 // A call that waited tells where the player was then.
 let isPlaceOld = false;
-/** @type {import("../pda/types").Fix | null} */
+/** @type {import("../pda/toolkit.js").Fix | null} */
 let placeSent = null;
 
 /** @param {import("./call-machine.js").CallEvent} event */
@@ -43,7 +52,7 @@ export function answers() {
   return state.inbox.filter((one) => !one.ceaseFire && !one.early && one.id > since);
 }
 
-/** @returns {{fix: import("../pda/types").Fix, at: number} | null} however old, since it beats none */
+/** @returns {{fix: import("../pda/toolkit.js").Fix, at: number} | null} however old, since it beats none */
 export const lastPlace = () => recall("last place");
 
 function keepPlace() {
@@ -63,7 +72,7 @@ function readOutbox(wasRefused = false) {
   dispatch({ type: "outbox", last, wasRefused });
 }
 
-/** @param {unknown} _answer may be a replay @param {import("../pda/types").Entry} entry */
+/** @param {unknown} _answer may be a replay @param {import("../pda/toolkit.js").Entry} entry */
 function outcome(_answer, { route, body, isLate }) {
   readOutbox();
   if (route !== CANCEL) {

@@ -1,14 +1,28 @@
 // Alerts stand above every crew page until they are closed, and sound until someone has answered them.
-import { call } from "../console/api.js";
-import { nearestCrew } from "../console/crew.js";
-import { addKind, button, caller, command, may } from "../console/registry.js";
-import { CHIME, SIREN, addAlarm } from "../console/siren.js";
-import { serverNow, showOnConsole, state, timeOfDay, watch } from "../console/state.js";
-import { clockText } from "../world/clock.js";
-import { ask } from "../world/dialog.js";
-import { byId, fill, h } from "../world/dom.js";
+import {
+  CHIME,
+  SIREN,
+  addAlarm,
+  addKind,
+  ask,
+  button,
+  byId,
+  call,
+  caller,
+  clockText,
+  command,
+  fill,
+  h,
+  may,
+  nearestCrew,
+  serverNow,
+  showOnConsole,
+  state,
+  timeOfDay,
+  watch,
+} from "../console/toolkit.js";
 
-/** @typedef {import("../console/state.js").Row} Row */
+/** @typedef {import("../console/toolkit.js").Row} Row */
 
 const list = h("ul");
 const panel = h("section", { id: "alerts", "aria-label": gettext("Alerts"), hidden: true }, list);

@@ -1,15 +1,19 @@
 // The SOS button and its screen. Calling takes two taps, far apart, which a pocket is unlikely to make.
-import { pressingMessages } from "../pda/inbox/view.js";
-import { setUnfinished } from "../pda/screen/leave-warning.js";
-import { confirmMessages } from "../pda/inbox/messages.js";
-import { addBanner } from "../pda/registry.js";
-import { watch } from "../pda/state.js";
-import { ceaseFireBand } from "../world/cease-fire.js";
-import { clockText } from "../world/clock.js";
-import { closeDialog } from "../world/dialog.js";
-import { byId, fill, h } from "../world/dom.js";
-import { messageCard } from "../world/gm-messages.js";
-import { setLayer } from "../world/layers.js";
+import {
+  addBanner,
+  byId,
+  ceaseFireBand,
+  clockText,
+  closeDialog,
+  confirmMessages,
+  fill,
+  h,
+  messageCard,
+  pressingMessages,
+  setLayer,
+  setUnfinished,
+  watch,
+} from "../pda/toolkit.js";
 import { accuracyText, coordinates, phoneLinks, placeText } from "./by-phone.js";
 import { isActive, statusOf } from "./call-machine.js";
 import { answers, call, dispatch, lastPlace, want } from "./call.js";
@@ -70,7 +74,7 @@ const screen = h(
   // Below, where its coming moves no button from under a finger.
   ceaseFireBand(),
 );
-/** @type {import("../world/layers.js").Layer} */
+/** @type {import("../pda/toolkit.js").Layer} */
 const layer = {
   rank: "call for help",
   element: screen,

@@ -1,10 +1,6 @@
 // The player's own claims, kept on the phone. The server does not say whose a claim is, and lets one
 // run on after a reload or a lost cancel.
-import { request } from "../pda/connection/api.js";
-import { poll } from "../pda/connection/link.js";
-import { recall, remember } from "../pda/storage/memory.js";
-import { isLinked } from "../pda/obstacles.js";
-import { state } from "../pda/state.js";
+import { isLinked, poll, recall, remember, request, state } from "../pda/toolkit.js";
 import { runsOnPhone } from "./spots.js";
 
 /** @typedef {{phase: "held" | "dropped" | "over", at: number}} Claim */
@@ -35,7 +31,7 @@ export function noteClaim(markerId, phase) {
 /** @param {string} markerId */
 export const isOwnClaim = (markerId) => markerId in claims();
 
-/** A hold last heard of does not bar one on the phone. @param {import("../pda/types").Marker} marker */
+/** A hold last heard of does not bar one on the phone. @param {import("../pda/toolkit.js").Marker} marker */
 export const isRivals = (marker) => marker.state === "extracting" && !runsOnPhone() && !isOwnClaim(marker.id);
 
 /** It leaves a rival's claim alone. @param {string} markerId @returns {Promise<boolean>} whether it arrived */

@@ -1,21 +1,27 @@
 // Artifacts and emissions on the GM's console.
-import { call } from "../console/api.js";
-import { dropDown, labelled, move, remove } from "../console/commands.js";
-import { lookOf } from "../console/looks.js";
 import {
   addKind,
   addMapAction,
   addMapButton,
   addToolbarButton,
   addWarning,
+  ask,
+  call,
+  clockText,
   command,
+  dropDown,
   editLink,
-} from "../console/registry.js";
-import { state, timerNow } from "../console/state.js";
-import { clockText } from "../world/clock.js";
-import { ask } from "../world/dialog.js";
-import { fill, h, pageData } from "../world/dom.js";
-import { phaseFact } from "../world/phase-fact.js";
+  fill,
+  h,
+  labelled,
+  lookOf,
+  move,
+  pageData,
+  phaseFact,
+  remove,
+  state,
+  timerNow,
+} from "../console/toolkit.js";
 
 /** @param {L.LatLng} place */
 async function spawnAt(place) {

@@ -1,15 +1,22 @@
 // The panel under the player's thumb: the read-out, the hold button and reporting.
-import { ask } from "../world/dialog.js";
-import { byId, h } from "../world/dom.js";
-import { act } from "../pda/connection/api.js";
+import {
+  act,
+  ask,
+  byId,
+  currentFix,
+  h,
+  metersTo,
+  nearestMarker,
+  outOfPlace,
+  recall,
+  showNotice,
+  showRefusal,
+  watchObstacles,
+  whyNot,
+} from "../pda/toolkit.js";
 import { noteClaim, tidyClaims } from "./claims.js";
 import { drawMeter, holdObstacle, readOut, target } from "./detector.js";
 import { Extraction } from "./extraction.js";
-import { recall } from "../pda/storage/memory.js";
-import { showNotice, showRefusal } from "../pda/screen/notices.js";
-import { outOfPlace, watchObstacles, whyNot } from "../pda/obstacles.js";
-import { currentFix } from "../pda/position/gps.js";
-import { metersTo, nearestMarker } from "../pda/position/distances.js";
 import { isSought } from "./spots.js";
 
 const TIDY_MS = 1000;

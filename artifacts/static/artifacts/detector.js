@@ -1,12 +1,21 @@
 // What the detector says, shows and sounds like.
-import { byId, fill } from "../world/dom.js";
-import { barred, isLinked, outOfPlace, whyNot } from "../pda/obstacles.js";
-import { bearingTo, metersTo, nearestMarker, reach } from "../pda/position/distances.js";
-import { state } from "../pda/state.js";
+import {
+  barred,
+  bearingTo,
+  byId,
+  fill,
+  isLinked,
+  metersTo,
+  nearestMarker,
+  outOfPlace,
+  reach,
+  state,
+  whyNot,
+} from "../pda/toolkit.js";
 import { isRivals } from "./claims.js";
 import { coarseSignal, detectionRange, hasSpots, isSought, runsOnPhone } from "./spots.js";
 
-/** @typedef {import("../pda/types").Marker} Marker */
+/** @typedef {import("../pda/toolkit.js").Marker} Marker */
 
 const BARS = 5;
 
@@ -25,7 +34,7 @@ export function target() {
   return free ?? nearestMarker(isDetected);
 }
 
-/** Why a hold would be refused now. @returns {import("../pda/registry.js").Obstacle | null} */
+/** Why a hold would be refused now. @returns {import("../pda/toolkit.js").Obstacle | null} */
 export function holdObstacle() {
   const marker = target();
   if (!marker) {

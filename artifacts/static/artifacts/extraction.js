@@ -1,13 +1,19 @@
 // One hold, from the press to its one clear result.
-import { fill } from "../world/dom.js";
-import { NO_ANSWER, request } from "../pda/connection/api.js";
-import { poll } from "../pda/connection/link.js";
-import { remember } from "../pda/storage/memory.js";
-import { showLoss, showNotice, showRefusal } from "../pda/screen/notices.js";
-import { barred, outOfPlace } from "../pda/obstacles.js";
-import { currentFix } from "../pda/position/gps.js";
-import { buzz } from "../pda/device/sound-and-vibration.js";
-import { state } from "../pda/state.js";
+import {
+  NO_ANSWER,
+  barred,
+  buzz,
+  currentFix,
+  fill,
+  outOfPlace,
+  poll,
+  remember,
+  request,
+  showLoss,
+  showNotice,
+  showRefusal,
+  state,
+} from "../pda/toolkit.js";
 import { cancelClaim, isOwnClaim, noteClaim } from "./claims.js";
 import { dropMarker, hasSpots, runsOnPhone, sendLater } from "./spots.js";
 
@@ -23,8 +29,8 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 
 /**
  * Where the phone can go on by itself, it does not wait long for a link that may be dead.
- * @param {Promise<import("../pda/types").Answer>} answer
- * @returns {Promise<import("../pda/types").Answer>}
+ * @param {Promise<import("../pda/toolkit.js").Answer>} answer
+ * @returns {Promise<import("../pda/toolkit.js").Answer>}
  */
 function impatiently(answer) {
   const silence = { ok: /** @type {const} */ (false), code: NO_ANSWER, message: gettext("No connection.") };
@@ -45,10 +51,10 @@ export class Extraction {
   /** The server may know nothing of this hold. */
   isOnPhone = false;
   hasHeld = false;
-  /** @type {{fix: import("../pda/types").Fix | null, at: number} | null} */
+  /** @type {{fix: import("../pda/toolkit.js").Fix | null, at: number} | null} */
   lastInReach = null;
 
-  /** @param {import("../pda/types").Marker} marker @param {() => void} onChange */
+  /** @param {import("../pda/toolkit.js").Marker} marker @param {() => void} onChange */
   constructor(marker, onChange) {
     this.marker = marker;
     this.onChange = onChange;
@@ -59,7 +65,7 @@ export class Extraction {
     this.stopped ??= { at: performance.now(), why };
   }
 
-  /** @param {import("../pda/types").Fix} fix */
+  /** @param {import("../pda/toolkit.js").Fix} fix */
   async run(fix) {
     if (runsOnPhone()) return this.runOnPhone();
     const markerId = this.marker.id;

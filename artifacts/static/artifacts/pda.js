@@ -1,17 +1,25 @@
 // Artifacts and emissions on the PDA.
-import { circleOf } from "../pda/map/markers.js";
-import { serverText } from "../pda/connection/server-messages.js";
-import { latLng } from "../pda/position/distances.js";
-import { addBanner, addHeat, addHunt, addLook, addTexts } from "../pda/registry.js";
-import { askServerTime, secondsUntil } from "../pda/clock/server-clock.js";
-import { state, watch } from "../pda/state.js";
-import { clockText } from "../world/clock.js";
+import {
+  addBanner,
+  addHeat,
+  addHunt,
+  addLook,
+  addTexts,
+  askServerTime,
+  circleOf,
+  clockText,
+  latLng,
+  secondsUntil,
+  serverText,
+  state,
+  watch,
+} from "../pda/toolkit.js";
 import { isOwnClaim } from "./claims.js";
 import { startControls } from "./controls.js";
 import { heat } from "./detector.js";
 import { coarseSignal, startSpots } from "./spots.js";
 
-/** @param {import("../pda/types").Marker} marker */
+/** @param {import("../pda/toolkit.js").Marker} marker */
 function layer(marker) {
   if (marker.radiusMeters)
     return circleOf(marker, { dashArray: marker.state === "extracting" ? "10 8" : undefined });
@@ -27,7 +35,7 @@ function emissionWarning() {
   return `${text} ${seconds === null ? "" : clockText(seconds)}`;
 }
 
-/** @param {import("../pda/types").Marker} marker */
+/** @param {import("../pda/toolkit.js").Marker} marker */
 function describe(marker) {
   if (marker.waits) return gettext("Your pickup waits to be sent. It does not count yet.");
   return marker.state === "extracting" && isOwnClaim(marker.id)

@@ -1,11 +1,17 @@
 // In a game with `offlinePickups` the phone knows every spot, and does the server's part of the detector.
-import { fill } from "../world/dom.js";
-import { isLinked } from "../pda/obstacles.js";
-import { addEntryKind, submit, waiting } from "../pda/outbox.js";
-import { metersTo } from "../pda/position/distances.js";
-import { state, update, watch } from "../pda/state.js";
+import {
+  addEntryKind,
+  fill,
+  isLinked,
+  metersTo,
+  state,
+  submit,
+  update,
+  waiting,
+  watch,
+} from "../pda/toolkit.js";
 
-/** @typedef {import("../pda/types").Marker} Marker */
+/** @typedef {import("../pda/toolkit.js").Marker} Marker */
 
 const KIND = "pickup";
 const MAX_DETECTION_ALLOWANCE = 15;

@@ -1,6 +1,5 @@
 // Rooms on the GM's console.
-import { addKind } from "../console/registry.js";
-import { fill } from "../world/dom.js";
+import { addKind, fill } from "../console/toolkit.js";
 
 addKind("room", {
   layers: { room: { label: gettext("Rooms"), color: "#d3a4ff", radius: 9 } },

@@ -1,10 +1,20 @@
 // Rooms on the PDA.
-import { showLoss } from "../pda/screen/notices.js";
-import { addHunt, addPicture, addTexts, keepField, onMap, onMessage, onScan } from "../pda/registry.js";
-import { addScannable, photoOf } from "../pda/scan-codes.js";
-import { state, update } from "../pda/state.js";
-import { stamp } from "../pda/clock/steady-clock.js";
-import { showView } from "../pda/screen/tabs.js";
+import {
+  addHunt,
+  addPicture,
+  addScannable,
+  addTexts,
+  keepField,
+  onMap,
+  onMessage,
+  onScan,
+  photoOf,
+  showLoss,
+  showView,
+  stamp,
+  state,
+  update,
+} from "../pda/toolkit.js";
 import { drawDoors, enterRoom, startRooms } from "./rooms.js";
 
 // After that, whoever photographed a door sign has walked on.

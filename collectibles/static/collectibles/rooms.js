@@ -1,15 +1,29 @@
 // The list of rooms, and the inside of the one that the player is in.
+import {
+  act,
+  askForCode,
+  barred,
+  byId,
+  currentFix,
+  fill,
+  gpsProblem,
+  h,
+  itemPicture,
+  latLng,
+  metersTo,
+  poll,
+  reach,
+  request,
+  showNotice,
+  showObstacle,
+  showRefusal,
+  state,
+  waitForFix,
+  watch,
+  watchObstacles,
+  whyNot,
+} from "../pda/toolkit.js";
 import { placeAt, planElement, spreadOut } from "./plan.js";
-import { byId, fill, h } from "../world/dom.js";
-import { act, request } from "../pda/connection/api.js";
-import { itemPicture } from "../pda/views/bag.js";
-import { askForCode } from "../world/dialog.js";
-import { poll } from "../pda/connection/link.js";
-import { showNotice, showRefusal } from "../pda/screen/notices.js";
-import { barred, showObstacle, watchObstacles, whyNot } from "../pda/obstacles.js";
-import { currentFix, gpsProblem, waitForFix } from "../pda/position/gps.js";
-import { latLng, metersTo, reach } from "../pda/position/distances.js";
-import { state, watch } from "../pda/state.js";
 
 // Of the plan's width: about a thumb on a phone.
 const TOUCH_GAP = 0.27;

@@ -80,8 +80,11 @@ export function editLink(row, label = gettext("Edit")) {
 }
 
 /** @param {string} id @param {string} label @param {() => unknown} onclick @param {string} [right] */
-export const addToolbarButton = (id, label, onclick, right = "own") =>
-  may(right) && registered.toolbar.push(h("button", { type: "button", id, onclick }, label));
+export function addToolbarButton(id, label, onclick, right = "own") {
+  const element = h("button", { type: "button", id, onclick }, label);
+  if (may(right)) registered.toolbar.push(element);
+  return element;
+}
 
 /**
  * A line above the map, for as long as this gives one. It is asked every second.

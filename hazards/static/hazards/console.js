@@ -1,9 +1,18 @@
 // Hazards on the console's map, and who has what dose.
-import { read } from "../console/api.js";
-import { remove } from "../console/commands.js";
-import { addKind, button, command, editLink } from "../console/registry.js";
-import { goTo, onChange, state } from "../console/state.js";
-import { byId, fill, h } from "../world/dom.js";
+import {
+  addKind,
+  button,
+  byId,
+  command,
+  editLink,
+  fill,
+  goTo,
+  h,
+  onChange,
+  read,
+  remove,
+  state,
+} from "../console/toolkit.js";
 
 // A dose leaves no event, so the console asks.
 const POLL_MS = 3000;
@@ -20,7 +29,7 @@ const states = Object.entries(names).flatMap(([layer, label]) => [
   [`hidden-${layer}`, { layer, label: fill(gettext("%(kind)s, hidden"), { kind: label }), hollow: true }],
 ]);
 
-/** @param {import("../console/state.js").Row} hazard */
+/** @param {import("../console/toolkit.js").Row} hazard */
 function effect({ hazardKind, dosePerMinute, waitSeconds }) {
   if (hazardKind === "anomaly") return fill(gettext("Dose: %(dose)s a minute"), { dose: dosePerMinute });
   if (hazardKind === "shelter") return gettext("Protects from emissions");

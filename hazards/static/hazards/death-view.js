@@ -1,22 +1,31 @@
 // What the dead see: why, the way back, and the code for a looter.
-import { request } from "../pda/connection/api.js";
-import { recall, remember } from "../pda/storage/memory.js";
-import { showLoss, showNews } from "../pda/screen/notices.js";
-import { isLinked } from "../pda/obstacles.js";
-import { waiting } from "../pda/outbox.js";
-import { showQr } from "../pda/qr-dialog.js";
-import { metersTo } from "../pda/position/distances.js";
-import { buzz } from "../pda/device/sound-and-vibration.js";
-import { askServerTime, secondsUntil } from "../pda/clock/server-clock.js";
-import { sinceReset, state, watch } from "../pda/state.js";
-import { clockText } from "../world/clock.js";
-import { ask, closeDialog } from "../world/dialog.js";
-import { fill, h } from "../world/dom.js";
+import {
+  ask,
+  askServerTime,
+  buzz,
+  clockText,
+  closeDialog,
+  fill,
+  h,
+  isLinked,
+  metersTo,
+  recall,
+  remember,
+  request,
+  secondsUntil,
+  showLoss,
+  showNews,
+  showQr,
+  sinceReset,
+  state,
+  waiting,
+  watch,
+} from "../pda/toolkit.js";
 import { livesText } from "./hit.js";
 import { lootText } from "./looting.js";
 import { addStrip, wayTo } from "./strip.js";
 
-/** @typedef {import("../pda/types").Death} Death */
+/** @typedef {import("../pda/toolkit.js").Death} Death */
 
 /** @type {Record<string, string>} */
 const CAUSES = {

@@ -1,11 +1,21 @@
 // The dose meter and its clicks. The phone measures the anomalies that it knows; the server tells of hidden ones.
-import { WORST_USABLE_ACCURACY } from "../pda/position/belief.js";
-import { metersOutside } from "../pda/position/boundaries.js";
-import { addBanner, addHunt, keepField, onMessage } from "../pda/registry.js";
-import { reportSteadily } from "../pda/position/reporting.js";
-import { buzz, speaker } from "../pda/device/sound-and-vibration.js";
-import { state, update, watch } from "../pda/state.js";
-import { byId, h } from "../world/dom.js";
+import {
+  WORST_USABLE_ACCURACY,
+  addBanner,
+  addHunt,
+  buzz,
+  byId,
+  h,
+  isLinked,
+  keepField,
+  metersOutside,
+  onMessage,
+  reportSteadily,
+  speaker,
+  state,
+  update,
+  watch,
+} from "../pda/toolkit.js";
 import { knownHazards } from "./outlines.js";
 
 // As `LEVELS` on the server: within 50 m is 1, within 20 m is 2, and inside is 3.
@@ -20,8 +30,6 @@ const panel = h("div", { id: "dose" }, h("span", {}, gettext("Dose")), meter, nu
 
 let level = 0;
 let ticking = 0;
-
-const isLinked = () => state.link === "live" || state.link === "polling";
 
 /** @param {any[]} hazards */
 function levelNear(hazards) {

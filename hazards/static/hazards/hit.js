@@ -1,10 +1,18 @@
 // "I'm hit" takes two taps, far apart and in good time, which a pocket is unlikely to make.
-import { showRefusal } from "../pda/screen/notices.js";
-import { whyNot, watchObstacles } from "../pda/obstacles.js";
-import { addEntryKind, submit, waiting } from "../pda/outbox.js";
-import { state } from "../pda/state.js";
-import { ask, closeDialog } from "../world/dialog.js";
-import { byId, fill, h } from "../world/dom.js";
+import {
+  addEntryKind,
+  ask,
+  byId,
+  closeDialog,
+  fill,
+  h,
+  showRefusal,
+  state,
+  submit,
+  waiting,
+  watchObstacles,
+  whyNot,
+} from "../pda/toolkit.js";
 
 const [SOONEST_MS, LATEST_MS] = [400, 8000];
 
@@ -33,7 +41,7 @@ async function onPress() {
   if (await confirmHit()) await submit({ kind: "hit", route: "life/die", label: gettext("I'm hit") });
 }
 
-/** @param {{alive: boolean}} life @param {import("../pda/types").Entry} entry */
+/** @param {{alive: boolean}} life @param {import("../pda/toolkit.js").Entry} entry */
 function outcome({ alive }, { isLate }) {
   if (alive) return gettext("You are back in the game.");
   return isLate ? gettext("Your hit has been reported.") : "";

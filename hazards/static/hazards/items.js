@@ -1,15 +1,9 @@
 // What an item in the bag does against a dose.
-import { act } from "../pda/connection/api.js";
-import { giveUp } from "../pda/bag-news.js";
-import { poll } from "../pda/connection/link.js";
-import { showNews } from "../pda/screen/notices.js";
-import { addItemAction, addItemNote } from "../pda/registry.js";
-import { state } from "../pda/state.js";
-import { fill } from "../world/dom.js";
+import { act, addItemAction, addItemNote, fill, giveUp, poll, showNews, state } from "../pda/toolkit.js";
 
 const MOST_RESIST_PERCENT = 80;
 
-/** @param {import("../pda/types").BagSlot} entry */
+/** @param {import("../pda/toolkit.js").BagSlot} entry */
 async function use({ id, slot }) {
   await giveUp([id], async () => {
     const answer = await act(`inventory/${slot}/use?entry=${id}`);

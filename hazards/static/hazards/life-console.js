@@ -1,12 +1,24 @@
 // The dead, and those whom a deadly emission spared, on the GM's console.
-import { call } from "../console/api.js";
-import { timeText } from "../console/looks.js";
-import { addKind, addPlayerPart, addWarning, button, command, may } from "../console/registry.js";
-import { goTo, redraw, state, watch } from "../console/state.js";
-import { ask, closeDialog } from "../world/dialog.js";
-import { fill, h } from "../world/dom.js";
+import {
+  addKind,
+  addPlayerPart,
+  addWarning,
+  ask,
+  button,
+  call,
+  closeDialog,
+  command,
+  fill,
+  goTo,
+  h,
+  may,
+  redraw,
+  state,
+  timeText,
+  watch,
+} from "../console/toolkit.js";
 
-/** @typedef {import("../console/state.js").Row} Row */
+/** @typedef {import("../console/toolkit.js").Row} Row */
 
 const MOST_NAMED = 8;
 const DEAD = { color: "#6b6b6b", edge: "#ff2d2d", label: gettext("Dead") };
@@ -40,7 +52,7 @@ async function kill(id, name) {
     await call("POST", `players/${id}/kill`);
 }
 
-/** @param {string} id of a player @param {string} name @returns {import("../console/registry.js").Card} */
+/** @param {string} id of a player @param {string} name @returns {import("../console/toolkit.js").Card} */
 function card(id, name) {
   const life = lives.get(id);
   if (life?.state === "dead") {

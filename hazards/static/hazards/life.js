@@ -1,6 +1,5 @@
 // Death on the PDA: saying "I'm hit", what the dead see, looting, and the way to a shelter.
-import { addBar } from "../pda/registry.js";
-import { state } from "../pda/state.js";
+import { addBar, state } from "../pda/toolkit.js";
 import { startDeathView } from "./death-view.js";
 import { isHitWaiting, startHitButton } from "./hit.js";
 import { startLooting } from "./looting.js";

@@ -1,17 +1,21 @@
 // Looting the dead, by a scan of their PDA or by the code on it.
-import { act } from "../pda/connection/api.js";
-import { poll } from "../pda/connection/link.js";
-import { moneyText } from "../pda/money.js";
-import { showRefusal } from "../pda/screen/notices.js";
-import { barred } from "../pda/obstacles.js";
-import { onScan } from "../pda/registry.js";
-import { addScannable } from "../pda/scan-codes.js";
-import { state } from "../pda/state.js";
-import { ask, askForCode } from "../world/dialog.js";
-import { fill, h } from "../world/dom.js";
+import {
+  act,
+  addScannable,
+  ask,
+  askForCode,
+  barred,
+  fill,
+  h,
+  moneyText,
+  onScan,
+  poll,
+  showRefusal,
+  state,
+} from "../pda/toolkit.js";
 import { usesDeath } from "./hit.js";
 
-/** @param {import("../pda/types").Loot} loot */
+/** @param {import("../pda/toolkit.js").Loot} loot */
 export const lootText = ({ items, money }) =>
   [...items, ...(money ? [moneyText(money)] : [])].join(", ") || gettext("nothing");
 

@@ -1,7 +1,5 @@
 // The hazards that the player may know of. Each kind has its own line and sign, since night has no colours.
-import { addLook, onMap } from "../pda/registry.js";
-import { state, watch } from "../pda/state.js";
-import { fill, h } from "../world/dom.js";
+import { addLook, fill, h, onMap, state, watch } from "../pda/toolkit.js";
 
 /** @type {Record<string, L.PathOptions & {sign: string}>} */
 const LOOKS = {

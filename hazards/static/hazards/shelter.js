@@ -1,11 +1,14 @@
 // During a deadly emission's warning: the way to the nearest shelter.
-import { metersOutside } from "../pda/position/boundaries.js";
-import { outOfPlace } from "../pda/obstacles.js";
-import { currentFix } from "../pda/position/gps.js";
-import { addHunt } from "../pda/registry.js";
-import { reportSteadily } from "../pda/position/reporting.js";
-import { state, watch } from "../pda/state.js";
-import { fill } from "../world/dom.js";
+import {
+  addHunt,
+  currentFix,
+  fill,
+  metersOutside,
+  outOfPlace,
+  reportSteadily,
+  state,
+  watch,
+} from "../pda/toolkit.js";
 import { addStrip, wayTo } from "./strip.js";
 
 const isInDanger = () =>

@@ -1,7 +1,5 @@
 // A strip under the banners. It shows in every view, and covers none.
-import { currentFix } from "../pda/position/gps.js";
-import { bearingTo } from "../pda/position/distances.js";
-import { byId, fill, h } from "../world/dom.js";
+import { bearingTo, byId, currentFix, fill, h } from "../pda/toolkit.js";
 
 /** @typedef {{title: string, lines: (string | false | null | undefined)[], level?: string, bearing?: number}} Said */
 

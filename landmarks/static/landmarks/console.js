@@ -1,5 +1,4 @@
-import { move, remove } from "../console/commands.js";
-import { addKind, command, editLink } from "../console/registry.js";
+import { addKind, command, editLink, move, remove } from "../console/toolkit.js";
 
 addKind("landmark", {
   color: "#e9ecef",

@@ -1,6 +1,5 @@
 // A square sign with a name, so that it is never taken for something to pick up.
-import { addLook, onMap } from "../pda/registry.js";
-import { h } from "../world/dom.js";
+import { addLook, h, onMap } from "../pda/toolkit.js";
 
 /** @type {Record<string, string>} Strokes in a box of 24. Emoji would keep their colours at night. */
 const SYMBOLS = {

@@ -1,14 +1,26 @@
 // The nearest NPC, and the two ways to kill one: attacking, or entering its actor's code.
-import { byId, fill, h } from "../world/dom.js";
-import { act } from "../pda/connection/api.js";
-import { askForCode } from "../world/dialog.js";
-import { poll } from "../pda/connection/link.js";
-import { showLoss, showNotice, showRefusal } from "../pda/screen/notices.js";
-import { barred, showObstacle, watchObstacles, whyNot } from "../pda/obstacles.js";
-import { addEntryKind, submit } from "../pda/outbox.js";
-import { currentFix } from "../pda/position/gps.js";
-import { metersTo, nearestMarker, reach } from "../pda/position/distances.js";
-import { state } from "../pda/state.js";
+import {
+  act,
+  addEntryKind,
+  askForCode,
+  barred,
+  byId,
+  currentFix,
+  fill,
+  h,
+  metersTo,
+  nearestMarker,
+  poll,
+  reach,
+  showLoss,
+  showNotice,
+  showObstacle,
+  showRefusal,
+  state,
+  submit,
+  watchObstacles,
+  whyNot,
+} from "../pda/toolkit.js";
 
 const ENCOUNTER_METERS = 50;
 
@@ -17,7 +29,7 @@ const reason = h("p");
 let readyAt = 0;
 
 function target() {
-  const isNear = (/** @type {import("../pda/types").Marker} */ one) =>
+  const isNear = (/** @type {import("../pda/toolkit.js").Marker} */ one) =>
     one.kind === "npc" && metersTo(one) <= Math.max(ENCOUNTER_METERS, reach());
   return (
     nearestMarker((one) => isNear(one) && !one.playedByActor && metersTo(one) <= reach()) ??

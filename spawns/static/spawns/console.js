@@ -1,9 +1,5 @@
 // Spawn points on the GM's console.
-import { call } from "../console/api.js";
-import { move, remove } from "../console/commands.js";
-import { addKind, command, editLink } from "../console/registry.js";
-import { fill } from "../world/dom.js";
-import { phaseFact } from "../world/phase-fact.js";
+import { addKind, call, command, editLink, fill, move, phaseFact, remove } from "../console/toolkit.js";
 
 addKind("npc", {
   label: gettext("NPCs"),

@@ -1,10 +1,16 @@
 // NPCs on the PDA.
-import { latLng } from "../pda/position/distances.js";
-import { addLook, onScan } from "../pda/registry.js";
-import { addScannable, photoOf } from "../pda/scan-codes.js";
-import { sendFromPhoto } from "../pda/scan/photo-queue.js";
-import { state } from "../pda/state.js";
-import { byId, fill, h } from "../world/dom.js";
+import {
+  addLook,
+  addScannable,
+  byId,
+  fill,
+  h,
+  latLng,
+  onScan,
+  photoOf,
+  sendFromPhoto,
+  state,
+} from "../pda/toolkit.js";
 import { enterKillCode, sendKillCode, startCombat, tellOfKill } from "./combat.js";
 
 addLook("npc", {

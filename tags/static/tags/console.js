@@ -1,18 +1,29 @@
 // Tags have no place on the map, so a button in the toolbar counts and lists them.
-import { call } from "../console/api.js";
-import { addKind, button, command, editLink, registered } from "../console/registry.js";
-import { select, state, watch } from "../console/state.js";
-import { ask, closeDialog } from "../world/dialog.js";
-import { fill, h } from "../world/dom.js";
-import { phaseFact } from "../world/phase-fact.js";
+import {
+  addKind,
+  addToolbarButton,
+  ask,
+  button,
+  call,
+  closeDialog,
+  command,
+  editLink,
+  fill,
+  h,
+  phaseFact,
+  select,
+  state,
+  watch,
+} from "../console/toolkit.js";
 
-/** @typedef {import("../console/state.js").Row} Row */
+/** @typedef {import("../console/toolkit.js").Row} Row */
 
 const MOST_NAMED = 5;
 const STATES = { out: gettext("Still out"), taken: gettext("Taken"), void: gettext("Void") };
 
 const list = h("div", { id: "tag-list" });
-const opener = h("button", { type: "button", id: "tags-out", hidden: true, onclick: showList });
+const opener = addToolbarButton("tags-out", "", showList, "look");
+opener.hidden = true;
 /** @type {Row[]} */
 let tags = [];
 
@@ -90,4 +101,3 @@ addKind("tag", {
     actions: [tag.state === "out" && command("own", gettext("Void it"), () => voidTag(tag)), editLink(tag)],
   }),
 });
-registered.toolbar.push(opener);

@@ -1,13 +1,20 @@
 // Printed tags on the PDA: scanned or typed, and the clues that they gave.
-import { recall, remember } from "../pda/storage/memory.js";
-import { showRefusal } from "../pda/screen/notices.js";
-import { addEntryKind, submit } from "../pda/outbox.js";
-import { onScan } from "../pda/registry.js";
-import { addScannable, photoOf } from "../pda/scan-codes.js";
-import { sendFromPhoto } from "../pda/scan/photo-queue.js";
-import { state } from "../pda/state.js";
-import { ask } from "../world/dialog.js";
-import { byId, fill, h } from "../world/dom.js";
+import {
+  addEntryKind,
+  addScannable,
+  ask,
+  byId,
+  fill,
+  h,
+  onScan,
+  photoOf,
+  recall,
+  remember,
+  sendFromPhoto,
+  showRefusal,
+  state,
+  submit,
+} from "../pda/toolkit.js";
 import { checkedCode } from "./code.js";
 
 /** @typedef {{name: string | null, xp: number, text: string}} Find */

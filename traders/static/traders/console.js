@@ -1,8 +1,5 @@
 // Traders on the GM's console.
-import { call } from "../console/api.js";
-import { move, remove } from "../console/commands.js";
-import { addKind, command, editLink } from "../console/registry.js";
-import { fill } from "../world/dom.js";
+import { addKind, call, command, editLink, fill, move, remove } from "../console/toolkit.js";
 
 addKind("trader", {
   color: "#ffd43b",

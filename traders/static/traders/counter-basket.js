@@ -1,5 +1,5 @@
 // The basket on a trader's own phone, with a total that they may change.
-import { fill, h } from "../world/dom.js";
+import { fill, h } from "../console/toolkit.js";
 
 /**
  * @typedef {{sell: string[], buy: {itemId: string, count: number}[], total: number}} Order

@@ -1,9 +1,5 @@
 // The page of a person who plays a trader: scan, build the basket, offer it, and see what comes of it.
-import { call, read, slug } from "../console/api.js";
-import { scanPlayer } from "../console/player-scanner.js";
-import { clockText } from "../world/clock.js";
-import { ask } from "../world/dialog.js";
-import { byId, fill, h } from "../world/dom.js";
+import { ask, button, byId, call, clockText, fill, h, read, scanPlayer, slug } from "../console/toolkit.js";
 import { haggling } from "./counter-basket.js";
 import { termsView } from "./terms.js";
 
@@ -18,9 +14,6 @@ const REMEMBERED = `counter ${slug}`;
 const currency = byId("console").dataset.currency ?? "";
 const chosen = /** @type {HTMLSelectElement} */ (byId("trader"));
 let [isBusy, watchedId] = [false, ""];
-
-/** @param {string} label @param {() => unknown} onclick */
-const button = (label, onclick, style = "") => h("button", { type: "button", class: style, onclick }, label);
 
 /** @param {string} name @param {import("./terms.js").Terms} terms */
 const sides = (name, terms) =>
@@ -41,7 +34,7 @@ async function post(route, body) {
   return answer;
 }
 
-/** @param {import("../console/player-scanner.js").Shown} shown */
+/** @param {import("../console/toolkit.js").Shown} shown */
 async function identify(shown) {
   const customer = await post("scan", { traderId: chosen.value, ...shown });
   if (!customer) return;

@@ -1,12 +1,10 @@
 // A dialog that stays open while the server answers, so that a refusal costs nothing of what was chosen.
-import { showObstacle, watchObstacles } from "../pda/obstacles.js";
-import { ask, closeDialog } from "../world/dialog.js";
-import { h } from "../world/dom.js";
+import { ask, closeDialog, h, showObstacle, watchObstacles } from "../pda/toolkit.js";
 
 /**
  * @typedef {object} Standing
  * @property {string} label of the button
- * @property {import("../pda/registry.js").Obstacle | null} obstacle
+ * @property {import("../pda/toolkit.js").Obstacle | null} obstacle
  * @property {boolean} [isEmpty] there is nothing to send
  * @property {boolean} [isFrozen] the rows cannot be changed
  * @property {string} [summary]

@@ -1,17 +1,25 @@
 // The giver's side of a hand-over. Its code lasts when the dialog is closed, and through a reload.
-import { act, request } from "../pda/connection/api.js";
-import { bagActions } from "../pda/views/bag.js";
-import { poll } from "../pda/connection/link.js";
-import { recall, remember } from "../pda/storage/memory.js";
-import { moneyText } from "../pda/money.js";
-import { showNews } from "../pda/screen/notices.js";
-import { isLinked, whyNot } from "../pda/obstacles.js";
-import { showQr } from "../pda/qr-dialog.js";
-import { addItemAction } from "../pda/registry.js";
-import { state, watch } from "../pda/state.js";
-import { clockText } from "../world/clock.js";
-import { closeDialog } from "../world/dialog.js";
-import { byId, fill, h } from "../world/dom.js";
+import {
+  act,
+  addItemAction,
+  bagActions,
+  byId,
+  clockText,
+  closeDialog,
+  fill,
+  h,
+  isLinked,
+  moneyText,
+  poll,
+  recall,
+  remember,
+  request,
+  showNews,
+  showQr,
+  state,
+  watch,
+  whyNot,
+} from "../pda/toolkit.js";
 import { obstacleOf, openDesk } from "./desk.js";
 import { tickRow } from "./wares.js";
 

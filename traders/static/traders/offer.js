@@ -1,13 +1,23 @@
 // A person plays the trader: the player shows their badge, and answers the offer.
-import { request } from "../pda/connection/api.js";
-import { keepBadge, showBadge } from "../pda/badge.js";
-import { poll } from "../pda/connection/link.js";
-import { showNews, showNotice, showRefusal } from "../pda/screen/notices.js";
-import { showObstacle, watchObstacles, whyNot } from "../pda/obstacles.js";
-import { addTexts } from "../pda/registry.js";
-import { state } from "../pda/state.js";
-import { ask, closeDialog } from "../world/dialog.js";
-import { byId, fill, h } from "../world/dom.js";
+import {
+  addTexts,
+  ask,
+  byId,
+  closeDialog,
+  fill,
+  h,
+  keepBadge,
+  poll,
+  request,
+  showBadge,
+  showNews,
+  showNotice,
+  showObstacle,
+  showRefusal,
+  state,
+  watchObstacles,
+  whyNot,
+} from "../pda/toolkit.js";
 import { termsView } from "./terms.js";
 
 // An offer comes up under a finger that was on its way to something else, such as the last offer.

@@ -1,10 +1,16 @@
 // Traders on the PDA's map, under it, and in quests.
-import { showObstacle, watchObstacles } from "../pda/obstacles.js";
-import { addObjectiveLook, objectiveButton } from "../pda/quest-objectives.js";
-import { latLng, metersTo, nearestMarker } from "../pda/position/distances.js";
-import { addLook } from "../pda/registry.js";
-import { state } from "../pda/state.js";
-import { h } from "../world/dom.js";
+import {
+  addLook,
+  addObjectiveLook,
+  h,
+  latLng,
+  metersTo,
+  nearestMarker,
+  objectiveButton,
+  showObstacle,
+  state,
+  watchObstacles,
+} from "../pda/toolkit.js";
 import { tradersReach, visitTrader, whyNoTrade } from "./shop.js";
 
 const SCALES = "M12 4v16M8 20h8M5 7h14M5 7l-3 7h6zM19 7l-3 7h6z";

@@ -1,20 +1,27 @@
 // A visit to a trader: the offers, the basket and deliveries.
-import { NO_ANSWER, request } from "../pda/connection/api.js";
-import { giveUp } from "../pda/bag-news.js";
-import { poll } from "../pda/connection/link.js";
-import { moneyText } from "../pda/money.js";
-import { showNotice, showRefusal } from "../pda/screen/notices.js";
-import { whyNot } from "../pda/obstacles.js";
-import { currentFix } from "../pda/position/gps.js";
-import { metersTo, reach } from "../pda/position/distances.js";
-import { state, watch } from "../pda/state.js";
-import { fill, h } from "../world/dom.js";
+import {
+  NO_ANSWER,
+  currentFix,
+  fill,
+  giveUp,
+  h,
+  metersTo,
+  moneyText,
+  poll,
+  reach,
+  request,
+  showNotice,
+  showRefusal,
+  state,
+  watch,
+  whyNot,
+} from "../pda/toolkit.js";
 import { MOST_IN_A_BASKET, emptyBasket, outcomeOf, stillPossible, tradeBody } from "./basket.js";
 import { obstacleOf, openDesk, unsureText } from "./desk.js";
 import { basketRows, section } from "./wares.js";
 
 /**
- * @typedef {import("../pda/types").Marker} Marker
+ * @typedef {import("../pda/toolkit.js").Marker} Marker
  * @typedef {object} Visit
  * @property {Marker} trader
  * @property {import("./basket.js").Basket} basket

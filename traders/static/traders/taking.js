@@ -1,15 +1,21 @@
 // The taker's side of a hand-over: see what it is, then accept.
-import { NO_ANSWER, request, send } from "../pda/connection/api.js";
-import { poll } from "../pda/connection/link.js";
-import { moneyText } from "../pda/money.js";
-import { whyNot } from "../pda/obstacles.js";
-import { onScan } from "../pda/registry.js";
-import { addScannable } from "../pda/scan-codes.js";
-import { showNotice, showRefusal } from "../pda/screen/notices.js";
-import { state } from "../pda/state.js";
-import { askForCode } from "../world/dialog.js";
-import { fill, h } from "../world/dom.js";
-import { withRetries } from "../world/http.js";
+import {
+  NO_ANSWER,
+  addScannable,
+  askForCode,
+  fill,
+  h,
+  moneyText,
+  onScan,
+  poll,
+  request,
+  send,
+  showNotice,
+  showRefusal,
+  state,
+  whyNot,
+  withRetries,
+} from "../pda/toolkit.js";
 import { obstacleOf, openDesk, unsureText } from "./desk.js";
 import { offersHandovers } from "./giving.js";
 

@@ -1,7 +1,5 @@
 // The rows of a basket and of a hand-over.
-import { itemPicture } from "../pda/views/bag.js";
-import { moneyText } from "../pda/money.js";
-import { fill, h } from "../world/dom.js";
+import { fill, h, itemPicture, moneyText } from "../pda/toolkit.js";
 import { MOST_IN_A_BASKET } from "./basket.js";
 
 /** @typedef {import("./basket.js").Basket} Basket */

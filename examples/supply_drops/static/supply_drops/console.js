@@ -1,5 +1,4 @@
-import { call } from "../console/api.js";
-import { addKind, command, editLink } from "../console/registry.js";
+import { addKind, call, command, editLink } from "../console/toolkit.js";
 
 addKind("crate", {
   states: { falling: { hollow: true }, opened: { color: "#9aa59c" } },

@@ -1,5 +1,4 @@
-import { offerNearest } from "../pda/nearby.js";
-import { fill } from "../world/dom.js";
+import { fill, offerNearest } from "../pda/toolkit.js";
 
 offerNearest({
   kind: "crate",
