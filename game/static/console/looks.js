@@ -11,7 +11,7 @@ export const SILENT_MS = 120_000;
 
 /** @param {Row} row */
 export function lookOf(row) {
-  const { layers, states, stateLabels, noun, isRinged } = kindOfRow(row);
+  const { layers, states, stateLabels, noun, isRinged, look } = kindOfRow(row);
   const ofState = states?.[row.state];
   const layer = ofState?.layer ?? Object.keys(layers)[0];
   const label = ofState?.label ?? stateLabels[row.state] ?? (row.state || noun);
@@ -21,6 +21,7 @@ export function lookOf(row) {
   return {
     ...layers[layer],
     ...ofState,
+    ...(row.color && { color: row.color }),
     ...(teamColor && row.kind === "player" && { color: teamColor }),
     // A thing's own colour tells its state, so its team's goes round it.
     edge: row.kind === "player" ? null : teamColor,
@@ -28,6 +29,7 @@ export function lookOf(row) {
     label,
     ringed: isRinged?.(row),
     ...(silent && { hollow: true }),
+    ...look?.(row),
     ...Object.assign({}, ...partsOf(row).map((part) => part.look?.(row))),
   };
 }

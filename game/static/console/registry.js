@@ -13,6 +13,7 @@ import { isConsole } from "./state.js";
  * @property {string} [color] of its one layer
  * @property {Record<string, Layer>} [layers] in place of that one
  * @property {Record<string, State>} [states] how a row differs from its layer, which is the first by default
+ * @property {(row: Row) => State | false | undefined} [look] how this one row differs from its state
  * @property {(row: Row) => Card} [card]
  * @property {(row: Row) => Trouble | null} [trouble] lists the row under "Needs a look"
  * @property {(row: Row) => boolean} [isRinged] draws a white ring round its dot

@@ -12,6 +12,7 @@ import { fetchApi, slug } from "./api.js";
  * @property {string} name
  * @property {string} state
  * @property {L.LatLngTuple | null} place
+ * @property {string | null} [color] in place of its state's
  * @property {L.LatLngTuple} [origin]
  * @property {number} [radius]
  * @property {number | null} [timerAt]
