@@ -80,6 +80,12 @@ function countdown(moment) {
   return fill(gettext("You return in %(time)s."), { time: clockText(seconds) });
 }
 
+/** A marker of any system that says `respawn`, unless its `teamIds` leave this player out. */
+const placesOfReturn = () =>
+  [...state.markers.values()].filter(
+    ({ respawn, teamIds }) => respawn && (!teamIds?.length || teamIds.includes(state.player?.team?.id)),
+  );
+
 /** @param {Death} death @returns {{lines: (string | null)[], bearing?: number}} */
 function wayBack({ livesLeft, returnsAt, atBase, bases }) {
   if (livesLeft === 0)
@@ -89,12 +95,13 @@ function wayBack({ livesLeft, returnsAt, atBase, bases }) {
     const stay = atBase && fill(gettext("Stay at %(name)s."), { name: atBase });
     return { lines: [stay, isDue ? gettext("You return in a moment.") : countdown(returnsAt)] };
   }
-  const [base] = [...bases].sort((one, other) => metersTo(one) - metersTo(other) || 0);
+  const [base] = [...bases, ...placesOfReturn()].sort((one, other) => metersTo(one) - metersTo(other) || 0);
   if (!base) return { lines: [] };
   const { text, bearing } = wayTo(base, metersTo(base));
-  const advice = fill(gettext("Go to a base and wait there for %(time)s."), {
-    time: clockText(base.waitSeconds),
-  });
+  const advice =
+    base.waitSeconds == null
+      ? fill(gettext("Go to %(name)s"), { name: base.name })
+      : fill(gettext("Go to a base and wait there for %(time)s."), { time: clockText(base.waitSeconds) });
   return { lines: [advice, text], bearing };
 }
 
@@ -139,6 +146,6 @@ export function startDeathView() {
     if (code && codeText.textContent !== grouped(code)) codeText.textContent = grouped(code);
   }
   watch(["player", "link"], tellNews);
-  watch(["player", "game", "outbox", "fix"], render);
+  watch(["player", "game", "outbox", "fix", "markers"], render);
   setInterval(render, 1000);
 }
