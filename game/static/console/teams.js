@@ -33,7 +33,8 @@ function offerTeams() {
   filter.replaceChildren(...choices.map(({ id, name }) => h("option", { value: id }, name)));
   filter.value = choices.some(({ id }) => id === chosen) ? chosen : "";
   filter.hidden = !allTeams().length;
-  update({ teamFilter: filter.value });
+  // Forced, so that what was typed into the search before the first snapshot is looked up now.
+  update({ teamFilter: filter.value }, { force: true });
 }
 
 export function startTeamFilter() {
