@@ -1,11 +1,11 @@
 // What the GM can do from the console. Each goes through the API, and comes back over the socket.
 import { ask } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
-import { call } from "./api.js";
+import { call, slug } from "./api.js";
 import { may } from "./registry.js";
-import { pickOnMap, select, slug, store } from "./store.js";
+import { pickOnMap, select, state } from "./state.js";
 
-/** @typedef {import("./store.js").Row} Row */
+/** @typedef {import("./state.js").Row} Row */
 
 /** @param {string} text @param {HTMLElement} control */
 export const labelled = (text, control) => h("label", {}, text, control);
@@ -31,7 +31,7 @@ export async function remove(row, route) {
 
 /** @param {Row} player */
 export async function grantItem(player) {
-  const item = dropDown(store.game?.items ?? []);
+  const item = dropDown(state.game?.items ?? []);
   const content = [labelled(gettext("It counts toward their quests."), item)];
   if (await ask({ title: gettext("Grant an item"), content, agree: gettext("Grant") })) {
     await call("POST", `players/${player.id}/inventory`, { itemId: item.value });

@@ -2,25 +2,26 @@
 import { clockText } from "../world/clock.js";
 import { fill } from "../world/dom.js";
 import { kindOfRow, partsOf } from "./registry.js";
-import { serverNow, timerNow } from "./store.js";
+import { serverNow, timerNow } from "./state.js";
 import { teamsOf } from "./teams.js";
 
-/** @typedef {import("./store.js").Row} Row */
+/** @typedef {import("./state.js").Row} Row */
 
 export const SILENT_MS = 120_000;
 
 /** @param {Row} row */
 export function lookOf(row) {
-  const { layers, states, stateLabels, noun, isRinged } = kindOfRow(row);
-  const state = states?.[row.state];
-  const layer = state?.layer ?? Object.keys(layers)[0];
-  const label = state?.label ?? stateLabels[row.state] ?? (row.state || noun);
+  const { layers, states, stateLabels, noun, isRinged, look } = kindOfRow(row);
+  const ofState = states?.[row.state];
+  const layer = ofState?.layer ?? Object.keys(layers)[0];
+  const label = ofState?.label ?? stateLabels[row.state] ?? (row.state || noun);
   const silent = row.seenAt ? serverNow() - row.seenAt > SILENT_MS : false;
   const teams = teamsOf(row);
   const teamColor = teams.length === 1 ? teams[0].color : null;
   return {
     ...layers[layer],
-    ...state,
+    ...ofState,
+    ...(row.color && { color: row.color }),
     ...(teamColor && row.kind === "player" && { color: teamColor }),
     // A thing's own colour tells its state, so its team's goes round it.
     edge: row.kind === "player" ? null : teamColor,
@@ -28,6 +29,7 @@ export function lookOf(row) {
     label,
     ringed: isRinged?.(row),
     ...(silent && { hollow: true }),
+    ...look?.(row),
     ...Object.assign({}, ...partsOf(row).map((part) => part.look?.(row))),
   };
 }

@@ -1,9 +1,9 @@
 // What a system's script adds to the console. It registers as it loads, before the console starts.
 import { h, pageData } from "../world/dom.js";
-import { isConsole } from "./store.js";
+import { isConsole } from "./state.js";
 
 /**
- * @typedef {import("./store.js").Row} Row
+ * @typedef {import("./state.js").Row} Row
  * @typedef {{label: string, color: string, hollow?: boolean, off?: boolean, radius?: number}} Layer
  * @typedef {{layer?: string, label?: string, color?: string, hollow?: boolean}} State
  * @typedef {{facts?: (string | false | null | undefined)[], actions?: (HTMLElement | false)[]}} Card
@@ -13,6 +13,7 @@ import { isConsole } from "./store.js";
  * @property {string} [color] of its one layer
  * @property {Record<string, Layer>} [layers] in place of that one
  * @property {Record<string, State>} [states] how a row differs from its layer, which is the first by default
+ * @property {(row: Row) => State | false | undefined} [look] how this one row differs from its state
  * @property {(row: Row) => Card} [card]
  * @property {(row: Row) => Trouble | null} [trouble] lists the row under "Needs a look"
  * @property {(row: Row) => boolean} [isRinged] draws a white ring round its dot
@@ -80,8 +81,11 @@ export function editLink(row, label = gettext("Edit")) {
 }
 
 /** @param {string} id @param {string} label @param {() => unknown} onclick @param {string} [right] */
-export const addToolbarButton = (id, label, onclick, right = "own") =>
-  may(right) && registered.toolbar.push(h("button", { type: "button", id, onclick }, label));
+export function addToolbarButton(id, label, onclick, right = "own") {
+  const element = h("button", { type: "button", id, onclick }, label);
+  if (may(right)) registered.toolbar.push(element);
+  return element;
+}
 
 /**
  * A line above the map, for as long as this gives one. It is asked every second.

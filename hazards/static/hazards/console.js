@@ -1,10 +1,18 @@
 // Hazards on the console's map, and who has what dose.
-import { read } from "../console/api.js";
-import { remove } from "../console/commands.js";
-import { goTo } from "../console/map.js";
-import { addKind, button, command, editLink } from "../console/registry.js";
-import { changes, store } from "../console/store.js";
-import { byId, fill, h } from "../world/dom.js";
+import {
+  addKind,
+  button,
+  byId,
+  command,
+  editLink,
+  fill,
+  goTo,
+  h,
+  onChange,
+  read,
+  remove,
+  state,
+} from "../console/toolkit.js";
 
 // A dose leaves no event, so the console asks.
 const POLL_MS = 3000;
@@ -21,7 +29,7 @@ const states = Object.entries(names).flatMap(([layer, label]) => [
   [`hidden-${layer}`, { layer, label: fill(gettext("%(kind)s, hidden"), { kind: label }), hollow: true }],
 ]);
 
-/** @param {import("../console/store.js").Row} hazard */
+/** @param {import("../console/toolkit.js").Row} hazard */
 function effect({ hazardKind, dosePerMinute, waitSeconds }) {
   if (hazardKind === "anomaly") return fill(gettext("Dose: %(dose)s a minute"), { dose: dosePerMinute });
   if (hazardKind === "shelter") return gettext("Protects from emissions");
@@ -65,8 +73,8 @@ function show({ items, count }) {
 }
 
 async function refresh() {
-  const isUsed = !section.hidden || [...store.rows.values()].some((row) => row.hazardKind === "anomaly");
-  if (!isUsed || isAsking || !store.live) return;
+  const isUsed = !section.hidden || [...state.rows.values()].some((row) => row.hazardKind === "anomaly");
+  if (!isUsed || isAsking || !state.live) return;
   isAsking = true;
   const page = await read(`doses?limit=${MOST_LISTED}`);
   isAsking = false;
@@ -75,7 +83,7 @@ async function refresh() {
 
 byId("attention").after(section);
 let hasBegun = false;
-changes.on("rows", () => {
+onChange(["rows"], () => {
   if (!hasBegun) refresh();
   hasBegun = true;
 });

@@ -1,22 +1,31 @@
 // What the dead see: why, the way back, and the code for a looter.
-import { request } from "../pda/api.js";
-import { recall, remember } from "../pda/memory.js";
-import { showLoss, showNews } from "../pda/notices.js";
-import { isLinked } from "../pda/obstacles.js";
-import { waiting } from "../pda/outbox.js";
-import { showQr } from "../pda/qr-dialog.js";
-import { metersTo } from "../pda/ranges.js";
-import { buzz } from "../pda/senses.js";
-import { askServerTime, secondsUntil } from "../pda/server-clock.js";
-import { sinceReset, state, watch } from "../pda/state.js";
-import { clockText } from "../world/clock.js";
-import { ask, closeDialog } from "../world/dialog.js";
-import { fill, h } from "../world/dom.js";
+import {
+  ask,
+  askServerTime,
+  buzz,
+  clockText,
+  closeDialog,
+  fill,
+  h,
+  isLinked,
+  metersTo,
+  recall,
+  remember,
+  request,
+  secondsUntil,
+  showLoss,
+  showNews,
+  showQr,
+  sinceReset,
+  state,
+  waiting,
+  watch,
+} from "../pda/toolkit.js";
 import { livesText } from "./hit.js";
 import { lootText } from "./looting.js";
 import { addStrip, wayTo } from "./strip.js";
 
-/** @typedef {import("../pda/types").Death} Death */
+/** @typedef {import("../pda/toolkit.js").Death} Death */
 
 /** @type {Record<string, string>} */
 const CAUSES = {
@@ -71,6 +80,12 @@ function countdown(moment) {
   return fill(gettext("You return in %(time)s."), { time: clockText(seconds) });
 }
 
+/** A marker of any system that says `respawn`, unless its `teamIds` leave this player out. */
+const placesOfReturn = () =>
+  [...state.markers.values()].filter(
+    ({ respawn, teamIds }) => respawn && (!teamIds?.length || teamIds.includes(state.player?.team?.id)),
+  );
+
 /** @param {Death} death @returns {{lines: (string | null)[], bearing?: number}} */
 function wayBack({ livesLeft, returnsAt, atBase, bases }) {
   if (livesLeft === 0)
@@ -80,12 +95,13 @@ function wayBack({ livesLeft, returnsAt, atBase, bases }) {
     const stay = atBase && fill(gettext("Stay at %(name)s."), { name: atBase });
     return { lines: [stay, isDue ? gettext("You return in a moment.") : countdown(returnsAt)] };
   }
-  const [base] = [...bases].sort((one, other) => metersTo(one) - metersTo(other) || 0);
+  const [base] = [...bases, ...placesOfReturn()].sort((one, other) => metersTo(one) - metersTo(other) || 0);
   if (!base) return { lines: [] };
   const { text, bearing } = wayTo(base, metersTo(base));
-  const advice = fill(gettext("Go to a base and wait there for %(time)s."), {
-    time: clockText(base.waitSeconds),
-  });
+  const advice =
+    base.waitSeconds == null
+      ? fill(gettext("Go to %(name)s"), { name: base.name })
+      : fill(gettext("Go to a base and wait there for %(time)s."), { time: clockText(base.waitSeconds) });
   return { lines: [advice, text], bearing };
 }
 
@@ -118,7 +134,7 @@ function tellNews() {
   }
   if (shown && shown !== lootCode) closeDialog();
   if (lootCode) qrOf(lootCode);
-  if (death?.returnsAt) askServerTime().catch(() => "The next ping tells it.");
+  if (death?.returnsAt) askServerTime();
 }
 
 export function startDeathView() {
@@ -130,6 +146,6 @@ export function startDeathView() {
     if (code && codeText.textContent !== grouped(code)) codeText.textContent = grouped(code);
   }
   watch(["player", "link"], tellNews);
-  watch(["player", "game", "outbox", "fix"], render);
+  watch(["player", "game", "outbox", "fix", "markers"], render);
   setInterval(render, 1000);
 }

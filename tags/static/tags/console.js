@@ -1,18 +1,29 @@
 // Tags have no place on the map, so a button in the toolbar counts and lists them.
-import { call } from "../console/api.js";
-import { addKind, button, command, editLink, registered } from "../console/registry.js";
-import { changes, select, store } from "../console/store.js";
-import { ask, closeDialog } from "../world/dialog.js";
-import { fill, h } from "../world/dom.js";
-import { phaseFact } from "../world/phase-fact.js";
+import {
+  addKind,
+  addToolbarButton,
+  ask,
+  button,
+  call,
+  closeDialog,
+  command,
+  editLink,
+  fill,
+  h,
+  phaseFact,
+  select,
+  state,
+  watch,
+} from "../console/toolkit.js";
 
-/** @typedef {import("../console/store.js").Row} Row */
+/** @typedef {import("../console/toolkit.js").Row} Row */
 
 const MOST_NAMED = 5;
 const STATES = { out: gettext("Still out"), taken: gettext("Taken"), void: gettext("Void") };
 
 const list = h("div", { id: "tag-list" });
-const opener = h("button", { type: "button", id: "tags-out", hidden: true, onclick: showList });
+const opener = addToolbarButton("tags-out", "", showList, "look");
+opener.hidden = true;
 /** @type {Row[]} */
 let tags = [];
 
@@ -48,8 +59,8 @@ function line(tag) {
 
 function drawList() {
   list.replaceChildren(
-    ...Object.entries(STATES).flatMap(([state, label]) => {
-      const group = tags.filter((tag) => tag.state === state);
+    ...Object.entries(STATES).flatMap(([name, label]) => {
+      const group = tags.filter((tag) => tag.state === name);
       return group.length ? [h("h3", {}, `${label} (${group.length})`), h("ul", {}, ...group.map(line))] : [];
     }),
   );
@@ -70,9 +81,12 @@ async function voidTag(tag) {
   if (await ask(question)) await call("DELETE", `tags/${tag.id}`);
 }
 
-changes.on("rows", (event) => {
-  if (![.../** @type {any} */ (event).keys].some((key) => key.startsWith("tag:"))) return;
-  tags = [...store.rows.values()].filter((row) => row.kind === "tag").sort((a, b) => a.number - b.number);
+watch(["rows"], () => {
+  const now = [...state.rows.values()]
+    .filter((row) => row.kind === "tag")
+    .sort((a, b) => a.number - b.number);
+  if (now.length === tags.length && now.every((tag, index) => tag === tags[index])) return;
+  tags = now;
   const count = tags.filter((tag) => tag.state === "out").length;
   opener.hidden = !tags.length;
   opener.textContent = fill(gettext("Tags out: %(count)s"), { count });
@@ -87,4 +101,3 @@ addKind("tag", {
     actions: [tag.state === "out" && command("own", gettext("Void it"), () => voidTag(tag)), editLink(tag)],
   }),
 });
-registered.toolbar.push(opener);

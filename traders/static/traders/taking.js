@@ -1,14 +1,21 @@
 // The taker's side of a hand-over: see what it is, then accept.
-import { NO_ANSWER, request, send } from "../pda/api.js";
-import { poll } from "../pda/link.js";
-import { moneyText } from "../pda/money.js";
-import { showNotice, showRefusal } from "../pda/notices.js";
-import { whyNot } from "../pda/obstacles.js";
-import { onScan } from "../pda/registry.js";
-import { addScannable } from "../pda/scan-codes.js";
-import { state } from "../pda/state.js";
-import { askForCode } from "../world/dialog.js";
-import { fill, h, withRetries } from "../world/dom.js";
+import {
+  NO_ANSWER,
+  addScannable,
+  askForCode,
+  fill,
+  h,
+  moneyText,
+  onScan,
+  poll,
+  request,
+  send,
+  showNotice,
+  showRefusal,
+  state,
+  whyNot,
+  withRetries,
+} from "../pda/toolkit.js";
 import { obstacleOf, openDesk, unsureText } from "./desk.js";
 import { offersHandovers } from "./giving.js";
 
