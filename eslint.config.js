@@ -5,7 +5,7 @@ import es from "eslint-plugin-es-x";
 import imports from "eslint-plugin-import-x";
 import globals from "globals";
 
-const SCRIPTS = ["*/static/**/*.js", "examples/*/static/**/*.js"];
+const SCRIPTS = ["*/static/**/*.js", "world/*/static/**/*.js", "examples/*/static/**/*.js"];
 const CORE = ["game/**", "world/**"];
 // The systems' scripts that run, or also run, on a page that has neither the PDA nor the console's toolkit.
 const ON_OTHER_PAGES = ["**/{actor,admin-}*.js", "**/{heatmap,plan,presets,terms}.js"];

@@ -33,7 +33,7 @@ CONSOLE = Console(
     unlisted_events=("dose.high",),
 )
 PDA = Pda(
-    scripts=("hazards/outlines.js", "hazards/geiger.js", "hazards/items.js"),
+    scripts=("hazards/outlines.js", "hazards/geiger.js", "hazards/items.js", "hazards/shelter.js"),
     styles=("hazards/dose.css",),
     sweeping_subjects=(SUBJECT,),
     gauge=Gauge("geiger", queries.geiger),

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from django.apps import AppConfig, apps
-from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.template.loader import get_template
@@ -29,9 +28,13 @@ BORROWED = ("leaflet/leaflet.js", "leaflet/leaflet.css", "world/field-map.css")
 
 def shell_files(parts: Sequence[Pda] | None = None) -> list[str]:
     """With these of the systems' parts, or else with all."""
-    root = settings.PACKAGE_DIR / "static"
-    files = (file for file in (root / "pda").rglob("*") if file.suffix in (".js", ".css", ".svg"))
-    own = sorted(file.relative_to(root).as_posix() for file in files if file.parent.name != "worker")
+    roots = [Path(app.path, "static") for app in apps.get_app_configs()]
+    own = sorted(
+        file.relative_to(root).as_posix()
+        for root in roots
+        for file in (root / "pda").rglob("*")
+        if file.suffix in (".js", ".css", ".svg") and file.parent.name != "worker"
+    )
     modules = with_imports([*(name for name in own if name.endswith(".js")), *gathered("scripts", parts)])
     others = [*gathered("styles", parts), *gathered("files", parts)]
     return list(dict.fromkeys([*BORROWED, *own, *modules, *others]))

@@ -72,7 +72,7 @@ class AreaForm(ActionForm):
         draw = forms.Media(
             js=["leaflet/draw/leaflet.draw.js"], css={"all": ["leaflet/draw/leaflet.draw.css"]}
         )
-        return super().media + LEAFLET + draw + module("world/area-editor.js")
+        return super().media + LEAFLET + draw + module("areas/area-editor.js")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -122,7 +122,7 @@ class AreaAdmin(InGameAdmin[Area]):
             "neighbours": spawn_places(game),
             "stranded": [place for _spawn, place in stranded[:MOST_STRANDED_LISTED]],
         }
-        return {"stranded": links, "map_config": config, "map_media": map_module("world/area-overview.js")}
+        return {"stranded": links, "map_config": config, "map_media": map_module("areas/area-overview.js")}
 
     @admin.display(description=_("size"))
     def size(self, area: Area) -> str:

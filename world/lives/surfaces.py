@@ -41,7 +41,7 @@ def _loot(event: Event) -> str:
 
 CONSOLE = Console(
     layers=(Layer("life", Life, dead_and_spared, noun=gettext_lazy("player")),),
-    scripts=("hazards/life-console.js",),
+    scripts=("lives/console.js",),
     game_fields=lambda game: {"hasDeath": has_death(game)},
     unlisted_events=(
         "life.spared",
@@ -53,7 +53,7 @@ CONSOLE = Console(
     event_details={"life.died": _death, "life.looted": _loot},
 )
 PDA = Pda(
-    scripts=("hazards/life.js",),
-    styles=("hazards/life.css",),
+    scripts=("lives/pda.js",),
+    styles=("lives/pda.css",),
     player_fields=PlayerFields(snapshot.LifeFields, snapshot.read),
 )

@@ -49,6 +49,7 @@ export { addScannable, photoOf } from "./scan-codes.js";
 export { sendFromPhoto } from "./scan/photo-queue.js";
 export { setUnfinished } from "./screen/leave-warning.js";
 export { showLoss, showNews, showNotice, showRefusal } from "./screen/notices.js";
+export { addStrip, wayTo } from "./screen/strip.js";
 export { addTab, showView } from "./screen/tabs.js";
 export { sinceReset, state, update, watch } from "./state.js";
 export { recall, remember } from "./storage/memory.js";
@@ -64,4 +65,5 @@ export { bagActions, itemPicture } from "./views/bag.js";
  * @typedef {import("./types").Loot} Loot
  * @typedef {import("./types").Marker} Marker
  * @typedef {import("./registry.js").Obstacle} Obstacle
+ * @typedef {import("./screen/strip.js").Said} Said
  */

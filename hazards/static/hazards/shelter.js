@@ -8,13 +8,14 @@ import {
   reportSteadily,
   state,
   watch,
+  addStrip,
+  wayTo,
 } from "../pda/toolkit.js";
-import { addStrip, wayTo } from "./strip.js";
 
 const isInDanger = () =>
   Boolean(state.game?.deadlyEmissionAt && !state.game.paused && !state.game.ended && !state.player?.death);
 
-/** @returns {import("./strip.js").Said} */
+/** @returns {import("../pda/toolkit.js").Said} */
 function describe() {
   const shelters = [...state.markers.values()].filter((marker) => marker.hazardKind === "shelter");
   if (!shelters.length) return { title: gettext("There is no shelter on your map"), lines: [] };
@@ -31,10 +32,8 @@ function describe() {
   return { title: gettext("You are sheltered"), lines: [stay], level: "good" };
 }
 
-export function startShelterPointer() {
-  const show = addStrip("shelter");
-  watch(["game", "player", "markers", "fix", "gps"], () => show(isInDanger() ? describe() : null));
-  addHunt(isInDanger);
-  // The strike judges only a recent fix.
-  reportSteadily(isInDanger);
-}
+const show = addStrip("shelter");
+watch(["game", "player", "markers", "fix", "gps"], () => show(isInDanger() ? describe() : null));
+addHunt(isInDanger);
+// The strike judges only a recent fix.
+reportSteadily(isInDanger);

@@ -39,7 +39,7 @@ def base_map_page(request: HttpRequest) -> HttpResponse:
         "problems": problems,
         "is_lost": key and not is_there,
         "download_bytes": store.bytes_within(key, download_box(list(game.areas.all()))) if is_there else 0,
-        "media": map_module("world/base-map-page.js", "world/base-map-page.css"),
+        "media": map_module("games/base-map-page.js", "games/base-map-page.css"),
         "config": {"field": field_map(game), "maxBytes": uploads.MAX_BYTES, "tooLarge": uploads.too_large()},
     }
     return render(request, "games/base_map.html", context)

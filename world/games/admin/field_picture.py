@@ -47,7 +47,7 @@ class FieldPictureForm(ActionForm):
 
     @property
     def media(self) -> forms.Media:
-        return super().media + map_module("world/picture-fitter.js")
+        return super().media + map_module("games/picture-fitter.js")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

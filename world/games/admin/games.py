@@ -71,7 +71,7 @@ class GameForm(FieldPictureForm):
     @property
     def media(self) -> forms.Media:
         is_offered = "move_times" in (self._meta.fields or ())
-        return super().media + (module("world/move-times.js") if is_offered else forms.Media())
+        return super().media + (module("games/move-times.js") if is_offered else forms.Media())
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

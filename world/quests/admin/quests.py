@@ -89,7 +89,7 @@ class QuestAdmin(FlawsAdmin[Quest], WithTableAdmin[Quest]):
     search_fields = ("title",)
 
     class Media:
-        css = {"all": ["world/objectives.css"]}
+        css = {"all": ["quests/objectives.css"]}
 
     def get_fieldsets(self, request: Any, obj: Quest | None = None) -> Any:
         unused = unused_fields(request.game) | unused_money_fields(request)

@@ -1,12 +1,12 @@
 // Fits the GM's picture by its corners, which are also four boxes to type in.
-import { byId, pageData } from "./dom.js";
-import { FieldMap } from "./field-map.js";
-import { addGoTo, readPlace } from "./go-to.js";
-import { PictureLayer } from "./picture-layer.js";
+import { byId, pageData } from "../world/dom.js";
+import { FieldMap } from "../world/field-map.js";
+import { addGoTo, readPlace } from "../world/go-to.js";
+import { PictureLayer } from "../world/picture-layer.js";
 
 const CORNERS = ["top_left", "top_right", "bottom_right", "bottom_left"];
 
-/** @param {{field: import("./field-map.js").Field, neighbours: L.LatLngTuple[], previewUrl: string}} config */
+/** @param {{field: import("../world/field-map.js").Field, neighbours: L.LatLngTuple[], previewUrl: string}} config */
 function start({ field, neighbours, previewUrl }) {
   const boxes = CORNERS.map((name) => /** @type {HTMLInputElement} */ (byId(`id_${name}`)));
   const file = /** @type {HTMLInputElement} */ (byId("id_map_picture"));

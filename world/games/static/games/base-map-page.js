@@ -1,12 +1,12 @@
 // Shows the game's base map, and uploads a new one in pieces that each fit into a request.
-import { byId, fill, h, pageData } from "./dom.js";
-import { FieldMap } from "./field-map.js";
-import { csrfToken, newKey, timeoutSignal } from "./http.js";
+import { byId, fill, h, pageData } from "../world/dom.js";
+import { FieldMap } from "../world/field-map.js";
+import { csrfToken, newKey, timeoutSignal } from "../world/http.js";
 
 const PIECE_BYTES = 2 * 1024 * 1024;
 const PIECE_MS = 120_000;
 
-/** @type {{field: import("./field-map.js").Field, maxBytes: number, tooLarge: string}} */
+/** @type {{field: import("../world/field-map.js").Field, maxBytes: number, tooLarge: string}} */
 const { field, maxBytes, tooLarge } = pageData("base-map-config");
 const form = /** @type {HTMLFormElement} */ (byId("upload_form"));
 const input = /** @type {HTMLInputElement} */ (byId("file"));

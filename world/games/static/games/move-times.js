@@ -1,5 +1,5 @@
 // The game's form offers to move every planned time only once its start differs from the saved one.
-import { byId } from "./dom.js";
+import { byId } from "../world/dom.js";
 
 const box = /** @type {HTMLInputElement} */ (byId("id_move_times"));
 const row = /** @type {HTMLElement} */ (box.closest(".form-row"));

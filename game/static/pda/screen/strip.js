@@ -1,5 +1,7 @@
 // A strip under the banners. It shows in every view, and covers none.
-import { bearingTo, byId, currentFix, fill, h } from "../pda/toolkit.js";
+import { byId, fill, h } from "../../world/dom.js";
+import { bearingTo } from "../position/distances.js";
+import { currentFix } from "../position/gps.js";
 
 /** @typedef {{title: string, lines: (string | false | null | undefined)[], level?: string, bearing?: number}} Said */
 

@@ -1,8 +1,8 @@
 // Each outline is a plain editable polygon; the server works out which are holes.
-import { byId, pageData } from "./dom.js";
-import { FieldMap } from "./field-map.js";
-import { addGoTo } from "./go-to.js";
-import { Pen } from "./pen.js";
+import { byId, pageData } from "../world/dom.js";
+import { FieldMap } from "../world/field-map.js";
+import { addGoTo } from "../world/go-to.js";
+import { Pen } from "../world/pen.js";
 
 const STYLE = { color: "#ffd23f", weight: 3, opacity: 1, fillOpacity: 0.15 };
 const OTHER_STYLE = { color: "#ced4da", weight: 1, fillOpacity: 0.15, interactive: false };

@@ -3,9 +3,9 @@ import { call, read } from "../console/api.js";
 import { ignoreSecondTap } from "../console/double-tap.js";
 import { command } from "../console/registry.js";
 import { kindOf, serverNow, state, watch } from "../console/state.js";
-import { clockText } from "./clock.js";
-import { ask } from "./dialog.js";
-import { byId, fill, h, pageData } from "./dom.js";
+import { clockText } from "../world/clock.js";
+import { ask } from "../world/dialog.js";
+import { byId, fill, h, pageData } from "../world/dom.js";
 
 /**
  * @typedef {object} Plan

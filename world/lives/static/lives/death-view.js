@@ -20,10 +20,11 @@ import {
   state,
   waiting,
   watch,
+  addStrip,
+  wayTo,
 } from "../pda/toolkit.js";
 import { livesText } from "./hit.js";
 import { lootText } from "./looting.js";
-import { addStrip, wayTo } from "./strip.js";
 
 /** @typedef {import("../pda/toolkit.js").Death} Death */
 
@@ -80,12 +81,6 @@ function countdown(moment) {
   return fill(gettext("You return in %(time)s."), { time: clockText(seconds) });
 }
 
-/** A marker of any system that says `respawn`, unless its `teamIds` leave this player out. */
-const placesOfReturn = () =>
-  [...state.markers.values()].filter(
-    ({ respawn, teamIds }) => respawn && (!teamIds?.length || teamIds.includes(state.player?.team?.id)),
-  );
-
 /** @param {Death} death @returns {{lines: (string | null)[], bearing?: number}} */
 function wayBack({ livesLeft, returnsAt, atBase, bases }) {
   if (livesLeft === 0)
@@ -95,17 +90,16 @@ function wayBack({ livesLeft, returnsAt, atBase, bases }) {
     const stay = atBase && fill(gettext("Stay at %(name)s."), { name: atBase });
     return { lines: [stay, isDue ? gettext("You return in a moment.") : countdown(returnsAt)] };
   }
-  const [base] = [...bases, ...placesOfReturn()].sort((one, other) => metersTo(one) - metersTo(other) || 0);
+  const [base] = [...bases].sort((one, other) => metersTo(one) - metersTo(other) || 0);
   if (!base) return { lines: [] };
   const { text, bearing } = wayTo(base, metersTo(base));
-  const advice =
-    base.waitSeconds == null
-      ? fill(gettext("Go to %(name)s"), { name: base.name })
-      : fill(gettext("Go to a base and wait there for %(time)s."), { time: clockText(base.waitSeconds) });
+  const advice = fill(gettext("Go to a base and wait there for %(time)s."), {
+    time: clockText(base.waitSeconds),
+  });
   return { lines: [advice, text], bearing };
 }
 
-/** @returns {import("./strip.js").Said | null} */
+/** @returns {import("../pda/toolkit.js").Said | null} */
 function describe() {
   const [death, [hit]] = [state.player?.death, waiting("hit")];
   if (state.game?.ended) return null;
@@ -146,6 +140,6 @@ export function startDeathView() {
     if (code && codeText.textContent !== grouped(code)) codeText.textContent = grouped(code);
   }
   watch(["player", "link"], tellNews);
-  watch(["player", "game", "outbox", "fix", "markers"], render);
+  watch(["player", "game", "outbox", "fix"], render);
   setInterval(render, 1000);
 }

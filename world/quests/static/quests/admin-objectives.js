@@ -1,5 +1,5 @@
 // Shows each objective only the fields of its kind, and lets it move up.
-import { byId, h } from "./dom.js";
+import { byId, h } from "../world/dom.js";
 
 const group = byId("objectives-group");
 const ROWS = ".inline-related:not(.empty-form)";

@@ -1,5 +1,5 @@
-import { byId, pageData } from "./dom.js";
-import { FieldMap } from "./field-map.js";
+import { byId, pageData } from "../world/dom.js";
+import { FieldMap } from "../world/field-map.js";
 
 const { field, neighbours, stranded } = pageData("map-config");
 const fieldMap = new FieldMap(byId("id_map"), { scrollWheelZoom: false });
