@@ -11,7 +11,7 @@ from world.rehearsal.script import Script
 from world.rehearsal.stage import Spot, Stage
 from world.rehearsal.supply import Supplies
 
-# docs/guide/rehearsal.md states this figure.
+# docs/reference/rehearsal.md states this figure.
 ROOM_SECONDS = 30
 
 

@@ -1,4 +1,4 @@
-"""What it costs to fetch something out of an anomaly. docs/guide/rehearsal.md states the figures."""
+"""What it costs to fetch something out of an anomaly. docs/reference/rehearsal.md states the figures."""
 
 from typing import NamedTuple
 

@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from hazards import markers, queries
-from hazards.actions import dosing, healing, striking
+from hazards.actions import deadly_emissions, dosing, healing
 from hazards.models import Hazard
 from world.actions.signals import ask_emission_warnings, emission_struck
 from world.engine.systems import System
@@ -13,8 +13,8 @@ HAZARDS = System(
     receivers=(
         ask_bases.calls(queries.bases),
         ask_can_kill.calls(lambda game: Hazard.objects.filter(game=game).exists()),
-        emission_struck.calls(striking.strike),
-        ask_emission_warnings.calls(striking.missing_shelters),
+        emission_struck.calls(deadly_emissions.strike),
+        ask_emission_warnings.calls(deadly_emissions.missing_shelters),
     ),
     things=markers.things,
     marker_fields=markers.HazardFields,

@@ -1,4 +1,4 @@
-"""NPC points in a rehearsal. `spawns.rules` decides each change; docs/guide/rehearsal.md has the figures."""
+"""NPC points in a rehearsal. `spawns.rules` decides each change; docs/reference/rehearsal.md has the figures."""
 
 from functools import cache
 

@@ -3,7 +3,7 @@ import logging
 from celery import shared_task
 
 from world.db import outages
-from world.engine import health, receipts
+from world.engine import health, idempotency
 from world.games.actions import jobs, starting
 from world.tracking import crossings
 
@@ -20,7 +20,7 @@ def record_tick() -> None:
 
 @shared_task
 def purge_receipts() -> None:
-    receipts.purge()
+    idempotency.purge()
 
 
 @shared_task

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from artifacts import rules
-from artifacts.actions import appearing, crowds, lifecycle
+from artifacts.actions import appearing, bulk_changes, lifecycle
 from artifacts.models import Artifact, Backlog, Emission, State
 from world.actions.editing import assign, current, require_no_cease_fire
 from world.actions.playing import require_not_over
@@ -155,9 +155,9 @@ def _strike_players(lock: Lock, due_at: datetime) -> None:
 
 def _scatter(lock: Lock) -> int:
     in_play = Artifact.objects.filter(game=lock.game).exclude(state__in=[State.EXTRACTED, State.EXPIRED])
-    if crowds.are_many(in_play):
+    if bulk_changes.are_many(in_play):
         moved = [state for state in State.values if rules.after_emission(state, in_pool=False)]
-        return crowds.leave_to_sweep(lock, in_play.filter(state__in=moved), Backlog.EMISSION)
+        return bulk_changes.leave_to_sweep(lock, in_play.filter(state__in=moved), Backlog.EMISSION)
     artifacts, count = list(in_play.select_related("type").prefetch_related(*Artifact.WITH_TIMETABLE)), 0
     for artifact in artifacts:
         lifecycle.advance(lock, artifact)

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from artifacts.actions import appearing, crowds, hold_endings, lifecycle
+from artifacts.actions import appearing, bulk_changes, hold_endings, lifecycle
 from artifacts.actions.hold_endings import Outcome
 from artifacts.models import Artifact, Backlog, State
 from artifacts.rules import ON_FIELD
@@ -79,8 +79,8 @@ def follow_team(lock: Lock, player: Player) -> None:
 
 def follow_phase(lock: Lock, phase: Phase) -> None:
     members = Artifact.objects.filter(phase=phase).exclude(state__in=[State.EXTRACTED, State.EXPIRED])
-    if crowds.are_many(members):
-        crowds.leave_to_sweep(lock, members.filter(claimed_by=None, backlog=""), Backlog.PHASE)
+    if bulk_changes.are_many(members):
+        bulk_changes.leave_to_sweep(lock, members.filter(claimed_by=None, backlog=""), Backlog.PHASE)
         members = members.exclude(claimed_by=None)
     artifacts = list(members.select_related("type", "claimed_by").prefetch_related(*Artifact.WITH_TIMETABLE))
     for artifact in artifacts:

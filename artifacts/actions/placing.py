@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from artifacts import rules
-from artifacts.actions import appearing, crowds, extending, gm_overrides, lifecycle, pools
+from artifacts.actions import appearing, bulk_changes, extending, gm_overrides, lifecycle, pools
 from artifacts.models import Artifact, State, Timing
 from artifacts.rules import ON_FIELD
 from world.actions.areas import require_allowed
@@ -151,8 +151,8 @@ def follow_event(lock: Lock, changed: set[str]) -> None:
     extended_from = extending.extended_from(lock, changed)
     following = ~Q(timing=Timing.EXACT) | (Q(expires_at=extended_from) if extended_from else Q())
     artifacts = Artifact.objects.filter(following, game=lock.game)
-    if crowds.are_many(artifacts):
-        crowds.follow_event(lock, artifacts, start)
+    if bulk_changes.are_many(artifacts):
+        bulk_changes.follow_event(lock, artifacts, start)
         has_the_start = Q(starts_at=start) | (Q(starts_at__lte=lock.now) if start <= lock.now else Q())
         artifacts = artifacts.exclude(has_the_start, timing=Timing.EVENT, expires_at=lock.game.ends_at)
     for artifact in artifacts.select_related("type"):
@@ -180,11 +180,11 @@ def follow_ground(lock: Lock) -> None:
     upcoming = Artifact.objects.filter(
         game=lock.game, state__in=[State.RESPAWNING, State.SCHEDULED, State.POOLED, State.DORMANT]
     )
-    if crowds.are_many(upcoming):
+    if bulk_changes.are_many(upcoming):
         # Making an instance of each would be most of the time.
         places = upcoming.values_list("pk", "latitude", "longitude") if ground.is_limited else []
         forbidden = [pk for pk, *place in places if not ground.allows(Place(*place))]
-        if len(forbidden) <= crowds.FEW:
+        if len(forbidden) <= bulk_changes.FEW:
             upcoming = upcoming.filter(Q(pk__in=forbidden) | Q(~Q(zones={}), state=State.RESPAWNING))
     for artifact in upcoming.select_related("type"):
         zoned = artifact.zones and artifact.state == State.RESPAWNING

@@ -13,7 +13,7 @@ from game.backups import folder
 from game.backups.reading import DAMAGE
 from game.backups.writing import MANIFEST
 from world.db.whole_files import whole_file
-from world.engine import receipts
+from world.engine import idempotency
 from world.models import Receipt
 from world.models.purposes import way_to_game, whereabouts_models
 
@@ -57,7 +57,7 @@ def scrub(path: Path, game_ids: Collection[int]) -> None:
 def _staying(archive: ZipFile, model: Any, game_ids: Collection[int]) -> Iterator[Row]:
     rows = _rows(archive, model)
     if model is Receipt:
-        return (row | receipts.ERASED if row.get("game_id") in (None, *game_ids) else row for row in rows)
+        return (row | idempotency.ERASED if row.get("game_id") in (None, *game_ids) else row for row in rows)
     column, values = _leading_to(archive, model, str(way_to_game(model)), game_ids)
     return (row for row in rows if row[column] not in values)
 

@@ -8,8 +8,8 @@ from uuid import UUID
 from game.live.changes import Changes
 from game.pda.board import NO_TEAM
 from game.pda.broadcasts import Broadcasts, read_broadcasts
+from game.pda.player_state import Sheet, read_sheets
 from game.pda.quest_books import read_quests
-from game.pda.sheets import Sheet, read_sheets
 from game.pda.teammates import Roster, Watched, read_rosters
 from game.pda.wire import GameState, describe_game
 from world.engine import systems

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 from game.pda.board import Board
-from game.pda.sheets import Sheet
+from game.pda.player_state import Sheet
 from game.pda.sight import Range, Sight
 from game.pda.wire import OwnState
 from world.engine.panels import Meter

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from game.pda.board import Board
-from game.pda.census import Census, Count
+from game.pda.circle_counts import Census, Count
 from game.pda.cursors import tagged
 from game.pda.sight import Sight
 from game.pda.viewer import Viewer

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from game.pda.board import Board, Change, cell_of
-from game.pda.census import Census
+from game.pda.circle_counts import Census
 from game.pda.viewer import Viewer
 from game.pda.window import Window
 from world.engine.things import ThingKey

@@ -10,8 +10,8 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from game.pda.announcing import NOTICE_METERS
+from game.pda.player_state import read_sheets
 from game.pda.quest_books import read_quests
-from game.pda.sheets import read_sheets
 from game.pda.viewer import Viewer
 from world.engine.systems import declared
 from world.models import Event, Game, Player

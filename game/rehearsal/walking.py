@@ -1,4 +1,4 @@
-"""How long things take a simulated player. docs/guide/rehearsal.md states these figures."""
+"""How long things take a simulated player. docs/reference/rehearsal.md states these figures."""
 
 METERS_PER_SECOND = (0.9, 1.4)
 DETOUR = 1.3

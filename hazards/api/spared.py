@@ -1,6 +1,6 @@
 from ninja import Query, Router
 
-from hazards.actions import striking
+from hazards.actions import deadly_emissions
 from world.access.roles import LOOK, RUN, needs
 from world.api.auth import GmRequest
 from world.api.schemas import DONE, Done, Page, Paging
@@ -21,5 +21,5 @@ def list_spared(request: GmRequest, paging: Query[Paging]) -> Page[LifeOut]:
 @gm_router.post("spared/clear", response=Done)
 @needs(RUN)
 def clear_spared(request: GmRequest) -> Done:
-    striking.clear_spared(game=request.auth.game, by=request.auth.name)
+    deadly_emissions.clear_spared(game=request.auth.game, by=request.auth.name)
     return DONE

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from artifacts.actions import crowds, emissions, placing
+from artifacts.actions import bulk_changes, emissions, placing
 from artifacts.models import Artifact, State
 from game.audit import audit
 from tests.support.areas import make_area
@@ -41,7 +41,7 @@ def test_after_the_sweep_many_are_as_few_would_be(db, clock, monkeypatch, starts
     for number, (name, change) in enumerate(CHANGES.items()):
         outcomes = []
         for few in (100, 0):
-            monkeypatch.setattr(crowds, "FEW", few)
+            monkeypatch.setattr(bulk_changes, "FEW", few)
             game, phase = field(f"game-{number}-{few}", starts_at)
             change(game, phase)
             assert audit(game.pk) == []
@@ -51,7 +51,7 @@ def test_after_the_sweep_many_are_as_few_would_be(db, clock, monkeypatch, starts
 
 
 def test_before_the_sweep_nobody_takes_what_an_emission_has_struck(game, player, no_hold, clock, monkeypatch):
-    monkeypatch.setattr(crowds, "FEW", 0)
+    monkeypatch.setattr(bulk_changes, "FEW", 0)
     touched, edited = make_artifact(game), make_artifact(game)
     emissions.plan_emission(game=game, warning_seconds=0)
     assert game.events.get(kind="emission.struck").data["count"] == 2
@@ -63,7 +63,7 @@ def test_before_the_sweep_nobody_takes_what_an_emission_has_struck(game, player,
 
 
 def test_new_ground_moves_only_those_on_it(game, clock, monkeypatch):
-    monkeypatch.setattr(crowds, "FEW", 1)
+    monkeypatch.setattr(bulk_changes, "FEW", 1)
     games.update_game(game=game, starts_at=after(hours=1))
     barred, free = (make_artifact(game, north(meters), respawn_radius_meters=50) for meters in (0, 90))
     make_area(game, "no-go", -5, -5, 5, 5)

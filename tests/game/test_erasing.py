@@ -9,7 +9,7 @@ from django.utils import timezone
 from game.backups import automatic, erasing, writing
 from tests.support.admin import Admin
 from world.db import compacting
-from world.engine.receipts import Stub, is_erased
+from world.engine.idempotency import Stub, is_erased
 from world.models import LastPosition, Receipt
 
 PAGE = "/admin/afterwards/"

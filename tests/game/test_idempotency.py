@@ -11,7 +11,7 @@ from tests.support.factories import HERE, give, history, north
 from tests.support.npcs import make_point, strike
 from tests.support.rooms import make_collectible, take
 from world import tasks
-from world.engine import lock, receipts, timers
+from world.engine import idempotency, lock, timers
 from world.messages.models import Message
 from world.models import Attempt, Player, Receipt, WrongGuess
 from world.tracking import positions
@@ -96,7 +96,7 @@ def test_a_key_lasts_seven_days(clock, game, gm_api):
     assert (send("old"), send("old"), Receipt.objects.count()) == (3, 3, 1)
 
 
-@pytest.mark.parametrize("failing", [(receipts.Stub, "keep"), (lock, "_write_events")])
+@pytest.mark.parametrize("failing", [(idempotency.Stub, "keep"), (lock, "_write_events")])
 def test_the_action_and_its_answer_commit_together_or_not_at_all(monkeypatch, gm_api, failing):
     def fail(*arguments):
         raise OperationalError("database or disk is full")

@@ -35,5 +35,5 @@ class Clock:
     def tick(self, **span):
         """Time passes, and then the sweep runs."""
         self.shift(**span)
-        for system in systems.installed():
+        for system in systems.with_timers():
             timers.sweep(system)

@@ -16,5 +16,5 @@ def declare(monkeypatch):
 
     yield add
     monkeypatch.undo()
-    for cached in (systems.declared, systems.installed, systems.parts, systems.labels):
+    for cached in (systems.declared, systems.with_timers, systems.parts, systems.labels):
         cached.cache_clear()

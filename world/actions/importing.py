@@ -7,7 +7,7 @@ from django.db.models import Model
 
 from world.actions.areas import follow_areas
 from world.engine.lock import Lock
-from world.engine.systems import installed
+from world.engine.systems import with_timers
 from world.geo.geometry import Place
 from world.models import Area, Item
 
@@ -36,7 +36,7 @@ def ensure_types(lock: Lock, model: type[Model], names: set[str]) -> dict[str, A
 
 def add_rows(lock: Lock, rows: Sequence[Model]) -> None:
     """Rows with timers are settled, which gives them their first deadlines."""
-    settlers: dict[Any, Any] = {system.model: system.settle for system in installed()}
+    settlers: dict[Any, Any] = {system.model: system.settle for system in with_timers()}
     for row in rows:
         row.save()
         if settle := settlers.get(type(row)):

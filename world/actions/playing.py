@@ -18,7 +18,7 @@ from world.engine.lock import Lock, refusable
 from world.engine.refusals import AccessEnded, Code, Refusal, refusing_bad_fixes
 from world.geo.fixes import Fix
 from world.models import Attempt, Game, Player, Standstill
-from world.models.late import CLOCK_SLACK
+from world.models.standstills import CLOCK_SLACK
 
 
 def require_not_over(lock: Lock) -> None:

@@ -22,7 +22,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from world.db.transactions import write_transaction
-from world.engine.receipts import Stub, is_erased
+from world.engine.idempotency import Stub, is_erased
 
 View = Callable[[HttpRequest], HttpResponse]
 

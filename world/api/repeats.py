@@ -12,8 +12,8 @@ from ninja import NinjaAPI
 from ninja.errors import ValidationError
 
 from world.api.auth import GameMaster
+from world.engine.idempotency import Stub, is_erased
 from world.engine.lock import around_actions, locked
-from world.engine.receipts import Stub, is_erased
 from world.engine.refusals import Refusal
 from world.models import Player
 

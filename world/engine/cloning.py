@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from world.engine.batches import ROWS_A_READ, Work
 from world.engine.dates import Move, times_of
 from world.engine.lock import Lock
-from world.engine.systems import installed, no_hook
+from world.engine.systems import no_hook, with_timers
 from world.models import Game
 from world.models.purposes import SetUp, purpose_of, rows_in_game, set_up_models
 from world.models.teams import Team, TeamIds
@@ -49,7 +49,7 @@ class Cloning:
         for heir in set_up_models():
             if model in heir._meta.get_parent_list():
                 self.copy_all(heir)
-        system = next((system for system in installed() if system.model is model), None)
+        system = next((system for system in with_timers() if system.model is model), None)
         if system and system.clone is not no_hook:
             system.clone(self)
             return

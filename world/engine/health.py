@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from world.db.transactions import write_transaction
 from world.engine import timers
-from world.engine.systems import installed
+from world.engine.systems import with_timers
 from world.models import Game, Heartbeat
 
 STALLED_AFTER = timedelta(seconds=15)
@@ -28,6 +28,6 @@ def is_stalled(tick: datetime | None) -> bool:
 def most_overdue(game: Game) -> timedelta:
     now = timezone.now()
     due = (
-        timers.due_rows(system, now).filter(game=game).order_by("due_at").first() for system in installed()
+        timers.due_rows(system, now).filter(game=game).order_by("due_at").first() for system in with_timers()
     )
     return max((now - row.due_at for row in due if row), default=timedelta(0))

@@ -160,7 +160,7 @@ def declared() -> tuple[System, ...]:
 
 
 @cache
-def installed() -> tuple[System, ...]:
+def with_timers() -> tuple[System, ...]:
     """The systems that have timers."""
     return tuple(system for system in declared() if system.model)
 

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from world.db import bulk, outages
 from world.engine.lock import Lock, locked
-from world.engine.systems import System, installed
+from world.engine.systems import System, with_timers
 from world.models import Game, Timed
 from world.models.games import is_past_its_end
 
@@ -51,7 +51,7 @@ def sweep(system: System, only: Q = EVERY_ROW) -> None:
 
 
 def sweep_game(game_id: int) -> None:
-    for system in installed():
+    for system in with_timers():
         while _settle_batch(system, game_id) == BATCH_SIZE:
             _let_others_in()
 
@@ -68,7 +68,7 @@ def claim_player_sweep(game_id: int) -> bool:
 
 def sweep_briefly(game_id: int, head_start: timedelta = timedelta(0)) -> None:
     """One batch of each system, of what has been due for longer than the head start."""
-    for system in installed():
+    for system in with_timers():
         in_game, before = Q(game_id=game_id), timezone.now() - head_start
         if _has_overdue(system, in_game, before) and due_rows(system, before).filter(in_game).exists():
             _settle_unless_begun(system, game_id, EVERY_ROW)
@@ -91,14 +91,14 @@ def keeping_time_left(lock: Lock) -> Iterator[None]:
     yield
     until = lock.timer_now
     move_timers(lock, until - since)
-    for system in installed():
+    for system in with_timers():
         system.rows.model.after_standstill(lock.game, since, until)
 
 
 def move_timers(lock: Lock, shift: timedelta) -> None:
     """Move every running timer of the game, and no calendar time."""
     lock.game.players.exclude(attack_ready_at=None).update(attack_ready_at=F("attack_ready_at") + shift)
-    for system in installed():
+    for system in with_timers():
         rows = system.rows.filter(game=lock.game)
         for name, running in rows.model.running_timers.items():
             rows.filter(running, **{f"{name}__isnull": False}).update(**{name: F(name) + shift})

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.db.models import Count, Max, Min
 
 from world.engine.history import in_flat_memory
-from world.engine.systems import installed
+from world.engine.systems import with_timers
 from world.models import Game
 
 
@@ -24,6 +24,6 @@ def gapless_events(game: Game) -> Iterator[str]:
 
 
 def deadlines(game: Game) -> Iterator[str]:
-    for system in installed():
+    for system in with_timers():
         for row in system.rows.filter(system.waiting, game=game, due_at=None) if system.waiting else ():
             yield f"The {row._meta.verbose_name} {row} is waiting, but has no deadline."

@@ -1,6 +1,6 @@
 """Which GPS fixes to believe, and when someone has left a fence. Pure: no clock, no query.
 
-`game/static/pda/position/belief.js` is its twin. `tests/world/belief_cases.json` holds both to the same answers.
+The PDA's `belief.js` is its twin. `tests/world/belief_cases.json` holds both to the same answers.
 """
 
 from collections.abc import Callable, Sequence

@@ -7,13 +7,13 @@ from world.models.games import ApiToken, Game
 from world.models.heartbeat import Heartbeat
 from world.models.items import BagEntry, Item
 from world.models.jobs import Job
-from world.models.late import Standstill
 from world.models.money import LedgerLine
 from world.models.phases import InPhase, Phase
 from world.models.players import LastPosition, Player
 from world.models.quests import Foe
 from world.models.receipts import Receipt
 from world.models.schedules import Schedule, Scheduled, ScheduleRange
+from world.models.standstills import Standstill
 from world.models.teams import ForTeams, Team, TeamXp
 from world.models.timed import Timed
 from world.models.wrong_guesses import WrongGuess

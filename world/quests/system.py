@@ -11,7 +11,7 @@ from world.quests.actions import editing, progress
 from world.quests.actions import openings as quest_openings
 from world.quests.actions.visits import VISITS
 from world.quests.models import Quest
-from world.quests.queries import exposures
+from world.quests.queries import secrecy
 from world.teams.signals import team_changed
 
 QUESTS = System(
@@ -20,8 +20,8 @@ QUESTS = System(
         target_taken.calls(progress.count_target),
         deed_done.calls(progress.count_deed),
         target_renamed.calls(editing.follow_renaming),
-        audience_changing.calls(exposures.check_teams_of_target),
-        ask_flaws.calls(exposures.flaws),
+        audience_changing.calls(secrecy.check_teams_of_target),
+        ask_flaws.calls(secrecy.flaws),
         ask_uses_money.calls(lambda game: game.quests.filter(reward_money__gt=0).exists()),
         phase_changed.calls(quest_openings.follow_phase),
         team_changed.calls(quest_openings.follow_team),

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
 from world.engine.lock import Lock, locked
-from world.engine.systems import installed
+from world.engine.systems import with_timers
 from world.models import Schedule, Scheduled, ScheduleRange
 from world.rules import timetables
 from world.rules.timetables import Span
@@ -50,7 +50,7 @@ def follow_time_zone(lock: Lock, changed: set[str]) -> None:
 
 def recheck_openings(lock: Lock) -> None:
     """What waits for a range to open is made due, so that the next sweep looks at it again."""
-    for system in installed():
+    for system in with_timers():
         if issubclass(system.rows.model, Scheduled):
             rows = system.rows.filter(game=lock.game, timer_at=None)
             rows.exclude(schedule=None).exclude(calendar_at=None).update(

@@ -12,8 +12,8 @@ from spawns.actions import lifecycle
 from traders.actions import stock
 from world.actions import inventory
 from world.engine import lock as locks
+from world.engine.idempotency import Stub
 from world.engine.lock import Lock
-from world.engine.receipts import Stub
 from world.lives.models import Life
 from world.models import BagEntry, Game, Player, TeamXp
 

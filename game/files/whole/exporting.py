@@ -19,7 +19,7 @@ from world.engine.cloning import copy_of_file
 from world.models import Game
 from world.models.purposes import rows_in_game
 from world.models.teams import Team, TeamIds
-from world.quests.queries.exposures import exposures_in
+from world.quests.queries.secrecy import exposures_in
 
 
 def export_game(game: Game) -> bytes:

@@ -23,7 +23,7 @@ from world.models import Game, Job, Timed
 from world.models.teams import Team, TeamIds
 from world.quests.actions.editing import check_stored_quests
 from world.quests.models import Quest
-from world.quests.queries.exposures import exposures_in, refuse_new
+from world.quests.queries.secrecy import exposures_in, refuse_new
 
 MAX_WEIGHT = 1_000_000
 # For the columns of play that must hold something. Nobody plays the scratch game.

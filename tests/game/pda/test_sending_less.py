@@ -8,7 +8,7 @@ import pytest
 
 from artifacts.actions import placing
 from artifacts.models import Artifact
-from game.pda import census, snapshots, window
+from game.pda import circle_counts, snapshots, window
 from tests.support.api import PlayerApi, fix_at, invalid_fields, ok
 from tests.support.factories import HERE, make_artifact, make_game, make_player, make_quest, north, pick_up
 from tests.support.feed_rig import FeedRig
@@ -26,7 +26,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(autouse=True)
 def few_make_a_large_field(monkeypatch, db, clock):
-    monkeypatch.setattr(census, "MOST_SENT", 6)
+    monkeypatch.setattr(circle_counts, "MOST_SENT", 6)
     monkeypatch.setattr(window, "MOST_IN_VIEW", 6)
 
 

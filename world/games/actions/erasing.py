@@ -1,7 +1,7 @@
 from django.utils.translation import gettext as _
 
 from world.actions.clearing import clear
-from world.engine import receipts
+from world.engine import idempotency
 from world.engine.batches import long_work
 from world.models import Game, Job
 from world.models.purposes import rows_in_game, whereabouts_models
@@ -18,6 +18,6 @@ def erase_positions(*, game: Game, by: str = "") -> None:
         positions.forget(game.players.values_list("pk", flat=True))
         for model in whereabouts_models():
             clear(work, rows_in_game(model, game.pk))
-        for part in work.parts(receipts.telling_of(game.pk), _("Deleting")):
-            part.update(**receipts.ERASED)
+        for part in work.parts(idempotency.telling_of(game.pk), _("Deleting")):
+            part.update(**idempotency.ERASED)
         work.lock.emit("game.positions_erased", game)

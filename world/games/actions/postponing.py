@@ -11,7 +11,7 @@ from world.db import bulk
 from world.engine.dates import Move, Moved, dated_rows, times_of
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
-from world.engine.systems import System, installed
+from world.engine.systems import System, with_timers
 from world.games.actions.games import update_game
 from world.games.signals import row_postponed
 from world.models import Game
@@ -42,7 +42,7 @@ def postpone_game(*, game: Game, starts_at: datetime, by: str = "", **settings: 
 
 
 def _move_plans(lock: Lock, move: Move, former_start: datetime | None) -> None:
-    systems = {system.model: system for system in installed()}
+    systems = {system.model: system for system in with_timers()}
     begins_anew = bool(lock.game.starts_at and lock.game.starts_at > lock.now)
 
     def moved(row: Any, system: System) -> Any:

@@ -16,7 +16,7 @@ from world.actions.clearing import dependents_first
 from world.db import bulk
 from world.engine.batches import Work, long_work
 from world.engine.lock import Lock, locked
-from world.engine.systems import System, installed, no_hook
+from world.engine.systems import System, no_hook, with_timers
 from world.games.signals import play_reset, row_reset
 from world.models import BagEntry, Find, Game, Item
 from world.models.purposes import Play, SetUp, purpose_of, rows_in_game
@@ -64,7 +64,7 @@ def _steps(work: Work) -> Iterator[None]:
         for part in work.parts(rows_in_game(model, lock.game.pk), _("Resetting play")):
             yield
             part.delete()
-    for system in installed():
+    for system in with_timers():
         if isinstance(purpose_of(system.rows.model), SetUp):
             rows = system.rows.filter(game=lock.game)
             keys = list(rows.values_list("pk", flat=True))

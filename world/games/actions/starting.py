@@ -10,7 +10,7 @@ from django.utils import timezone
 from world.actions import ending
 from world.engine import timers
 from world.engine.lock import Lock, locked
-from world.engine.systems import installed
+from world.engine.systems import with_timers
 from world.games.actions import resetting
 from world.models import Game
 from world.models.games import is_past_its_end
@@ -50,7 +50,7 @@ def catch_up(lock: Lock, *, at_edit: bool = False) -> None:
             is_resetting = lock.game.play_state == PlayState.RESETTING
             if (
                 is_resetting
-                and sum(one.rows.filter(game=lock.game).count() for one in installed()) <= FEW_ROWS
+                and sum(one.rows.filter(game=lock.game).count() for one in with_timers()) <= FEW_ROWS
             ):
                 resetting.finish(lock.game.pk)
 

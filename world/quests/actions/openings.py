@@ -14,7 +14,7 @@ from world.engine.lock import Lock
 from world.engine.timers import only_if_due
 from world.models import Game, Phase, Player
 from world.models.events import Recipients
-from world.models.late import CLOCK_SLACK
+from world.models.standstills import CLOCK_SLACK
 from world.models.timed import earliest
 from world.quests.models import Quest, QuestRun, TeamRun
 from world.quests.queries.records import Record, record_of

@@ -29,9 +29,9 @@ from world.quests.actions.progress import Step, begin, catch_up, set_tally, step
 from world.quests.actions.rewards import finish, finish_own, finishes_in, is_done
 from world.quests.actions.visits import count_present
 from world.quests.models import Quest
-from world.quests.queries.exposures import exposures_in, refuse_new
 from world.quests.queries.objectives import CONFIRM, Goal
 from world.quests.queries.records import ACTIVE, COMPLETED, Record, record_of
+from world.quests.queries.secrecy import exposures_in, refuse_new
 
 # More are finished in batches, so that a call for help does not wait for them all.
 RUNS_AT_ONCE = 250

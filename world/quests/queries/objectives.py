@@ -44,7 +44,7 @@ class Goal(NamedTuple):
         return self.text or " → ".join(map(_name_of, self.targets))
 
     def name_for(self, team_id: UUID | None) -> str:
-        """A game from before `exposures` may ask players for what they must not know of."""
+        """A game from before `secrecy` may ask players for what they must not know of."""
         names = (
             _name_of(one) if admits(getattr(one, "team_ids", ()), team_id) else "?" for one in self.targets
         )
