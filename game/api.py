@@ -39,9 +39,17 @@ api.add_exception_handler(Throttled, slow_down)
 # First, and so innermost: a repeated request must not report its fix again.
 follow_fixes(api)
 # A fix is no transaction, and its snapshot comes from a shared copy that must see only commits.
-# Reading a photo is slow, and changes nothing. A reset first makes a backup, and commits in batches.
+# Reading a photo is slow, and changes nothing. A reset and a trail commit in batches.
 answer_posts_once(
-    api, outside_lock={"/api/location", "/api/sync", "/api/circles", "/api/scan", "/api/admin/game/reset"}
+    api,
+    outside_lock={
+        "/api/location",
+        "/api/sync",
+        "/api/circles",
+        "/api/scan",
+        "/api/trail",
+        "/api/admin/game/reset",
+    },
 )
 enforce_rights(api)
 player_throttle = PlayerThrottle()

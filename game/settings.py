@@ -131,7 +131,7 @@ ASGI_APPLICATION = "game.asgi.application"
 # The features that every game may use. Signals reach them in this order, after the systems.
 FEATURES = (
     *("lives", "games", "pauses", "players", "items", "areas", "schedules", "teams", "crew"),
-    *("money", "scores", "disputes", "quests", "phases", "messages"),
+    *("money", "scores", "trails", "disputes", "quests", "phases", "messages"),
 )
 INSTALLED_APPS = [
     "game.apps.GameConfig",

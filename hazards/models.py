@@ -4,13 +4,21 @@ from functools import cached_property
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from world.access import tokens
 from world.geo.fences import Region
 from world.geo.geometry import Place
 from world.geo.ground import middle_of
 from world.models import ForTeams, Game
 from world.models.areas import validate_polygon
 from world.models.fields import within
-from world.models.purposes import SetUp
+from world.models.purposes import Play, Secret, SetUp
+from world.models.stays import Stay
+
+SIGN_CODE_LENGTH = 8
+
+
+def new_sign_code() -> str:
+    return tokens.new_code(SIGN_CODE_LENGTH)
 
 
 class Hazard(ForTeams):
@@ -44,6 +52,11 @@ class Hazard(ForTeams):
         _("the dead wait here, seconds"), default=60, validators=within((0, 86_400))
     )
 
+    # On the sign of a base or a shelter. A clone gets a new one.
+    sign_code = models.CharField(max_length=SIGN_CODE_LENGTH, default=new_sign_code, editable=False)
+    # A phone that has had no signal since before this does not know it as it is.
+    changed_at = models.DateTimeField(auto_now=True, null=True)
+
     class Meta:
         verbose_name = _("hazard")
         verbose_name_plural = _("hazards")
@@ -59,3 +72,36 @@ class Hazard(ForTeams):
     @cached_property
     def region(self) -> Region:
         return Region([self])
+
+    @property
+    def printed_sign_code(self) -> str | None:
+        return None if self.kind == self.Kind.ANOMALY else f"{self.sign_code[:4]}-{self.sign_code[4:]}"
+
+
+class ShelterStay(Stay):
+    """A player has scanned a shelter's sign, and has not been seen elsewhere since."""
+
+    purpose = Secret(whereabouts=True)
+
+    class Meta(Stay.Meta):
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.fence}"
+
+
+class PastEmission(models.Model):
+    """A deadly emission that has struck, to judge what phones send late."""
+
+    purpose = Play()
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    at = models.DateTimeField()
+    # Since when a phone could know that it would strike at this time.
+    announced_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.at)

@@ -102,3 +102,12 @@ def bases(game_id: int) -> Iterator[Base]:
             wait_seconds=one.wait_seconds,
             team_ids=one.team_ids,
         )
+
+
+def visible_anomalies(game_id: int) -> Anomalies | None:
+    hazards = list(_of(Game(pk=game_id)).filter(visible=True))
+    return Anomalies(hazards) if hazards else None
+
+
+def shelters(game_id: int) -> list[Hazard]:
+    return list(Hazard.objects.filter(game_id=game_id, kind=Hazard.Kind.SHELTER))

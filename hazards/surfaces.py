@@ -1,13 +1,15 @@
 from collections.abc import Iterator
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
 
-from hazards import queries
+from hazards import queries, views
 from hazards.actions import dosing
 from hazards.markers import SUBJECT
 from hazards.models import Hazard
 from world.engine.panels import Drift, Gauge
 from world.surfaces.console import Console, Layer, Row, row
+from world.surfaces.pages import Link, Page, Pages
 from world.surfaces.pda import Pda
 
 
@@ -27,10 +29,21 @@ def _rows(hazards: QuerySet[Hazard]) -> Iterator[Row]:
         )
 
 
+PAGES = Pages(
+    admin=(Page("check-in/signs/", views.signs, "signs"),),
+    printouts=(
+        Link(
+            _("Signs for bases and shelters"),
+            "admin:signs",
+            lambda game: views.places_with_signs(game).exists(),
+        ),
+    ),
+)
 CONSOLE = Console(
     layers=(Layer(SUBJECT, Hazard, _rows),),
-    scripts=("hazards/console.js",),
-    unlisted_events=("dose.high",),
+    scripts=("hazards/console.js", "hazards/console-spared.js"),
+    styles=("hazards/console.css",),
+    unlisted_events=("dose.high", "sign.scanned"),
 )
 PDA = Pda(
     scripts=("hazards/outlines.js", "hazards/geiger.js", "hazards/items.js", "hazards/shelter.js"),
@@ -38,4 +51,8 @@ PDA = Pda(
     sweeping_subjects=(SUBJECT,),
     gauge=Gauge("geiger", queries.geiger),
     drift=Drift(queries.exist, dosing.doses_in),
+)
+WITH_DEATH = Pda(
+    scripts=("hazards/foresight.js", "hazards/signs.js", "hazards/spared.js"),
+    when=("hasDeath", "hasDeadlyEmission"),
 )

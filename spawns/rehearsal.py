@@ -1,4 +1,4 @@
-"""NPC points in a rehearsal. `spawns.rules` decides each change; docs/reference/rehearsal.md has the figures."""
+"""NPC points in a rehearsal. `spawns.rules` decides each change. See docs/reference/rehearsal.md."""
 
 from functools import cache
 

@@ -136,7 +136,7 @@ def settle(lock: Lock, emission: Emission) -> None:
             notice=gettext_noop("The emission has moved the artifacts."),
         )
         if emission.deadly and not lock.game.is_early(due_at):
-            _strike_players(lock, due_at)
+            _strike_players(lock, emission, due_at)
     planned = emission.state == Emission.State.PLANNED
     emission.set_deadlines(timer=emission.strikes_at, calendar=emission.at - warning if planned else None)
     emission.save()
@@ -147,10 +147,22 @@ def deadly_warnings(game: Game) -> list[str]:
     return [warning for answer in ask_emission_warnings.send(game) for warning in answer]
 
 
-def _strike_players(lock: Lock, due_at: datetime) -> None:
+def _strike_players(lock: Lock, emission: Emission, due_at: datetime) -> None:
     # Fast-forward moves a deadline into the past, but the strike is then no older than the jump.
     jump = lock.game.events.filter(kind="clock.fast_forwarded", at__gt=due_at).order_by("number").last()
-    emission_struck.send(lock, jump.at if jump else due_at)
+    at = jump.at if jump else due_at
+    # Only one that struck as planned was on the phones beforehand. Of any other they knew by its warning.
+    if abs(at - emission.at) <= ON_TIME:
+        news = Q(kind="emission.planned", subject_id=str(emission.pk)) | Q(
+            kind__in=["game.postponed", "game.created"]
+        )
+    else:
+        news = Q(kind__in=["emission.warned", "game.resumed", "game.reopened", "clock.fast_forwarded"])
+    told = lock.game.events.filter(news).order_by("number").last()
+    is_news = any(
+        event.kind.startswith("emission.") and event.kind != "emission.struck" for event in lock.events
+    )
+    emission_struck.send(lock, at, told.at if told and not is_news else lock.now)
 
 
 def _scatter(lock: Lock) -> int:

@@ -69,7 +69,7 @@ def check_in_page(request: HttpRequest, game: Game) -> HttpResponse:
         _("Check-in"),
         form=form,
         player_count=game.players.count(),
-        printouts=links("printouts", Rights(request).role),
+        printouts=links("printouts", Rights(request).role, game),
         last=last_check_in(game),
     )
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from world.api.errors import failure
 
 SMALL_BYTES = 64 * 1024
-# A shrunk photo of a QR code, in base64.
+# A shrunk photo of a QR code in base64, or a trail of 2,000 fixes.
 PHOTO_BYTES = 512 * 1024
 # An area's outline may have thousands of corners.
 GM_API_BYTES = 1024 * 1024
@@ -19,7 +19,7 @@ def allowance(path: str, cookies: str) -> int:
     """Judged with no query, before the body is read. Whose session it is, the middleware finds out."""
     if path.startswith("/api/admin/"):
         return GM_API_BYTES
-    if path == "/api/scan":
+    if path in ("/api/scan", "/api/trail"):
         return PHOTO_BYTES
     if path.startswith("/admin/") and settings.SESSION_COOKIE_NAME in parse_cookie(cookies):
         return UPLOAD_BYTES

@@ -9,19 +9,23 @@ from django.db.models import Max, QuerySet, Sum
 from django.utils import timezone
 
 from hazards.models import Hazard
-from hazards.queries import Anomalies
+from hazards.queries import Anomalies, visible_anomalies
 from world.db import bulk
 from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.geo.belief import Track
-from world.lives.actions.dying import die
+from world.lives.actions.dying import die, is_alive
 from world.lives.models import Life
 from world.models import BagEntry, Game, Player, Standstill
+from world.models.standstills import CLOCK_SLACK
+from world.rules import spans
+from world.trails import signals as trails
 
 DEADLY = 100
 # Passing it is the one line that a rising dose leaves in the history.
 HIGH = 75
 MOST_RESIST_PERCENT = 80
+MOST_SPANS = 50
 
 
 class Step(NamedTuple):
@@ -36,12 +40,28 @@ def follow_steps(game: Game, anomalies: Anomalies, tracks: Mapping[UUID, list[Tr
     steps: dict[UUID, list[Step]] = {}
     for player_id, own in tracks.items():
         for track in own:
-            if track.before and (shares := anomalies.shares(track.before, track.believed)):
+            shares = anomalies.shares(track.before, track.believed) if track.before else []
+            # With the phone locked, no Geiger counter warns of a hidden one.
+            shares = [pair for pair in shares if pair[0].visible or not track.believed.fix.from_tracker]
+            if track.before and shares:
                 steps.setdefault(player_id, []).append(Step(track.before.at, track.believed.at, shares))
     if steps:
         with locked(game.pk) as lock:
             if lock.game.is_in_play(lock.now) and not _hazards_changed(lock, game):
-                _take(lock, steps)
+                running_since = Standstill.objects.filter(game=game).aggregate(last=Max("until"))["last"]
+                _take(lock, steps, running_since)
+
+
+def retrace(lock: Lock, player: Player, step: trails.Step) -> None:
+    """Only in anomalies that were on the player's map."""
+    anomalies, before, seen = lock.recall(visible_anomalies), step.track.before, step.track.believed
+    if anomalies and before:
+        known_by = step.heard_at if step.is_heard_at_known else step.heard_at + CLOCK_SLACK
+        shares = [
+            pair for pair in anomalies.shares(before, seen) if (pair[0].changed_at or known_by) <= known_by
+        ]
+        if shares and is_alive(lock, player):
+            _take(lock, {player.pk: [Step(before.at, seen.at, shares)]})
 
 
 def doses_in(game_id: int) -> dict[UUID, dict[str, int]]:
@@ -62,10 +82,9 @@ def _hazards_changed(lock: Lock, as_judged: Game) -> bool:
     ).exists()
 
 
-def _take(lock: Lock, steps: Mapping[UUID, list[Step]]) -> None:
+def _take(lock: Lock, steps: Mapping[UUID, list[Step]], running_since: datetime | None = None) -> None:
     players = list(lock.game.players.filter(pk__in=steps))
     lives, resisted = _lives_of(lock, players), _resist_percents(steps)
-    running_since = Standstill.objects.filter(game=lock.game).aggregate(last=Max("until"))["last"]
     pairs = ((player, lives[player.pk]) for player in players)
     living = [(player, life) for player, life in pairs if life.alive and life.backlog != Life.Backlog.DEATH]
     for player, life in living:
@@ -77,14 +96,15 @@ def _take(lock: Lock, steps: Mapping[UUID, list[Step]]) -> None:
                     one.dose_per_minute * share for one, share in step.shares if one.is_for(player.team_id)
                 )
                 rate *= 1 - min(resisted.get(player.pk, 0), MOST_RESIST_PERCENT) / 100
-                life.dose += rate * (step.until - since).total_seconds() / 60
-                life.dosed_until = step.until
+                span = since.timestamp(), step.until.timestamp()
+                life.dose += rate * round(spans.seconds_outside(life.dosed_spans, *span), 3) / 60
+                life.dosed_spans = spans.at_most(spans.joined(life.dosed_spans, *span), MOST_SPANS)
         # Or many fractions might add up to a hair less than they should.
         life.dose = min(round(life.dose, 9), DEADLY)
         if before < HIGH <= life.dose < DEADLY:
             lock.emit("dose.high", player, player=player)
     if living:
-        fields = [field for field in Life._meta.fields if field.name in ("dose", "dosed_until")]
+        fields = [field for field in Life._meta.fields if field.name in ("dose", "dosed_spans")]
         bulk.save_all([life for _player, life in living], fields)
     for player, life in living:
         if life.dose >= DEADLY:

@@ -32,7 +32,7 @@ def update_hazard(*, hazard: Hazard, by: str = "", **values: Any) -> Hazard:
     with locked(hazard.game_id, by=by) as lock:
         hazard = current(lock, hazard)
         if changed := assign(lock, hazard, values):
-            hazard.save(update_fields=changed)
+            hazard.save(update_fields=[*changed, "changed_at"])
             lock.emit("hazard.edited", hazard, fields=sorted(changed))
             if hazard.kind == Hazard.Kind.BASE or "kind" in changed:
                 bases_changed(lock)

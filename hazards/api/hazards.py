@@ -43,6 +43,8 @@ class HazardOut(TypedDict):
     visible: bool
     waitSeconds: int
     teamIds: list[str]
+    # Null for an anomaly.
+    signCode: str | None
 
 
 def show_hazard(hazard: Hazard) -> HazardOut:
@@ -55,6 +57,7 @@ def show_hazard(hazard: Hazard) -> HazardOut:
         "visible": hazard.visible,
         "waitSeconds": hazard.wait_seconds,
         "teamIds": hazard.team_ids,
+        "signCode": hazard.printed_sign_code,
     }
 
 

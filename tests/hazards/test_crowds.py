@@ -104,6 +104,7 @@ def test_whoever_was_due_back_is_struck_again(clock, game, player_api, strike):
 
 
 def test_the_list_of_the_spared_is_right_at_once(clock, game, gm_api, player_api, rival_api):
+    player_api.me(), rival_api.me()
     ok(gm_api.post("emissions", deadly=True, warningSeconds=0))
     assert ok(gm_api.get("spared"))["count"] == 2
     clock.tick(seconds=1)

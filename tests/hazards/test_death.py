@@ -30,9 +30,9 @@ def test_a_timer_brings_them_back_but_not_in_a_pause(clock, gm_api, player_api):
 
 def test_a_repeated_or_stale_hit_kills_nobody_twice(clock, gm_api, player_api):
     assert die(player_api) == die(player_api)
-    clock.tick(seconds=310)
+    clock.tick(seconds=300)
     clock.tick(seconds=10)
-    for age in (15, 330):
+    for age in (15, 320):
         die(player_api, ageSeconds=age)
     assert (is_alive(player_api), state_of(player_api)["deaths"]) == (True, 1)
     die(player_api, ageSeconds=5)
@@ -45,7 +45,7 @@ def test_what_arrives_late_is_judged_by_its_moment(clock, gm_api, player_api):
     die(player_api, ageSeconds=50)
     ok(player_api.post("tags/claim", code=first, ageSeconds=60))
     assert refusal(player_api.post("tags/claim", code=second, ageSeconds=40)) == "DEAD"
-    clock.tick(seconds=300)
+    clock.tick(seconds=250)
     assert refusal(player_api.post("tags/claim", code=second, ageSeconds=40)) == "DEAD"
     ok(player_api.post("tags/claim", code=second))
 

@@ -39,7 +39,9 @@ def test_a_death_a_return_and_an_emission_are_heard_under_the_lock(declare, cloc
     def note(lock, player):
         heard.append((held() is lock, is_alive(lock, player)))
 
-    struck = emission_struck.calls(lambda lock, at: heard.append((held() is lock, at == lock.now)))
+    struck = emission_struck.calls(
+        lambda lock, at, announced_at: heard.append((held() is lock, at == lock.now))
+    )
     declare(System(receivers=(player_died.calls(note), player_returned.calls(note), struck)))
     die(player_api)
     clock.tick(seconds=300)

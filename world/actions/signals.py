@@ -48,7 +48,8 @@ deed_done = Signal[[Lock, Player, Deed], bool]()
 target_renamed = Signal[[Lock, Any], None]()
 claim_lost = Signal[[Lock, Player, LostClaim], None]()
 
-# A deadly emission has swept the field, at this time. These two are here since no system imports another.
-emission_struck = Signal[[Lock, datetime], None]()
+# These two are here since no system imports another.
+# A deadly emission has swept the field: when, and since when a phone could know that it would then.
+emission_struck = Signal[[Lock, datetime, datetime], None]()
 # Sentences that a GM should read before planning a deadly emission.
 ask_emission_warnings = Signal[[Game], Iterable[str]]()

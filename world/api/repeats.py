@@ -24,7 +24,7 @@ KEY_PATTERN = f"[ -~]{{1,{LONGEST_KEY}}}"
 # These, like a 5xx and any answer with `Retry-After`, leave the action open: a retry must be able to do it.
 PASSING_STATUSES = {401, 403, 429}
 # What is sent again has grown older, and is still the same request.
-AGE = re.compile(rb'"ageSeconds"\s*:\s*[0-9.eE+-]+')
+AGE = re.compile(rb'"(?:age|offline)Seconds"\s*:\s*[0-9.eE+-]+')
 
 View = Callable[..., Any]
 

@@ -116,6 +116,18 @@ class Fence:
         )
 
 
+class SignFence(Fence):
+    """Entered by scanning a sign. No GPS has confirmed that, so one believed fix elsewhere ends it."""
+
+    def has_entered(self, track: Track) -> bool:
+        return False
+
+    def has_left(self, track: Track, since: datetime) -> bool:
+        fix, at = track.believed
+        meters = min(region.meters_outside(fix.place) for region in self.regions)
+        return at > since and fix.is_usable and belief.is_outside(meters, fix)
+
+
 def _unbroken(track: Track) -> list[Sighting]:
     """Newest first, back to the last long silence, in which another process may have heard otherwise."""
     run = [track.latest]
@@ -142,6 +154,8 @@ class Watch:
     subjects: tuple[str, ...] = ()
     # Whoever has sent no believed fix for so long has left. With None, they stay until a fix says otherwise.
     leaves_after: timedelta | None = LONG_SILENCE
+    # Whether the fixes that a phone sends late count too. `lock.happened_at` is then the fix's time.
+    takes_trails: bool = False
     # While this is false, nobody enters or leaves. It makes no query.
     is_on: Callable[[Game, datetime], bool] = lambda game, now: True
     entered: Callable[[Lock, Player, Fence, Sighting], None]

@@ -33,6 +33,8 @@ class Fix:
     longitude: float
     accuracy: float
     age_seconds: float = 0
+    # Sent by a tracker app, so the player may neither see nor hear their PDA.
+    from_tracker: bool = False
 
     @property
     def place(self) -> Place:

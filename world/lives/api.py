@@ -12,7 +12,7 @@ from world.access import links
 from world.access.roles import RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.badges import BadgeOut
-from world.api.schemas import LateBody, PlayerBody
+from world.api.schemas import LateBody
 from world.engine.refusals import Code, Refusal
 from world.lives import snapshot
 from world.lives.actions import dying, looting
@@ -23,7 +23,7 @@ gm_router, player_router = Router(tags=["Death"]), Router(tags=["Death"])
 JUST_NOW = LateBody()
 
 
-class LootBody(PlayerBody):
+class LootBody(LateBody):
     code: Annotated[str, StringConstraints(min_length=1, max_length=64)]
 
 
@@ -51,6 +51,12 @@ def show_life(life: Life) -> LifeOut:
     }
 
 
+@player_router.get("life", response=snapshot.LifeFields)
+def get_life(request: PlayerRequest) -> snapshot.LifeFields:
+    """The snapshot's fields about dose and death."""
+    return snapshot.read([request.auth])[request.auth.pk]
+
+
 @player_router.post("life/die", response=LifeOut)
 def report_hit(request: PlayerRequest, body: LateBody = JUST_NOW) -> LifeOut:
     """The player was hit. A repeat, or a hit from before their last return, changes nothing."""
@@ -60,13 +66,16 @@ def report_hit(request: PlayerRequest, body: LateBody = JUST_NOW) -> LifeOut:
 @player_router.post("life/loot", response=looting.Loot)
 def loot(request: PlayerRequest, body: LootBody) -> looting.Loot:
     """With a dead player's `lootCode`. Once for each death, and never by a teammate."""
-    return looting.loot(player=request.auth, code=body.code)
+    return looting.loot(player=request.auth, code=body.code, age=body.age)
 
 
 @player_router.get("life/qr", response=BadgeOut)
-def get_loot_qr(request: PlayerRequest) -> BadgeOut:
-    """The player's `lootCode` as an address, and its QR code as a data URI."""
-    code = snapshot.read([request.auth])[request.auth.pk]["lootCode"]
+def get_loot_qr(request: PlayerRequest, ahead: bool = False) -> BadgeOut:
+    """The player's `lootCode` as an address, and its QR code. With `ahead`, that of their next death."""
+    player, fields = request.auth, get_life(request)
+    code = fields["lootCode"]
+    if ahead and snapshot.has_loot(player.game):
+        code = dying.loot_code_of(player.game, player.token_salt, fields["deaths"] + 1)
     if code is None:
         raise Refusal(Code.NOT_AVAILABLE, _("You cannot be looted now."))
     text = links.public_url(request, f"{reverse('pda')}#loot={code}")

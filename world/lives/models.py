@@ -24,6 +24,15 @@ class Life(Timed):
         MARSHAL = "marshal", _("A marshal's word")
         EMISSION = "emission", _("Emission")
 
+    class Doubt(models.TextChoices):
+        """Why an emission spared them."""
+
+        UNSEEN = "unseen", _("No position at all")
+        SILENT = "silent", _("No position at the time")
+        POOR = "poor", _("GPS too unsure")
+        NEAR = "near", _("Close to a shelter")
+        UNWARNED = "unwarned", _("Outside, but may not have been warned")
+
     class Backlog(models.TextChoices):
         """What was decided for many players at once, and is still to be done for this one."""
 
@@ -35,11 +44,17 @@ class Life(Timed):
 
     player = models.OneToOneField(Player, models.CASCADE, related_name="+")
     dose = models.FloatField(default=0)
-    # Time up to here has been counted into the dose.
+    # No time up to here counts toward the dose, nor that in the spans, which have been counted.
     dosed_until = models.DateTimeField(null=True)
+    dosed_spans = models.JSONField(default=list)
     deaths = models.PositiveIntegerField(default=0)
     # Of the last deadly emission, if it found no recent fix of theirs.
     spared_at = models.DateTimeField(null=True)
+    spared_reason = models.CharField(max_length=8, choices=Doubt, blank=True, default="")
+    # Whether they say that they were in a shelter.
+    spared_answer = models.BooleanField(null=True)
+    # A GM has ruled on every emission up to this one.
+    ruled_until = models.DateTimeField(null=True)
     backlog = models.CharField(max_length=8, choices=Backlog, blank=True, default="")
     # For a death in the backlog: when the emission struck, and the same on the timers' clock.
     struck_at = models.DateTimeField(null=True)
@@ -89,6 +104,9 @@ class PastDeath(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     since = models.DateTimeField()
     until = models.DateTimeField()
+    # As on `Life`, for a looter whose phone had no signal.
+    loot_code = models.CharField(max_length=16, blank=True, default="")
+    loot = models.JSONField(null=True)
 
     class Meta:
         app_label = APP_LABEL

@@ -1,6 +1,7 @@
 """What the snapshot says of dose and death."""
 
 from collections.abc import Collection
+from typing import Any, NotRequired
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -19,6 +20,8 @@ class OpenBase(TypedDict):
     latitude: float
     longitude: float
     waitSeconds: int
+    key: str
+    geometry: dict[str, Any]
 
 
 class Death(TypedDict):
@@ -33,6 +36,11 @@ class Death(TypedDict):
     loot: Loot | None
 
 
+class Spared(TypedDict):
+    at: str
+    answer: bool | None
+
+
 class LifeFields(TypedDict):
     dose: int
     alive: bool
@@ -40,6 +48,8 @@ class LifeFields(TypedDict):
     # While they can be looted.
     lootCode: str | None
     death: Death | None
+    # While the last deadly emission has left it open whether they were in a shelter.
+    spared: NotRequired[Spared]
 
 
 class DeathRules(TypedDict):
@@ -47,6 +57,9 @@ class DeathRules(TypedDict):
     hasDeath: bool
     hasLoot: bool
     lives: int | None
+    # These two are for a PDA with no signal, and only with `hasDeath`.
+    returnSeconds: NotRequired[int]
+    hasBases: NotRequired[bool]
 
 
 def read(players: Collection[Player]) -> dict[UUID, LifeFields]:
@@ -67,13 +80,16 @@ def _lives(player_ids: list[UUID]) -> QuerySet[Life]:
 
 
 def _describe(life: Life) -> LifeFields:
-    return {
+    fields: LifeFields = {
         "dose": int(life.dose),
         "alive": life.alive,
         "deaths": life.deaths,
         "lootCode": None,
         "death": None,
     }
+    if life.spared_at:
+        fields["spared"] = {"at": life.spared_at.isoformat(), "answer": life.spared_answer}
+    return fields
 
 
 def _death(life: Life, game: Game, bases: list[Base]) -> Death:
@@ -89,7 +105,14 @@ def _death(life: Life, game: Game, bases: list[Base]) -> Death:
 
 def _open_base(base: Base) -> OpenBase:
     latitude, longitude = base.place
-    return {"name": base.name, "latitude": latitude, "longitude": longitude, "waitSeconds": base.wait_seconds}
+    return {
+        "name": base.name,
+        "latitude": latitude,
+        "longitude": longitude,
+        "waitSeconds": base.wait_seconds,
+        "key": base.key,
+        "geometry": base.geometry,
+    }
 
 
 def has_loot(game: Game) -> bool:
@@ -101,4 +124,7 @@ def has_death(game: Game) -> bool:
 
 
 def read_rules(game: Game) -> DeathRules:
-    return {"hasDeath": has_death(game), "hasLoot": has_loot(game), "lives": game.lives}
+    rules: DeathRules = {"hasDeath": has_death(game), "hasLoot": has_loot(game), "lives": game.lives}
+    if rules["hasDeath"]:
+        rules |= {"returnSeconds": game.return_seconds, "hasBases": bool(bases_of(game.pk))}
+    return rules

@@ -10,6 +10,7 @@ from world.lives.actions import dying, looting, returning
 from world.lives.models import Life
 from world.models import Game
 from world.teams.signals import team_changed
+from world.trails.signals import trail_ended
 
 
 def _counts_deaths(game: Game) -> bool:
@@ -21,6 +22,7 @@ LIVES = System(
     receivers=(
         turn_checked.calls(dying.require_alive),
         settings_changed.calls(returning.follow_settings),
+        trail_ended.calls(dying.catch_up),
         team_changed.calls(returning.follow_player),
     ),
     model=Life,
@@ -33,12 +35,13 @@ LIVES = System(
     pda=".surfaces.PDA",
     game_fields=Fields(snapshot.DeathRules, snapshot.read_rules),
     scores=(ScoreColumn(_("Deaths"), count_of("life.died"), _counts_deaths),),
-    invariants=(audit.nothing_twice, audit.lives_add_up),
+    invariants=(audit.nothing_twice, audit.lives_add_up, audit.deaths_follow_each_other),
     money_labels={looting.LOOT: _("Loot")},
     attempt_labels={looting.LOOT: _("Loot")},
     watches=(returning.BASES,),
     event_labels={
         "life.bases_changed": _("The bases have changed"),
+        "life.answered": _("A spared player has answered"),
         "life.died": _("A player died"),
         "life.looted": _("A dead player was looted"),
         "life.took_loot": _("Loot taken"),

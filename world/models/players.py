@@ -87,6 +87,7 @@ class LastPosition(models.Model):
     longitude = models.FloatField()
     accuracy = models.FloatField()
     at = models.DateTimeField()
+    from_tracker = models.BooleanField(default=False)
     # A later fix that is not believed yet. The player's own view is from there.
     doubted_latitude = models.FloatField(null=True)
     doubted_longitude = models.FloatField(null=True)

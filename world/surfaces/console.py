@@ -14,7 +14,7 @@ from world.surfaces.assets import missing_files, with_imports
 from world.surfaces.pages import Link
 
 # It has `id`, `name`, `state` and `place`. The map also knows `timerAt`, `startsAt`, `radius` and `origin`,
-# writes a `caption` under the dot, and draws an `outline` (GeoJSON).
+# gives the dot a `color`, writes a `caption` under it, and draws an `outline` (GeoJSON).
 Row = dict[str, Any]
 
 
@@ -58,14 +58,14 @@ class Layer:
 @dataclass(frozen=True, kw_only=True)
 class Console:
     layers: tuple[Layer, ...] = ()
-    # Static modules that call `console/registry.js`. With none, a layer has a plain dot and card.
+    # Static modules that import `console/toolkit.js`. With none, a layer has a plain dot and card.
     scripts: tuple[str, ...] = ()
     styles: tuple[str, ...] = ()
     # Whether every crew page gets its layers' rows, scripts and styles. For the few things that cannot wait.
     on_every_page: bool = False
     # At the head of the toolbar.
     shortcuts: tuple[Link, ...] = ()
-    # Added to `store.game`, whenever the whole game is read.
+    # Added to `state.game`, whenever the whole game is read.
     game_fields: Callable[[Game], Mapping[str, Any]] = lambda game: {}
     # Written into the page, each for `pageData(name)`.
     page_data: Callable[[Game], Mapping[str, Any]] = lambda game: {}

@@ -14,7 +14,7 @@ SLOTS = ("panels", "controls", "tabs", "views", "more")
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Pda:
-    # Static modules that call `pda/registry.js`. What they import is found from there.
+    # Static modules that import `pda/toolkit.js`. What they import is found from there.
     scripts: tuple[str, ...] = ()
     styles: tuple[str, ...] = ()
     # Other static files that it needs with no signal, such as pictures.

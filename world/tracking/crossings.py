@@ -15,11 +15,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from world.engine.batches import long_work
-from world.engine.lock import locked
+from world.engine.lock import Lock, locked
 from world.engine.systems import System, declared
 from world.geo.belief import TRAIL_LENGTH, Sighting, Track
 from world.geo.fences import Fence, Inside, Terrain, Watch
-from world.models import Game
+from world.models import Game, Player
 from world.tracking import positions
 
 logger = logging.getLogger(__name__)
@@ -86,7 +86,7 @@ def _watches() -> dict[Watch | Terrain, System]:
 def _follow(watch: Watch, game: Game, tracks: dict[UUID, list[Track]]) -> None:
     if not watch.is_on(game, timezone.now()):
         return
-    fences, stays = _fences_of(watch, game), _stays(watch, Q(player__game=game))
+    fences, stays = fences_of(watch, game), _stays(watch, Q(player__game=game))
     if not (fences or stays):
         return
     for player_id, own in tracks.items():
@@ -110,15 +110,25 @@ def _cross(watch: Watch, game_id: int, player_id: UUID, track: Track) -> None:
         player = lock.game.players.filter(pk=player_id).first()
         if player is None or not watch.is_on(lock.game, lock.now):
             return
-        rows = watch.stays._default_manager
-        stays = _stays(watch, Q(player=player))[player_id]
-        entered, left = _crossed(_fences_of(watch, lock.game), stays, track)
-        for key in left:
-            rows.filter(player=player, fence=key).delete()
-            watch.left(lock, player, key)
-        for fence in entered:
-            rows.create(player=player, fence=fence.key, since=track.believed.at)
-            watch.entered(lock, player, fence, track.believed)
+        cross(lock, watch, player, track, stays_of(watch, player))
+
+
+def cross(lock: Lock, watch: Watch, player: Player, track: Track, stays: dict[str, datetime]) -> None:
+    """Keeps `stays` true."""
+    rows = watch.stays._default_manager
+    entered, left = _crossed(fences_of(watch, lock.game), stays, track)
+    for key in left:
+        del stays[key]
+        rows.filter(player=player, fence=key).delete()
+        watch.left(lock, player, key)
+    for fence in entered:
+        stays[fence.key] = track.believed.at
+        rows.create(player=player, fence=fence.key, since=track.believed.at)
+        watch.entered(lock, player, fence, track.believed)
+
+
+def stays_of(watch: Watch, player: Player) -> dict[str, datetime]:
+    return _stays(watch, Q(player=player))[player.pk]
 
 
 def _crossed(fences: Fences, inside: dict[str, datetime], track: Track) -> tuple[list[Fence], list[str]]:
@@ -137,7 +147,7 @@ def _stays(watch: Watch, whose: Q) -> dict[UUID, dict[str, datetime]]:
     return stays
 
 
-def _fences_of(watch: Watch, game: Game) -> Fences:
+def fences_of(watch: Watch, game: Game) -> Fences:
     fences: Fences = _kept(watch, game, lambda game: {fence.key: fence for fence in watch.fences(game)})
     return fences
 

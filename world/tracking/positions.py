@@ -231,7 +231,7 @@ def _note_jump(player_id: UUID, before: Sighting, after: Sighting) -> None:
 
 
 def _track_in(row: LastPosition) -> Track:
-    believed = Sighting(Fix(row.latitude, row.longitude, row.accuracy), row.at)
+    believed = Sighting(Fix(row.latitude, row.longitude, row.accuracy, 0, row.from_tracker), row.at)
     latitude, longitude, accuracy = row.doubted_latitude, row.doubted_longitude, row.doubted_accuracy
     if row.doubted_at is None or latitude is None or longitude is None or accuracy is None:
         return Track(believed, None, (believed,))
@@ -242,7 +242,10 @@ def _track_in(row: LastPosition) -> Track:
 def _columns(tracks: dict[UUID, Track]) -> dict[str, list[Any]]:
     believed: list[Sighting | None] = [track.believed for track in tracks.values()]
     doubted = [None if track.latest is track.believed else track.latest for track in tracks.values()]
-    columns: dict[str, list[Any]] = {"player_id": list(tracks)}
+    columns: dict[str, list[Any]] = {
+        "player_id": list(tracks),
+        "from_tracker": [track.believed.fix.from_tracker for track in tracks.values()],
+    }
     for prefix, sightings in (("", believed), ("doubted_", doubted)):
         columns[f"{prefix}at"] = [seen and seen.at for seen in sightings]
         for name in ("latitude", "longitude", "accuracy"):

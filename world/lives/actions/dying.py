@@ -19,6 +19,7 @@ from world.engine.lock import Lock, locked
 from world.engine.refusals import Refusal
 from world.engine.timers import only_if_due
 from world.lives.actions import backlog, returning
+from world.lives.actions.clocks import timer_then
 from world.lives.models import Life, PastDeath
 from world.lives.signals import player_died
 from world.models import Game, Player
@@ -44,6 +45,21 @@ def life_of(lock: Lock, player: Player) -> Life:
             lock.happened_at = happened_at
     _settle_if_due(lock, life)
     return life
+
+
+def life_now(lock: Lock, player: Player) -> Life:
+    """Ends the judging of a past moment: a wait that began then may be over by now."""
+    lock.happened_at = None
+    return life_of(lock, player)
+
+
+def catch_up(lock: Lock, player: Player) -> None:
+    life_of(lock, player)
+
+
+def loot_code_of(game: Game, token_salt: str, death: int) -> str:
+    """It can be told beforehand, so that a PDA with no signal can show it."""
+    return tokens.derive_code(f"loot {token_salt} {game.reset_after_event} {death}", LOOT_CODE_LENGTH)
 
 
 def settle(lock: Lock, life: Life) -> None:
@@ -92,14 +108,14 @@ def die(lock: Lock, player: Player, *, cause: str) -> None:
     """The dead do not die again. It reads their `Life` afresh, so save yours first."""
     life = life_of(lock, player)
     if life.alive:
-        _write_death(lock, life, cause, lock.happened_at or lock.now, lock.timer_now)
+        _write_death(lock, life, cause, lock.happened_at or lock.now, timer_then(lock))
 
 
 def _write_death(lock: Lock, life: Life, cause: str, at: datetime, by_timer: datetime) -> None:
     life.died_at, life.dead_since, life.cause = at, by_timer, cause
     life.deaths += 1
-    life.spared_at = None
-    life.loot_code = tokens.new_code(LOOT_CODE_LENGTH)
+    life.spared_at, life.spared_reason, life.spared_answer = None, "", None
+    life.loot_code = loot_code_of(lock.game, life.player.token_salt, life.deaths)
     life.wait_until(returning.plan(lock, life))
     returning.save(life)
     lock.emit("life.died", life, player=life.player, cause=cause)
@@ -114,7 +130,7 @@ def report_hit(*, player: Player, age: timedelta | None = None) -> Life:
         life_of(lock, player)
         if not PastDeath.objects.filter(player=player, until__gt=lock.happened_at or lock.now).exists():
             die(lock, player, cause=Life.Cause.HIT)
-        return life_of(lock, player)
+        return life_now(lock, player)
 
 
 def kill(*, player: Player, by: str = "") -> Life:
@@ -130,7 +146,7 @@ def revive(*, player: Player, by: str = "") -> Life:
     with locked(player.game_id, by=by) as lock:
         life = life_of(lock, current(lock, player))
         if not life.alive:
-            returning.bring_back(lock, life, "life.revived")
+            returning.bring_back(lock, life, "life.revived", lock.now)
         return life
 
 

@@ -7,13 +7,18 @@ from uuid import UUID
 from world.db import bulk
 from world.engine.lock import Lock
 from world.geo.belief import Sighting, Track
-from world.geo.fences import Fence, Region, Watch
+from world.geo.fences import Fence, Region, SignFence, Watch
 from world.geo.fixes import WORST_USABLE_ACCURACY
 from world.lives.actions import backlog
+from world.lives.actions.clocks import time_of_day, timer_then
 from world.lives.models import DEAD, BaseStay, Life, PastDeath
 from world.lives.signals import Base, ask_bases, player_returned
 from world.models import Game, Player
 from world.models.events import Recipients
+from world.tracking import crossings, positions
+
+# Begins the fence's key in a stay that began with a scan of the base's sign.
+BY_SIGN = "sign "
 
 
 class BaseFence(Fence):
@@ -30,9 +35,13 @@ def bases_of(game_id: int) -> list[Base]:
 
 
 def settle(lock: Lock, life: Life) -> None:
-    returns_at = None if life.alive else plan(lock, life)
-    if returns_at and returns_at <= lock.timer_now and not lock.game.over_since(lock.now):
-        bring_back(lock, life, "life.returned")
+    """Up to the moment that is being judged. A wait that was over by then is not planned again."""
+    then, returns_at = timer_then(lock), life.timer_at
+    if life.alive or not (returns_at and returns_at <= then):
+        returns_at = None if life.alive else plan(lock, life)
+    if returns_at and returns_at <= then and (lock.happened_at or not lock.game.over_since(lock.now)):
+        assert life.died_at
+        bring_back(lock, life, "life.returned", time_of_day(lock, returns_at, not_before=life.died_at))
     else:
         life.wait_until(returns_at)
         save(life)
@@ -45,12 +54,18 @@ def save(life: Life) -> None:
         life.save()
 
 
-def bring_back(lock: Lock, life: Life, event_kind: str) -> None:
+def bring_back(lock: Lock, life: Life, event_kind: str, at: datetime) -> None:
     assert life.died_at
-    bulk.insert_all([PastDeath(player=life.player, since=life.died_at, until=lock.now)])
+    past = PastDeath(
+        player=life.player, since=life.died_at, until=at, loot_code=life.loot_code, loot=life.loot
+    )
+    bulk.insert_all([past])
+    if life.base_key or event_kind == "life.revived":
+        # A sign is good for one return.
+        BaseStay.objects.filter(player=life.player, fence__startswith=BY_SIGN).delete()
     life.died_at = life.dead_since = life.at_base_since = life.loot = None
     life.cause = life.loot_code = life.base_key = ""
-    life.dose, life.dosed_until = 0, lock.now
+    life.dose, life.dosed_until, life.dosed_spans = 0, at, []
     life.wait_until(None)
     save(life)
     lock.emit(event_kind, life, player=life.player)
@@ -85,6 +100,20 @@ def follow_player(lock: Lock, player: Player) -> None:
         plan_again(lock, life)
 
 
+def arrive_by_sign(lock: Lock, player: Player, base_key: str) -> None:
+    """For a dead player. The wait then runs with no GPS, until a believed fix shows them elsewhere."""
+    key, moment = BY_SIGN + base_key, lock.happened_at or lock.now
+    BaseStay.objects.filter(player=player, fence__startswith=BY_SIGN).exclude(fence=key).delete()
+    stay, _is_new = BaseStay.objects.get_or_create(player=player, fence=key, defaults={"since": moment})
+    follow_player(lock, player)
+    track, fence = positions.track_of(player.pk), crossings.fences_of(BASES, lock.game).get(key)
+    if track and fence and fence.has_left(track, stay.since):
+        # The scan arrived late, and they have been seen elsewhere since.
+        lock.happened_at = track.believed.at
+        stay.delete()
+        follow_player(lock, player)
+
+
 def plan_again(lock: Lock, life: Life) -> None:
     before = life.timer_at, life.base_key
     with lock.savepoint(by=""):
@@ -100,7 +129,8 @@ def plan(lock: Lock, life: Life) -> datetime | None:
     bases = [] if is_out else [one for one in lock.recall(bases_of) if one.is_for(life.player.team_id)]
     base = _base_around(life.player_id, bases) if bases else None
     life.base_key = base.key if base else ""
-    life.at_base_since = (life.at_base_since or lock.timer_now) if base else None
+    arrival = max(timer_then(lock), life.dead_since) if base else None
+    life.at_base_since = arrival and min(life.at_base_since or arrival, arrival)
     if base and life.at_base_since:
         return life.at_base_since + timedelta(seconds=base.wait_seconds)
     return None if bases or is_out else life.dead_since + timedelta(seconds=lock.game.return_seconds)
@@ -108,12 +138,14 @@ def plan(lock: Lock, life: Life) -> datetime | None:
 
 def _base_around(player_id: UUID, bases: list[Base]) -> Base | None:
     inside = set(BaseStay.objects.filter(player_id=player_id).values_list("fence", flat=True))
-    around = (base for base in bases if base.key in inside)
+    around = (base for base in bases if {base.key, BY_SIGN + base.key} & inside)
     return min(around, key=lambda base: base.wait_seconds, default=None)
 
 
 def _fences(game: Game) -> Iterator[Fence]:
-    return (BaseFence(base.key, [Region([base])]) for base in bases_of(game.pk))
+    for base in bases_of(game.pk):
+        regions = [Region([base])]
+        yield from (BaseFence(base.key, regions), SignFence(BY_SIGN + base.key, regions))
 
 
 def _entered(lock: Lock, player: Player, fence: Fence, seen: Sighting) -> None:
@@ -125,6 +157,7 @@ BASES = Watch(
     fences=_fences,
     # The dead may wait with the phone in a pocket.
     leaves_after=None,
+    takes_trails=True,
     is_on=lambda game, now: not game.over_since(now),
     entered=_entered,
     left=lambda lock, player, key: follow_player(lock, player),

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from world.actions.playing import is_barred
-from world.engine.lock import Lock, locked
+from world.engine.lock import Lock, held, locked
 from world.geo.belief import LONG_SILENCE, Sighting
 from world.geo.fences import Fence, Inside, Watch
 from world.models import Area, Game, Player, Standstill
@@ -39,18 +39,18 @@ def count_present(lock: Lock, player: Player, quest: Quest) -> None:
 
 def _stayed(game: Game, inside: list[Inside]) -> None:
     """Takes the lock only for those whose stay has something to add."""
-    player_ids = {one.player_id for one in inside}
+    player_ids, is_late = {one.player_id for one in inside}, held() is not None
     quests = game.quests.filter(objectives__area__in={one.fence.key for one in inside}).distinct()
     quests = quests.prefetch_related("objectives", "prerequisites")
     records = read_records(list(game.players.filter(pk__in=player_ids)))
     stays = {(one.player_id, one.fence): one for one in Presence.objects.filter(player__in=player_ids)}
     for player_id, fence, seen in (one for one in inside if one.player_id in records):
-        steps = (step for quest in quests for step in steps_in(records[player_id], quest))
+        steps = (step for quest in quests for step in steps_in(records[player_id], quest, was_open=is_late))
         stay = stays.get((player_id, fence.key))
         if stay and any(_serves(stay, step) and _is_worth_saving(step, stay.clocks, seen) for step in steps):
             with locked(game.pk) as lock:
                 player = lock.game.players.filter(pk=player_id).first()
-                if player and is_playing(lock.game, lock.now):
+                if player and (lock.happened_at or is_playing(lock.game, lock.now)):
                     _count(lock, player, fence, seen)
 
 
@@ -78,7 +78,9 @@ def _count(lock: Lock, player: Player, fence: Fence, seen: Sighting) -> None:
         _left(lock, player, fence.key)
         return
     steps = [
-        step for step in steps_of(lock, player, partial(_leads_to, fence.key)) if _serves(presence, step)
+        step
+        for step in steps_of(lock, player, partial(_leads_to, fence.key))
+        if _serves(presence, step) and not _was_accepted_later(lock, step)
     ]
     for step in (step for step in steps if step.objective.seconds):
         name, now = _clock_name(step), seen.at.timestamp()
@@ -88,6 +90,21 @@ def _count(lock: Lock, player: Player, fence: Fence, seen: Sighting) -> None:
     with lock.savepoint(by=player.name):
         for step in steps:
             _show_stay(lock, step)
+
+
+def _was_accepted_later(lock: Lock, step: Step) -> bool:
+    """A trail may arrive after a quest was accepted that the player did not have on their way."""
+    if lock.happened_at is None:
+        return False
+    player = step.record.player
+    whose = (
+        {"data__team": str(player.team_id)} if step.record.shares(step.quest) else {"player_id": player.pk}
+    )
+    later = lock.game.events.filter(
+        kind="progress.accepted", subject_id=str(step.quest.pk), at__gt=lock.happened_at, **whose
+    )
+    claimed = (event.data.get("happened_at") for event in later)
+    return any(at is None or datetime.fromisoformat(at) > lock.happened_at for at in claimed)
 
 
 def _left(lock: Lock, player: Player, key: str) -> None:
@@ -132,6 +149,7 @@ VISITS = Watch(
     fences=quest_fences,
     # Or turning the phone off and on would be a new visit.
     leaves_after=None,
+    takes_trails=True,
     is_on=is_playing,
     entered=_count,
     left=_left,

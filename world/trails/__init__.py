@@ -1,0 +1,1 @@
+"""The fixes that a phone kept with no signal, judged by when they happened."""

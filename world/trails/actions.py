@@ -1,0 +1,185 @@
+"""Replays a trail through the watches and the systems, as if each fix had come at its time."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+
+from world.actions.playing import GATE, require_not_over, require_running, turn_of
+from world.engine.batches import long_work
+from world.engine.lock import Lock
+from world.engine.refusals import Code
+from world.engine.systems import declared
+from world.geo.belief import LONG_SILENCE, Sighting, Track, weigh
+from world.geo.fences import Inside, Watch
+from world.geo.fixes import Fix
+from world.models import Game, Player, Standstill
+from world.models.standstills import CLOCK_SLACK
+from world.rules import spans
+from world.tracking import crossings
+from world.trails.models import JudgedTime
+from world.trails.signals import Step, step_retraced, trail_ended
+
+MOST_FIXES = 2000
+MOST_SPANS = 200
+ALREADY_JUDGED = "ALREADY_JUDGED"
+# Telling a watch of a stay costs queries, so that is done only this often, and as the stay ends.
+STAYED_EVERY = timedelta(seconds=10)
+
+
+class Judgement(NamedTuple):
+    judged: int
+    # How many fixes did not count, by the reason's code.
+    skipped: dict[str, int]
+
+
+def judge_trail(
+    *,
+    player: Player,
+    sightings: Sequence[Sighting],
+    heard_at: datetime | None = None,
+    waits_for_resume: bool = True,
+) -> Judgement:
+    """Fixes that were judged before only show where the next step began, so a trail may repeat its last few.
+
+    In a pause it raises a `Refusal` that waits, unless the sender cannot send again.
+    """
+    game, skipped = player.game, Counter[str]()
+    runs = list(_runs_in_play(game, player, sorted(sightings, key=lambda seen: seen.at), skipped))
+    tracks = [track for run in runs for track in _believed(run, trusted=game.practice)]
+    if not tracks:
+        return Judgement(0, dict(skipped))
+    first_at = tracks[0].believed.at
+    # Only the game's own bars. What a dead player's steps count for is for each system to say.
+    with turn_of(player, despite=GATE, age=timezone.now() - first_at) as (lock, _player):
+        require_not_over(lock)
+        if waits_for_resume:
+            require_running(lock)
+    with long_work(game.pk, by=player.name) as work:
+        replay = _Replay(work.lock, player, reset_at=game.reset_at)
+        for track, after in zip_longest(tracks, tracks[1:]):
+            until = after.believed.at if after else work.lock.now
+            step = Step(track, until, heard_at or first_at, heard_at is not None)
+            if not replay.take(step, after, work.commits):
+                skipped[ALREADY_JUDGED] += 1
+            work.give_way()
+        replay.finish(work.commits)
+    return Judgement(len(tracks) - skipped[ALREADY_JUDGED], dict(+skipped))
+
+
+def _runs_in_play(
+    game: Game, player: Player, sightings: Sequence[Sighting], skipped: Counter[str]
+) -> Iterator[list[Sighting]]:
+    """Cut wherever the game stood still, so that no step reaches across a pause."""
+    now = timezone.now()
+    begins = max(filter(None, (game.opens_at, game.reset_at, player.created_at - CLOCK_SLACK)))
+    stops = [
+        (one.since, one.until, Code.GAME_OVER if one.was_over else Code.PAUSED)
+        for one in Standstill.objects.filter(game=game, until__gte=sightings[0].at if sightings else now)
+    ]
+    for since, code in ((game.over_since(now), Code.GAME_OVER), (game.paused_at, Code.PAUSED)):
+        if since:
+            stops.append((since, now + CLOCK_SLACK, code))
+    run: list[Sighting] = []
+    for seen in sightings:
+        bars = [code for since, until, code in stops if since <= seen.at < until]
+        if seen.at < begins or bars:
+            skipped[bars[0] if bars else Code.NOT_STARTED] += 1
+            continue
+        if run and any(run[-1].at <= since <= seen.at for since, _until, _code in stops):
+            yield run
+            run = []
+        run.append(seen)
+    yield run
+
+
+def _believed(run: Sequence[Sighting], *, trusted: bool) -> Iterator[Track]:
+    track = None
+    for seen in run:
+        track = weigh(track, seen, trusted=trusted)
+        if track and track.believed is seen:
+            yield track
+
+
+class _Replay:
+    """One player's stays, as they were at each fix. Play may go on between two fixes."""
+
+    def __init__(self, lock: Lock, player: Player, reset_at: datetime | None) -> None:
+        self._lock, self._player, self._reset_at = lock, player, reset_at
+        watches = (watch for system in declared() for watch in system.watches)
+        self._watches = [watch for watch in watches if isinstance(watch, Watch) and watch.takes_trails]
+        self._commits, self._count = -1, 0
+        # Stays that began after the trail did. They are taken out, and put back at their time.
+        self._later: list[tuple[Watch, Any]] = []
+        self._stayed_at: dict[tuple[Watch, str], datetime] = {}
+
+    def take(self, step: Step, after: Track | None, commits: int) -> bool:
+        seen, before = step.track.believed, step.track.before
+        if not self._catch_up(commits) or spans.holds(self._judged.spans, seen.at.timestamp()):
+            return False
+        if not self._count:
+            self._take_out_stays_after(seen.at)
+        self._count += 1
+        self._put_back_stays(seen.at)
+        self._lock.happened_at = seen.at
+        for watch in self._watches:
+            crossings.cross(self._lock, watch, self._player, step.track, self._stays[watch])
+            self._tell_of_stays(watch, step.track, after)
+        step_retraced.send(self._lock, self._player, step)
+        self._lock.happened_at = None
+        since = before.at if before and seen.at - before.at <= LONG_SILENCE else seen.at
+        joined = spans.joined(self._judged.spans, since.timestamp(), seen.at.timestamp())
+        self._judged.spans = spans.at_most(joined, MOST_SPANS)
+        self._lock.before_commit(_save, self._judged)
+        return True
+
+    def finish(self, commits: int) -> None:
+        if self._count and self._catch_up(commits):
+            self._put_back_stays(None)
+            self._lock.happened_at = None
+            self._lock.emit("trail.judged", self._player, player=self._player, fixes=self._count)
+            trail_ended.send(self._lock, self._player)
+
+    def _catch_up(self, commits: int) -> bool:
+        """Reads again what others may have changed. False if the player or their play is gone."""
+        if commits != self._commits:
+            present = self._lock.game.players.filter(pk=self._player.pk).first()
+            if present is None or self._lock.game.reset_at != self._reset_at:
+                return False
+            self._commits, self._player = commits, present
+            self._judged = JudgedTime.objects.filter(player=present).first() or JudgedTime(player=present)
+            self._stays = {watch: crossings.stays_of(watch, present) for watch in self._watches}
+        return True
+
+    def _take_out_stays_after(self, moment: datetime) -> None:
+        for watch in self._watches:
+            later = watch.stays._default_manager.filter(player=self._player, since__gt=moment)
+            self._later += [(watch, stay) for stay in later]
+            later.delete()
+            self._stays[watch] = crossings.stays_of(watch, self._player)
+        self._later.sort(key=lambda pair: pair[1].since)
+
+    def _put_back_stays(self, until: datetime | None) -> None:
+        while self._later and (until is None or self._later[0][1].since <= until):
+            watch, stay = self._later.pop(0)
+            fence = crossings.fences_of(watch, self._lock.game).get(stay.fence)
+            if fence and stay.fence not in crossings.stays_of(watch, self._player):
+                stay.save()
+                self._stays[watch][stay.fence] = self._lock.happened_at = stay.since
+                watch.entered(self._lock, self._player, fence, Sighting(Fix(0, 0, float("inf")), stay.since))
+
+    def _tell_of_stays(self, watch: Watch, track: Track, after: Track | None) -> None:
+        seen, fences = track.believed, crossings.fences_of(watch, self._lock.game)
+        for key in self._stays[watch].keys() & fences.keys():
+            told_at = self._stayed_at.get((watch, key))
+            goes_on = after and after.believed.at - seen.at < STAYED_EVERY and fences[key].holds(after)
+            if fences[key].holds(track) and not (goes_on and told_at and seen.at - told_at < STAYED_EVERY):
+                self._stayed_at[watch, key] = seen.at
+                watch.stayed(self._lock.game, [Inside(self._player.pk, fences[key], seen)])
+
+
+def _save(lock: Lock, judged: JudgedTime) -> None:
+    judged.save()

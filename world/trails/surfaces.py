@@ -1,0 +1,3 @@
+from world.surfaces.console import Console
+
+CONSOLE = Console(unlisted_events=("trail.judged",))
