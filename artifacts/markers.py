@@ -1,11 +1,10 @@
 """What a player sees of an artifact."""
 
 from collections.abc import Collection, Iterator
-from datetime import datetime
 from typing import Any, NotRequired
 from uuid import UUID
 
-from django.db.models import Min, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
 from typing_extensions import TypedDict
 
@@ -85,8 +84,12 @@ def standing(game_id: int) -> Iterator[tuple[Artifact, Place]]:
         yield artifact, artifact.place
 
 
-def next_strike(game: Game) -> datetime | None:
-    return Emission.objects.filter(game=game).aggregate(first=Min("strikes_at"))["first"]
+class PlannedEmission(TypedDict):
+    id: str
+    # When it strikes.
+    at: str
+    warningSeconds: int
+    deadly: bool
 
 
 class EmissionWarning(TypedDict):
@@ -96,14 +99,28 @@ class EmissionWarning(TypedDict):
     deadlyEmissionAt: str | None
     # Planned or past.
     hasDeadlyEmission: bool
+    # Soonest first, for a phone with no signal.
+    plannedEmissions: list[PlannedEmission]
+
+
+def _planned(game: Game, emissions: list[Emission]) -> Iterator[PlannedEmission]:
+    for one in sorted(emissions, key=lambda one: (one.strikes_at or one.at, one.pk)):
+        at = one.strikes_at or one.at
+        is_waiting = one.state == Emission.State.PLANNED and not one.improvised
+        if (one.strikes_at or is_waiting) and not game.over_since(at):
+            yield PlannedEmission(
+                id=str(one.pk), at=at.isoformat(), warningSeconds=one.warning_seconds, deadly=one.deadly
+            )
 
 
 def emission_warning(game: Game) -> EmissionWarning:
-    strike = next_strike(game)
-    deadly = list(Emission.objects.filter(game=game, deadly=True).values_list("strikes_at", flat=True))
+    emissions = list(Emission.objects.filter(game=game))
+    strike = min((one.strikes_at for one in emissions if one.strikes_at), default=None)
+    deadly = [one.strikes_at for one in emissions if one.deadly]
     deadly_strike = min(filter(None, deadly), default=None)
     return {
         "emissionAt": strike.isoformat() if strike else None,
         "deadlyEmissionAt": deadly_strike.isoformat() if deadly_strike else None,
         "hasDeadlyEmission": bool(deadly),
+        "plannedEmissions": list(_planned(game, emissions)),
     }

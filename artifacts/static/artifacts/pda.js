@@ -1,22 +1,9 @@
 // Artifacts and emissions on the PDA.
-import {
-  addBanner,
-  addHeat,
-  addHunt,
-  addLook,
-  addTexts,
-  askServerTime,
-  circleOf,
-  clockText,
-  latLng,
-  secondsUntil,
-  serverText,
-  state,
-  watch,
-} from "../pda/toolkit.js";
+import { addHeat, addHunt, addLook, addTexts, circleOf, latLng, serverText } from "../pda/toolkit.js";
 import { isOwnClaim } from "./claims.js";
 import { startControls } from "./controls.js";
 import { heat } from "./detector.js";
+import { startEmissions } from "./emissions.js";
 import { coarseSignal, startSpots } from "./spots.js";
 
 /** @param {import("../pda/toolkit.js").Marker} marker */
@@ -25,14 +12,6 @@ function layer(marker) {
     return circleOf(marker, { dashArray: marker.state === "extracting" ? "10 8" : undefined });
   const icon = L.divIcon({ className: marker.waits ? "spot waits" : "spot", iconSize: [44, 44] });
   return L.marker(latLng(marker), { icon, bubblingMouseEvents: true, title: marker.name });
-}
-
-function emissionWarning() {
-  if (!state.game?.emissionAt || state.game.paused) return null;
-  const { emissionAt, deadlyEmissionAt } = state.game;
-  const seconds = secondsUntil(deadlyEmissionAt ?? emissionAt);
-  const text = deadlyEmissionAt ? gettext("A deadly emission is coming!") : gettext("An emission is coming!");
-  return `${text} ${seconds === null ? "" : clockText(seconds)}`;
 }
 
 /** @param {import("../pda/toolkit.js").Marker} marker */
@@ -46,7 +25,6 @@ function describe(marker) {
 addLook("artifact", { layer, describe });
 addHeat(heat);
 addHunt(() => coarseSignal() > 0);
-addBanner(emissionWarning);
 addTexts({
   "Artifact nearby (50m)": gettext("Artifact nearby (50m)"),
   "Artifact detected": gettext("Artifact detected"),
@@ -60,6 +38,6 @@ addTexts({
   "A deadly emission is coming!": gettext("A deadly emission is coming!"),
   "The emission has moved the artifacts.": gettext("The emission has moved the artifacts."),
 });
-watch(["game"], () => state.game?.emissionAt && askServerTime());
+startEmissions();
 startSpots();
 startControls();

@@ -2,12 +2,13 @@
 import { fill } from "../world/dom.js";
 import { newKey, withRetries } from "../world/http.js";
 import { secondsSince, stamp } from "./clock/steady-clock.js";
-import { send } from "./connection/api.js";
+import { SERVER_FAULT, send, sendQueued } from "./connection/api.js";
 import { poll } from "./connection/link.js";
 import { amend, entries, put, remove, startStore } from "./outbox/entries.js";
-import { showNews, showNotice, showRefusal } from "./screen/notices.js";
+import { MOST_FAULTS, setAsideText } from "./outbox/faults.js";
+import { addOutcome } from "./outbox/outcomes.js";
+import { showLoss, showNews, showNotice, showRefusal } from "./screen/notices.js";
 import { state, update, watch } from "./state.js";
-import { recall, remember } from "./storage/memory.js";
 
 /**
  * @typedef {import("./types").Answer} Answer
@@ -17,14 +18,19 @@ import { recall, remember } from "./storage/memory.js";
  * @property {(message: string) => string} [refusal] what to tell them instead of the server's refusal
  * @property {boolean} [urgent] waits behind no other kind, and is tried even when the link seems down
  * @property {boolean} [quiet] has its own way to show that it waits
+ * @typedef {object} Queue what waits outside the outbox, and goes out in order with it
+ * @property {(at: number) => boolean} holdsOlder whether something stamped before that moment has yet to go out
+ * @property {() => string | null} waiting a translated line for the outbox's view, while anything waits
+ * @property {() => number} [oldestAt] the `stamp.at` of what goes out next, or Infinity. `oldestWaitingAt` reads it
  */
 
 const RETRY_MS = 3000;
 // In case the PDA misses the resume or the free slot.
 const ASK_AGAIN_MS = 60_000;
-const MOST_OUTCOMES = 200;
 // These say nothing of the entry itself.
 const PASSING_STATUSES = [401, 403, 408, 429];
+// While an entry is held with one of these codes, those behind it go first.
+const STEPS_ASIDE = ["INVENTORY_FULL", SERVER_FAULT];
 
 /** @type {Map<string, Kind>} */
 const kinds = new Map();
@@ -54,28 +60,38 @@ function circumstances(code) {
 
 /** @param {Entry} entry */
 function holdOn(entry) {
-  const hold = holds.get(entry.key);
-  return hold && performance.now() < hold.until && hold.circumstances === circumstances(hold.code)
-    ? hold
+  const held = holds.get(entry.key);
+  return held && performance.now() < held.until && held.circumstances === circumstances(held.code)
+    ? held
     : null;
 }
 
-/** @type {((at: number) => boolean)[]} Each says whether it holds something older, which goes first. */
-export const otherQueues = [];
+/** @type {Queue[]} */
+const queues = [];
+
+/** It calls `flush` whenever it has grown or shrunk. @param {Queue} queue */
+export const addQueue = (queue) => void queues.push(queue);
 
 /** @param {Entry} entry @param {string} lane */
 const isInLine = (entry, lane) =>
-  kinds.has(entry.kind) && laneOf(entry) === lane && holdOn(entry)?.code !== "INVENTORY_FULL";
+  kinds.has(entry.kind) && laneOf(entry) === lane && !STEPS_ASIDE.includes(holdOn(entry)?.code ?? "");
 
-/** Whether something done before that moment has yet to go out. @param {number} at */
-export const holdsOlder = (at) => entries().some((entry) => isInLine(entry, "") && entry.stamp.at < at);
+/** The `stamp.at` of the first thing that has yet to go out, or Infinity. @param {Queue} [asker] is left out */
+export function oldestWaitingAt(asker) {
+  const others = queues.filter((queue) => queue !== asker).map((queue) => queue.oldestAt?.() ?? Infinity);
+  return Math.min(entries().find((entry) => isInLine(entry, ""))?.stamp.at ?? Infinity, ...others);
+}
+
+/** Whether something done before that moment has yet to go out. @param {number} at @param {Queue} asker */
+export const holdsOlder = (at, asker) =>
+  oldestWaitingAt(asker) < at || queues.some((queue) => queue !== asker && queue.holdsOlder(at));
 
 /** @param {string} lane @returns {Entry | undefined} */
 function nextIn(lane) {
   if (!lane && state.link === "offline") return undefined;
   const next = entries().find((entry) => isInLine(entry, lane));
   if (!next || holdOn(next)) return undefined;
-  return lane || !otherQueues.some((holds) => holds(next.stamp.at)) ? next : undefined;
+  return lane || !queues.some((queue) => queue.holdsOlder(next.stamp.at)) ? next : undefined;
 }
 
 /** @param {Entry} entry @param {Answer} answer */
@@ -86,32 +102,43 @@ function settle(entry, answer) {
   const text = answer.ok ? kind?.outcome(answer.body, entry) : (kind?.refusal ?? String)(answer.message);
   if (!text) return;
   if (!entry.isLate) return answer.ok ? showNotice(text) : showRefusal(text);
-  /** @type {import("./types").Outcome[]} */
-  const earlier = recall("outcomes") ?? state.outcomes;
-  const outcome = { key: entry.key, label: entry.label, ok: answer.ok, text };
-  const outcomes = [outcome, ...earlier.filter(({ key }) => key !== entry.key)].slice(0, MOST_OUTCOMES);
-  remember("outcomes", outcomes);
-  update({ outcomes });
+  addOutcome({ key: entry.key, label: entry.label, ok: answer.ok, text });
   if (!answer.ok) showRefusal(`${entry.label}: ${text}`);
   // The list has them all; a notice for each of fifty would take minutes.
   else if (!nextIn(laneOf(entry))) showNews(text);
+}
+
+/** @param {Entry} entry @param {string} code @param {number} milliseconds */
+const hold = (entry, code, milliseconds) =>
+  holds.set(entry.key, { until: performance.now() + milliseconds, code, circumstances: circumstances(code) });
+
+/** @param {Entry} entry */
+function countFault(entry) {
+  const [faults, kind] = [(entry.faults ?? 0) + 1, kinds.get(entry.kind)];
+  const isSetAside = faults >= MOST_FAULTS;
+  amend(entry, { isLate: true, faults, reason: isSetAside ? setAsideText() : "" });
+  if (isSetAside) hold(entry, SERVER_FAULT, kind?.urgent ? RETRY_MS : ASK_AGAIN_MS);
+  if (faults === MOST_FAULTS && !kind?.quiet) showLoss(`${entry.label}\n${setAsideText()}`);
 }
 
 /** @param {Entry} entry @returns {Promise<Answer | null>} null if it still waits */
 async function deliver(entry) {
   const tryOnce = async () => {
     const ageSeconds = entry.isLate ? await secondsSince(entry.stamp) : 0;
-    return send(entry.route, { ...entry.body, ageSeconds }, entry.key);
+    return (entry.isLate ? sendQueued : send)(entry.route, { ...entry.body, ageSeconds }, entry.key);
   };
   const answer = await (entry.isLate ? tryOnce() : withRetries(tryOnce));
+  if (answer && !answer.ok && answer.code === SERVER_FAULT) {
+    countFault(entry);
+    return null;
+  }
   if (answer && (answer.ok || !(answer.waits || PASSING_STATUSES.includes(answer.status ?? 0)))) {
     settle(entry, answer);
     return answer;
   }
   if (answer) {
     const pause = answer.waits ? ASK_AGAIN_MS : (answer.retryAfter ?? 0) * 1000 || RETRY_MS;
-    const { code } = answer;
-    holds.set(entry.key, { until: performance.now() + pause, code, circumstances: circumstances(code) });
+    hold(entry, answer.code, pause);
   }
   amend(entry, { isLate: true, reason: answer?.message ?? "" });
   return null;
@@ -134,6 +161,7 @@ async function drain(lane) {
 }
 
 export function flush() {
+  update({ queued: queues.flatMap((queue) => queue.waiting() ?? []) });
   for (const lane of new Set(entries().map(laneOf))) drain(lane);
 }
 

@@ -11,6 +11,7 @@ import { showView } from "./screen/tabs.js";
  * @property {import("./clock/steady-clock.js").Stamp} stamp when it was taken
  * @property {string[]} [texts] of its QR codes, once the server has read them
  * @property {string} [reason] why the server makes it wait
+ * @property {number} [faults] how often the server has failed on it
  */
 
 /** @type {Scannable[]} */

@@ -20,6 +20,7 @@ export const state = {
   messages: [],
   inbox: [],
   outbox: [],
+  queued: [],
   outcomes: [],
   signal: 0,
   link: "connecting",

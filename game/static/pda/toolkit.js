@@ -11,7 +11,7 @@ export { timeOf } from "../world/message-parts.js";
 export { keepBadge, showBadge } from "./badge.js";
 export { giveUp } from "./bag-news.js";
 export { askServerTime, secondsUntil } from "./clock/server-clock.js";
-export { stamp } from "./clock/steady-clock.js";
+export { serverNow, stamp } from "./clock/steady-clock.js";
 export { NO_ANSWER, act, request, send } from "./connection/api.js";
 export { hearAnew, poll } from "./connection/link.js";
 export { serverText } from "./connection/server-messages.js";
@@ -58,6 +58,7 @@ export { bagActions, itemPicture } from "./views/bag.js";
 /**
  * @typedef {import("./types").Answer} Answer
  * @typedef {import("./types").BagSlot} BagSlot
+ * @typedef {import("./types").ComingEmission} ComingEmission
  * @typedef {import("./types").Death} Death
  * @typedef {import("./types").Entry} Entry
  * @typedef {import("./types").Fix} Fix

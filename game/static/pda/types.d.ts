@@ -89,6 +89,20 @@ export interface Quest {
   placesLeft?: number;
 }
 
+export interface PlannedEmission {
+  id: string;
+  at: string;
+  warningSeconds: number;
+  deadly: boolean;
+}
+
+export interface ComingEmission {
+  at: string;
+  deadly: boolean;
+  /** False if it is only known from the stored plan. */
+  isConfirmed: boolean;
+}
+
 export interface Game {
   name: string;
   practice: boolean;
@@ -98,6 +112,7 @@ export interface Game {
   startsAt?: string | null;
   resetAt?: string | null;
   emergency?: import("../world/cease-fire.js").Emergency | null;
+  plannedEmissions?: PlannedEmission[];
   holdSeconds: number;
   pickupRadiusMeters: number;
   detectionRadiusMeters: number;
@@ -126,6 +141,8 @@ export interface Death {
 
 export interface State {
   isEarly?: boolean;
+  /** While its warning runs. */
+  comingEmission?: ComingEmission | null;
   game: Game | null;
   player: {
     id: string;
@@ -152,6 +169,8 @@ export interface State {
   inbox: InboxMessage[];
   /** What the server has not judged yet, oldest first. */
   outbox: Entry[];
+  /** A line for each of the outbox's other queues in which something waits. */
+  queued: string[];
   /** Of the entries that had to wait, newest first. */
   outcomes: Outcome[];
   signal: number;
@@ -195,6 +214,8 @@ export interface Entry {
   isLate: boolean;
   /** Why the server put it off. */
   reason?: string;
+  /** How often the server has failed on it. */
+  faults?: number;
 }
 
 export interface Outcome {

@@ -12,8 +12,7 @@ import {
   wayTo,
 } from "../pda/toolkit.js";
 
-const isInDanger = () =>
-  Boolean(state.game?.deadlyEmissionAt && !state.game.paused && !state.game.ended && !state.player?.death);
+const isInDanger = () => Boolean(state.comingEmission?.deadly && !state.player?.death);
 
 /** @returns {import("../pda/toolkit.js").Said} */
 function describe() {
@@ -33,7 +32,7 @@ function describe() {
 }
 
 const show = addStrip("shelter");
-watch(["game", "player", "markers", "fix", "gps"], () => show(isInDanger() ? describe() : null));
+watch(["comingEmission", "player", "markers", "fix", "gps"], () => show(isInDanger() ? describe() : null));
 addHunt(isInDanger);
 // The strike judges only a recent fix.
 reportSteadily(isInDanger);

@@ -49,6 +49,9 @@ export function stamp() {
   return { at, stretch, serverAt: ahead === null ? null : at + ahead };
 }
 
+/** The server's time in milliseconds, as well as this phone knows it, also after a reload with no signal. */
+export const serverNow = () => now() + (recall("server ahead") ?? 0);
+
 /** @param {Stamp} then */
 export async function secondsSince(then) {
   // The clock may have been changed unseen, which only the server's time can show.

@@ -1,6 +1,6 @@
 import { fetchJson, newKey, withRetries } from "../../world/http.js";
 import { showRefusal } from "../screen/notices.js";
-import { playerId } from "../state.js";
+import { playerId, state } from "../state.js";
 
 const SIGN_OUT_MS = 15_000;
 // For so long, doing the same again means "did it work?". Later it is a new action.
@@ -9,6 +9,9 @@ const FIX_FIELDS = ["latitude", "longitude", "accuracy"];
 
 /** The code of an answer that never came: the request may or may not have arrived. */
 export const NO_ANSWER = "NO_ANSWER";
+
+/** The code of an answer that says only that the server failed on this request. An outage is no answer. */
+export const SERVER_FAULT = "SERVER_FAULT";
 
 /** @typedef {{route: string, target: string, key: string, body: object, at: number}} Action */
 
@@ -75,6 +78,28 @@ export function showSignIn() {
 export const fetchApi = (route, options) =>
   fetchJson(`/api/${route}`, { ...options, headers: { "X-Player": playerId } });
 
+/** A proxy answers 502 or 504 in an outage too, but then the link is down. @param {number} status */
+export const isFault = (status) =>
+  status >= 500 && status !== 503 && ["live", "polling"].includes(state.link);
+
+/**
+ * Like `send`, for a queue, which must tell a request that the server fails on from an outage.
+ * @param {string} route
+ * @param {object} [body]
+ * @param {string} [key]
+ * @param {number} [timeout]
+ * @returns {Promise<import("../types").Answer | null>}
+ */
+export async function sendQueued(route, body, key, timeout) {
+  const reply = await fetchApi(route, { body, key, timeout });
+  if (!reply) return null;
+  const { ok, status, retryAfter } = reply;
+  if (status === 401) showSignIn();
+  if (isFault(status)) return { ok: false, code: SERVER_FAULT, message: "", status };
+  if (!reply.body || status >= 500) return null;
+  return ok ? { ok, body: reply.body } : { ok, ...reply.body.error, status, retryAfter };
+}
+
 /**
  * One try, which gives null for no answer.
  * @param {string} route
@@ -84,11 +109,8 @@ export const fetchApi = (route, options) =>
  * @returns {Promise<import("../types").Answer | null>}
  */
 export async function send(route, body, key, timeout) {
-  const reply = await fetchApi(route, { body, key, timeout });
-  if (reply?.status === 401) showSignIn();
-  if (!reply?.body || reply.status >= 500) return null;
-  const { ok, status, retryAfter } = reply;
-  return ok ? { ok, body: reply.body } : { ok, ...reply.body.error, status, retryAfter };
+  const answer = await sendQueued(route, body, key, timeout);
+  return answer && !answer.ok && answer.code === SERVER_FAULT ? null : answer;
 }
 
 /** @param {Action} action */

@@ -5,15 +5,16 @@ import { recall, remember } from "../storage/memory.js";
 import { showNews } from "../screen/notices.js";
 import { addBanner, addBar } from "../registry.js";
 import { askServerTime, secondsUntil } from "../clock/server-clock.js";
+import { serverNow } from "../clock/steady-clock.js";
 import { state, update, watch } from "../state.js";
 
 const DAY_SECONDS = 86_400;
 
-/** With no signal the phone's own clock must do, or it would never let play begin. */
+/** With no signal the time that the phone has kept must do, or it would never let play begin. */
 function secondsLeft() {
   const { startsAt, ended } = state.game ?? {};
   if (!startsAt || ended) return 0;
-  return Math.max(secondsUntil(startsAt) ?? (Date.parse(startsAt) - Date.now()) / 1000, 0);
+  return Math.max(secondsUntil(startsAt) ?? (Date.parse(startsAt) - serverNow()) / 1000, 0);
 }
 
 function countdown() {

@@ -1,9 +1,9 @@
 // Lists what waits, and how each thing that waited turned out. With neither, there is nothing to see.
 import { fill, h } from "../../world/dom.js";
-import { recall, remember } from "../storage/memory.js";
 import { isAllStored } from "./entries.js";
+import { clearOutcomes, startOutcomes } from "./outcomes.js";
 import { addBanner } from "../registry.js";
-import { state, update, watch } from "../state.js";
+import { state, watch } from "../state.js";
 import { addTab, showView } from "../screen/tabs.js";
 
 const TRAY = "M4 14v6h16v-6M12 15V4M7 9l5-5 5 5";
@@ -17,9 +17,13 @@ const card = (status, tag, label, text) =>
     text && h("p", {}, text),
   );
 
-function clearOutcomes() {
-  remember("outcomes", []);
-  update({ outcomes: [] });
+/** @param {number} entryCount */
+function summary(entryCount) {
+  if (state.queued.length) return gettext("Nothing counts until the server has answered.");
+  if (!entryCount) return gettext("Everything has been sent.");
+  return fill(gettext("Waiting: %(count)s. Nothing counts until the server has answered."), {
+    count: entryCount,
+  });
 }
 
 export function startOutboxView() {
@@ -27,29 +31,23 @@ export function startOutboxView() {
   const count = tab.appendChild(h("small", { id: "outbox-count" }));
   const clear = h("button", { class: "button", type: "button", onclick: clearOutcomes });
   clear.textContent = gettext("Clear the results");
-  const readOutcomes = () => update({ outcomes: recall("outcomes") ?? [] });
-  readOutcomes();
-  addEventListener("storage", ({ key }) => key?.endsWith(" outcomes") && readOutcomes());
+  startOutcomes();
   addBanner(
     () =>
       !isAllStored() &&
       gettext("This phone cannot store your outbox. Keep the PDA open until all of it is sent."),
   );
-  watch(["outbox", "outcomes"], () => {
-    const [late, { outcomes }] = [state.outbox.filter((entry) => entry.isLate), state];
-    tab.hidden = !late.length && !outcomes.length;
+  watch(["outbox", "queued", "outcomes"], () => {
+    const [late, { queued, outcomes }] = [state.outbox.filter((entry) => entry.isLate), state];
+    tab.hidden = !late.length && !queued.length && !outcomes.length;
     if (tab.hidden && !view.hidden) showView("map");
-    count.textContent = String(late.length || "");
+    count.textContent = String(late.length + queued.length || "");
     // Reloading for a new version would lose what is not stored.
     view.toggleAttribute("data-busy", !isAllStored());
-    const summary = late.length
-      ? fill(gettext("Waiting: %(count)s. Nothing counts until the server has answered."), {
-          count: late.length,
-        })
-      : gettext("Everything has been sent.");
     view.replaceChildren(
       h("h2", {}, gettext("Outbox")),
-      h("p", { class: "dim" }, summary),
+      h("p", { class: "dim" }, summary(late.length)),
+      ...queued.map((line) => card("active", gettext("Waiting"), line, "")),
       ...late.map((entry) => card("active", gettext("Waiting"), entry.label, entry.reason ?? "")),
       ...outcomes.map(({ ok, label, text }) =>
         ok
