@@ -50,11 +50,11 @@ class Migration(migrations.Migration):
             field=models.CharField(
                 blank=True,
                 choices=[
-                    ("unseen", "No position at all"),
-                    ("silent", "No position at the time"),
-                    ("poor", "GPS too unsure"),
-                    ("near", "Close to a shelter"),
-                    ("unwarned", "Outside, but may not have been warned"),
+                    ("unseen", "Unseen"),
+                    ("silent", "Silent"),
+                    ("poor", "Poor"),
+                    ("near", "Near"),
+                    ("unwarned", "Unwarned"),
                 ],
                 default="",
                 max_length=8,

@@ -34,8 +34,9 @@ def test_a_hit_with_no_signal_arrives_later_and_an_emission_points_to_the_shelte
     page.context.set_offline(True)
     page.click("#hit")
     page.locator("#dialog").get_by_role("button", name="I'm hit").click()
-    expect(death).to_contain_text("not sent yet")
+    expect(death).to_contain_text("Not confirmed yet")
     page.context.set_offline(False)
+    expect(death).not_to_contain_text("Not confirmed yet")
     expect(death).to_contain_text("You are dead: you were hit")
 
     gm.post(f"players/{player.id}/revive")

@@ -27,11 +27,12 @@ class Life(Timed):
     class Doubt(models.TextChoices):
         """Why an emission spared them."""
 
-        UNSEEN = "unseen", _("No position at all")
-        SILENT = "silent", _("No position at the time")
-        POOR = "poor", _("GPS too unsure")
-        NEAR = "near", _("Close to a shelter")
-        UNWARNED = "unwarned", _("Outside, but may not have been warned")
+        UNSEEN = "unseen"
+        SILENT = "silent"
+        POOR = "poor"
+        NEAR = "near"
+        # Outside, but their PDA may not have warned them.
+        UNWARNED = "unwarned"
 
     class Backlog(models.TextChoices):
         """What was decided for many players at once, and is still to be done for this one."""

@@ -23,7 +23,7 @@ def dead_and_spared(lives: QuerySet[Life]) -> Iterator[Row]:
             state="spared" if life.alive else "dead",
             playerId=str(life.player_id),
             cause=life.cause,
-            reason=life.spared_reason,
+            reason=life.spared_reason or Life.Doubt.SILENT,
             answer=life.spared_answer,
             timerAt=milliseconds(life.timer_at),
             base=bases(life.game_id).get(life.base_key) if life.base_key else None,

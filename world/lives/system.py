@@ -51,5 +51,8 @@ LIVES = System(
         "life.revived": _("Player revived"),
         "life.wait_changed": _("A dead player's wait changed"),
     },
-    refusal_labels={dying.DEAD: _("The player is dead")},
+    refusal_labels={
+        looting.DEATH_UNREPORTED: _("The death was not reported yet"),
+        dying.DEAD: _("The player is dead"),
+    },
 )

@@ -26,6 +26,7 @@ import { startStatus } from "./screen/status-bar.js";
 import { startSteadyClock } from "./clock/steady-clock.js";
 import { loadSystems } from "./load-systems.js";
 import { startTabs } from "./screen/tabs.js";
+import { startTrail } from "./position/trail.js";
 import { startTeammates } from "./map/teammates.js";
 
 startTabs();
@@ -46,6 +47,7 @@ startEnding();
 startInbox();
 startCeaseFire();
 startSteadyClock();
+startTrail();
 startOutboxView();
 startOutbox();
 startLink();

@@ -65,7 +65,10 @@ export function whyNot({ fix, near, slot, canWait } = {}) {
 
 /** Like `watch`, and also whenever `whyNot` may answer otherwise. @param {string[]} parts @param {() => void} listener */
 export const watchObstacles = (parts, listener) =>
-  watch(["game", "player", "link", "gps", "fix", "inventory", "outbox", "isEarly", ...parts], listener);
+  watch(
+    ["game", "player", "link", "gps", "fix", "inventory", "outbox", "isEarly", "foreseen", ...parts],
+    listener,
+  );
 
 /**
  * Changes them in place: a redraw would pull the button from under a finger.

@@ -30,7 +30,7 @@ const ASK_AGAIN_MS = 60_000;
 // These say nothing of the entry itself.
 const PASSING_STATUSES = [401, 403, 408, 429];
 // While an entry is held with one of these codes, those behind it go first.
-const STEPS_ASIDE = ["INVENTORY_FULL", SERVER_FAULT];
+const STEPS_ASIDE = ["INVENTORY_FULL", "DEATH_UNREPORTED", SERVER_FAULT];
 
 /** @type {Map<string, Kind>} */
 const kinds = new Map();

@@ -23,11 +23,12 @@ export { moneyText } from "./money.js";
 export { offerNearest } from "./nearby.js";
 export { barred, isLinked, outOfPlace, showObstacle, watchObstacles, whyNot } from "./obstacles.js";
 export { addEntryKind, submit, waiting, withdraw } from "./outbox.js";
-export { WORST_USABLE_ACCURACY } from "./position/belief.js";
+export { WORST_USABLE_ACCURACY, hasLeft, offset, weigh } from "./position/belief.js";
 export { metersOutside } from "./position/boundaries.js";
 export { bearingTo, latLng, metersTo, nearestMarker, reach } from "./position/distances.js";
 export { currentFix, gpsProblem, secondsSinceFix, waitForFix } from "./position/gps.js";
 export { reportSteadily } from "./position/reporting.js";
+export { followTrail, isTrailWaiting } from "./position/trail.js";
 export { showQr } from "./qr-dialog.js";
 export { addObjectiveLook, objectiveButton } from "./quest-objectives.js";
 export {
@@ -67,4 +68,6 @@ export { bagActions, itemPicture } from "./views/bag.js";
  * @typedef {import("./types").Marker} Marker
  * @typedef {import("./registry.js").Obstacle} Obstacle
  * @typedef {import("./screen/strip.js").Said} Said
+ * @typedef {import("./position/belief.js").Sighting} Sighting
+ * @typedef {import("./position/belief.js").Track} Track
  */

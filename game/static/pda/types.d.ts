@@ -135,12 +135,16 @@ export interface Death {
   livesLeft: number | null;
   returnsAt: string | null;
   atBase: string | null;
-  bases: { name: string; latitude: number; longitude: number; waitSeconds: number }[];
+  bases: { key: string; name: string; latitude: number; longitude: number; waitSeconds: number }[];
   loot: Loot | null;
 }
 
 export interface State {
   isEarly?: boolean;
+  /** What the PDA has worked out with no signal. `isNews` if the server has not said the same of death. */
+  foreseen?: { dose: number; deaths: number; death: Death | null; isNews: boolean } | null;
+  /** Why the server left parts of the trail out. */
+  trailSkipped?: string[];
   /** While its warning runs. */
   comingEmission?: ComingEmission | null;
   game: Game | null;
@@ -154,6 +158,7 @@ export interface State {
     deaths: number;
     lootCode: string | null;
     death: Death | null;
+    spared?: { at: string; answer: boolean | null };
     team?: { id: string; name: string; color: string } | null;
   } | null;
   inventory: BagSlot[];

@@ -42,7 +42,8 @@ function levelNear(hazards) {
 /** @param {boolean} hasFix */
 function describe(hasFix) {
   if (!hasFix) return gettext("No GPS: cannot tell");
-  if (!level && !isLinked()) return gettext("No link: cannot tell");
+  // Only the server knows of hidden ones.
+  if (!level && !isLinked() && typeof state.geiger === "number") return gettext("No link: cannot tell");
   return [gettext("Quiet"), gettext("Anomaly near"), gettext("Anomaly very near"), gettext("In an anomaly")][
     level
   ];
@@ -50,7 +51,8 @@ function describe(hasFix) {
 
 function measure() {
   const { game, geiger } = state;
-  const { dose = 0, alive = true } = /** @type {any} */ (state.player ?? {});
+  const { dose = 0, death = null } = state.foreseen ?? state.player ?? {};
+  const [alive, isOwnCount] = [!death, dose !== (state.player?.dose ?? 0)];
   const anomalies = knownHazards().filter((one) => one.dosePerMinute);
   const isRunning = Boolean(game && !game.paused && !game.ended);
   const own = levelNear(anomalies);
@@ -66,7 +68,8 @@ function measure() {
   meter.setAttribute("aria-valuenow", String(dose));
   bar.style.width = `${dose}%`;
   number.textContent = String(dose);
-  words.textContent = isRunning ? describe(own !== null) : "";
+  const doubt = isOwnCount && gettext("Not confirmed yet");
+  words.textContent = isRunning ? doubt || describe(own !== null) : "";
 }
 
 /** At random moments, as a real one does. */
@@ -84,4 +87,4 @@ onMessage("geiger", (message) => update({ geiger: message.level }));
 addHunt(() => level);
 reportSteadily(() => level);
 addBanner(() => level === INSIDE && gettext("You are in an anomaly. Get out!"));
-watch(["fix", "markers", "geiger", "player", "game", "link"], measure);
+watch(["fix", "markers", "geiger", "player", "foreseen", "game", "link"], measure);

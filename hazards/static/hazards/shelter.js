@@ -12,7 +12,7 @@ import {
   wayTo,
 } from "../pda/toolkit.js";
 
-const isInDanger = () => Boolean(state.comingEmission?.deadly && !state.player?.death);
+const isInDanger = () => Boolean(state.comingEmission?.deadly && !(state.foreseen ?? state.player)?.death);
 
 /** @returns {import("../pda/toolkit.js").Said} */
 function describe() {
@@ -32,7 +32,9 @@ function describe() {
 }
 
 const show = addStrip("shelter");
-watch(["comingEmission", "player", "markers", "fix", "gps"], () => show(isInDanger() ? describe() : null));
+watch(["comingEmission", "player", "foreseen", "markers", "fix", "gps"], () =>
+  show(isInDanger() ? describe() : null),
+);
 addHunt(isInDanger);
 // The strike judges only a recent fix.
 reportSteadily(isInDanger);

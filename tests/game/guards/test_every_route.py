@@ -134,6 +134,7 @@ MARSHALS_WRITES = OBSERVERS_WRITES | {
     "POST push/subscribe",
     "POST push/unsubscribe",
     "POST spared/clear",
+    "POST spared/decide",
     "POST spawn-points/*/kill",
     "POST spawn-points/*/respawn",
     "POST timed-messages/*/send",

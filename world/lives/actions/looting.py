@@ -17,6 +17,7 @@ from world.models.standstills import CLOCK_SLACK
 from world.sessions.guessing import GuessLimit
 
 LOOT = "loot"
+DEATH_UNREPORTED = "DEATH_UNREPORTED"
 LOOT_GUESSES = GuessLimit("loot code", misses=10, window=timedelta(minutes=1))
 
 
@@ -73,7 +74,7 @@ def _body_with(lock: Lock, looter: Player, code: str) -> Life | PastDeath:
         if found := past.filter(since__lte=moment + CLOCK_SLACK, until__gt=moment).first():
             return found
         if lock.now - moment < timedelta(minutes=lock.game.late_minutes) and _is_next_code(lock, code):
-            raise Refusal(Code.NOT_AVAILABLE, _("Their phone has not reported the death yet."), waits=True)
+            raise Refusal(DEATH_UNREPORTED, _("Their phone has not reported the death yet."), waits=True)
     LOOT_GUESSES.count_miss(looter.pk)
     raise Refusal(Code.WRONG_CODE, _("No dead player has that code. They may have returned."))
 

@@ -19,3 +19,12 @@ export function remember(name, value) {
     localStorage.removeItem(keyOf(name));
   }
 }
+
+/** @param {string} name */
+export const forget = (name) => localStorage.removeItem(keyOf(name));
+
+/** @param {string} start */
+export const namesWith = (start) =>
+  Object.keys(localStorage)
+    .filter((key) => key.startsWith(keyOf(start)))
+    .map((key) => key.slice(keyOf("").length));

@@ -1,17 +1,11 @@
-// The dead, and those whom a deadly emission spared, on the GM's console.
+// The dead on the GM's console.
 import {
   addKind,
   addPlayerPart,
-  addWarning,
   ask,
-  button,
   call,
-  closeDialog,
   command,
   fill,
-  goTo,
-  h,
-  may,
   redraw,
   state,
   timeText,
@@ -20,7 +14,6 @@ import {
 
 /** @typedef {import("../console/toolkit.js").Row} Row */
 
-const MOST_NAMED = 8;
 const DEAD = { color: "#6b6b6b", edge: "#ff2d2d", label: gettext("Dead") };
 /** @type {Record<string, string>} */
 const CAUSES = {
@@ -34,7 +27,6 @@ const CAUSES = {
 let lives = new Map();
 
 const usesDeath = () => state.game?.hasDeath || state.game?.hasDeadlyEmission;
-const spared = () => [...lives.values()].filter((life) => life.state === "spared");
 
 /** @param {Row} life */
 function wayBack(life) {
@@ -66,31 +58,6 @@ function card(id, name) {
   };
 }
 
-function sparedText() {
-  const names = spared().map((life) => life.name);
-  if (!names.length || state.game?.endedAt) return null;
-  const some = names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ", …" : "");
-  return fill(gettext("Spared by the emission, with no sure position (%(count)s): %(names)s"), {
-    count: names.length,
-    names: some,
-  });
-}
-
-async function showSpared() {
-  const content = spared().map(({ name, playerId }) =>
-    button(name, () => {
-      closeDialog();
-      goTo(`player:${playerId}`);
-    }),
-  );
-  const question = {
-    title: gettext("Spared by the emission"),
-    content: [h("div", { class: "actions" }, ...content)],
-  };
-  if (await ask({ ...question, agree: may("run") ? gettext("Clear the list") : undefined }))
-    await call("POST", "spared/clear");
-}
-
 /** A player's dot is drawn again when they die or return. */
 function onRows() {
   const before = lives;
@@ -111,5 +78,4 @@ addPlayerPart({
   card: (player) => card(player.id, player.name),
   look: (player) => lives.get(player.id)?.state === "dead" && DEAD,
 });
-addWarning(sparedText, button(gettext("Show"), showSpared));
 watch(["rows"], onRows);

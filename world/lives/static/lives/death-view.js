@@ -1,7 +1,6 @@
 // What the dead see: why, the way back, and the code for a looter.
 import {
   ask,
-  askServerTime,
   buzz,
   clockText,
   closeDialog,
@@ -12,18 +11,17 @@ import {
   recall,
   remember,
   request,
-  secondsUntil,
+  serverNow,
   showLoss,
   showNews,
   showQr,
   sinceReset,
   state,
-  waiting,
   watch,
   addStrip,
   wayTo,
 } from "../pda/toolkit.js";
-import { livesText } from "./hit.js";
+import { isHitOnItsWay, lifeNow, livesText, usesDeath } from "./hit.js";
 import { lootText } from "./looting.js";
 
 /** @typedef {import("../pda/toolkit.js").Death} Death */
@@ -45,23 +43,37 @@ const codeButton = h(
 );
 /** The code that the dialog shows. @type {string | null} */
 let shown = null;
+let isFetching = false;
 
 /** @param {string} code */
 const grouped = (code) => `${code.slice(0, 4)}-${code.slice(4)}`;
 
-/** Kept, so that it can be shown with no signal. @param {string} code @returns {Promise<string | null>} */
-async function qrOf(code) {
-  if (recall("lootQr")?.text.endsWith(code)) return recall("lootQr").qr;
-  const answer = isLinked() && (await request("life/qr"));
-  if (!answer || !answer.ok) return null;
-  remember("lootQr", answer.body);
-  return answer.body.text.endsWith(code) ? answer.body.qr : null;
+/** Of this death or, fetched ahead, of one that the server has yet to hear of. @returns {string | null} */
+function lootCode() {
+  const life = lifeNow();
+  if (!life?.death || life.death.loot) return null;
+  if (life.deaths === state.player?.deaths) return state.player.lootCode;
+  return recall(sinceReset("loot codes"))?.[life.deaths]?.text.split("=").pop() ?? null;
+}
+
+/** Kept, so that it can be shown with no signal. */
+async function fetchCode() {
+  const { player, game } = state;
+  if (!player || !usesDeath() || !game?.hasLoot || !isLinked() || isFetching) return;
+  const [death, kept] = [player.deaths + Number(!player.lootCode), recall(sinceReset("loot codes")) ?? {}];
+  if (kept[death]) return;
+  isFetching = true;
+  const answer = await request(`life/qr?ahead=${!player.lootCode}`).finally(() => (isFetching = false));
+  // The answer is of another death if one came in between.
+  if (answer.ok && state.player?.deaths === player.deaths)
+    remember(sinceReset("loot codes"), { [death]: answer.body });
 }
 
 async function showCode() {
-  const code = state.player?.lootCode;
-  const qr = code && (await qrOf(code));
-  if (!code || code !== state.player?.lootCode || shown) return;
+  const code = lootCode();
+  if (!code || shown) return;
+  const kept = recall(sinceReset("loot codes"))?.[lifeNow()?.deaths ?? 0];
+  const qr = kept?.text.endsWith(code) && kept.qr;
   const [title, hint] = [
     gettext("Loot code"),
     gettext("Show it to an enemy who searches you. It works once."),
@@ -75,9 +87,8 @@ async function showCode() {
 /** @param {string} moment */
 function countdown(moment) {
   if (state.game?.paused) return gettext("Your wait goes on after the pause.");
-  const seconds = secondsUntil(moment);
-  if (seconds === null || seconds <= 0)
-    return gettext("Your PDA needs signal to tell you when you are back.");
+  const seconds = (Date.parse(moment) - serverNow()) / 1000;
+  if (seconds <= 0) return gettext("You return in a moment.");
   return fill(gettext("You return in %(time)s."), { time: clockText(seconds) });
 }
 
@@ -86,9 +97,8 @@ function wayBack({ livesLeft, returnsAt, atBase, bases }) {
   if (livesLeft === 0)
     return { lines: [gettext("You have no life left. Only a marshal can bring you back.")] };
   if (returnsAt) {
-    const isDue = isLinked() && !state.game?.paused && (secondsUntil(returnsAt) ?? 0) <= 0;
     const stay = atBase && fill(gettext("Stay at %(name)s."), { name: atBase });
-    return { lines: [stay, isDue ? gettext("You return in a moment.") : countdown(returnsAt)] };
+    return { lines: [stay, countdown(returnsAt)] };
   }
   const [base] = [...bases].sort((one, other) => metersTo(one) - metersTo(other) || 0);
   if (!base) return { lines: [] };
@@ -101,45 +111,48 @@ function wayBack({ livesLeft, returnsAt, atBase, bases }) {
 
 /** @returns {import("../pda/toolkit.js").Said | null} */
 function describe() {
-  const [death, [hit]] = [state.player?.death, waiting("hit")];
+  const death = lifeNow()?.death;
+  const doubt = state.foreseen?.isNews && gettext("Not confirmed yet");
   if (state.game?.ended) return null;
   if (death) {
     const { lines, bearing } = wayBack(death);
     const title = CAUSES[death.cause] ?? gettext("You are dead.");
-    return { title, lines: [...lines, death.livesLeft ? livesText(death.livesLeft) : null], bearing };
+    const lives = death.livesLeft ? livesText(death.livesLeft) : null;
+    return { title, lines: [...lines, lives, doubt], bearing, level: doubt ? "warn" : "bad" };
   }
-  if (!hit) return null;
-  const lines = [hit.reason, gettext("The PDA keeps trying. Your wait to return starts once it arrives.")];
-  return { title: gettext("You are hit: not sent yet"), lines, level: "warn" };
+  if (isHitOnItsWay()) return { title: gettext("You are hit: not sent yet"), lines: [], level: "warn" };
+  return doubt
+    ? { title: `${gettext("You are back in the game.")} ${doubt}`, lines: [], level: "good" }
+    : null;
 }
 
 /** Each is told once, also across a reload. */
 function tellNews() {
-  if (!state.player) return;
-  const { death, deaths = 0, lootCode } = state.player;
+  const life = lifeNow();
+  if (!life) return;
+  const { death, deaths = 0 } = life;
   const now = { deaths, dead: Boolean(death), looted: death?.loot ? deaths : 0 };
   const before = recall(sinceReset("life")) ?? { deaths, dead: false, looted: 0 };
   if (JSON.stringify(now) !== JSON.stringify(before)) remember(sinceReset("life"), now);
   if (now.dead !== before.dead) buzz([400, 100, 400]);
-  if (before.dead && !death) showNews(gettext("You are back in the game."));
+  if (before.dead && !death && !state.foreseen) showNews(gettext("You are back in the game."));
   if (death?.loot && now.looted !== before.looted) {
     const told = { name: death.loot.looter, what: lootText(death.loot) };
     showLoss(fill(gettext("%(name)s looted you and took: %(what)s"), told));
   }
-  if (shown && shown !== lootCode) closeDialog();
-  if (lootCode) qrOf(lootCode);
-  if (death?.returnsAt) askServerTime();
+  if (shown && shown !== lootCode()) closeDialog();
+  fetchCode();
 }
 
 export function startDeathView() {
   const show = addStrip("death", codeButton);
   function render() {
     show(describe());
-    const code = state.player?.lootCode;
+    const code = lootCode();
     codeButton.hidden = !code;
     if (code && codeText.textContent !== grouped(code)) codeText.textContent = grouped(code);
   }
-  watch(["player", "link"], tellNews);
-  watch(["player", "game", "outbox", "fix"], render);
+  watch(["player", "game", "link", "foreseen"], tellNews);
+  watch(["player", "game", "outbox", "foreseen", "fix"], render);
   setInterval(render, 1000);
 }

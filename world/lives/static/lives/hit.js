@@ -17,14 +17,17 @@ import {
 const [SOONEST_MS, LATEST_MS] = [400, 8000];
 
 export const usesDeath = () => Boolean(state.game?.hasDeath || state.game?.hasDeadlyEmission);
-export const isHitWaiting = () => waiting("hit").length > 0;
+/** What the PDA has worked out with no signal, or else what the server said. */
+export const lifeNow = () => state.foreseen ?? state.player;
+/** One that has had to wait is part of what the PDA works out. */
+export const isHitOnItsWay = () => waiting("hit").some((hit) => !(hit.isLate && state.foreseen));
 
 /** @param {number} count */
 export const livesText = (count) => fill(gettext("Lives left: %(count)s"), { count });
 
 async function confirmHit() {
   const lives = state.game?.lives;
-  const left = lives && livesText(Math.max(lives - (state.player?.deaths ?? 0), 1));
+  const left = lives && livesText(Math.max(lives - (lifeNow()?.deaths ?? 0), 1));
   const warning = h("p", {}, gettext("You will be dead. Only a marshal can undo that."));
   const content = [warning, ...(left ? [h("p", { class: "dim" }, left)] : [])];
   const answer = ask({ title: gettext("Are you hit?"), content, agree: gettext("I'm hit"), style: "danger" });
@@ -38,13 +41,15 @@ async function confirmHit() {
 async function onPress() {
   const obstacle = whyNot({ canWait: true });
   if (obstacle) return showRefusal(obstacle.text);
-  if (await confirmHit()) await submit({ kind: "hit", route: "life/die", label: gettext("I'm hit") });
+  // The number tells a second death with no signal from a double tap.
+  const body = { death: (lifeNow()?.deaths ?? 0) + 1 };
+  if (await confirmHit()) await submit({ kind: "hit", route: "life/die", body, label: gettext("I'm hit") });
 }
 
 /** @param {{alive: boolean}} life @param {import("../pda/toolkit.js").Entry} entry */
 function outcome({ alive }, { isLate }) {
-  if (alive) return gettext("You are back in the game.");
-  return isLate ? gettext("Your hit has been reported.") : "";
+  if (isLate) return gettext("Your hit has been reported.");
+  return alive ? gettext("You are back in the game.") : "";
 }
 
 export function startHitButton() {
@@ -58,7 +63,7 @@ export function startHitButton() {
   byId("map").append(button);
   addEntryKind("hit", { outcome, quiet: true });
   watchObstacles([], () => {
-    button.hidden = !usesDeath() || Boolean(state.game?.ended || state.player?.death) || isHitWaiting();
+    button.hidden = !usesDeath() || Boolean(state.game?.ended || lifeNow()?.death) || isHitOnItsWay();
     button.toggleAttribute("data-blocked", Boolean(whyNot({ canWait: true })));
   });
 }

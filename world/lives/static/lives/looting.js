@@ -1,6 +1,6 @@
 // Looting the dead, by a scan of their PDA or by the code on it.
 import {
-  act,
+  addEntryKind,
   addScannable,
   ask,
   askForCode,
@@ -9,23 +9,32 @@ import {
   h,
   moneyText,
   onScan,
-  poll,
+  photoOf,
+  sendFromPhoto,
   showRefusal,
   state,
+  submit,
 } from "../pda/toolkit.js";
 import { usesDeath } from "./hit.js";
+
+const ROUTE = "life/loot";
 
 /** @param {import("../pda/toolkit.js").Loot} loot */
 export const lootText = ({ items, money }) =>
   [...items, ...(money ? [moneyText(money)] : [])].join(", ") || gettext("nothing");
 
+/** @param {import("../pda/toolkit.js").Loot} taken */
+const titleOf = (taken) => fill(gettext("You looted %(name)s"), { name: taken.victim });
+/** @param {import("../pda/toolkit.js").Loot} taken */
+const haulOf = (taken) => fill(gettext("You took: %(what)s"), { what: lootText(taken) });
+/** @param {import("../pda/toolkit.js").Loot} taken */
+const lateText = (taken) => `${titleOf(taken)}\n${haulOf(taken)}`;
+
 /** @param {string} code */
 async function loot(code) {
-  const answer = await act("life/loot", { code });
-  if (!answer.ok) return;
-  poll();
-  const title = fill(gettext("You looted %(name)s"), { name: answer.body.victim });
-  ask({ title, content: [h("p", {}, fill(gettext("You took: %(what)s"), { what: lootText(answer.body) }))] });
+  const label = fill(gettext("Loot %(code)s"), { code });
+  const answer = await submit({ kind: "loot", route: ROUTE, body: { code }, label, id: code });
+  if (answer?.ok) ask({ title: titleOf(answer.body), content: [h("p", {}, haulOf(answer.body))] });
 }
 
 async function typeCode() {
@@ -36,7 +45,11 @@ async function typeCode() {
 }
 
 export function startLooting() {
-  onScan("loot", loot);
+  addEntryKind("loot", { outcome: (taken, { isLate }) => (isLate ? lateText(taken) : "") });
+  onScan("loot", (code, scanned) => {
+    const photo = photoOf(scanned);
+    return photo ? sendFromPhoto(photo, { route: ROUTE, body: { code }, outcome: lateText }) : loot(code);
+  });
   addScannable({
     isInGame: () => usesDeath() && state.game?.hasLoot,
     typing: { label: gettext("Type a loot code"), start: typeCode },
