@@ -14,7 +14,7 @@ HERE = Place(**SPOT)
 TWIN = """async (cases) => {
   const { follow, lifeFrom } = await import("/static/hazards/rules.js");
   return cases.map(({ hazards, fixes, strikeAt, settings = {} }) => {
-    const known = hazards.filter((one) => one.visible !== false).map((one, key) => ({ ...one, key: `${key}` }));
+    const known = hazards.filter((one) => one.visible !== false).map((one) => ({ ...one, key: one.kind }));
     const of = (kind) => known.filter((one) => one.kind === kind);
     const field = {
       anomalies: of("anomaly"), shelters: of("shelter"), bases: of("base"), resistPercent: 0,
