@@ -14,6 +14,8 @@ x-app: &app
     ZONEKEEPER_PUBLIC_URL: https://${ZONEKEEPER_HOST:?set it in .env}
     ZONEKEEPER_ALLOWED_HOSTS: ${ZONEKEEPER_HOST:?set it in .env}
     ZONEKEEPER_HTTPS_ONLY: "1"
+    # Docker's own networks. The web processes publish no port, so only nginx reaches them from there.
+    ZONEKEEPER_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     ZONEKEEPER_LOG_FORMAT: json
   volumes: ["data:/data"]
   logging: &logging {driver: local}

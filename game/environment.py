@@ -6,6 +6,7 @@ import secrets
 import sys
 import tempfile
 from importlib.util import find_spec
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
@@ -137,10 +138,12 @@ def _verifying(url: str) -> str:
 
 
 def public_url() -> str:
-    """Spelled as browsers spell an Origin, so that the two can be compared."""
     given = os.environ.get("ZONEKEEPER_PUBLIC_URL", "").strip()
-    if not given:
-        return ""
+    return given and origin_of(given)
+
+
+def origin_of(given: str) -> str:
+    """Spelled as browsers spell an Origin, so that the two can be compared."""
     problem = ImproperlyConfigured(
         "ZONEKEEPER_PUBLIC_URL must be like https://zone.example.org[:PORT], with no path."
     )
@@ -154,6 +157,16 @@ def public_url() -> str:
         raise problem
     origin = f"{url.scheme}://[{host}]" if ":" in host else f"{url.scheme}://{host}"
     return origin if port in (None, 443 if url.scheme == "https" else 80) else f"{origin}:{port}"
+
+
+def trusted_proxies() -> list[IPv4Network | IPv6Network]:
+    given = os.environ.get("ZONEKEEPER_TRUSTED_PROXIES", "").replace(",", " ").split()
+    try:
+        return [ip_network(one, strict=False) for one in given]
+    except ValueError as error:
+        raise ImproperlyConfigured(
+            f"ZONEKEEPER_TRUSTED_PROXIES takes addresses and networks, such as 10.0.0.0/24: {error}."
+        ) from error
 
 
 def https_only(public: str) -> bool:

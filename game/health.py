@@ -10,11 +10,14 @@ from typing import Any
 import redis
 from django.conf import settings
 from django.db import Error, connection
+from django.db.models import Max
 from django.utils import timezone
 
 from game import backup_record, disk
+from game.certificate_state import served
 from world.db import outages
 from world.engine import health
+from world.models.jobs import shown_games
 
 PATIENCE_SECONDS = 2
 # A probe on a connection that died in silence may never return.
@@ -88,6 +91,12 @@ def _is_backup_overdue(record: backup_record.Record) -> bool:
     return backup_record.is_overdue(record, time.monotonic() - _started)
 
 
+def _certificate_ends_too_soon() -> bool:
+    if served.kind != "own" and not served.problem:
+        return False
+    return served.ends_too_soon(shown_games().filter(ended_at=None).aggregate(last=Max("ends_at"))["last"])
+
+
 def report() -> dict[str, Any]:
     """It is public, so it names what failed and never quotes an error."""
     deadline = time.monotonic() + PATIENCE_SECONDS
@@ -116,6 +125,8 @@ def report() -> dict[str, Any]:
     return {
         "status": "unwell" if problems else "ok",
         "problems": problems,
+        # These do not make it unwell: a supervisor's restart would cure nothing.
+        "warnings": ["certificate"] if "database" not in problems and _certificate_ends_too_soon() else [],
         "tickAgeSeconds": round((now - tick).total_seconds(), 1) if tick else None,
         "time": now,
     }

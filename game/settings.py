@@ -110,6 +110,10 @@ if environment.https_only(PUBLIC_URL):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # HSTS for subdomains, and preloading, which needs it, would bind hosts that Zonekeeper does not serve.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# Whose X-Forwarded-For is believed, besides this machine's.
+TRUSTED_PROXIES = environment.trusted_proxies()
+# Where `serve --public` gets its certificate.
+ACME_URL = env.str("ZONEKEEPER_ACME_URL", "") or "https://acme-v02.api.letsencrypt.org/directory"
 # `serve` sets these three from its options.
 LISTEN_HOST = ""
 SERVES_HTTPS = False

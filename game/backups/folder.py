@@ -13,7 +13,7 @@ from world.db.whole_files import DRAFT_PREFIX
 SECRET_KEY = "secret-key"
 ADDRESS = "address"
 # The rest is the database itself, earlier backups, and work in progress.
-COPIED = ("uploads", "games", "https", PUSH_KEY_FILE, "demo-created", ADDRESS)
+COPIED = ("uploads", "games", "https", PUSH_KEY_FILE, ADDRESS)
 
 
 def files() -> Iterator[Path]:

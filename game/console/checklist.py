@@ -97,7 +97,7 @@ def _steps(game: Game, *, has_spawns: bool, has_players: bool) -> list[Step]:
             "phones",
             _("Try a phone"),
             _("Check yourself in and scan your card. Phones give their position only over HTTPS."),
-            check_in,
+            [Link(_("Connection"), "admin:connection"), *check_in],
             game.players.filter(last_position__isnull=False).exists(),
         ),
         Step(

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from game import backup_record, disk
+from game.certificate_state import served
 from game.health import backup_problem
 from world.engine import health, systems
 from world.engine.systems import event_label
@@ -99,4 +100,5 @@ def describe_health(game: Game) -> Row:
         "lowDiskMegabytes": disk.megabytes_if_low(),
         "backedUpAt": backups.made_at and round(backups.made_at * 1000),
         "backupProblem": backup_problem() or None,
+        "certificateEndsTooSoon": served.ends_too_soon(game.ends_at),
     }

@@ -1,6 +1,5 @@
 """A small game to try everything on, with no internet."""
 
-from django.conf import settings
 from django.core.files.base import ContentFile
 from django.db import transaction
 
@@ -28,13 +27,8 @@ SLUG = "demo"
 
 
 def ensure_demo() -> Game | None:
-    """The demo game, made once: a GM who has games of their own and deleted it does not get it back."""
-    made_before = settings.DATA_DIR / "demo-created"
-    game = Game.objects.filter(slug=SLUG).first()
-    if game is None and not (made_before.exists() and Game.objects.exists()):
-        game = create_demo()
-        made_before.touch()
-    return game
+    """Made only on a server with no games."""
+    return Game.objects.filter(slug=SLUG).first() if Game.objects.exists() else create_demo()
 
 
 @transaction.atomic

@@ -29,30 +29,36 @@ class Pair:
 
     key: ec.EllipticCurvePrivateKey
     certificate: x509.Certificate
+    # Those above it, up to the root.
+    chain: tuple[x509.Certificate, ...] = ()
 
     @classmethod
     def read(cls, path: Path) -> "Pair":
         content = path.read_bytes()
         key = serialization.load_pem_private_key(content, None)
-        certificate = x509.load_pem_x509_certificate(content)
+        certificate, *chain = x509.load_pem_x509_certificates(content)
         if not isinstance(key, ec.EllipticCurvePrivateKey) or key.public_key() != certificate.public_key():
             raise ValueError("The key is not the certificate's.")
-        return cls(key, certificate)
+        return cls(key, certificate, tuple(chain))
 
     def pem(self) -> bytes:
-        encoding = serialization.Encoding.PEM
-        key = self.key.private_bytes(
-            encoding, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+        certificates = (self.certificate, *self.chain)
+        return key_pem(self.key) + b"".join(
+            one.public_bytes(serialization.Encoding.PEM) for one in certificates
         )
-        return key + self.certificate.public_bytes(encoding)
+
+    @property
+    def root(self) -> x509.Certificate:
+        """What phones trust. An authority that an earlier version made is its own root."""
+        return (self.certificate, *self.chain)[-1]
 
     @property
     def name(self) -> str:
-        return str(self.certificate.subject.get_attributes_for_oid(NameOID.COMMON_NAME)[0].value)
+        return str(self.root.subject.get_attributes_for_oid(NameOID.COMMON_NAME)[0].value)
 
     @property
     def fingerprint(self) -> str:
-        return self.certificate.fingerprint(hashes.SHA256()).hex(" ").upper()
+        return self.root.fingerprint(hashes.SHA256()).hex(" ").upper()
 
 
 def folder() -> Path:
@@ -77,7 +83,7 @@ def load() -> Pair:
             f"Check this machine's clock first. {advice}"
         )
     public = folder() / "authority.crt"
-    content = authority.certificate.public_bytes(serialization.Encoding.PEM)
+    content = authority.root.public_bytes(serialization.Encoding.PEM)
     if not public.exists() or public.read_bytes() != content:
         write_whole(public, content)
     return authority
@@ -91,27 +97,41 @@ def issue(authority: Pair, names: list[x509.GeneralName], lifetime: timedelta) -
     key = ec.generate_private_key(ec.SECP256R1())
     issuer = x509.AuthorityKeyIdentifier.from_issuer_public_key(authority.key.public_key())
     certificate = (
-        _draft("Zonekeeper server", key, lifetime, signs_certificates=False)
+        _draft("Zonekeeper server", key, lifetime, path_length=None)
         .issuer_name(authority.certificate.subject)
         .add_extension(issuer, critical=False)
         .add_extension(x509.SubjectAlternativeName(names), critical=False)
         .sign(authority.key, hashes.SHA256())
     )
-    return Pair(key, certificate)
+    return Pair(key, certificate, (authority.certificate,) if authority.chain else ())
 
 
 def _create() -> Pair:
-    key = ec.generate_private_key(ec.SECP256R1())
+    """Older Android and Chrome ignore a root's limits on names, and keep an intermediate's.
+
+    So the root signs one limited intermediate, and its own key is never written down.
+    """
+    root_key, key = (ec.generate_private_key(ec.SECP256R1()) for _each in range(2))
     # A phone may hold the authorities of several game masters.
     name = f"Zonekeeper {secrets.token_hex(3).upper()}"
     permitted = [*map(x509.DNSName, LOCAL_DOMAINS), *map(x509.IPAddress, LOCAL_NETWORKS)]
-    certificate = (
-        _draft(name, key, LIFETIME, signs_certificates=True)
-        .issuer_name(_named(name))
+    issuer = x509.AuthorityKeyIdentifier.from_issuer_public_key(root_key.public_key())
+    root, signer = (
+        draft.issuer_name(_named(name))
+        .add_extension(issuer, critical=False)
         .add_extension(x509.NameConstraints(permitted, None), critical=True)
-        .sign(key, hashes.SHA256())
+        .sign(root_key, hashes.SHA256())
+        for draft in (
+            _draft(name, root_key, LIFETIME, path_length=1),
+            _draft(f"{name} signer", key, LIFETIME, path_length=0),
+        )
     )
-    return Pair(key, certificate)
+    return Pair(key, signer, (root,))
+
+
+def key_pem(key: ec.EllipticCurvePrivateKey) -> bytes:
+    encoding, kind = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+    return key.private_bytes(encoding, kind, serialization.NoEncryption())
 
 
 def _named(name: str) -> x509.Name:
@@ -119,8 +139,10 @@ def _named(name: str) -> x509.Name:
 
 
 def _draft(
-    name: str, key: ec.EllipticCurvePrivateKey, lifetime: timedelta, *, signs_certificates: bool
+    name: str, key: ec.EllipticCurvePrivateKey, lifetime: timedelta, *, path_length: int | None
 ) -> x509.CertificateBuilder:
+    """With a `path_length` it is an authority, with so many others allowed below it."""
+    signs_certificates = path_length is not None
     start = timezone.now() - BACKDATED
     usage = x509.KeyUsage(
         digital_signature=True,
@@ -140,9 +162,7 @@ def _draft(
         .serial_number(x509.random_serial_number())
         .not_valid_before(start)
         .not_valid_after(start + lifetime)
-        .add_extension(
-            x509.BasicConstraints(signs_certificates, 0 if signs_certificates else None), critical=True
-        )
+        .add_extension(x509.BasicConstraints(signs_certificates, path_length), critical=True)
         .add_extension(usage, critical=True)
         .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), critical=False)

@@ -3,6 +3,7 @@
 import logging
 import time
 from pathlib import Path
+from typing import Protocol
 
 from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
@@ -10,11 +11,16 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from django.core.management import CommandError
 from OpenSSL import SSL
 
+from game.certificate_state import served
 from game.https import authority, leaf
 from world.access import network
 
 logger = logging.getLogger(__name__)
 RECHECK_SECONDS = 5
+
+
+class Certificate(Protocol):
+    def context(self) -> SSL.Context: ...
 
 
 class OwnCertificate:
@@ -35,9 +41,10 @@ class OwnCertificate:
             start, end = certificate.not_valid_before_utc, certificate.not_valid_after_utc
             raise CommandError(f"{certificate_file} is valid only from {start:%Y-%m-%d} to {end:%Y-%m-%d}.")
         try:
-            self._context = _context(certificate_file, key_file)
+            self._context = tls_context(certificate_file, key_file)
         except SSL.Error as error:
             raise CommandError(f"{certificate_file} cannot be used: {error}") from error
+        served.kind, served.ends_at = "own", certificate.not_valid_after_utc
 
     def context(self) -> SSL.Context:
         return self._context
@@ -49,9 +56,11 @@ class LocalCertificate:
     def __init__(self, host: str) -> None:
         address = network.parse(host)
         if address and host not in network.EVERY_INTERFACE and not network.is_local(address):
-            raise CommandError(f"{host} is not a local address, so it needs your own --cert and --key.")
+            raise CommandError(
+                f"{host} is not a local address, so it needs --public, or your own --cert and --key."
+            )
         self.authority = authority.load()
-        self._content = b""
+        self._content, served.kind = b"", "local"
         self._refresh()
 
     def context(self) -> SSL.Context:
@@ -66,10 +75,7 @@ class LocalCertificate:
         self._checked = time.monotonic()
         path = leaf.ensure(self.authority)
         if (content := path.read_bytes()) != self._content:
-            self._context, self._content = _context(path, path), content
-
-
-Certificate = OwnCertificate | LocalCertificate
+            self._context, self._content = tls_context(path, path), content
 
 
 def _read(path: Path) -> bytes:
@@ -79,7 +85,7 @@ def _read(path: Path) -> bytes:
         raise CommandError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def _context(certificate_file: Path, key_file: Path) -> SSL.Context:
+def tls_context(certificate_file: Path, key_file: Path) -> SSL.Context:
     context = SSL.Context(SSL.TLS_SERVER_METHOD)
     context.set_min_proto_version(SSL.TLS1_2_VERSION)
     context.set_cipher_list(b"ECDHE+AESGCM:ECDHE+CHACHA20")

@@ -25,7 +25,7 @@ def trust(request: HttpRequest) -> HttpResponse:
 @never_cache
 def certificate_file(request: HttpRequest) -> HttpResponse:
     return HttpResponse(
-        _authority().certificate.public_bytes(Encoding.DER),
+        _authority().root.public_bytes(Encoding.DER),
         content_type="application/x-x509-ca-cert",
         headers={"Content-Disposition": 'attachment; filename="zonekeeper.crt"'},
     )

@@ -16,6 +16,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from game.guards.early_refusal import LimitedHttpFactory
+from game.https.challenges import why_not_bound
 from game.https.contexts import Certificate
 from game.https.listener import TlsOrPlain
 from game.live import threads
@@ -54,6 +55,8 @@ def require_free_port(host: str, port: int, *, is_first_server: bool = True) -> 
                 f"Zonekeeper is already running on the data folder {settings.DATA_DIR}, "
                 f"and port {port} is taken. Use that server, or stop it first."
             ) from error
+        if isinstance(error, PermissionError):
+            raise CommandError(why_not_bound(port, error, "--port")) from error
         raise CommandError(
             f"Cannot listen on {host}, port {port}: {error}. "
             "If Zonekeeper is not already running, choose another with --port."

@@ -35,7 +35,8 @@ def client_address(request: HttpRequest) -> str:
     """Who is asking. Of X-Forwarded-For only the last hop is our proxy's word; the rest is the client's."""
     peer = str(request.META.get("REMOTE_ADDR", ""))
     address = network.parse(peer)
-    if settings.PUBLIC_URL and address and network.is_local(address):
+    is_named = address and any(address in proxies for proxies in settings.TRUSTED_PROXIES)
+    if is_named or (settings.PUBLIC_URL and address and address.is_loopback):
         forwarded = network.parse(request.headers.get("X-Forwarded-For", "").rpartition(",")[2])
         address = forwarded or address
     return str(address or peer)

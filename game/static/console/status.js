@@ -47,6 +47,10 @@ function warnOfDisk() {
   return fill(text, { megabytes });
 }
 
+const warnOfCertificate = () =>
+  state.health?.certificateEndsTooSoon &&
+  gettext("The server’s certificate ends before the event does, and is not being renewed. See Check-in → Connection.");
+
 function warnOfBackups() {
   const problem = state.health?.backupProblem;
   if (problem === "second-disk")
@@ -135,6 +139,7 @@ export function startStatus() {
   );
   addWarning(warnOfDisk);
   addWarning(warnOfBackups);
+  addWarning(warnOfCertificate);
   addWarning(
     () =>
       Boolean(state.game?.pausedAt && !state.game.endedAt && !state.game.emergency) &&

@@ -23,6 +23,7 @@ PUBLIC = {
     "join/": 200,
     "join/<str:token>/": 302,
     "crew/": 200,
+    "reached/": 200,
     "crew/manifest.webmanifest": 200,
     "actor/<str:token>/": 200,
     "actor/<str:token>/life": 200,

@@ -26,7 +26,7 @@ def test_links_name_an_address_that_phones_reach(rf, settings, public, listening
     ("public", "peer", "forwarded", "expected"),
     [
         (PUBLIC, "127.0.0.1", "10.1.1.1, 198.51.100.2", "198.51.100.2"),
-        (PUBLIC, "::ffff:10.0.0.2", "198.51.100.2", "198.51.100.2"),
+        (PUBLIC, "::ffff:127.0.0.1", "198.51.100.2", "198.51.100.2"),
         (PUBLIC, "127.0.0.1", "rubbish", "127.0.0.1"),
         (PUBLIC, "203.0.113.7", "198.51.100.2", "203.0.113.7"),
         ("", "127.0.0.1", "198.51.100.2", "127.0.0.1"),

@@ -4,6 +4,7 @@ from ipaddress import ip_address
 import pytest
 import time_machine
 from cryptography import x509
+from cryptography.hazmat.primitives import hashes
 from django.core.management import CommandError
 from django.utils import timezone
 from OpenSSL import crypto
@@ -21,9 +22,28 @@ def addresses(certificate):
 
 
 def verify(certificate):
-    store = crypto.X509Store()
-    store.add_cert(crypto.X509.from_cryptography(authority.load().certificate))
-    crypto.X509StoreContext(store, crypto.X509.from_cryptography(certificate)).verify_certificate()
+    store, issuer, convert = crypto.X509Store(), authority.load(), crypto.X509.from_cryptography
+    store.add_cert(convert(issuer.root))
+    crypto.X509StoreContext(store, convert(certificate), [convert(issuer.certificate)]).verify_certificate()
+
+
+def test_the_signer_has_the_limits_and_the_roots_key_is_nowhere():
+    present()
+    issuer = authority.load()
+    assert issuer.certificate.extensions.get_extension_for_class(x509.NameConstraints).critical
+    keys = [authority.Pair.read(path).key.public_key() for path in authority.folder().glob("*.pem")]
+    assert len(keys) == 2 and issuer.root.public_key() not in keys
+
+
+def test_the_root_of_an_earlier_version_goes_on_signing():
+    signer = authority._create()
+    old = authority._draft("Old", signer.key, authority.LIFETIME, path_length=0).issuer_name(
+        authority._named("Old")
+    )
+    root = old.sign(signer.key, hashes.SHA256())
+    (authority.folder() / "authority.pem").write_bytes(authority.Pair(signer.key, root).pem())
+    present().verify_directly_issued_by(root)
+    assert authority.load().root == root
 
 
 def test_the_leaf_names_local_addresses_only_and_suits_ios():
