@@ -135,7 +135,7 @@ ASGI_APPLICATION = "game.asgi.application"
 # The features that every game may use. Signals reach them in this order, after the systems.
 FEATURES = (
     *("lives", "games", "pauses", "players", "items", "areas", "schedules", "teams", "crew"),
-    *("money", "scores", "trails", "disputes", "quests", "phases", "messages"),
+    *("money", "scores", "trails", "disputes", "quests", "phases", "messages", "invitations", "briefings"),
 )
 INSTALLED_APPS = [
     "game.apps.GameConfig",

@@ -126,7 +126,7 @@ def _add(
     request: HttpRequest, game: Game, ticket: str, names: list[str], teams: dict[str, str]
 ) -> HttpResponse:
     added, known = check_in(game=game, names=names, teams=teams, by=actor(request))
-    pending.take(game, ticket)
+    pending.discard(game, ticket)
     messages.success(request, _("Players added: %d.") % len(added))
     if known:
         messages.warning(

@@ -91,8 +91,8 @@ def _lone_archive(files: Sequence[File | Path]) -> File:
     if isinstance(file, File):
         return file
     try:
-        with file.open("rb") as stream:
-            return File(file.name, stream.read(min(file.stat().st_size, archive.MAX_BYTES) + 1))
+        with file.open("rb"):
+            return File(file.name, b"", path=file)
     except OSError as error:
         raise ValidationError(f"{file}: {error.strerror}.") from error
 

@@ -1,11 +1,11 @@
 """Keeps uploads between their preview and the confirmation, where every web process can find them."""
 
-import contextlib
 import re
 import secrets
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -14,6 +14,7 @@ from world.files.text import File
 from world.models import Game
 
 KEEP_SECONDS = 24 * 60 * 60
+LARGE = ".large"
 
 
 def keep(game: Game, files: Sequence[File]) -> str:
@@ -26,6 +27,8 @@ def keep(game: Game, files: Sequence[File]) -> str:
     try:
         for position, file in enumerate(files):
             (folder / f"{position:04}").write_bytes(file.name.encode() + b"\0" + file.content)
+            if file.path:
+                file.path.rename(folder / f"{position:04}{LARGE}")
     except OSError:
         shutil.rmtree(folder, ignore_errors=True)
         raise
@@ -40,20 +43,26 @@ def look(game: Game, ticket: str) -> list[File]:
         return []
 
 
-def take(game: Game, ticket: str) -> list[File]:
+@contextmanager
+def taken(game: Game, ticket: str) -> Iterator[list[File]]:
     """Empty if they were taken before, or have been discarded."""
-    if not is_ticket(ticket):
-        return []
-    folder = _folder(game, ticket).with_suffix(".taken")
     try:
         # Of two clicks at once, one gets all the files and the other none.
-        _folder(game, ticket).rename(folder)
+        kept = _folder(game, ticket if is_ticket(ticket) else "none")
+        folder = kept.rename(kept.with_suffix(".taken"))
     except OSError:
-        return []
-    files = _read(folder)
-    # Windows cannot delete what a virus scanner has open. It is then discarded later.
-    shutil.rmtree(folder, ignore_errors=True)
-    return files
+        yield []
+        return
+    try:
+        yield _read(folder)
+    finally:
+        # Windows cannot delete what a virus scanner has open. It is then discarded later.
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def discard(game: Game, ticket: str) -> None:
+    with taken(game, ticket):
+        pass
 
 
 def new_ticket() -> str:
@@ -65,8 +74,11 @@ def is_ticket(text: str) -> bool:
 
 
 def _read(folder: Path) -> list[File]:
-    parts = [path.read_bytes().partition(b"\0") for path in sorted(folder.iterdir())]
-    return [File(name.decode(), content) for name, _, content in parts]
+    files = []
+    for path in sorted(folder.glob("????")):
+        (name, _, content), large = path.read_bytes().partition(b"\0"), path.with_suffix(LARGE)
+        files.append(File(name.decode(), content, path=large if large.exists() else None))
+    return files
 
 
 def _root() -> Path:
@@ -79,6 +91,6 @@ def _folder(game: Game, ticket: str) -> Path:
 
 def _discard_abandoned() -> None:
     for folder in _root().glob("*"):
-        with contextlib.suppress(OSError):
+        with suppress(OSError):
             if folder.stat().st_mtime < time.time() - KEEP_SECONDS:
                 shutil.rmtree(folder)

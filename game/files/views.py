@@ -15,11 +15,13 @@ from game.files.catalogue import catalogue
 from game.files.forms import ChoicesForm, column_choices, layer_roles, type_names
 from game.files.places.planning_choices import Choices, LayerChoice
 from game.files.preview import first_choices, preview
+from game.files.whole import archive
 from world.admin.media import map_module, module
 from world.api.auth import runs_games
 from world.engine import progress
 from world.engine.batches import PartlyDone
 from world.engine.progress import Progress
+from world.files import pieces
 from world.files.text import MAX_BYTES, File
 from world.models import Game
 from world.sessions.current_game import current_game
@@ -30,6 +32,8 @@ LISTED = 200
 
 def import_page(request: HttpRequest) -> HttpResponse:
     game = _game_run_by(request)
+    if request.method == "POST" and "offset" in request.GET:
+        return pieces.take(request, game.pk, archive.MAX_BYTES, archive.too_large())
     form = ChoicesForm(request.POST if request.method == "POST" else None)
     context: dict[str, Any] = {
         **admin.site.each_context(request),
@@ -38,6 +42,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
         "extensions": ",".join(formats.readable()),
         "exports": formats.export_names(),
         "form": form,
+        "upload_limits": {"maxBytes": archive.MAX_BYTES, "tooLarge": archive.too_large()},
         "type_names": type_names(game),
         "media": module("files/import-progress.js", "files/import.css"),
         "map_media": map_module("files/import-preview.js"),
@@ -46,7 +51,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
     }
     try:
         if request.method == "POST":
-            if "ticket" in request.POST:
+            if "ticket" in request.POST and "size" not in request.POST:
                 return _confirm(request, game, form.choices(), progress.current())
             context |= _preview(request, game, form.choices(), progress.current())
     except PartlyDone as error:
@@ -82,11 +87,15 @@ def _game_run_by(request: HttpRequest) -> Game:
 def _uploads(request: HttpRequest, game: Game) -> list[File]:
     if "upload" in request.POST:
         return _still_kept(pending.look(game, request.POST["upload"]))
+    if "size" in request.POST:
+        path = pieces.place_for(game.pk, request.POST.get("ticket", ""))
+        pieces.require_whole(path, request.POST["size"])
+        return [File("".join(filter(str.isprintable, request.POST.get("name", ""))), b"", path=path)]
     files = [File(upload.name or "", upload.read(MAX_BYTES + 1)) for upload in request.FILES.getlist("files")]
     if not files:
         raise ValidationError(_("Choose a file."))
     if any(formats.is_whole_game(file.name) and len(file.content) > MAX_BYTES for file in files):
-        raise ValidationError(_("A whole game of over 20 MB is imported with the importfile command."))
+        raise ValidationError(_("A whole game of over 20 MB must be chosen by itself, with JavaScript on."))
     return files
 
 
@@ -137,8 +146,9 @@ def _fields_for(files: list[File], has_places: bool) -> list[str]:
 
 
 def _confirm(request: HttpRequest, game: Game, choices: Choices, progress: Progress) -> HttpResponse:
-    files = _still_kept(pending.take(game, request.POST["ticket"]))
-    summary = formats.import_files(game, files, choices, by=request.user.get_username(), progress=progress)
+    with pending.taken(game, request.POST["ticket"]) as files:
+        by = request.user.get_username()
+        summary = formats.import_files(game, _still_kept(files), choices, by=by, progress=progress)
     done = [_("Imported %(files)s.") % {"files": ", ".join(file.name for file in files)}]
     done += [f"{section.outcome.label}: {section.total}." for section in summary.sections(0)]
     done += map(str, summary.readings)

@@ -22,7 +22,7 @@ SIGN_GUESSES = GuessLimit("sign code", misses=10, window=timedelta(minutes=1))
 
 
 def scan_sign(*, player: Player, code: str, age: timedelta | None = None) -> tuple[Hazard, Life]:
-    with attempt_by(player, SCAN, despite=[DEAD], age=age) as (lock, player, attempt):
+    with attempt_by(player, SCAN, despite=[DEAD, Code.NOT_BRIEFED], age=age) as (lock, player, attempt):
         place = _place_with(lock, player, tokens.tidy_code(code))
         attempt.aim(place)
         lock.emit("sign.scanned", place, player=player)

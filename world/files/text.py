@@ -39,6 +39,8 @@ class File(NamedTuple):
     content: bytes
     # The GM's choice. Empty means that it is detected.
     encoding: str = ""
+    # In place of the content, for a whole game, which may be too large to hold in memory.
+    path: Path | None = None
 
 
 def open_file(path: Path, encoding: str = "") -> File:

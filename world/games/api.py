@@ -45,6 +45,7 @@ class GameChange(Body):
     loot_money_percent: Whole = omitted()
     teammates_on_map: Flag = omitted()
     players_see_scoreboard: Flag = omitted()
+    briefing_required: Flag = omitted()
 
 
 class FastForward(Body):
@@ -80,6 +81,7 @@ class GameOut(TypedDict):
     lootMoneyPercent: int
     teammatesOnMap: bool
     playersSeeScoreboard: bool
+    briefingRequired: bool
     paused: bool
     emergency: Emergency | None
     ended: bool
@@ -115,6 +117,7 @@ def show_game(game: Game) -> GameOut:
         "lootMoneyPercent": game.loot_money_percent,
         "teammatesOnMap": game.teammates_on_map,
         "playersSeeScoreboard": game.players_see_scoreboard,
+        "briefingRequired": game.briefing_required,
         "paused": game.paused_at is not None,
         "emergency": game.emergency,
         "ended": game.over_since(timezone.now()) is not None,

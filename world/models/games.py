@@ -152,6 +152,9 @@ class Game(models.Model):
     )
     teammates_on_map = models.BooleanField(_("players see their teammates on the map"), default=True)
     players_see_scoreboard = models.BooleanField(_("players see the scoreboard"), default=False)
+    briefing_required = models.BooleanField(
+        _("players must confirm their briefings before they play"), default=False
+    )
     rank_by = models.CharField(
         _("the scoreboard ranks by"), max_length=8, choices=Ranking, default=Ranking.XP
     )

@@ -17,6 +17,7 @@ from world.models import Game, Player, Team
 from world.money.admin import unused_money_fields
 from world.players import actions
 from world.sessions.current_game import current_game
+from world.surfaces.views import spreadsheet
 from world.teams import actions as teams
 
 RECENT = 30
@@ -80,7 +81,7 @@ class PlayerAdmin(InGameAdmin[Player]):
     search_fields = ("name",)
     ordering = ("name",)
     row_actions = ("print_cards", "reissue", "revoke")
-    actions = (*row_actions, "move_to_team")
+    actions = (*row_actions, "move_to_team", "export_links")
 
     def get_fields(self, request: Any, obj: Player | None = None) -> Any:
         return _used(self.fields, request)
@@ -114,6 +115,15 @@ class PlayerAdmin(InGameAdmin[Player]):
     @list_action(_("Print cards"))
     def print_cards(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
         return cards_page(request, chosen)
+
+    @list_action(_("Download their join links (CSV)"))
+    def export_links(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
+        rows = (
+            (one.name, one.team.name if one.team else "", public_url(request, path), one.join_code)
+            for one in chosen.select_related("team").order_by("name")
+            if (path := one.join_path)
+        )
+        return spreadsheet("players.csv", (_("Name"), _("Team"), _("Link"), _("Code")), rows)
 
     @list_action(_("Move to a team"))
     def move_to_team(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:

@@ -6,8 +6,8 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BytesIO
-from typing import Any
+from io import SEEK_END
+from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from django.core.exceptions import ValidationError
@@ -33,14 +33,18 @@ def add(archive: ZipFile, name: str, content: bytes) -> None:
     archive.writestr(ZipInfo(name), content, ZIP_DEFLATED if name == DOCUMENT else ZIP_STORED)
 
 
+def too_large() -> str:
+    return _("It is larger than %(limit)s MB.") % {"limit": MAX_BYTES // MEGABYTE}
+
+
 class Archive:
     """Nothing in it is ever unpacked by its name."""
 
-    def __init__(self, content: bytes) -> None:
-        if len(content) > MAX_BYTES:
-            raise ValidationError(_("It is larger than %(limit)s MB.") % {"limit": MAX_BYTES // MEGABYTE})
+    def __init__(self, stream: BinaryIO) -> None:
+        if (size := stream.seek(0, SEEK_END)) > MAX_BYTES:
+            raise ValidationError(too_large())
         with _refusing_damage():
-            self._zip = ZipFile(BytesIO(content))
+            self._zip = ZipFile(stream)
         members = self._zip.infolist()
         self.names = {member.filename for member in members}
         if DOCUMENT not in self.names:
@@ -49,7 +53,7 @@ class Archive:
             if name.startswith("/") or ".." in name or "\\" in name or ":" in name:
                 raise ValidationError(_("It holds a path that leads outside it: %(name)s") % {"name": name})
         # Pictures hardly shrink, so only the document may be much larger than it looks.
-        if sum(member.file_size for member in members) > MAX_DOCUMENT_BYTES + 2 * len(content):
+        if sum(member.file_size for member in members) > MAX_DOCUMENT_BYTES + 2 * size:
             raise _too_much()
         self.document = self._read_document()
 

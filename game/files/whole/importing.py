@@ -1,6 +1,7 @@
 """The action that loads a whole game's file into an empty game. Nothing goes in until all is checked."""
 
 from contextlib import ExitStack
+from io import BytesIO
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -32,8 +33,11 @@ TYPED = ("time_zone", "starts_at", "ends_at", "end_automatically", "emergency_ph
 def import_game(game: Game, file: File, *, start: str, by: str, dry_run: bool) -> Summary:
     """A dry run does it all in a game of its own, so it is refused for the same reasons."""
     try:
-        source = Archive(file.content)
-        with base_map.stored(source) as facts, ExitStack() as scratch:
+        with (
+            file.path.open("rb") if file.path else BytesIO(file.content) as stream,
+            base_map.stored(source := Archive(stream)) as facts,
+            ExitStack() as scratch,
+        ):
             game = Game.objects.get(pk=game.pk)
             _require_empty(game)
             stage = Stage(source)

@@ -49,7 +49,9 @@ function warnOfDisk() {
 
 const warnOfCertificate = () =>
   state.health?.certificateEndsTooSoon &&
-  gettext("The server’s certificate ends before the event does, and is not being renewed. See Check-in → Connection.");
+  gettext(
+    "The server’s certificate ends before the event does, and is not being renewed. See Check-in → Connection.",
+  );
 
 function warnOfBackups() {
   const problem = state.health?.backupProblem;

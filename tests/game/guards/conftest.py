@@ -16,6 +16,7 @@ from traders.models.deals import Deal
 from world.crew.actions import add_member
 from world.disputes.models import Dispute
 from world.engine.lock import locked
+from world.invitations.actions import ask_to_join, invite
 from world.messages.actions.messages import send_message
 from world.models import Schedule
 
@@ -48,10 +49,12 @@ def furnished(clock, game, gm_api, player):
     dispute = Dispute.objects.create(
         game=game, claimant=player, prize="tag:1", label=SECRET, claimed_at=lock.now, won_at=lock.now
     )
+    invitation = invite(game=game)
     return {
         "alert_id": call_for_help(player=player, text=SECRET).pk,
         "area_id": make_area(game, "zone", -200, -200, 200, 200, name=SECRET).pk,
         "artifact_id": artifact.pk,
+        "briefing_id": ok(gm_api.post("briefings", title=SECRET, text=SECRET))["id"],
         "deal_id": Deal.objects.create(
             game=game,
             player=player,
@@ -69,6 +72,7 @@ def furnished(clock, game, gm_api, player):
         "handover_id": ok(PlayerApi(player).post("handovers", money=1))["id"],
         "hazard_id": ok(gm_api.post("hazards", kind="base", name=SECRET, geometry=box(0, 0, 9, 9)))["id"],
         "id": collectible.number,
+        "invitation_id": invitation.pk,
         "item_id": entry.item_id,
         "landmark_id": ok(gm_api.post("landmarks", name=SECRET, **HERE._asdict()))["id"],
         "marker_id": artifact.marker_id,
@@ -80,6 +84,7 @@ def furnished(clock, game, gm_api, player):
         "point_id": point.pk,
         "pool_id": Pool.objects.get().pk,
         "quest_id": make_quest(game, {SECRET: 1}, title=SECRET).pk,
+        "request_id": ask_to_join(invitation=invitation, name=f"{SECRET} 2", browser="a", address="::1").pk,
         "schedule_id": Schedule.objects.get().pk,
         "slot": entry.slot,
         "slug": game.slug,

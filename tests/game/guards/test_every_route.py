@@ -13,6 +13,7 @@ from tags.models import Tag
 from tests.game.guards.conftest import SECRET
 from tests.game.guards.walking import CALLERS, Route, Walk, routes
 from world.access.roles import LOOK, MARSHAL, OBSERVER, OWN, RUN, Role, right_of
+from world.invitations.models import Invitation
 from world.sessions.known_roles import all_roles
 
 pytestmark = pytest.mark.slow
@@ -46,6 +47,8 @@ BY_CALLER = {
     "maps/<int:game_id>/<path:name>": (404, 404, 404, 404),
     # An account is asked before it is signed out.
     "crew/<str:token>/": (302, 302, 200, 200),
+    # A player of the game goes on to their PDA.
+    "invite/<str:token>/": (200, 302, 200, 200),
     "admin/login/": (200, 200, 302, 302),
 }
 
@@ -104,6 +107,7 @@ ROLES = pytest.mark.parametrize("role", [*all_roles(), STRANGER], ids=lambda rol
 OBSERVERS_WRITES = {"POST crew/position", "DELETE crew/position"}
 MARSHALS_WRITES = OBSERVERS_WRITES | {
     "DELETE artifacts/*/report",
+    "DELETE invitations/*",
     "DELETE players/*/inventory/*",
     "PATCH artifacts/*",
     "PATCH players/*",
@@ -123,6 +127,9 @@ MARSHALS_WRITES = OBSERVERS_WRITES | {
     "POST game/all-clear",
     "POST game/pause",
     "POST game/resume",
+    "POST invitations",
+    "POST join-requests/*/approve",
+    "POST join-requests/*/decline",
     "POST messages",
     "POST phases/*/end",
     "POST phases/*/start",
@@ -161,7 +168,12 @@ def keys_of(walk):
     """What lets someone in, or claims a prize."""
     holders = [*walk.game.players.all(), *walk.game.crew.all()]
     codes = [key for one in holders for key in (one.token, one.join_code)]
-    return [*codes, SpawnPoint.objects.get().token, *(tag.code for tag in Tag.objects.all())]
+    return [
+        *codes,
+        Invitation.objects.get().token,
+        SpawnPoint.objects.get().token,
+        *(tag.code for tag in Tag.objects.all()),
+    ]
 
 
 @pytest.mark.parametrize(("role", "writes"), [(OBSERVER, OBSERVERS_WRITES), (MARSHAL, MARSHALS_WRITES)])
@@ -223,7 +235,16 @@ def test_every_page_as_every_role(walk, role, as_role):
         for link in set(re.findall(r'<a [^>]*href="(/admin/[^"?]+)', page)) - {"/admin/"}:
             assert role.may(right_of(resolve(link).func)), f"{address} offers {link}"
     looks = {"index", "scoreboard", "projector", "results", "scores-csv", "calls", "calls-csv"}
-    runs = {"check-in", "cards", "player-card", "push-warning"}
+    runs = {
+        "check-in",
+        "cards",
+        "player-card",
+        "push-warning",
+        "signs",
+        "connection",
+        "invitations",
+        "invitation-poster",
+    }
     if role.name == "trader":
         assert opened == {"logout", "jsi18n", "counter"}
     if role in (OBSERVER, MARSHAL):

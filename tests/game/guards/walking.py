@@ -14,6 +14,7 @@ from tests.support.admin import Admin
 from tests.support.api import GmApi
 from tests.support.crew import Crew
 from world.games.actions.games import create_api_token
+from world.invitations.models import Invitation
 from world.models import CrewMember
 
 CALLERS = ("nobody", "player", "other GM", "GM")
@@ -57,6 +58,7 @@ class Walk:
         values = self.ids | {"game_id": self.game.pk, "ticket": "1", "name": "map.kml"}
         holders = {
             "actor": SpawnPoint.objects.get(),
+            "invite": Invitation.objects.get(),
             "crew": CrewMember.objects.get(pk=self.ids["member_id"]),
         }
         values["token"] = holders.get(route.pattern.partition("/")[0], self.player).token
@@ -86,7 +88,7 @@ class Walk:
             body = "" if method == "GET" else self.body(address)
             response = client.generic(method, address, body, kind, headers=headers)
             transaction.set_rollback(True)
-        if caller == "other GM" and not address.startswith(("/actor/", "/join/", "/crew/")):
+        if caller == "other GM" and not address.startswith(("/actor/", "/join/", "/crew/", "/invite/")):
             assert SECRET.encode() not in response.getvalue(), address
         return response
 

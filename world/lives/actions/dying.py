@@ -16,7 +16,7 @@ from world.actions.playing import require_not_over, turn_of
 from world.db.compiled import compiled
 from world.engine.batches import long_work
 from world.engine.lock import Lock, locked
-from world.engine.refusals import Refusal
+from world.engine.refusals import Code, Refusal
 from world.engine.timers import only_if_due
 from world.lives.actions import backlog, returning
 from world.lives.actions.clocks import timer_then
@@ -126,7 +126,7 @@ def _write_death(lock: Lock, life: Life, cause: str, at: datetime, by_timer: dat
 
 def report_hit(*, player: Player, age: timedelta | None = None) -> Life:
     """A hit from before their last return belongs to a life that has already ended."""
-    with turn_of(player, despite=[DEAD], age=age) as (lock, player):
+    with turn_of(player, despite=[DEAD, Code.NOT_BRIEFED], age=age) as (lock, player):
         life_of(lock, player)
         if not PastDeath.objects.filter(player=player, until__gt=lock.happened_at or lock.now).exists():
             die(lock, player, cause=Life.Cause.HIT)

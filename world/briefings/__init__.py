@@ -1,0 +1,1 @@
+"""The GM's rules, which players read and confirm."""

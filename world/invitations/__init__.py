@@ -1,0 +1,1 @@
+"""Links by which players add themselves."""
