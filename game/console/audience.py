@@ -12,11 +12,12 @@ from game.live.hub import Hub
 from game.live.sockets import SIGNED_OUT, LiveSocket
 from world.crew import surfaces as crew
 from world.engine.things import encode
+from world.messages.models import Phone
 from world.models import LastPosition
 from world.surfaces.console import Row, layers
 
 FEED_LENGTH = 100
-# Positions, health and the GMs' own access leave no events, so they are read on a round.
+# Positions, batteries, health and the GMs' own access leave no events, so they are read on a round.
 ROUND = timedelta(seconds=2)
 # Fixes are saved in batches, so one may be this much older than the round that first finds it.
 SAVE_LAG = timedelta(seconds=5)
@@ -119,6 +120,8 @@ def _read(changes: Changes, joining: bool, round_since: datetime | None, sockets
         if round_since:
             moved = LastPosition.objects.filter(player__game=game, at__gte=round_since - SAVE_LAG)
             players |= set(moved.values_list("pk", flat=True))
+            heard = Phone.objects.filter(player__game=game, saved_at__gte=round_since - SAVE_LAG)
+            players |= set(heard.exclude(battery_percent=None).values_list("pk", flat=True))
         wanted = {layer.kind: layer.changed_ids(game, changes.events) for layer in layers()}
         wanted["player"] = players
         wanted["crew"] = {*changes.ids_of("crew")}

@@ -23,8 +23,9 @@ JUMP_FLAGGED_FOR = timedelta(hours=1)
 def players(game: Game, ids: Collection[Any] | None) -> Iterator[Row]:
     jumps = Jump.objects.filter(player=OuterRef("pk"), at__gte=timezone.now() - JUMP_FLAGGED_FOR)
     chosen = game.players.all() if ids is None else game.players.filter(pk__in=ids)
-    for one in chosen.select_related("last_position").annotate(jumped=Exists(jumps)):
+    for one in chosen.select_related("last_position", "phone").annotate(jumped=Exists(jumps)):
         seen = getattr(one, "last_position", None)
+        phone = getattr(one, "phone", None)
         yield {
             "id": str(one.pk),
             "name": one.name,
@@ -36,6 +37,8 @@ def players(game: Game, ids: Collection[Any] | None) -> Iterator[Row]:
             "money": one.money,
             "teamId": one.team_id and str(one.team_id),
             "jumped": one.jumped,
+            "batteryPercent": phone and phone.battery_percent,
+            "charging": bool(phone and phone.charging),
         }
 
 

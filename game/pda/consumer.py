@@ -18,6 +18,8 @@ from world.api.schemas import FixBody
 from world.engine import timers
 from world.games.actions.starting import sweep_for_player
 from world.geo.fixes import Fix
+from world.messages.actions import phones
+from world.messages.api.phones import PhoneBody
 from world.models import Player
 from world.sessions import player_sessions
 from world.tracking import positions
@@ -36,6 +38,7 @@ class PdaConsumer(LiveSocket):
     player: Player
     audience: PdaAudience | None = None
     page: open_sockets.Page
+    battery: phones.Battery | None = None
     # Whether it asked to be sent less, and whether it has yet to say how.
     is_partial = owes_hello = False
 
@@ -48,6 +51,7 @@ class PdaConsumer(LiveSocket):
             if self.audience:
                 self.audience.remove(self, self.player)
                 self.page.set_hidden(True)
+                phones.note_gone(self.player.pk, self.battery)
 
     async def connect(self) -> None:
         player = await threads.in_thread(threads.SIGN_INS, self._sign_in)
@@ -58,6 +62,7 @@ class PdaConsumer(LiveSocket):
         self.audience = Hub.of(player.game_id).audience(PdaAudience)
         self.page = open_sockets.Page(player.pk)
         self.audience.add(self, player)
+        phones.note_heard(player.pk, None)
         self.is_partial = self.owes_hello = self.parameter("hello") == "1"
         if self.owes_hello:
             self.max_characters = MAX_HELLO_CHARACTERS
@@ -76,8 +81,17 @@ class PdaConsumer(LiveSocket):
             self.audience.look(self, _read(ViewBody, message).box)
         elif kind == "visibility":
             self.page.set_hidden(message.get("hidden"))
+        elif kind == "phone":
+            self.battery = _read(PhoneBody, message).battery
+            self._note_heard()
         else:
             super().on_message(message)
+            self._note_heard()
+
+    def _note_heard(self) -> None:
+        phones.note_heard(self.player.pk, self.battery)
+        if phones.claim_save():
+            threads.start_task(_aside(phones.save_batch))
 
     def _greet(self, audience: PdaAudience, message: dict[str, Any]) -> None:
         """A hello that cannot be read gets its error, after a snapshot as for an empty one."""
@@ -121,8 +135,8 @@ def _read(shape: type[Body], message: dict[str, Any]) -> Body:
 
 
 async def _aside(work: Callable[[], None]) -> None:
-    """What a fix sets off. If it fails, a later fix sets it off again."""
+    """What a message sets off. If it fails, a later one sets it off again."""
     try:
         await threads.in_thread(threads.TASKS, work)
     except Exception as error:
-        logger.warning("A location update could not be followed up: %r", error)
+        logger.warning("A phone's message could not be followed up: %r", error)

@@ -46,11 +46,17 @@ def test_photos_wait_for_signal_and_keep_their_time(server, chromium):
         expect(page.locator("#banners")).to_contain_text(f"Photos that wait: {count}")
     page.reload()
     expect(phone.open("more").locator("#waiting-photos p")).to_have_count(2)
+    outbox = phone.open("outbox")
+    expect(outbox).to_contain_text("Photos that wait: 2")
+    expect(outbox).not_to_contain_text("Everything has been sent")
     expect(page.locator("#player-xp")).to_have_text("0 XP")
     page.context.set_offline(False)
     expect(phone.notices).to_contain_text("No QR code was found in this photo.")
     expect(page.locator("#player-xp")).to_have_text("7 XP")
     expect(page.locator("#waiting-photos")).to_be_hidden()
+    expect(outbox).to_contain_text("Everything has been sent")
+    expect(outbox.locator("[data-status=refused]")).to_contain_text("No QR code was found")
+    expect(outbox.locator("[data-status=completed]")).to_contain_text("Photo taken at")
     (claim,) = gm.get("tags")["items"][0]["claims"]
     assert claim["claimedAt"] < claim["arrivedAt"]
     page.reload()
@@ -65,6 +71,7 @@ def test_the_live_camera_the_camera_app_and_typing(server, chromium):
     filmed, opened, typed = gm.post("tags", {"xp": 5, "count": 3})["items"]
     page.evaluate(CAMERA)
     page.click("#scan")
+    expect(dialog.get_by_role("button", name="Take a photo")).to_be_visible()
     page.evaluate("inSight = ['https://elsewhere.test/#tag=1']")
     expect(dialog).to_contain_text("not one that the PDA can use")
     page.evaluate("url => inSight = [url]", filmed["url"])

@@ -19,7 +19,7 @@ class PlanForm(ActionForm):
 
 @admin.register(TimedMessage)
 class TimedMessageAdmin(InGameAdmin[TimedMessage]):
-    EDITED = ("text", "at", "urgent", "team_ids")
+    EDITED = ("text", "at", "urgent", "offline", "team_ids")
 
     form = PlanForm
     list_display = ("text", "at", "urgent", "state")

@@ -1,4 +1,5 @@
 import uuid
+from hashlib import blake2b
 from typing import NotRequired
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -21,6 +22,8 @@ class GmMessage(TypedDict):
     sentAt: str
     # Only on the message that called a cease-fire. Reading it confirms the cease-fire.
     ceaseFire: NotRequired[bool]
+    # Only on a timed message that phones had stored: its `id` in their plan.
+    plannedId: NotRequired[str]
 
 
 class Message(ForTeams):
@@ -34,6 +37,7 @@ class Message(ForTeams):
     text = models.CharField(max_length=500)
     urgent = models.BooleanField(default=False)
     cease_fire = models.BooleanField(default=False, editable=False)
+    planned_id = models.CharField(max_length=32, default="", editable=False)
     at = models.DateTimeField(editable=False)
 
     class Meta:
@@ -76,6 +80,8 @@ class Message(ForTeams):
     def describe(self) -> GmMessage:
         sent_at = DjangoJSONEncoder().default(self.at)
         described: GmMessage = {"id": self.pk, "text": self.text, "urgent": self.urgent, "sentAt": sent_at}
+        if self.planned_id:
+            described["plannedId"] = self.planned_id
         return {**described, "ceaseFire": True} if self.cease_fire else described
 
 
@@ -97,6 +103,26 @@ class MessageRead(models.Model):
         return f"{self.message} ({self.player})"
 
 
+class Phone(models.Model):
+    """Whether a message would reach a player's phone, and its battery. It is written outside the lock."""
+
+    purpose = Play()
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="phone")
+    reachable_until = models.DateTimeField()
+    # Null where the browser does not tell.
+    battery_percent = models.PositiveSmallIntegerField(null=True)
+    charging = models.BooleanField(default=False)
+    saved_at = models.DateTimeField()
+
+    class Meta:
+        app_label = "world"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
 class TimedMessage(Timed, ForTeams):
     """A GM's message that is written beforehand."""
 
@@ -113,6 +139,11 @@ class TimedMessage(Timed, ForTeams):
     text = models.CharField(_("message"), max_length=500)
     at = models.DateTimeField(_("time"))
     urgent = models.BooleanField(_("urgent"), default=False)
+    offline = models.BooleanField(
+        _("also with no signal"),
+        default=False,
+        help_text=_("Phones store it beforehand, so a determined player could read it early."),
+    )
     state = models.CharField(_("state"), max_length=8, choices=State, default=State.WAITING, editable=False)
     sent_at = models.DateTimeField(null=True, editable=False)
 
@@ -124,3 +155,8 @@ class TimedMessage(Timed, ForTeams):
 
     def __str__(self) -> str:
         return self.text
+
+    def planned_id(self, game: Game) -> str:
+        """Names it on the phones. With new words, a new time or after a reset, it is another message."""
+        times = [moment and moment.timestamp() for moment in (self.at, game.reset_at)]
+        return blake2b(f"{self.pk} {times} {self.text}".encode(), digest_size=16).hexdigest()

@@ -1,16 +1,17 @@
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from world.engine.panels import Fields
 from world.engine.plans import ask_plans
 from world.engine.systems import System
 from world.games.signals import row_postponed, row_reset
-from world.messages import audit
+from world.messages import audit, queries
 from world.messages.actions import timed_messages
 from world.messages.models import TimedMessage
 
 MESSAGES = System(
-    gm_routers=(".api.messages.gm_router",),
-    player_routers=(".api.messages.player_router",),
+    gm_routers=(".api.messages.gm_router", ".api.phones.gm_router"),
+    player_routers=(".api.messages.player_router", ".api.phones.player_router"),
     event_labels={
         "broadcast.sent": _("Message sent to everyone"),
         "message.sent": _("Message sent"),
@@ -28,6 +29,8 @@ TIMED_MESSAGES = System(
     settle=timed_messages.settle,
     clone=timed_messages.clone_messages,
     gm_routers=(".api.timed_messages.gm_router",),
+    player_routers=(".api.timed_messages.player_router",),
+    game_fields=Fields(queries.PlanVersion, queries.plan_version, subjects=("timed_message",)),
     event_labels={
         "timed_message.deleted": _("Timed message deleted"),
         "timed_message.edited": _("Timed message edited"),

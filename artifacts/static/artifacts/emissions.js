@@ -3,6 +3,7 @@
 import {
   addBanner,
   askServerTime,
+  buzz,
   clockText,
   isLinked,
   secondsUntil,
@@ -54,8 +55,13 @@ function banner() {
   return isConfirmed ? warning : `${warning} · ${gettext("Planned, not confirmed")}`;
 }
 
+function follow() {
+  const comingEmission = coming();
+  if (comingEmission && !state.comingEmission) buzz([400, 150, 400]);
+  update({ comingEmission });
+}
+
 export function startEmissions() {
-  const follow = () => update({ comingEmission: coming() });
   addBanner(banner);
   watch(["game"], () => state.game?.emissionAt && askServerTime());
   watch(["game", "link"], follow);

@@ -9,6 +9,8 @@ import { addKind, command, editLink } from "./registry.js";
 import { state } from "./state.js";
 import { allTeams } from "./teams.js";
 
+const LOW_BATTERY_PERCENT = 15;
+
 /** @param {string} id of a player. The card's button may be older than their row. */
 async function changeTeam(id) {
   const team = dropDown([...allTeams(), { id: "", name: gettext("No team") }]);
@@ -22,18 +24,35 @@ async function changeTeam(id) {
     await call("PATCH", `players/${id}`, { teamId: team.value || null });
 }
 
+/** @param {import("./state.js").Row} row */
+function batteryFact({ batteryPercent: percent, charging }) {
+  if (typeof percent !== "number") return false;
+  const text = charging ? gettext("Battery: %(level)s, charging") : gettext("Battery: %(level)s");
+  return fill(text, { level: `${percent}%` });
+}
+
+/** @param {import("./state.js").Row} row */
+function trouble({ jumped, name, batteryPercent: percent, charging }) {
+  if (jumped) return { text: fill(gettext("%(name)s: an impossible jump in position"), { name }) };
+  if (typeof percent !== "number" || percent > LOW_BATTERY_PERCENT || charging || state.game?.endedAt)
+    return null;
+  return {
+    text: fill(gettext("%(name)s: the battery is down to %(level)s"), { name, level: `${percent}%` }),
+  };
+}
+
 export function addPlayers() {
   addKind("player", {
     label: gettext("Players"),
     color: "#6cc7ff",
     adminUrl: "/admin/world/player/",
     stateLabels: { player: gettext("Player") },
-    trouble: ({ jumped, name }) =>
-      jumped ? { text: fill(gettext("%(name)s: an impossible jump in position"), { name }) } : null,
+    trouble,
     card: (row) => ({
       facts: [
         row.place ? `${row.place.join(", ")} (±${row.accuracy} m)` : gettext("No position yet"),
         fill(gettext("%(xp)s XP"), { xp: row.count ?? 0 }),
+        batteryFact(row),
         state.game?.hasMoney && moneyText(row.money ?? 0),
         row.jumped && gettext("Their position made an impossible jump. Bad GPS can do that."),
       ],

@@ -27,6 +27,8 @@ export const state = {
   gps: "searching",
   fix: null,
   heardAt: null,
+  battery: null,
+  isPocketed: false,
   night: false,
   sound: false,
   vibration: true,

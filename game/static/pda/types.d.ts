@@ -180,6 +180,9 @@ export interface State {
   /** When the server was last heard, by this phone's clock. */
   heardAt: number | null;
   unfinished?: import("./screen/leave-warning.js").Unfinished | null;
+  /** Null where the browser does not tell. */
+  battery: { percent: number; charging: boolean } | null;
+  isPocketed: boolean;
   night: boolean;
   sound: boolean;
   vibration: boolean;

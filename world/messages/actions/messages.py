@@ -21,6 +21,7 @@ def send_message(
     team_ids: Iterable[str | UUID] = (),
     urgent: bool = False,
     cease_fire: bool = False,
+    planned_id: str = "",
     by: str = "",
 ) -> Message:
     """To one player, to whoever is in these teams, or with neither to all."""
@@ -28,7 +29,7 @@ def send_message(
     if player and teams:
         raise ValidationError({"team_ids": _("A message goes to a player or to teams, not to both.")})
     with locked(game.pk, by=by) as lock:
-        message = Message(game=lock.game, at=lock.now, cease_fire=cease_fire)
+        message = Message(game=lock.game, at=lock.now, cease_fire=cease_fire, planned_id=planned_id)
         assign(lock, message, {"text": text, "player": player, "team_ids": teams, "urgent": urgent})
         message.save()
         if player or teams:

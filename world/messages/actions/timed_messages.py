@@ -146,4 +146,10 @@ def _up_to_date(lock: Lock, message: TimedMessage) -> TimedMessage:
 def _send(lock: Lock, message: TimedMessage) -> None:
     message.state, message.sent_at = State.SENT, lock.now
     lock.emit("timed_message.sent", message)
-    send_message(game=lock.game, text=message.text, urgent=message.urgent, team_ids=message.team_ids)
+    send_message(
+        game=lock.game,
+        text=message.text,
+        urgent=message.urgent,
+        team_ids=message.team_ids,
+        planned_id=message.planned_id(lock.game) if message.offline else "",
+    )

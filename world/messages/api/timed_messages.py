@@ -5,18 +5,21 @@ from ninja import Query, Router, Status
 from typing_extensions import TypedDict
 
 from world.access.roles import LOOK, RUN, needs
-from world.api.auth import GmRequest
+from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import Body, Flag, Moment, Page, Paging, TeamIds, Text, omitted
+from world.messages import queries
 from world.messages.actions import timed_messages
 from world.messages.models import TimedMessage
 
 gm_router = Router(tags=["Phases"])
+player_router = Router(tags=["Playing"])
 
 
 class TimedMessageChange(Body):
     text: Text = omitted()
     at: Moment = omitted()
     urgent: Flag = omitted()
+    offline: Flag = omitted()
     team_ids: TeamIds = omitted()
 
 
@@ -30,6 +33,7 @@ class TimedMessageOut(TypedDict):
     text: str
     at: datetime
     urgent: bool
+    offline: bool
     teamIds: list[str]
     state: str
     sentAt: datetime | None
@@ -41,6 +45,7 @@ def show_message(message: TimedMessage) -> TimedMessageOut:
         "text": message.text,
         "at": message.at,
         "urgent": message.urgent,
+        "offline": message.offline,
         "teamIds": message.team_ids,
         "state": message.state,
         "sentAt": message.sent_at,
@@ -84,3 +89,27 @@ def send_timed_message(request: GmRequest, timed_message_id: UUID) -> TimedMessa
     """Sends it now, in place of its time."""
     message = _message(request, timed_message_id)
     return show_message(timed_messages.send_now(message=message, by=request.auth.name))
+
+
+class PlannedMessage(TypedDict):
+    # The message carries it as `plannedId` once it is sent.
+    id: str
+    text: str
+    at: datetime
+    urgent: bool
+
+
+class PlannedMessages(TypedDict):
+    items: list[PlannedMessage]
+
+
+@player_router.get("planned-messages", response=PlannedMessages)
+def list_planned_messages(request: PlayerRequest) -> PlannedMessages:
+    """Those for this player that are yet to be sent, and are to show with no signal too. Soonest first."""
+    game = request.auth.game
+    return {
+        "items": [
+            {"id": one.planned_id(game), "text": one.text, "at": one.at, "urgent": one.urgent}
+            for one in queries.planned_for(request.auth)
+        ]
+    }

@@ -5,7 +5,16 @@ import { h } from "./dom.js";
 import { setLayer } from "./layers.js";
 import { deafen, timeOf } from "./message-parts.js";
 
-/** @typedef {{id: number, text: string, urgent: boolean, sentAt: string, ceaseFire?: true}} GmMessage */
+/**
+ * @typedef {object} GmMessage
+ * @property {number} id
+ * @property {string} text
+ * @property {boolean} urgent
+ * @property {string} sentAt
+ * @property {true} [ceaseFire]
+ * @property {string} [plannedId] of a timed message that phones store
+ * @property {boolean} [isUnconfirmed] it is shown from the stored plan
+ */
 
 // The text takes the focus, so that a key that is being held cannot press OK.
 const texts = h("div", { class: "texts", tabindex: 0 });
@@ -22,8 +31,11 @@ const layer = {
   },
 };
 
-/** @type {number[]} */
+/** @type {GmMessage[]} */
 let covering = [];
+
+/** The same for a planned message and for the real one that replaces it. @param {GmMessage} message */
+export const identityOf = (message) => message.plannedId ?? message.id;
 
 /** @param {GmMessage} message */
 function senderOf({ ceaseFire, urgent }) {
@@ -34,7 +46,8 @@ function senderOf({ ceaseFire, urgent }) {
 /** @param {GmMessage} message */
 export function messageText(message) {
   const time = h("time", { datetime: message.sentAt }, timeOf(message.sentAt));
-  return h("p", { class: "message" }, h("b", {}, `${senderOf(message)} · `, time), message.text);
+  const doubt = message.isUnconfirmed && h("small", {}, gettext("Planned, not confirmed"));
+  return h("p", { class: "message" }, h("b", {}, `${senderOf(message)} · `, time), message.text, doubt);
 }
 
 /** @param {() => void} onclick @param {string} [style] */
@@ -59,10 +72,10 @@ export const messageCard = (message, confirm) =>
 export function coverWith(unread, confirm) {
   const messages = unread.filter((message) => message.urgent && !message.ceaseFire);
   const ids = messages.map((message) => message.id);
-  if (ids.join() === covering.join()) return;
-  if (ids.some((id) => !covering.includes(id))) startAlarm();
+  if (ids.join() === covering.map((message) => message.id).join()) return;
+  if (messages.some((message) => !covering.map(identityOf).includes(identityOf(message)))) startAlarm();
   if (!ids.length) stopAlarm();
-  covering = ids;
+  covering = messages;
   texts.replaceChildren(...messages.map(messageText));
   deafen(ok).onclick = () => confirm(ids);
   setLayer(layer, ids.length > 0);

@@ -2,7 +2,7 @@
 // An element with `data-above-layers`, such as the SOS button, stays within reach unless its CSS lets it be covered.
 
 /** Lowest first. */
-const RANKS = /** @type {const} */ (["dialog", "urgent message", "cease-fire", "call for help"]);
+const RANKS = /** @type {const} */ (["dialog", "urgent message", "pocket", "cease-fire", "call for help"]);
 
 /**
  * @typedef {object} Layer

@@ -2,12 +2,14 @@
 import { CAN_UNZIP, LiveSocket } from "../../world/live-socket.js";
 import { currentFix } from "../position/gps.js";
 import { playerId, state, update, watch } from "../state.js";
-import { NO_ANSWER, request } from "./api.js";
+import { NO_ANSWER, request, send } from "./api.js";
 import { holdLive } from "./held-markers.js";
 import { applyMessage } from "./server-messages.js";
 
 // Fixes and actions also poll.
 const POLL_MS = 8000;
+// The server counts a phone as in reach for a minute. A socket's pongs do that too.
+const REPORT_MS = 20_000;
 
 let polling = false;
 // What was asked for in an earlier round is too old.
@@ -31,6 +33,8 @@ const socket = new LiveSocket(`/ws/pda/?player=${playerId}&hello=1`, {
   onMessage(message) {
     update({ link: "live", heardAt: Date.now() });
     applyMessage(message, greetedWith);
+    // A new socket may replace a live one, and knows nothing of the battery.
+    if (message.type === "snapshot") reportPhone();
   },
   onLost() {
     if (isLive()) update({ link: "connecting" });
@@ -82,6 +86,13 @@ export function sendFix() {
   if (fix) socket.send({ type: "location", ...fix });
 }
 
+/** That this phone is in reach, and its battery. */
+function reportPhone() {
+  const report = { batteryPercent: state.battery?.percent, charging: state.battery?.charging };
+  if (isLive()) socket.send({ type: "phone", ...report });
+  else if (state.link === "polling") send("phone", report);
+}
+
 /** So that the server pushes instead. Showing the page opens a new socket, which counts as seen. */
 function sayIfHidden() {
   if (document.hidden) socket.send({ type: "visibility", hidden: true });
@@ -91,6 +102,9 @@ export function startLink() {
   // At once: a phone may freeze the page as soon as this event is over.
   document.addEventListener("visibilitychange", sayIfHidden);
   watch(["view", "link"], sendView);
+  watch(["battery"], reportPhone);
+  watch(["link"], () => isLive() || reportPhone());
+  setInterval(() => isLive() || reportPhone(), REPORT_MS);
   socket.connect();
   setInterval(poll, POLL_MS);
 }

@@ -4,6 +4,8 @@ import { state, watch } from "../state.js";
 import { startWakeLock } from "./wake-lock.js";
 
 const BEEP_EVERY_MS = [Infinity, 2400, 1400, 800, 450, 220];
+const CHIME_HERTZ = [784, 988, 1319, 0, 784, 988, 1319];
+const CHIME_STEP_SECONDS = 0.16;
 
 /** @type {AudioContext | null} */
 let audio = null;
@@ -34,21 +36,33 @@ export function buzz(pattern) {
     navigator.vibrate?.(pattern);
 }
 
-/** Sound may start only from a touch. */
-function wakeAudio() {
-  if (state.sound) (audio ??= new AudioContext()).resume();
+/** For pocket mode, whatever the detector's switch says: an iPhone cannot vibrate. */
+export function chime() {
+  if (!audio || state.night) return;
+  audio.resume().catch(() => "The next touch tries again.");
+  const tone = new OscillatorNode(audio, { type: "triangle" });
+  for (const [step, hertz] of CHIME_HERTZ.entries())
+    tone.frequency.setValueAtTime(hertz, audio.currentTime + step * CHIME_STEP_SECONDS);
+  tone.connect(new GainNode(audio, { gain: 0.6 })).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + CHIME_HERTZ.length * CHIME_STEP_SECONDS);
+}
+
+/** Sound may start only from a touch, so call it from one. */
+export function prepareSound() {
+  if (self.AudioContext) (audio ??= new AudioContext()).resume();
 }
 
 /** An iPhone's silent switch mutes all but "playback". */
 function chooseAudioSession() {
   const session = Reflect.get(navigator, "audioSession");
-  if (session) session.type = state.sound && !state.night ? "playback" : "auto";
+  if (session) session.type = (state.sound || state.isPocketed) && !state.night ? "playback" : "auto";
 }
 
 export function startSenses() {
-  watch(["sound", "night"], chooseAudioSession);
+  watch(["sound", "night", "isPocketed"], chooseAudioSession);
   // The switch for sound changes only after its click.
-  for (const touch of ["click", "change"]) addEventListener(touch, wakeAudio);
+  for (const touch of ["click", "change"]) addEventListener(touch, () => state.sound && prepareSound());
   setInterval(() => state.sound && beep(), 100);
   watch(["signal", "fix", "markers"], () => {
     const level = heat();

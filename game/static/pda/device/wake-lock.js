@@ -1,4 +1,4 @@
-// Browsers stop GPS when the screen goes off, so it is kept on near something.
+// Browsers stop GPS when the screen goes off, so it is kept on near something, and in pocket mode.
 import { isHunting } from "../position/distances.js";
 import { addBanner } from "../registry.js";
 import { state, watch } from "../state.js";
@@ -9,7 +9,7 @@ let isAsking = false;
 /** @type {"untapped" | "tapped" | null} How the last request was made, if it was refused. */
 let refusal = null;
 
-const isWanted = () => isHunting() && !document.hidden;
+const isWanted = () => (state.isPocketed || isHunting()) && !document.hidden;
 const isHeld = () => Boolean(lock && !lock?.released);
 
 /** iOS grants the lock only just after a tap. Any browser drops it when the page is hidden. */
@@ -26,8 +26,20 @@ async function keepAwake(tapped = false) {
   }
 }
 
+/** From iOS 16.4 to 18.3, an installed app is granted the lock, and the screen sleeps all the same. */
+function isLockIgnored() {
+  const [, major, minor] = navigator.userAgent.match(/(?:CPU (?:iPhone )?OS |Version\/)(\d+)[_.](\d+)/) ?? [];
+  const version = Number(major) * 100 + Number(minor);
+  return Reflect.get(navigator, "standalone") === true && version >= 1604 && version <= 1803;
+}
+
 function warning() {
-  if (!refusal || !isWanted() || state.gps === "practice") return null;
+  if (!isWanted() || (state.gps === "practice" && !state.isPocketed)) return null;
+  if (isLockIgnored())
+    return gettext(
+      "On this version of iOS, the installed PDA cannot keep the screen on. Set Auto-Lock to Never, under Settings › Display & Brightness.",
+    );
+  if (!refusal) return null;
   return refusal === "untapped"
     ? gettext("Tap the screen to keep it on.")
     : gettext("The screen may switch off, and GPS with it. Turn off auto-lock.");
@@ -36,6 +48,8 @@ function warning() {
 export function startWakeLock() {
   addBanner(warning);
   watch(["signal", "fix", "markers"], () => keepAwake());
+  // Pocket mode begins with a tap.
+  watch(["isPocketed"], () => keepAwake(state.isPocketed));
   document.addEventListener("visibilitychange", () => keepAwake());
   // A drag or a long press ends in no click.
   for (const tap of ["pointerup", "click"]) addEventListener(tap, () => keepAwake(true), { capture: true });

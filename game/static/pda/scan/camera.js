@@ -1,6 +1,7 @@
 // The camera, and what this phone can read by itself.
 
 const LOOK_EVERY_MS = 200;
+const LONGEST_LOOK_MS = 3000;
 const LONGEST_SIDE = 1280;
 // Under the server's limit, and short enough for a poor link.
 const MOST_CHARACTERS = 300_000;
@@ -20,8 +21,14 @@ export async function findDetector() {
 }
 
 /** @param {Detector | null} detector @param {CanvasImageSource} source */
-export const textsIn = async (detector, source) =>
-  ((await detector?.detect(source).catch(() => [])) ?? []).map((code) => code.rawValue);
+export async function textsIn(detector, source) {
+  if (!detector) return [];
+  // A detector that waits for its download may never answer.
+  /** @type {Promise<[]>} */
+  const givenUp = new Promise((resolve) => setTimeout(resolve, LONGEST_LOOK_MS, []));
+  const codes = await Promise.race([detector.detect(source).catch(() => []), givenUp]);
+  return codes.map((code) => code.rawValue);
+}
 
 /** @param {any} error */
 export function cameraProblem(error) {
@@ -41,7 +48,7 @@ export async function film(video, detector, { isWanted, onTexts }) {
   const wishes = { facingMode: "environment", width: { ideal: LONGEST_SIDE } };
   const stream = await navigator.mediaDevices.getUserMedia({ video: wishes });
   try {
-    Object.assign(video, { srcObject: stream, muted: true, hidden: false });
+    Object.assign(video, { srcObject: stream, muted: true, hidden: !isWanted() });
     while (isWanted()) {
       const texts = video.readyState >= video.HAVE_CURRENT_DATA ? await textsIn(detector, video) : [];
       if (texts.length && isWanted()) onTexts(texts);

@@ -26,7 +26,12 @@ export async function showScanner({ title, photoHint, typings, onTexts, onPhoto 
     onPhoto(picker.files[0]);
     closeDialog();
   };
-  const photo = choice(gettext("Take a photo"), () => picker.click());
+  let wantsPhoto = false;
+  // Always offered: Android's detector reads nothing until it has downloaded a part of itself.
+  const photo = choice(gettext("Take a photo"), () => {
+    [wantsPhoto, video.hidden, hint.className, hint.textContent] = [true, true, "dim", photoHint];
+    picker.click();
+  });
   const others = typings.map(({ label, start }) => choice(label, start));
   let isOpen = true;
   // A reload for a new version would lose the photo that is being taken.
@@ -43,14 +48,12 @@ export async function showScanner({ title, photoHint, typings, onTexts, onPhoto 
   }
   /** @param {string | void} text */
   const complain = (text) => text && Object.assign(hint, { className: "problem", textContent: text });
-  hint.textContent = gettext("Point the camera at the QR code.");
-  photo.hidden = true;
+  hint.textContent = gettext("Point the camera at the QR code. If nothing happens, take a photo.");
   try {
-    const isWanted = () => isOpen && !document.hidden;
+    const isWanted = () => isOpen && !wantsPhoto && !document.hidden;
     await film(video, detector, { isWanted, onTexts: (texts) => complain(onTexts(texts)) });
-    if (isOpen) closeDialog();
+    if (isOpen && !wantsPhoto) closeDialog();
   } catch (error) {
     complain(cameraProblem(error));
-    photo.hidden = false;
   }
 }

@@ -1,5 +1,6 @@
 // News waits its turn, a refusal shows at once, and a loss stays until the player dismisses it.
 import { byId, h } from "../../world/dom.js";
+import { state } from "../state.js";
 import { recall, remember } from "../storage/memory.js";
 
 const SHOWN_MS = 6000;
@@ -26,7 +27,7 @@ function advance() {
 
 function tick() {
   // Nobody reads a phone in a pocket.
-  if (document.hidden) return;
+  if (document.hidden || state.isPocketed) return;
   // A queue moves faster, or its news would be old.
   const step = passing.every(({ element }) => element.isConnected) ? TICK_MS : 2 * TICK_MS;
   for (const notice of passing) if (notice.element.isConnected) notice.msLeft -= step;

@@ -1,5 +1,6 @@
 // Keeps enough on the phone for the PDA to open with no network.
 import { applySnapshot } from "../connection/server-messages.js";
+import { hasWholePlan } from "../inbox/planned.js";
 import { optionalFiles } from "../load-systems.js";
 import { registered } from "../registry.js";
 import { playerId, state, update, watch } from "../state.js";
@@ -59,7 +60,8 @@ async function storeFiles() {
 }
 
 export async function isReadyForOffline() {
-  if (!navigator.serviceWorker?.controller || !recall("state") || !hasWholeField()) return false;
+  if (!navigator.serviceWorker?.controller || !recall("state") || !hasWholeField() || !hasWholePlan())
+    return false;
   if (!pageStored && ["live", "polling"].includes(state.link)) return false;
   if (!(await navigator.serviceWorker.getRegistration("/"))?.active) return false;
   const copies = await Promise.all(
@@ -92,6 +94,10 @@ export function startOffline() {
         ?.getRegistration()
         .then((worker) => worker?.update())
         .catch(() => "Next time.");
+  });
+  // Or the browser may delete the outbox and the map when space is short. Firefox asks, so not before a tap.
+  addEventListener("click", () => navigator.storage?.persist?.().catch(() => "It stays best-effort."), {
+    once: true,
   });
   setInterval(save, SAVE_MS);
   document.addEventListener("visibilitychange", save);

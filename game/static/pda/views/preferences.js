@@ -10,7 +10,7 @@ const SWITCHES = /** @type {const} */ (["night", "sound", "vibration"]);
 
 async function signOut() {
   const content = [h("p", {}, gettext("You will need your card to get back in. Your progress is kept."))];
-  const count = state.outbox.length;
+  const count = state.outbox.length + state.queued.length;
   if (count) {
     const warning = gettext(
       "Not sent yet: %(count)s in your outbox. They stay on this phone, and go out only when you sign in here again.",

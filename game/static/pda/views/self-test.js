@@ -8,6 +8,7 @@ import { WORST_USABLE_ACCURACY, currentFix, gpsProblem } from "../position/gps.j
 import { state, watch } from "../state.js";
 
 const RETRY_MS = 5000;
+const ENOUGH_BATTERY_PERCENT = 50;
 
 /** @type {import("../types").Answer | null} */
 let answer = null;
@@ -24,6 +25,15 @@ async function tryRequest() {
 
 function forgetAnswer() {
   [answer, askedAt] = [null, -Infinity];
+}
+
+/** @returns {[string, boolean, string][]} */
+function batteryChecks() {
+  if (!state.battery) return [];
+  const { percent, charging } = state.battery;
+  const text = charging ? gettext("Battery: %(level)s, charging") : gettext("Battery: %(level)s");
+  const advice = gettext("Charge the phone, or take a power bank.");
+  return [[fill(text, { level: `${percent}%` }), charging || percent >= ENOUGH_BATTERY_PERCENT, advice]];
 }
 
 /** @returns {Promise<[string, boolean, string][]>} each check's name, whether it passes, and what to do if not */
@@ -53,6 +63,7 @@ async function checks() {
       ),
     ],
     ...mapChecks(),
+    ...batteryChecks(),
   ];
 }
 

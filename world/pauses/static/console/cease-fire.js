@@ -3,6 +3,7 @@ import { ask } from "../world/dialog.js";
 import { byId, fill, h } from "../world/dom.js";
 import { call, read } from "./api.js";
 import { ignoreSecondTap } from "./double-tap.js";
+import { reachLine } from "./reach.js";
 import { button, command, may } from "./registry.js";
 import { askToResume } from "./resuming.js";
 import { SIREN, addAlarm } from "./siren.js";
@@ -34,7 +35,7 @@ async function callCeaseFire() {
     : gettext(
         "For a real emergency. The game pauses, and every PDA sounds and shows this until the all-clear.",
       );
-  const content = [h("p", {}, about), h("label", {}, label, box)];
+  const content = [h("p", {}, about), reachLine(), h("label", {}, label, box)];
   if (!(await ask({ title: gettext("Cease fire?"), content, agree: gettext("Cease fire"), style: "alarm" })))
     return;
   ignoreSecondTap();

@@ -3,6 +3,7 @@ import { ask } from "../world/dialog.js";
 import { byId, h } from "../world/dom.js";
 import { call } from "./api.js";
 import { ignoreSecondTap } from "./double-tap.js";
+import { reachLine } from "./reach.js";
 import { askToResume } from "./resuming.js";
 import { state, watch } from "./state.js";
 
@@ -40,6 +41,7 @@ async function pause() {
   const box = h("textarea", { maxlength: 500, rows: 3 });
   const content = [
     h("p", {}, gettext("Timers stand still, the story waits and players cannot act until you resume.")),
+    reachLine(),
     h("label", {}, gettext("Urgent message to all players (optional)"), box),
   ];
   while (await ask({ title: gettext("Pause the game?"), content, agree: gettext("Pause") }))

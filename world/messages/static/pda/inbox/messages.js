@@ -3,6 +3,14 @@ import { request } from "../connection/api.js";
 import { recall, remember } from "../storage/memory.js";
 import { addEntryKind, submit, waiting } from "../outbox.js";
 import { state, update, watch } from "../state.js";
+import {
+  readStandIns,
+  replaceStandIns,
+  shownStandIns,
+  startPlannedMessages,
+  unplannedStandIns,
+  withdrawStandIns,
+} from "./planned.js";
 
 /** @typedef {import("../types").InboxMessage} InboxMessage */
 
@@ -18,12 +26,17 @@ let hasHeard = Boolean(recall("inbox"));
 let [mayLackSome, busy] = [true, false];
 /** @type {string | undefined} */
 let teamId;
+/** @type {InboxMessage[]} What the server has sent. `state.inbox` adds those shown from the plan. */
+let received = recall("inbox") ?? [];
+
+const publish = () => update({ inbox: [...shownStandIns(), ...received] });
 
 /** @param {InboxMessage[]} messages */
 function keep(messages) {
-  const inbox = messages.sort((a, b) => b.id - a.id);
-  remember("inbox", inbox);
-  update({ inbox });
+  replaceStandIns(messages).forEach(sendReceipt);
+  received = messages.map(asKnownHere).sort((a, b) => b.id - a.id);
+  remember("inbox", received);
+  publish();
 }
 
 /** With what only this phone knows. @param {InboxMessage} message */
@@ -31,12 +44,12 @@ const asKnownHere = (message) => ({ ...message, read: message.read || readHere.h
 
 function takeLastMessages() {
   if (!state.game) return;
-  const known = new Set(state.inbox.map((message) => message.id));
+  const known = new Set(received.map((message) => message.id));
   const fresh = state.messages.filter((message) => message.sentAt && !known.has(message.id));
   if (fresh.length >= LAST_MESSAGES) mayLackSome = true;
   const early = !hasHeard;
   hasHeard = true;
-  keep([...state.inbox, ...fresh.map((message) => asKnownHere({ ...message, read: false, early }))]);
+  keep([...received, ...fresh.map((message) => ({ ...message, read: false, early }))]);
   if (fresh.length) catchUp();
 }
 
@@ -48,17 +61,17 @@ function followTeam() {
 }
 
 async function fetchAll() {
-  const before = new Set(state.inbox.map((message) => message.id));
+  const before = new Set(received.map((message) => message.id));
   /** @type {Map<number, InboxMessage>} */
   const all = new Map();
   for (let offset = 0, count = 1; offset < count; offset += PAGE_SIZE) {
     const answer = await request(`messages?limit=${PAGE_SIZE}&offset=${offset}`);
     if (!answer.ok) return false;
-    for (const message of answer.body.items) all.set(message.id, asKnownHere(message));
+    for (const message of answer.body.items) all.set(message.id, message);
     count = answer.body.count;
   }
   hasHeard = true;
-  keep([...all.values(), ...state.inbox.filter(({ id }) => !before.has(id) && !all.has(id))]);
+  keep([...all.values(), ...received.filter(({ id }) => !before.has(id) && !all.has(id))]);
   return true;
 }
 
@@ -72,18 +85,21 @@ function sendReceipt(id) {
 async function catchUp() {
   if (busy || !["live", "polling"].includes(state.link)) return;
   busy = true;
-  if (mayLackSome) {
+  const unplanned = unplannedStandIns();
+  if (mayLackSome || unplanned.length) {
     // Cleared first, since a gap may open while the answer is on its way.
     mayLackSome = false;
-    if (!(await fetchAll())) mayLackSome = true;
+    if (await fetchAll()) withdrawStandIns(unplanned, received);
+    else mayLackSome = true;
   }
   busy = false;
 }
 
 /** @param {number[]} ids */
 export function confirmMessages(ids) {
-  ids.forEach(sendReceipt);
-  keep(state.inbox.map(asKnownHere));
+  if (ids.some((id) => id < 0)) readStandIns(ids);
+  ids.filter((id) => id > 0).forEach(sendReceipt);
+  keep(received);
 }
 
 /** What the player has confirmed in another tab. */
@@ -91,17 +107,18 @@ function followOtherTabs() {
   /** @type {InboxMessage[]} */
   const stored = recall("inbox") ?? [];
   const read = new Set(stored.filter((message) => message.read).map((message) => message.id));
-  const ids = state.inbox.filter((one) => !one.read && read.has(one.id)).map((one) => one.id);
+  const ids = received.filter((one) => !one.read && read.has(one.id)).map((one) => one.id);
   for (const id of ids) readHere.add(id);
-  if (ids.length) keep(state.inbox.map(asKnownHere));
+  if (ids.length) keep(received);
 }
 
 export function startMailbox() {
   addEntryKind("receipt", { outcome: () => "", refusal: () => "", urgent: true, quiet: true });
-  update({ inbox: recall("inbox") ?? [] });
+  watch(["standIns"], publish);
+  startPlannedMessages();
   watch(["messages", "game"], takeLastMessages);
   watch(["player"], followTeam);
-  watch(["link"], catchUp);
+  watch(["link", "standIns"], catchUp);
   setInterval(catchUp, RETRY_MS);
   addEventListener("storage", (event) => event.key?.endsWith(" inbox") && followOtherTabs());
 }

@@ -2,22 +2,30 @@
 import { waitsForAllClear } from "../../world/cease-fire.js";
 import { closeDialog } from "../../world/dialog.js";
 import { byId, h } from "../../world/dom.js";
-import { coverWith, messageCard, messageText, okButton, startCover } from "../../world/gm-messages.js";
+import {
+  coverWith,
+  identityOf,
+  messageCard,
+  messageText,
+  okButton,
+  startCover,
+} from "../../world/gm-messages.js";
 import { confirmMessages, startMailbox } from "./messages.js";
 import { state, watch } from "../state.js";
 import { addTab } from "../screen/tabs.js";
 
 const ENVELOPE = "M3 5h18v14H3zM3 6l9 7 9-7";
 
-let newestShown = 0;
+/** @type {Set<number | string>} */
+const shown = new Set();
 
 /** @param {import("../types").InboxMessage | undefined} message */
 function showBanner(message) {
   byId("inbox").hidden = !message;
   if (!message) return byId("inbox").replaceChildren();
   // A dialog would cover it.
-  if (message.id > newestShown) closeDialog();
-  newestShown = Math.max(newestShown, message.id);
+  if (!shown.has(identityOf(message))) closeDialog();
+  for (const one of state.inbox) shown.add(identityOf(one));
   byId("inbox").replaceChildren(
     messageText(message),
     okButton(() => confirmMessages([message.id])),
