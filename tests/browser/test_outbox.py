@@ -109,13 +109,13 @@ def test_a_full_bag_a_full_storage_and_a_troubled_server_lose_nothing(server, ch
 
 def test_an_entry_that_the_server_fails_on_steps_aside_but_an_outage_keeps_the_order(server, chromium):
     gm = server.new_game()
-    cursed, sound = gm.post("tags", {"xp": 5, "count": 2})["items"]
+    tags = gm.post("tags", {"xp": 5, "count": 2})["items"]
     phone = chromium.phone(gm.new_player().join_url, SPOT)
     page, status, tried = phone.page, 503, []
 
     def answer(route):
-        is_cursed = cursed["url"].rpartition("=")[2] in route.request.post_data.replace("-", "")
-        tried.append(is_cursed)
+        tried.append(route.request.post_data_json["code"])
+        is_cursed = tried[-1] == tried[0]
         return route.fulfill(status=status) if is_cursed and status else route.continue_()
 
     def let_it_retry():
@@ -126,15 +126,15 @@ def test_an_entry_that_the_server_fails_on_steps_aside_but_an_outage_keeps_the_o
     page.reload()
     expect(page.locator("#link-state")).to_have_text("Live")
     page.context.route("**/tags/claim", answer)
-    for count, tag in enumerate((cursed, sound), 1):
+    for count, tag in enumerate(tags, 1):
         page.goto(tag["url"])
         expect(page.locator("#outbox-count")).to_have_text(str(count))
     for _ in range(6):
         let_it_retry()
-    assert all(tried)
+    assert len(set(tried)) == 1
 
     status = 500
-    while all(tried) and len(tried) < 30:
+    while len(set(tried)) == 1 and len(tried) < 30:
         let_it_retry()
     expect(page.locator("#player-xp")).to_have_text("5 XP")
     expect(phone.notices).to_contain_text("The server keeps failing on this.")

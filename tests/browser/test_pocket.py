@@ -51,6 +51,7 @@ def test_the_plan_runs_with_no_signal_and_gives_way_to_the_server(server, chromi
     # The phone's own clock is a day behind.
     page.clock.install(time=datetime.now(UTC) - timedelta(days=1))
     page.reload()
+    expect(page.locator("#link-state")).to_have_text("Live")
     wait_until_ready_for_offline(phone)
     page.context.set_offline(True)
     page.reload()
@@ -91,6 +92,7 @@ def test_pocket_mode_ignores_touches_and_lets_through_what_matters(server, chrom
     page, pocket = phone.page, phone.page.locator("#pocket")
     page.add_init_script(SENSORS + INSTALLED_ON_IOS_17)
     page.reload()
+    expect(page.locator("#link-state")).to_have_text("Live")
     expect(phone.open("more").locator("#self-test")).to_contain_text("✕ Battery: 12%")
     phone.open("map"), page.click("#to-pocket")
     expect(pocket).to_contain_text("cannot keep the screen on")
@@ -108,7 +110,6 @@ def test_pocket_mode_ignores_touches_and_lets_through_what_matters(server, chrom
     expect(pocket).to_contain_text("Back to base")
 
     console = chromium.admin(server, gm.slug)
-    console.goto(f"/admin/console/?_game={gm.slug}")
     expect(console.locator("body")).to_contain_text("Strelok: the battery is down to 12%")
     gm.new_player("Fang").get("me")
     console.click("#cease-fire")

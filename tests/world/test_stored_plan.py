@@ -80,7 +80,7 @@ def test_the_real_message_names_the_stored_one(clock, gm_api, player_api):
 def test_a_connected_phone_hears_that_the_plan_has_changed(game, gm_api, player, player_api, change):
     route = f"timed-messages/{plan_message(gm_api, 'Lunch')}"
     before, rig = version(player_api), FeedRig(game)
-    pda = rig.connect(player)
+    pda = rig.join(player)
     ok(gm_api.patch(route, **change))
     rig.catch_up()
     assert pda.state["game"].get("plannedMessagesVersion") == version(player_api) != before
@@ -98,7 +98,7 @@ def test_a_skipped_message_leaves_the_plan(clock, gm_api, player_api):
 def test_a_pickup_reads_no_plan(clock, game, gm_api, player, player_api):
     plan_message(gm_api, "Lunch")
     artifact, rig = gm_api.spawn(), FeedRig(game)
-    pda = rig.connect(player)
+    pda = rig.join(player)
     player_api.pick_up(artifact, clock)
     with CaptureQueriesContext(connection) as queries:
         rig.catch_up()

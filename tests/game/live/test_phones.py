@@ -56,9 +56,9 @@ def test_reports_wait_for_the_next_batch(clock, player, django_assert_num_querie
     assert Phone.objects.get().battery_percent == 99
 
 
-def test_a_deleted_player_spoils_no_batch(gm_api, player, player_api, rival_api):
+def test_a_deleted_player_spoils_no_batch(player, rival_api):
     phones.note_heard(player.pk, None)
-    ok(gm_api.delete(f"players/{player.pk}"))
+    player.delete()
     ok(rival_api.post("phone", batteryPercent=40))
     assert Phone.objects.get().battery_percent == 40
 
