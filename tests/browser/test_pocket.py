@@ -13,7 +13,7 @@ from world.geo.geometry import travel
 
 INSTALLED_ON_IOS_17 = """
 Object.defineProperty(navigator, "standalone", { value: true });
-Object.defineProperty(navigator, "userAgent", { value: "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X)" });
+Object.defineProperty(navigator, "userAgent", { value: "(iPhone; CPU iPhone OS 17_5 like Mac OS X)" });
 """
 SENSORS = """
 window.asked = [];

@@ -15,7 +15,8 @@ async function signOut() {
     const warning = gettext(
       "Not sent yet: %(count)s in your outbox. They stay on this phone, and go out only when you sign in here again.",
     );
-    content.unshift(h("p", { role: "alert" }, h("b", {}, fill(warning, { count }))));
+    const queued = state.queued.map((line) => h("p", {}, line));
+    content.unshift(h("p", { role: "alert" }, h("b", {}, fill(warning, { count }))), ...queued);
   }
   if (!(await ask({ title: gettext("Sign out"), content, agree: gettext("Sign out"), style: "danger" })))
     return;
