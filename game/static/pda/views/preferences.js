@@ -10,12 +10,13 @@ const SWITCHES = /** @type {const} */ (["night", "sound", "vibration"]);
 
 async function signOut() {
   const content = [h("p", {}, gettext("You will need your card to get back in. Your progress is kept."))];
-  const count = state.outbox.length;
+  const count = state.outbox.length + state.queued.length;
   if (count) {
     const warning = gettext(
       "Not sent yet: %(count)s in your outbox. They stay on this phone, and go out only when you sign in here again.",
     );
-    content.unshift(h("p", { role: "alert" }, h("b", {}, fill(warning, { count }))));
+    const queued = state.queued.map((line) => h("p", {}, line));
+    content.unshift(h("p", { role: "alert" }, h("b", {}, fill(warning, { count }))), ...queued);
   }
   if (!(await ask({ title: gettext("Sign out"), content, agree: gettext("Sign out"), style: "danger" })))
     return;
