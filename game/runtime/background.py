@@ -13,6 +13,7 @@ from game.push import presence
 from game.runtime import garbage
 from world.db import outages
 from world.engine import nudges, schedule
+from world.messages.actions import phones
 from world.tracking import crossings, positions
 
 logger = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ def ensure_started() -> None:
     threads.start_task(_repeat(crossings.follow_fixes, FOLLOW_CROSSINGS_SECONDS))
     threads.start_task(_repeat(positions.save_batch, SAVE_POSITIONS_SECONDS))
     threads.start_task(_repeat(presence.here.save_presence, SAVE_PRESENCE_SECONDS))
+    threads.start_task(_repeat(phones.save_batch, SAVE_PRESENCE_SECONDS))
     threads.start_task(_repeat(garbage.collect, garbage.COLLECT_EVERY_SECONDS))
     if not settings.REDIS_URL:
         for task, seconds in settings.TASK_SCHEDULE.items():

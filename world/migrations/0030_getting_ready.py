@@ -11,7 +11,7 @@ import world.models.teams
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("world", "0027_trails"),
+        ("world", "0029_offline_messages"),
     ]
 
     operations = [

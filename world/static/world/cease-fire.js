@@ -35,6 +35,9 @@ let drawBand = (one) => void (one.hidden = true);
 export const waitsForAllClear = ({ sentAt }, emergency) =>
   Boolean(emergency && Date.parse(sentAt) <= Date.parse(emergency.at));
 
+/** Another way to confirm, beside the button. @param {(confirm: () => void) => HTMLElement} make */
+export const addCeaseFireControl = (make) => screen.append(make(() => onConfirm()));
+
 /** For the page, and for each screen that hides the page's. It keeps itself up to date. */
 export function ceaseFireBand() {
   const band = h("div", { class: "cease-fire-band", role: "alert" });

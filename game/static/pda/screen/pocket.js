@@ -1,5 +1,5 @@
 // Pocket mode: a black screen that stays on and ignores touches. It repeats, dimly, what the PDA warns of.
-import { ceaseFireBand } from "../../world/cease-fire.js";
+import { addCeaseFireControl, ceaseFireBand } from "../../world/cease-fire.js";
 import { byId, h } from "../../world/dom.js";
 import { identityOf, messageText } from "../../world/gm-messages.js";
 import { setLayer } from "../../world/layers.js";
@@ -71,6 +71,7 @@ function setPocketed(isPocketed) {
   update({ isPocketed });
   // A reload for a new version would let the screen sleep.
   screen.toggleAttribute("data-busy", isPocketed);
+  byId("pda").classList.toggle("pocketed", isPocketed);
   setLayer(layer, isPocketed);
 }
 
@@ -88,6 +89,8 @@ export function startPocket() {
     ceaseFireBand(),
     slider(gettext("Slide to use the PDA"), () => setPocketed(false)),
   );
+  // Cloth could press a button, and the GMs would believe that the player has stopped.
+  addCeaseFireControl((confirm) => slider(gettext("Slide: I have stopped"), confirm));
   screen.addEventListener("contextmenu", (event) => event.preventDefault());
   const button = { type: "button", class: "button", onclick: enter };
   const onMap = h("button", { ...button, id: "to-pocket", "aria-label": title }, gettext("Pocket"));

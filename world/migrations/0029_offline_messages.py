@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("world", "0026_points"),
+        ("world", "0027_trails"),
     ]
 
     operations = [
