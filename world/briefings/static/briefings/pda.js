@@ -41,7 +41,7 @@ const confirming = (briefings, ids) =>
 function keep(briefings) {
   remember("briefings", (kept = briefings));
   // Buttons look for obstacles again when the game changes.
-  update({ game: state.game && { ...state.game } });
+  update({ game: state.game }, { force: true });
 }
 
 async function refresh() {

@@ -1,7 +1,7 @@
 // Says how many wait to be let in.
 import { addKind, addWarning, fill, h, may, pageData, state } from "../console/toolkit.js";
 
-const link = () => h("a", { class: "button", href: pageData("invitations-url") }, gettext("Show"));
+const link = () => h("a", { href: pageData("invitations-url") }, gettext("Show"));
 
 addKind("join_request", { layers: {}, card: () => ({ facts: [], actions: [may("run") && link()] }) });
 addWarning(() => {
