@@ -10,11 +10,13 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 TOKEN = re.compile(r"(/(?:join|actor)/|(?<!/admin)/crew/|[?&]token=)[^/\s'\"&?]+")
+# A tracker app puts its key and a position there.
+TRACKER_QUERY = re.compile(r"(/track/[^\s?]*\?)\S+")
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def _redact(text: str) -> str:
-    return TOKEN.sub(r"\1[token]", text)
+    return TOKEN.sub(r"\1[token]", TRACKER_QUERY.sub(r"\1[query]", text))
 
 
 class PlainFormatter(logging.Formatter):

@@ -13,12 +13,12 @@ from django.db import connection
 signal.signal(signal.SIGINT, signal.default_int_handler)
 pytest.register_assert_rewrite("tests.support")
 
-from game.guards import rates  # noqa: E402
 from game.pda import snapshots  # noqa: E402
 from tests.support.api import GmApi, PlayerApi  # noqa: E402
 from tests.support.clock import START, Clock  # noqa: E402
 from tests.support.factories import make_game, make_player  # noqa: E402
 from tests.support.migrated import fill_with_migrated  # noqa: E402
+from world.access import rates  # noqa: E402
 from world.engine import batches, lock, timers  # noqa: E402
 from world.tracking import crossings, positions  # noqa: E402
 

@@ -11,6 +11,8 @@ SMALL_BYTES = 64 * 1024
 PHOTO_BYTES = 512 * 1024
 # An area's outline may have thousands of corners.
 GM_API_BYTES = 1024 * 1024
+# A tracker app that is refused sends the same again for ever, be it a batch of points or a contact's picture.
+TRACKER_BYTES = 1024 * 1024
 # A picture or an import of 20 MB, and the form around it.
 UPLOAD_BYTES = 21 * 1024 * 1024
 
@@ -21,6 +23,8 @@ def allowance(path: str, cookies: str) -> int:
         return GM_API_BYTES
     if path in ("/api/scan", "/api/trail"):
         return PHOTO_BYTES
+    if path.startswith("/track/"):
+        return TRACKER_BYTES
     if path.startswith("/admin/") and settings.SESSION_COOKIE_NAME in parse_cookie(cookies):
         return UPLOAD_BYTES
     return SMALL_BYTES

@@ -8,7 +8,7 @@ from django.http import HttpRequest, JsonResponse
 from django.utils.translation import gettext as _
 from ninja.throttling import BaseThrottle
 
-from game.guards.rates import Bucket, Rate
+from world.access.rates import Bucket, Rate
 from world.api.errors import failure
 
 PLAYER_REQUESTS = Rate(per_second=50, burst=600)

@@ -17,9 +17,9 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.http import parse_cookie
 from django.utils import timezone
 
-from game.guards.rates import Bucket, Rate
 from game.live import threads
 from game.live.rounds import Rounds
+from world.access.rates import Bucket, Rate
 from world.engine.things import encode
 
 PING_EVERY = timedelta(seconds=10)

@@ -9,8 +9,8 @@ from ninja.errors import Throttled
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from game.guards.rates import Bucket, Rate
 from world.access.qr_photos import LONGEST_SIDE, texts_in
+from world.access.rates import Bucket, Rate
 from world.api.auth import PlayerRequest
 from world.api.schemas import PlayerBody
 

@@ -4,10 +4,10 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from game.guards.rates import Rate
 from game.pda import scanning
 from tests.support.api import ok
 from tests.support.photos import photo_of
+from world.access.rates import Rate
 
 LINK = "https://zone.test/pda/#room=7&code=1234"
 

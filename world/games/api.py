@@ -26,6 +26,7 @@ class GameChange(Body):
     emergency_phone: Text = omitted()
     late_minutes: Whole = omitted()
     offline_pickups: Flag = omitted()
+    tracker_apps: Flag = omitted()
     hold_seconds: Whole = omitted()
     pickup_radius_meters: Whole = omitted()
     detection_radius_meters: Whole = omitted()
@@ -61,6 +62,7 @@ class GameOut(TypedDict):
     emergencyPhone: str
     lateMinutes: int
     offlinePickups: bool
+    trackerApps: bool
     holdSeconds: int
     pickupRadiusMeters: int
     detectionRadiusMeters: int
@@ -96,6 +98,7 @@ def show_game(game: Game) -> GameOut:
         "emergencyPhone": game.emergency_phone,
         "lateMinutes": game.late_minutes,
         "offlinePickups": game.offline_pickups,
+        "trackerApps": game.tracker_apps,
         "holdSeconds": game.hold_seconds,
         "pickupRadiusMeters": game.pickup_radius_meters,
         "detectionRadiusMeters": game.detection_radius_meters,

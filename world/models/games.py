@@ -150,6 +150,14 @@ class Game(models.Model):
             "signal. The price: a determined player can read the spots."
         ),
     )
+    tracker_apps = models.BooleanField(
+        _("offer tracker apps"),
+        default=False,
+        help_text=_(
+            "The PDA shows players how to set up Traccar Client or OwnTracks. These apps report a position "
+            "while the phone is locked, which the PDA cannot."
+        ),
+    )
     teammates_on_map = models.BooleanField(_("players see their teammates on the map"), default=True)
     players_see_scoreboard = models.BooleanField(_("players see the scoreboard"), default=False)
     rank_by = models.CharField(

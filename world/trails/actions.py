@@ -42,10 +42,12 @@ def judge_trail(
     sightings: Sequence[Sighting],
     heard_at: datetime | None = None,
     waits_for_resume: bool = True,
+    is_continued: bool = False,
 ) -> Judgement:
     """Fixes that were judged before only show where the next step began, so a trail may repeat its last few.
 
     In a pause it raises a `Refusal` that waits, unless the sender cannot send again.
+    A trail that comes in many parts leaves one event, if all but the first say `is_continued`.
     """
     game, skipped = player.game, Counter[str]()
     runs = list(_runs_in_play(game, player, sorted(sightings, key=lambda seen: seen.at), skipped))
@@ -66,7 +68,7 @@ def judge_trail(
             if not replay.take(step, after, work.commits):
                 skipped[ALREADY_JUDGED] += 1
             work.give_way()
-        replay.finish(work.commits)
+        replay.finish(work.commits, is_continued)
     return Judgement(len(tracks) - skipped[ALREADY_JUDGED], dict(+skipped))
 
 
@@ -136,11 +138,12 @@ class _Replay:
         self._lock.before_commit(_save, self._judged)
         return True
 
-    def finish(self, commits: int) -> None:
+    def finish(self, commits: int, is_continued: bool) -> None:
         if self._count and self._catch_up(commits):
             self._put_back_stays(None)
             self._lock.happened_at = None
-            self._lock.emit("trail.judged", self._player, player=self._player, fixes=self._count)
+            if not is_continued:
+                self._lock.emit("trail.judged", self._player, player=self._player, fixes=self._count)
             trail_ended.send(self._lock, self._player)
 
     def _catch_up(self, commits: int) -> bool:

@@ -4,7 +4,6 @@ import pytest
 
 from alerts.actions import call_for_help
 from artifacts.models import Emission, Pool
-from game.guards import rates
 from tags.actions import make_tags
 from tests.game.live.conftest import live  # noqa: F401
 from tests.support.api import PlayerApi, ok
@@ -13,6 +12,7 @@ from tests.support.factories import HERE, give, make_artifact, make_quest
 from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
 from traders.models.deals import Deal
+from world.access import rates
 from world.crew.actions import add_member
 from world.disputes.models import Dispute
 from world.engine.lock import locked

@@ -26,6 +26,11 @@ PUBLIC = {
     "crew/manifest.webmanifest": 200,
     "actor/<str:token>/": 200,
     "actor/<str:token>/life": 200,
+    # A session or a token is no tracker's key.
+    "track/osmand": 401,
+    "track/osmand/": 401,
+    "track/owntracks": 401,
+    "track/owntracks/": 401,
     "pda/worker.js": 200,
     "pda/manifest.webmanifest": 200,
     "pda/messages.js": 200,

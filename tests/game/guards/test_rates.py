@@ -2,11 +2,11 @@ import pytest
 from django.test import Client
 
 from game.guards import throttle
-from game.guards.rates import Rate
 from game.live import sockets
 from game.pda.audience import MAX_SOCKETS_PER_PLAYER
 from tests.support.api import fix_at, ok
 from tests.support.factories import HERE, make_artifact, make_player
+from world.access.rates import Rate
 
 pytestmark = pytest.mark.slow
 

@@ -29,7 +29,7 @@ from world.sessions.game_links import PARAMETER
 from world.sessions.known_roles import role_label
 
 EVENT = ("time_zone", "starts_at", "ends_at", "end_automatically", "emergency_phone")
-NO_SIGNAL = ("offline_pickups", "late_minutes")
+NO_SIGNAL = ("offline_pickups", "tracker_apps", "late_minutes")
 SEEING = ("players_see_scoreboard", "teammates_on_map")
 MONEY = ("currency_name", "starting_money", "handovers", "rank_by")
 DEATH = ("hit_button", "lives", "return_seconds", "loot_items", "loot_money_percent")
@@ -132,7 +132,10 @@ class GameAdmin(ActionAdmin[Game]):
             (_("Rules"), {"fields": RULES}),
             (
                 _("With no signal"),
-                {"fields": NO_SIGNAL, "classes": () if obj and obj.offline_pickups else ("collapse",)},
+                {
+                    "fields": NO_SIGNAL,
+                    "classes": () if obj and (obj.offline_pickups or obj.tracker_apps) else ("collapse",),
+                },
             ),
             (_("What players see of each other"), {"fields": seeing, "classes": ("collapse",)}),
             (_("Money and trade"), {"fields": MONEY, "classes": ("collapse",), "description": MONEY_HELP}),
