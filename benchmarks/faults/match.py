@@ -15,6 +15,7 @@ from benchmarks.faults.market import SHOWING_SECONDS, Market
 from benchmarks.faults.marshal import Marshal
 from benchmarks.faults.secrecy import Secrecy
 from benchmarks.faults.story import SECRET, Story
+from benchmarks.faults.wanderer import enlist
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
 
@@ -28,6 +29,7 @@ RESPAWN = {"respawnEnabled": True, "respawnDelayMinutes": 1, "respawnRadiusMeter
 class Match:
     bot_class = Bot
     tag_count = TAGS
+    wanderer_count = 2
     showing_seconds: float = SHOWING_SECONDS
     phase_every_seconds: float = 12
     skip_every_seconds: float = SKIP_EVERY_SECONDS
@@ -57,16 +59,18 @@ class Match:
             bot.phone.resumes = number % 4 < 2
             if bot.player in self.story.outsiders:
                 bot.phone.secrecy = Secrecy(SECRET)
+        self.wanderers = enlist(self.gm, self.wanderer_count, seed, self.violations, self._over)
         self._began = time.monotonic()
         self._threads = [
             threading.Thread(target=self._direct),
             *(threading.Thread(target=bot.phone.run) for bot in self.bots),
             *(threading.Thread(target=bot.run, args=[self._began, players]) for bot in self.bots),
+            *self.wanderers,
         ]
 
     @property
     def links(self) -> list[Link]:
-        return [self.link, *(bot.link for bot in self.bots)]
+        return [self.link, *(one.link for one in (*self.bots, *self.wanderers))]
 
     def figures(self) -> Counter[str]:
         """What was acknowledged so far."""
@@ -74,6 +78,8 @@ class Match:
         figures = self.market.figures.copy() + self.marshal.figures.copy()
         for link in self.links:
             figures += link.figures.copy()
+        for wanderer in self.wanderers:
+            figures += wanderer.figures.copy()
         for bot in self.bots:
             figures += bot.figures.copy()
             figures.update(
@@ -90,6 +96,8 @@ class Match:
 
     def __exit__(self, *error: object) -> None:
         self._over.set()
+        for wanderer in self.wanderers:
+            wanderer.stopping.set()
         for bot in self.bots:
             bot.phone.hang_up()
         for thread in self._threads:
@@ -102,6 +110,12 @@ class Match:
         """Returns once somebody has won something more."""
         before = sum(bot.wins for bot in self.bots)
         wait_until(lambda: sum(bot.wins for bot in self.bots) > before, "play to go on")
+
+    def stop_wanderers(self) -> None:
+        """They touch no other bot's map or bag, so they need to rest only for the last checks."""
+        for wanderer in self.wanderers:
+            wanderer.stopping.set()
+        wait_until(lambda: not any(one.is_alive() for one in self.wanderers), "the wanderers to stop")
 
     def stall_a_phone(self) -> None:
         reading = [bot.phone for bot in self.bots if not bot.phone.stalled.is_set()]

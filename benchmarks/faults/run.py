@@ -100,6 +100,7 @@ class Trial:
 
     def _finish(self) -> None:
         match, found, figures = self.match, self.outcome.violations, self.outcome.figures
+        match.stop_wanderers()
         with match.at_rest():
             found.extend(checks.everything_returns(match))
             self._check_maps()

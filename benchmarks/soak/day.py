@@ -25,6 +25,7 @@ SLOW_RESPAWN = RESPAWN | {"respawnDelayMinutes": 10}
 class Day(Match):
     bot_class = Walker
     tag_count = 1500
+    wanderer_count = 0
     showing_seconds = 60
 
     def __init__(self, server: Server, seed: int, clients: int, seconds: float) -> None:

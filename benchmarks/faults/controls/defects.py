@@ -14,8 +14,10 @@ from world.actions import inventory
 from world.engine import lock as locks
 from world.engine.idempotency import Stub
 from world.engine.lock import Lock
+from world.lives.actions import returning
 from world.lives.models import Life
 from world.models import BagEntry, Game, Player, TeamXp
+from world.rules import spans
 
 
 def _wrap(owner: Any, name: str, instead: Callable[..., Any]) -> None:
@@ -96,6 +98,14 @@ def deaths_are_not_counted() -> None:
         Life.objects.filter(pk=pk).update(deaths=0)
 
     _at_event("life.died", lambda lock, life: lock.before_commit(forget, life.pk))
+
+
+def judged_time_is_forgotten() -> None:
+    _wrap(spans, "joined", lambda original, known, since, until: known)
+
+
+def signs_start_no_wait() -> None:
+    _skip(returning, "arrive_by_sign")
 
 
 def a_point_misses_its_npcs_death() -> None:
