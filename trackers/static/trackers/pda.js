@@ -41,7 +41,7 @@ async function guide(id) {
     h("a", { class: "button primary", href: link }, gettext("Send the settings to the app")),
     app.start,
     gettext("Allow it your precise location at all times, and turn battery saving off for it."),
-    gettext("After the game, switch it off."),
+    gettext("While it runs, the game masters see where you are. Switch it off when you are not playing."),
   ];
   const byHand = h(
     "details",
