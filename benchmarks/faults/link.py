@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import Counter, deque
+from collections.abc import Callable
 from random import Random
 from typing import Any
 from uuid import uuid4
@@ -17,6 +18,8 @@ LONGEST_WAIT_BEFORE_HANGING_UP = 0.03
 REFUSALS = (409, 429)
 
 Row = dict[str, Any]
+# A body that holds ages is made anew for each try, as on the PDA.
+Body = Row | Callable[[], Row] | None
 
 
 class Link:
@@ -35,17 +38,18 @@ class Link:
         self,
         method: str,
         route: str,
-        body: Row | None = None,
+        body: Body = None,
         key: str = "",
         refusals: tuple[int, ...] = REFUSALS,
     ) -> Row | None:
         """The answer's JSON, which is empty if it has none. None if the server refuses."""
+        make_body = body if callable(body) else lambda: body
         if self.lossy.is_set() and method == "POST":
-            self._lose_answer(route, body, key)
+            self._lose_answer(route, make_body(), key)
         while not self.over.is_set():
             began = time.monotonic()
             try:
-                response = self.api.request(method, route, body, key)
+                response = self.api.request(method, route, make_body(), key)
             except httpx.ConnectError:
                 pass
             except httpx.TransportError:

@@ -8,7 +8,7 @@ from itertools import cycle
 from random import Random
 from uuid import uuid4
 
-from benchmarks.faults.link import Link, Row
+from benchmarks.faults.link import Body, Link, Row
 from benchmarks.faults.marshal import beside_the_spot, square
 from tests.support.server import GameMaster, Player
 
@@ -83,13 +83,15 @@ class Wanderer(threading.Thread):
 
     def _cross_the_anomaly(self) -> None:
         ended_at, due = self._walk(), WALK_SECONDS * DOSE_A_SECOND
-        took = self._send_trail(ANOMALY_EAST, ended_at)
-        # The server rounds down, and the dose began at 0.
-        self._expect_dose(due - 1, due)
-        # Again under a new key. Ages count from a request's arrival, so the two may lie that much apart.
-        took = max(took, self._send_trail(ANOMALY_EAST, ended_at))
-        self._expect_dose(self._life["dose"], due + int(took * DOSE_A_SECOND))
-        self.figures[TELLING_REPEATS] += took < WALK_SECONDS - 0.2
+        # Ages count from a request's arrival. So two tries may lie as far apart as one took to arrive,
+        # and the server cannot tell that time from more of the walk.
+        tries, delay = self._send_trail(ANOMALY_EAST, ended_at)
+        # The dose began at 0, and is rounded down.
+        self._expect_dose(due - 1, due + (int(delay * DOSE_A_SECOND) if tries > 1 else 0))
+        # Again, under a new key.
+        delay = max(delay, self._send_trail(ANOMALY_EAST, ended_at)[1])
+        self._expect_dose(self._life["dose"], due + int(delay * DOSE_A_SECOND))
+        self.figures[TELLING_REPEATS] += delay < WALK_SECONDS - 0.2
 
     def _die(self) -> None:
         deaths = self._life["deaths"] + self._life["alive"]
@@ -118,17 +120,25 @@ class Wanderer(threading.Thread):
             raise Stopped
         return time.time()
 
-    def _send_trail(self, east: float, ended_at: float) -> float:
-        """Answers how long it took."""
-        began, step = time.time(), WALK_SECONDS / (FIXES - 1)
-        ages = [began - ended_at + step * left for left in reversed(range(FIXES))]
-        fixes = [
-            {**beside_the_spot(NORTH + number, east), "accuracy": 5, "ageSeconds": age}
-            for number, age in enumerate(ages)
-        ]
-        self._ask("POST", "trail", {"fixes": fixes})
+    def _send_trail(self, east: float, ended_at: float) -> tuple[int, float]:
+        """Answers the number of tries, and the longest that one can have taken to arrive."""
+        step, tried_at = WALK_SECONDS / (FIXES - 1), []
+
+        def trail() -> Row:
+            tried_at.append(time.time())
+            ages = (tried_at[-1] - ended_at + step * left for left in reversed(range(FIXES)))
+            fixes = [
+                {**beside_the_spot(NORTH + number, east), "accuracy": 5, "ageSeconds": age}
+                for number, age in enumerate(ages)
+            ]
+            return {"fixes": fixes}
+
+        self._ask("POST", "trail", trail)
         self.figures["trails"] += 1
-        return time.time() - began
+        self.figures["trails that took several tries"] += len(tried_at) > 1
+        # One that was hung up on may still be under way during the next.
+        over_at = [*tried_at[2:], time.time(), time.time()]
+        return len(tried_at), max(end - start for start, end in zip(tried_at, over_at, strict=False))
 
     def _expect_dose(self, least: int, most: int) -> None:
         dose = self._read_life()["dose"]
@@ -148,7 +158,7 @@ class Wanderer(threading.Thread):
         self._life = self._ask("GET", "life")
         return self._life
 
-    def _ask(self, method: str, route: str, body: Row | None = None) -> Row:
+    def _ask(self, method: str, route: str, body: Body = None) -> Row:
         answer = self.link.send(method, route, body, uuid4().hex if method == "POST" else "", refusals=())
         if answer is None:
             raise Stopped

@@ -1,5 +1,16 @@
 // Under More: sets a tracker app up, and says whether it is heard.
-import { ask, byId, fill, h, request, secondsUntil, showRefusal, state, timeOf, watch } from "../pda/toolkit.js";
+import {
+  ask,
+  byId,
+  fill,
+  h,
+  request,
+  secondsUntil,
+  showRefusal,
+  state,
+  timeOf,
+  watch,
+} from "../pda/toolkit.js";
 
 const ASK_EVERY_MS = 5000;
 const WORKING_WITHIN_SECONDS = 60;
@@ -16,7 +27,9 @@ const APPS = {
     name: "OwnTracks",
     prepare: gettext("In its settings, allow configuration by link, if it has that switch."),
     start: gettext("In the app, accept the new settings."),
-    scan: gettext("Scan this with the camera. Or choose the modes HTTP and Move, any user name, and the values below."),
+    scan: gettext(
+      "Scan this with the camera. Or choose the modes HTTP and Move, any user name, and the values below.",
+    ),
     keyLabel: gettext("Password"),
   },
 };
