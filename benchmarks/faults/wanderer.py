@@ -14,8 +14,9 @@ from tests.support.server import GameMaster, Player
 
 # In metres. Their ground is far from the other bots', and all of it is sheltered from emissions.
 NORTH, ANOMALY_EAST, BASE_EAST = 1000, -100, 100
-DOSE_A_SECOND = 10
-WALK_SECONDS, FIXES, BASE_WAIT_SECONDS = 2, 5, 1
+DOSE_A_SECOND, FIXES = 5, 5
+# A crossing must outlast a busy server's answer, or no second dose could be told from a late arrival.
+CROSSING_SECONDS, STAY_SECONDS, BASE_WAIT_SECONDS = 8, 2, 1
 # Those that were answered fast enough for a second dose to show.
 TELLING_REPEATS = "trails repeated in time"
 
@@ -82,16 +83,16 @@ class Wanderer(threading.Thread):
                 yield f"{self.player.name} was confirmed {confirmed} of {kind}, but {own[kind]} are on record"
 
     def _cross_the_anomaly(self) -> None:
-        ended_at, due = self._walk(), WALK_SECONDS * DOSE_A_SECOND
+        ended_at, due = self._walk(CROSSING_SECONDS), CROSSING_SECONDS * DOSE_A_SECOND
         # Ages count from a request's arrival. So two tries may lie as far apart as one took to arrive,
         # and the server cannot tell that time from more of the walk.
-        tries, delay = self._send_trail(ANOMALY_EAST, ended_at)
+        tries, delay = self._send_trail(ANOMALY_EAST, CROSSING_SECONDS, ended_at)
         # The dose began at 0, and is rounded down.
         self._expect_dose(due - 1, due + (int(delay * DOSE_A_SECOND) if tries > 1 else 0))
         # Again, under a new key.
-        delay = max(delay, self._send_trail(ANOMALY_EAST, ended_at)[1])
+        delay = max(delay, self._send_trail(ANOMALY_EAST, CROSSING_SECONDS, ended_at)[1])
         self._expect_dose(self._life["dose"], due + int(delay * DOSE_A_SECOND))
-        self.figures[TELLING_REPEATS] += delay < WALK_SECONDS - 0.2
+        self.figures[TELLING_REPEATS] += delay < CROSSING_SECONDS - 1
 
     def _die(self) -> None:
         deaths = self._life["deaths"] + self._life["alive"]
@@ -101,18 +102,18 @@ class Wanderer(threading.Thread):
             self._report(f"died for time {deaths}, away from the base, but is {life}")
 
     def _wait_in_the_base(self) -> None:
-        self._send_trail(BASE_EAST, self._walk())
+        self._send_trail(BASE_EAST, STAY_SECONDS, self._walk(STAY_SECONDS))
         self._expect_return("trail")
 
     def _scan_the_sign(self) -> None:
-        self._walk()
-        self._ask("POST", "signs/scan", {"code": self._sign, "ageSeconds": WALK_SECONDS})
+        self._walk(STAY_SECONDS)
+        self._ask("POST", "signs/scan", {"code": self._sign, "ageSeconds": STAY_SECONDS})
         self.figures["signs scanned"] += 1
         self._expect_return("scan")
 
-    def _walk(self) -> float:
+    def _walk(self, seconds: float) -> float:
         """It begins after the last answer, so no two walks share a moment. Answers when it ended."""
-        is_stopping = self.stopping.wait(WALK_SECONDS + 0.1)
+        is_stopping = self.stopping.wait(seconds + 0.1)
         confirmed, now = self._life, self._read_life()
         if any(now[name] != confirmed[name] for name in ("dose", "alive", "deaths")):
             self._report(f"lost what was confirmed: {confirmed} became {now}")
@@ -120,9 +121,9 @@ class Wanderer(threading.Thread):
             raise Stopped
         return time.time()
 
-    def _send_trail(self, east: float, ended_at: float) -> tuple[int, float]:
+    def _send_trail(self, east: float, seconds: float, ended_at: float) -> tuple[int, float]:
         """Answers the number of tries, and the longest that one can have taken to arrive."""
-        step, tried_at = WALK_SECONDS / (FIXES - 1), []
+        step, tried_at = seconds / (FIXES - 1), []
 
         def trail() -> Row:
             tried_at.append(time.time())
