@@ -10,12 +10,10 @@ from django.utils import timezone
 from trackers import queries
 from trackers.models import Packed, Tracker, pack, unpack
 from world.actions.playing import GATE, require_not_over, turn_of
-from world.api.fixes import tell_systems
 from world.db.transactions import write_transaction
-from world.engine import timers
 from world.engine.lock import Lock
 from world.engine.refusals import AccessEnded, Refusal
-from world.games.actions.starting import sweep_for_player
+from world.games.actions.following import follow_fix
 from world.geo.belief import LONG_SILENCE, TRAIL_LENGTH, Sighting
 from world.geo.fixes import OLDEST_USABLE_SECONDS
 from world.models import Player
@@ -56,10 +54,7 @@ def take_points(*, player: Player, points: Sequence[Sighting]) -> None:
     ):
         _judge(player, tracker)
     if fresh and not end and not _has_pda_said_more(player, fresh):
-        if positions.report_request(player, fresh.fix):
-            tell_systems(player, fresh.fix)
-        if timers.claim_player_sweep(player.game_id):
-            sweep_for_player(player.game_id)
+        follow_fix(player, fresh.fix)
 
 
 def judge_quiet_apps() -> None:

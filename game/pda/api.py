@@ -9,14 +9,11 @@ from game.pda.snapshots import circles_since, fresh_snapshot, partial_snapshot, 
 from game.pda.wire import describe_answers
 from world.actions.joining import open_pda
 from world.api.auth import PlayerRequest
-from world.api.fixes import handles_its_fix, tell_systems
+from world.api.fixes import handles_its_fix
 from world.api.schemas import DONE, Done, FixBody
-from world.engine import timers
-from world.games.actions.starting import start_and_end_games, sweep_for_player
-from world.geo.fixes import Fix
-from world.models import Player
+from world.games.actions.following import follow_fix
+from world.games.actions.starting import start_and_end_games
 from world.sessions import player_sessions
-from world.tracking import positions
 
 router = Router(tags=["Playing"])
 Snapshot, PartialSnapshot, Circles = describe_answers()
@@ -34,7 +31,7 @@ def get_snapshot(request: PlayerRequest) -> HttpResponse:
 @handles_its_fix
 def report_location(request: PlayerRequest, body: FixBody) -> HttpResponse:
     """The snapshot from this fix. Also the fallback when no socket opens."""
-    _follow(request.auth, body.fix)
+    follow_fix(request.auth, body.fix)
     return HttpResponse(polled_snapshot(request.auth), content_type="application/json")
 
 
@@ -43,7 +40,7 @@ def sync(request: PlayerRequest, body: SyncBody) -> HttpResponse:
     """The snapshot with what is near or in view, less what the cursor names."""
     open_pda(player=request.auth)
     if body.fix:
-        _follow(request.auth, body.fix.fix)
+        follow_fix(request.auth, body.fix.fix)
     else:
         start_and_end_games(Q(pk=request.auth.game_id))
     return HttpResponse(partial_snapshot(request.auth, body.held, body.box), content_type="application/json")
@@ -64,10 +61,3 @@ def sign_out(request: PlayerRequest) -> Done:
     """Ends this browser's session for the player. Their card keeps working."""
     player_sessions.sign_out(request.session, request.auth)
     return DONE
-
-
-def _follow(player: Player, fix: Fix) -> None:
-    if positions.report_request(player, fix):
-        tell_systems(player, fix)
-    if timers.claim_player_sweep(player.game_id):
-        sweep_for_player(player.game_id)

@@ -28,8 +28,8 @@ def in_minutes(minutes):
     return (datetime.now(UTC) + timedelta(minutes=minutes)).isoformat()
 
 
-def slide(page, share):
-    track = page.locator("#pocket .slider").bounding_box()
+def slide(page, share, on="#pocket"):
+    track = page.locator(f"{on} .slider").bounding_box()
     left, middle = track["x"] + 32, track["y"] + 32
     page.mouse.move(left, middle)
     page.mouse.down()
@@ -115,7 +115,10 @@ def test_pocket_mode_ignores_touches_and_lets_through_what_matters(server, chrom
     console.click("#cease-fire")
     expect(console.locator("#dialog")).to_contain_text("Phones out of reach: 1 of 2.")
     console.locator("#dialog").get_by_role("button", name="Cease fire").click()
-    page.locator("#cease-fire").get_by_role("button", name="I have stopped").click()
+    expect(page.locator("#cease-fire .slider")).to_be_visible()
+    expect(page.locator("#cease-fire > .button")).to_be_hidden()
+    slide(page, 1, "#cease-fire")
+    expect(page.locator("#cease-fire")).to_be_hidden()
     expect(pocket.locator(".cease-fire-band")).to_be_visible()
     slide(page, 1)
     expect(pocket).to_be_hidden()
