@@ -18,16 +18,19 @@ from game.pda import snapshots  # noqa: E402
 from tests.support.api import GmApi, PlayerApi  # noqa: E402
 from tests.support.clock import START, Clock  # noqa: E402
 from tests.support.factories import make_game, make_player  # noqa: E402
+from tests.support.frames import with_room_for_frames  # noqa: E402
 from tests.support.migrated import fill_with_migrated  # noqa: E402
+from tests.support.server import Server  # noqa: E402
 from world.engine import batches, lock, timers  # noqa: E402
 from world.tracking import crossings, positions  # noqa: E402
 
 REAL_PROCESSES = ("stack", "released", "browser")
+Server.may_fork = True
 
 
-def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since tests of real processes spend much of their time waiting."""
-    return (os.cpu_count() or 1) + 1
+def pytest_xdist_auto_num_workers(config):
+    """Tests of real processes spend much of their time waiting, so with them there is one to spare."""
+    return (os.cpu_count() or 1) + (0 if config.getoption("quick") else 1)
 
 
 def pytest_addoption(parser):
@@ -40,10 +43,16 @@ def pytest_ignore_collect(collection_path, config):
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    """Tests of real processes go first, so that no core is left idle behind a long one at the end."""
-    items.sort(key=lambda item: item.path.parent.name not in REAL_PROCESSES)
+    """Real processes and slow files go first, so that no core is left idle behind a long one at the end."""
     if config.getoption("quick"):
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: (item.path.parent.name not in REAL_PROCESSES, item.path not in slow))
+
+
+@with_room_for_frames
+def pytest_runtest_protocol(item, nextitem):
+    return item.config.pluginmanager.get_plugin("runner").pytest_runtest_protocol(item, nextitem)
 
 
 @pytest.fixture(scope="session")

@@ -37,6 +37,7 @@ def field(slug, starts_at):
 
 
 @pytest.mark.parametrize("starts_at", [None, after(hours=1)], ids=["running", "planned"])
+@pytest.mark.slow
 def test_after_the_sweep_many_are_as_few_would_be(db, clock, monkeypatch, starts_at):
     for number, (name, change) in enumerate(CHANGES.items()):
         outcomes = []

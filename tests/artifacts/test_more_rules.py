@@ -85,6 +85,7 @@ def test_a_schedule_that_overlaps_or_never_opens(gm_api, ranges):
     assert invalid_fields(gm_api.post("schedules", name="Bad", ranges=ranges)) == {"ranges"}
 
 
+@pytest.mark.slow
 def test_zones_by_weight_and_never_on_forbidden_ground(game, gm_api, player_api):
     east, west, lost = (make_area(game, "zone", x, 0, x + 100, 100) for x in (1000, -1100, 5000))
     lake = make_area(game, "no-go", 1050, -10, 6000, 110)
@@ -110,6 +111,7 @@ def pool(game, gm_api):
     return f"pools/{pool['id']}"
 
 
+@pytest.mark.slow
 def test_a_pool_keeps_its_cap_moves_about_and_draws_types(pool, gm_api, player_api, clock):
     for _round in range(60):
         taken, _other = live(gm_api)

@@ -37,6 +37,7 @@ def test_after_any_downtime_it_returns_once_at_the_first_tick(clock, game, gm_ap
 
 
 @pytest.mark.parametrize(("radius", "cycles", "distinct"), [(0, 5, 1), (50, 100, 100)])
+@pytest.mark.slow
 def test_every_cycle_is_drawn_around_the_original(clock, gm_api, player_api, radius, cycles, distinct):
     gm_api.configure(inventorySlots=100)
     artifact = gm_api.spawn(respawnEnabled=True, respawnRadiusMeters=radius)

@@ -6,12 +6,24 @@ from tests.support.warm_server import WarmServer
 
 
 # Playwright keeps an event loop running in this thread, which Django's ORM refuses to share:
-# it must be gone before another file's tests start.
+# it must be gone before the tests of another folder start.
+@pytest.fixture(scope="package")
+def _running():
+    """The browser, by its kind. Only one runs at a time, since a thread can have only one Playwright."""
+    running = {}
+    yield running
+    for chromium in running.values():
+        chromium.close()
+
+
 @pytest.fixture(scope="module")
-def _chromium(request):
-    chromium = Chromium(engine_only=not getattr(request.module, "NEEDS_WHOLE_BROWSER", False))
-    yield chromium
-    chromium.close()
+def _chromium(request, _running):
+    engine_only = not getattr(request.module, "NEEDS_WHOLE_BROWSER", False)
+    if other := _running.pop(not engine_only, None):
+        other.close()
+    if engine_only not in _running:
+        _running[engine_only] = Chromium(engine_only=engine_only)
+    return _running[engine_only]
 
 
 @pytest.fixture

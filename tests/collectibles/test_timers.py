@@ -51,6 +51,7 @@ def test_a_take_gets_what_is_due_and_resets_the_spawn(game, mushroom, player_api
     assert (reread(mushroom).available, reread(mushroom).item.number) == (True, 20)
 
 
+@pytest.mark.slow
 def test_variance_is_rolled_anew_at_every_take(mushroom, player_api, gm_api, clock):
     gm_api.configure(inventorySlots=100)
     delays = set()

@@ -9,6 +9,7 @@ from zipfile import ZipFile, is_zipfile
 import psycopg
 import pytest
 
+from tests.support.migrated import migrated_database
 from tests.support.server import Server
 
 TRACK = [
@@ -62,7 +63,7 @@ def test_no_position_is_left_in_the_bytes(database, server, request, tmp_path):
     stick.mkdir()
     server.env["ZONEKEEPER_BACKUP_DIR"] = str(stick)
     if database == "postgresql":
-        server.env["DATABASE_URL"] = url = request.getfixturevalue("postgres").new_database()
+        server.env["DATABASE_URL"] = url = migrated_database(request.getfixturevalue("postgres"))
     gm, other = server.start().new_game("raid"), server.new_game("other")
     player = gm.new_player()
     other.new_player().post("sos", ELSEWHERE)

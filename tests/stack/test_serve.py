@@ -11,6 +11,11 @@ from tests.support.server import Server
 from tests.support.services import is_alive, wait_until
 
 
+@pytest.fixture(autouse=True)
+def _whole_processes(monkeypatch):
+    monkeypatch.setattr(Server, "may_fork", False)
+
+
 @pytest.fixture
 def with_redis(server, redis):
     """Started from outside the checkout, with a relative data folder."""

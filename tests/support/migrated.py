@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 import sqlite3
+import subprocess
 import tempfile
 from contextlib import closing
 from functools import cache
@@ -12,7 +13,7 @@ import django
 from filelock import FileLock
 
 from tests.support.server import ROOT, Server
-from tests.support.services import Postgres
+from tests.support.services import Postgres, require
 
 KEPT = ROOT / ".pytest_cache" / "migrated"
 
@@ -50,9 +51,16 @@ def _model_folder() -> Path:
 
 @cache
 def _model_database(postgres: Postgres) -> str:
-    url = postgres.new_database()
-    with tempfile.TemporaryDirectory() as folder:
-        _migrate(Path(folder), {"DATABASE_URL": url})
+    """Migrated once, and then loaded from a dump that is kept beside the model folder."""
+    url, dump = postgres.new_database(), _model_folder().with_suffix(".dump")
+    with FileLock(dump.with_suffix(".lock")), tempfile.TemporaryDirectory(dir=KEPT) as scratch:
+        if dump.exists():
+            subprocess.run([require("pg_restore"), "--dbname", url, dump], check=True)
+        else:
+            _migrate(Path(scratch), {"DATABASE_URL": url})
+            unfinished = Path(scratch, dump.name)
+            subprocess.run([require("pg_dump"), "--format=custom", "--file", unfinished, url], check=True)
+            unfinished.rename(dump)
     return url
 
 

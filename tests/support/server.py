@@ -16,6 +16,7 @@ import queue
 import ssl
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import uuid
@@ -28,17 +29,18 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from game.runtime.workers import ARGUMENTS as CELERY_ARGUMENTS
-from tests.support.services import HOST, PATIENCE_SECONDS, Process, free_port
+from tests.support.services import HOST, PATIENCE_SECONDS, Process, free_port, launch
 
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = (sys.executable, str(ROOT / "manage.py"))
 CELERY = (sys.executable, "-m", "celery", "--app", "game.celery", "--quiet")
 SPOT = {"latitude": 51.3891, "longitude": 30.0994}
+OUR_VARIABLES = ("ZONEKEEPER_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
 
 
 def clean_environment() -> dict[str, str]:
     """Ours, without what would lead a child to the developer's own data or to the tests' settings."""
-    prefixes = ("ZONEKEEPER_", "DJANGO_", "CELERY_", "PG", "DATABASE_URL", "REDIS_URL", "PYTHONPATH")
+    prefixes = (*OUR_VARIABLES, "CELERY_", "PG", "PYTHONPATH")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(prefixes)}
     # Without cached bytecode, every process takes twice as long to start.
     kept.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -60,6 +62,9 @@ def tls_trusting(authority: Path) -> ssl.SSLContext:
 class Server:
     """Keeps its port and data across restarts. As a context manager it leaves no process behind."""
 
+    # Tests turn this on, except those of starting itself. Benchmarks measure whole processes.
+    may_fork = False
+
     def __init__(
         self, data_dir: Path, env: dict | None = None, *, program: Sequence = MANAGE, cwd: Path = ROOT
     ) -> None:
@@ -71,13 +76,13 @@ class Server:
         self.process: Process | None = None
         self._started: list[Process] = []
         self.tls: ssl.SSLContext | None = None
-        # One client for all: httpx spends tens of milliseconds on making one.
         self.http = self.new_client()
 
     def new_client(self) -> httpx.Client:
         return httpx.Client(
             base_url=self.url,
-            verify=self.tls or True,
+            # Loading the public authorities would take a tenth of a second, and none signs for loopback.
+            verify=self.tls or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             timeout=PATIENCE_SECONDS,
             trust_env=False,
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
@@ -132,15 +137,16 @@ class Server:
         return self.process.output if self.process else ""
 
     def command(self, *args: str, check: bool = True) -> subprocess.CompletedProcess[str]:
-        result = subprocess.run(
-            [*self.program, *args],
-            env=self.env,
-            cwd=self.cwd,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=PATIENCE_SECONDS,
-        )
+        command = [str(part) for part in (*self.program, *args)]
+        with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
+            process = launch(command, stdout=stdout, stderr=stderr, **self._launch_options())
+            try:
+                code = process.wait(PATIENCE_SECONDS)
+            finally:
+                process.kill()
+            stdout.seek(0)
+            stderr.seek(0)
+            result = subprocess.CompletedProcess(command, code, stdout.read(), stderr.read())
         assert not (check and result.returncode), f"{args} failed: {result.stderr}"
         return result
 
@@ -180,8 +186,14 @@ class Server:
         self.close()
 
     def _run(self, command: list) -> Process:
-        self._started.append(Process(command, env=self.env, cwd=self.cwd))
+        self._started.append(Process(command, **self._launch_options()))
         return self._started[-1]
+
+    def _launch_options(self) -> dict:
+        # Variables such as PYTHONPATH and LD_PRELOAD are read as a process starts, which a fork does not.
+        only_ours = all(name.startswith(OUR_VARIABLES) for name, _ in self.env.items() - os.environ.items())
+        forked = self.may_fork and self.program == MANAGE and only_ours
+        return {"env": self.env, "cwd": self.cwd, "forked": forked}
 
     def _answers(self) -> bool:
         try:

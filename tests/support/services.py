@@ -19,8 +19,9 @@ import psycopg
 import pytest
 import redis
 
+from tests.support.forks import Fork
+
 HOST = "127.0.0.1"
-# Only a failing test waits this long, so it can be generous enough for a busy machine.
 # Only against hangs: on a busy machine a restore, with all its migrations, can take over a minute.
 PATIENCE_SECONDS = 180
 
@@ -73,20 +74,19 @@ def _living() -> dict[int, tuple[int, str]]:
     return {int(row[0]): (int(row[1]), row[-1]) for row in rows if not row[2].startswith("Z")}
 
 
+def launch(command: list[str], *, forked: bool, **options) -> subprocess.Popen | Fork:
+    if forked:
+        return Fork(command, **options)
+    return subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options)
+
+
 class Process:
     """A program that leads its own process group, as it would in a terminal."""
 
-    def __init__(self, command: list, **options) -> None:
+    def __init__(self, command: list, *, forked: bool = False, **options) -> None:
         self.command = [str(part) for part in command]
         self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
-        self._popen = subprocess.Popen(
-            self.command,
-            stdin=subprocess.DEVNULL,
-            stdout=self._log,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-            **options,
-        )
+        self._popen = launch(self.command, forked=forked, stdout=self._log, stderr=self._log, **options)
         self.pid = self._popen.pid
 
     @property

@@ -137,6 +137,7 @@ def test_a_game_that_is_being_deleted_is_gone_at_once(played, player_api, gm_api
     assert set(Game.objects.all()) == {other_game, namesake} and row_counts(other_game) == others
 
 
+@pytest.mark.slow
 def test_a_clone_and_an_import_in_batches_are_whole_and_one_that_fails_leaves_nothing(db, interrupted):
     demo, empty = create_demo(), make_game("empty")
     with interrupted(3):

@@ -30,6 +30,7 @@ def redo(step, api, gm_api):
 
 
 @pytest.mark.usefixtures("clock")
+@pytest.mark.slow
 def test_the_server_gives_the_same_pickups(game, gm_api, new_player_api):
     gm_api.configure(inventorySlots=3, attackCooldownSeconds=0)
     game.refresh_from_db()
