@@ -17,8 +17,8 @@ from django.test import Client
 from django.utils import timezone
 from game.audit import audit
 from tests.support.factories import *
-from world.actions import cloning, games, gm_overrides
 from world.engine import batches
+from world.games.actions import cloning, erasing, games
 
 def kill_after(batch_count, work):
     connection.close()
@@ -40,7 +40,7 @@ with locked(game.pk) as lock:
     for _ in range(1100):
         lock.emit("game.edited", game, fields=[])
 attempts = Attempt.objects.count()
-kill_after(3, lambda: gm_overrides.erase_positions(game=game))
+kill_after(3, lambda: erasing.erase_positions(game=game))
 kill_after(1, lambda: games.delete_game(game=doomed))
 kill_after(1, lambda: cloning.clone_game(source=game, name="Next", slug="next", starts_at=None))
 assert 0 < Attempt.objects.count() < attempts and Game.objects.count() == 3 and audit(game.pk) == []
