@@ -89,6 +89,20 @@ export interface Quest {
   placesLeft?: number;
 }
 
+export interface PlannedEmission {
+  id: string;
+  at: string;
+  warningSeconds: number;
+  deadly: boolean;
+}
+
+export interface ComingEmission {
+  at: string;
+  deadly: boolean;
+  /** False if it is only known from the stored plan. */
+  isConfirmed: boolean;
+}
+
 export interface Game {
   name: string;
   practice: boolean;
@@ -98,6 +112,7 @@ export interface Game {
   startsAt?: string | null;
   resetAt?: string | null;
   emergency?: import("../world/cease-fire.js").Emergency | null;
+  plannedEmissions?: PlannedEmission[];
   holdSeconds: number;
   pickupRadiusMeters: number;
   detectionRadiusMeters: number;
@@ -120,12 +135,18 @@ export interface Death {
   livesLeft: number | null;
   returnsAt: string | null;
   atBase: string | null;
-  bases: { name: string; latitude: number; longitude: number; waitSeconds: number }[];
+  bases: { key: string; name: string; latitude: number; longitude: number; waitSeconds: number }[];
   loot: Loot | null;
 }
 
 export interface State {
   isEarly?: boolean;
+  /** What the PDA has worked out with no signal. `isNews` if the server has not said the same of death. */
+  foreseen?: { dose: number; deaths: number; death: Death | null; isNews: boolean } | null;
+  /** Why the server left parts of the trail out. */
+  trailSkipped?: string[];
+  /** While its warning runs. */
+  comingEmission?: ComingEmission | null;
   game: Game | null;
   player: {
     id: string;
@@ -137,6 +158,7 @@ export interface State {
     deaths: number;
     lootCode: string | null;
     death: Death | null;
+    spared?: { at: string; answer: boolean | null };
     team?: { id: string; name: string; color: string } | null;
   } | null;
   inventory: BagSlot[];
@@ -152,6 +174,8 @@ export interface State {
   inbox: InboxMessage[];
   /** What the server has not judged yet, oldest first. */
   outbox: Entry[];
+  /** A line for each of the outbox's other queues in which something waits. */
+  queued: string[];
   /** Of the entries that had to wait, newest first. */
   outcomes: Outcome[];
   signal: number;
@@ -195,6 +219,8 @@ export interface Entry {
   isLate: boolean;
   /** Why the server put it off. */
   reason?: string;
+  /** How often the server has failed on it. */
+  faults?: number;
 }
 
 export interface Outcome {
