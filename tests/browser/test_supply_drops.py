@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.migrated import migrated_folder
 from tests.support.server import SPOT, Server
 from tests.support.services import Redis, wait_until
 
@@ -24,7 +25,10 @@ def listed(request, tmp_path):
 
 
 def test_a_listed_system_is_found_everywhere(tmp_path, chromium, listed):
-    with Redis() as redis, Server(tmp_path / "data", listed | {"REDIS_URL": redis.url}).start() as server:
+    with (
+        Redis() as redis,
+        Server(migrated_folder(tmp_path / "data"), listed | {"REDIS_URL": redis.url}).start() as server,
+    ):
         gm = server.new_game("raid")
         medkit, console = gm.artifact_type("Medkit"), chromium.admin(server, "raid")
         console.locator("nav.sections").get_by_role("link", name="Crates").click()
@@ -75,7 +79,7 @@ def test_a_listed_system_is_found_everywhere(tmp_path, chromium, listed):
 
 
 def test_crates_are_made_listed_and_edited_by_the_api(tmp_path):
-    with Server(tmp_path, {"ZONEKEEPER_SYSTEMS": "examples.supply_drops"}).start() as server:
+    with Server(migrated_folder(tmp_path), {"ZONEKEEPER_SYSTEMS": "examples.supply_drops"}).start() as server:
         gm, other = server.new_game("raid"), server.new_game("other")
         crate = gm.post("crates", {"itemId": gm.artifact_type("Medkit")["id"], **SPOT})
         edited = gm.call("PATCH", f"crates/{crate['id']}", {"delayMinutes": 9})
