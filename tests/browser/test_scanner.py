@@ -73,6 +73,7 @@ def test_the_live_camera_the_camera_app_and_typing(server, chromium):
     page.goto(opened["url"])
     expect(page.locator("#player-xp")).to_have_text("10 XP")
 
+    wait_until_ready_for_offline(phone)
     page.evaluate(CAMERA)
     page.evaluate("isRefused = true")
     page.context.set_offline(True)

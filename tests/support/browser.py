@@ -21,7 +21,8 @@ UNUSED_FEATURES = (
 LAPTOP_NAME = "laptop.test"
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 900}}
-PATIENCE_MS = 20_000
+# Only a failing test waits this long. On a busy machine a first load of the PDA takes over 20 s.
+PATIENCE_MS = 60_000
 MARKUP = '<img src=x onerror="window.injected=1">'
 
 expect.set_options(timeout=PATIENCE_MS)
