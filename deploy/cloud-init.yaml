@@ -1,6 +1,6 @@
 #cloud-config
 # Fill in the lines under "content", and paste the whole file into the provider's "User data" or "Cloud config" box.
-# For Debian 12 or Ubuntu 24.04, or newer. The guide has the steps: docs/guide/https.md
+# For Debian 12 or newer. The guide has the steps: docs/guide/https.md
 write_files:
   - path: /etc/zonekeeper/answers
     permissions: "0600"

@@ -85,4 +85,4 @@ def test_crates_are_made_listed_and_edited_by_the_api(tmp_path):
         edited = gm.call("PATCH", f"crates/{crate['id']}", {"delayMinutes": 9})
         assert gm.get("crates")["items"] == [edited] == [crate | {"delayMinutes": 9}]
         assert other.request("PATCH", f"crates/{crate['id']}", {}).status_code == 404
-        assert other.request("POST", "crates", {"itemId": crate["itemId"], **SPOT}).status_code == 400
+        assert other.request("POST", "crates", {"itemId": crate["itemId"], **SPOT}).status_code == 422

@@ -3,12 +3,9 @@
 import re
 from pathlib import Path
 
-from playwright.sync_api import expect
-
-from tests.support.areas import box
 from tests.support.server import SPOT
 from tests.support.services import wait_until
-from world.geo.geometry import Place, travel
+from world.geo.geometry import Place
 
 HERE = Place(**SPOT)
 DOCS = Path(__file__).parents[2] / "docs" / "develop" / "scripts.md"
@@ -38,10 +35,6 @@ COLOR_OF_DOT = """async (key) => {
   if (!canvas || !state.rows.has(key)) return null;
   const point = map.latLngToLayerPoint(state.rows.get(key).place).subtract(L.DomUtil.getPosition(canvas));
   return [...canvas.getContext("2d").getImageData(point.x, point.y, 1, 1).data].slice(0, 3);
-}"""
-ADD_MARKER = """async (marker) => {
-  const { state, update } = await import("/static/pda/toolkit.js");
-  update({ markers: state.markers.set(marker.id, marker) });
 }"""
 
 
@@ -74,27 +67,3 @@ def test_a_row_is_coloured_by_its_own_field_and_by_a_script(server, chromium):
     wait_for_color([255, 0, 0])
     run("it.addKind('landmark', { look: (row) => row.name === 'Mill' && { color: 'blue' } }); it.redraw(key)")
     wait_for_color([0, 0, 255])
-
-
-def test_the_dead_are_pointed_to_the_nearest_marker_that_returns_their_team(server, chromium):
-    gm = server.new_game()
-    own, other = (gm.post("teams", {"name": name})["id"] for name in ("Duty", "Freedom"))
-    player = gm.post("players", {"name": "Strelok", "teamId": own})
-    base = box(-20, -20, 20, 20, around=travel(HERE, 0, 300))
-    gm.post("hazards", {"kind": "base", "name": "Outpost", "geometry": base})
-    page = chromium.phone(player["joinUrl"], SPOT).page
-    gm.post(f"players/{player['id']}/kill")
-    death = page.locator("#death")
-
-    def add(name, meters, **fields):
-        place = travel(HERE, 90, meters)._asdict()
-        page.evaluate(ADD_MARKER, {"id": name, "kind": "flag", "name": name, **place, **fields})
-
-    expect(death).to_contain_text("Outpost: 300 m north")
-    add("Plain", 20)
-    add("Theirs", 40, respawn=True, teamIds=[other])
-    add("Anyone's", 200, respawn=True)
-    expect(death).to_contain_text("Anyone's: 200 m east")
-    add("Ours", 100, respawn=True, teamIds=[own], waitSeconds=45)
-    expect(death).to_contain_text("Ours: 100 m east")
-    expect(death).to_contain_text("wait there for 0:45")

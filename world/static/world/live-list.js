@@ -28,7 +28,8 @@ function tick() {
 /** @param {ParentNode} page */
 function rowsByKey(page) {
   const rows = [...page.querySelectorAll("#result_list tbody tr")];
-  return new Map(rows.map((row) => [row.querySelector("a")?.getAttribute("href"), row]));
+  // By the path alone, since the page's own links have been given the game.
+  return new Map(rows.map((row) => [row.querySelector("a")?.pathname, row]));
 }
 
 async function refresh() {
