@@ -6,22 +6,24 @@ from typing import Any
 
 from twisted.web.http import Request
 
+# Nothing tells of a reader who has gone.
 LOOK_SECONDS = 0.05
 
 
 class _Valve:
     """A push producer, which Twisted shuts while the socket's buffer is full."""
 
-    is_open = True
+    def __init__(self) -> None:
+        self.opened = asyncio.Event()
+        self.opened.set()
 
     def pauseProducing(self) -> None:
-        self.is_open = False
+        self.opened.clear()
 
     def resumeProducing(self) -> None:
-        self.is_open = True
+        self.opened.set()
 
-    def stopProducing(self) -> None:
-        self.is_open = False
+    stopProducing = pauseProducing
 
 
 class _ReaderGone(Exception):
@@ -46,9 +48,10 @@ async def paced(application: Any, scope: Any, receive: Any, send: Any) -> None:
         while message.get("more_body"):
             if request.channel is None:
                 raise _ReaderGone
-            if valve.is_open:
+            if valve.opened.is_set():
                 break
-            await asyncio.sleep(LOOK_SECONDS)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(valve.opened.wait(), LOOK_SECONDS)
 
     with suppress(_ReaderGone):
         await application(scope, receive, send_when_wanted)
