@@ -40,7 +40,7 @@ for first, count in ((2000, 1), (4000, 400)):
 
 players = [Player.objects.create(game=game, name=name).pk for name in "ab"]
 for latitude in (1e-7, 50.123456789012345):
-    columns = {"latitude": latitude, "longitude": -30, "accuracy": 5, "at": moment}
+    columns = {"latitude": latitude, "longitude": -30, "accuracy": 5, "at": moment, "from_tracker": False}
     bulk.replace_all(LastPosition, {"player_id": players} | {key: [one] * 2 for key, one in columns.items()})
     assert list(LastPosition.objects.values(*columns)) == [columns] * 2
 print("alike")

@@ -59,7 +59,10 @@ def test_systemd_runs_what_compose_runs():
         assert command.replace("--port %i", "--host 0.0.0.0 --port 8000") == SERVICES[service]["command"]
     given = dict(re.findall(r"^(\w+)=(.*)", (DEPLOY / "systemd/zonekeeper.env").read_text(), re.M))
     for name, value in SERVICES["web1"]["environment"].items():
-        assert name in given and ("${" in value or given[name] == value)
+        # Under systemd, nginx comes from loopback.
+        assert name == "ZONEKEEPER_TRUSTED_PROXIES" or (
+            name in given and ("${" in value or given[name] == value)
+        )
 
 
 def test_two_web_processes_behind_the_proxy(tmp_path, settings, monkeypatch):

@@ -245,7 +245,6 @@ def test_every_page_as_every_role(walk, role, as_role):
         "cards",
         "player-card",
         "push-warning",
-        "signs",
         "connection",
         "invitations",
         "invitation-poster",
