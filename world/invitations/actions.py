@@ -84,10 +84,11 @@ def answer(*, asked: JoinRequest, approve: bool, by: str = "") -> JoinRequest:
         if asked.state == State.WAITING:
             if approve:
                 _let_in(lock, asked)
+                lock.emit("join_request.approved", asked)
             else:
                 asked.state = State.DECLINED
                 asked.save()
-            lock.emit(f"join_request.{asked.state}", asked)
+                lock.emit("join_request.declined", asked)
     return asked
 
 

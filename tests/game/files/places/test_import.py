@@ -190,7 +190,7 @@ def test_the_page_thins_the_map_and_keeps_uploads_to_their_game(game, monkeypatc
     monkeypatch.setattr("game.files.preview.MAX_DOTS", 10)
     other = make_game("second")
     admin = Admin(game, other)
-    upload = SimpleUploadedFile(*table(*map(north, range(95))))
+    upload = SimpleUploadedFile(*table(*map(north, range(95)))[:2])
     first = admin.post(PAGE, {"_game": game.slug, "files": upload}).context
     # It is offered as artifacts, which these rows cannot be without a type.
     assert (first["chosen"].role, len(first["preview"].map["refused"]), first["ticket"]) == (
