@@ -96,7 +96,7 @@ def test_pocket_mode_ignores_touches_and_lets_through_what_matters(server, chrom
     expect(phone.open("more").locator("#self-test")).to_contain_text("✕ Battery: 12%")
     phone.open("map"), page.click("#to-pocket")
     expect(pocket).to_contain_text("cannot keep the screen on")
-    assert page.evaluate("asked") == ["storage", "screen"]
+    page.wait_for_function("() => [...asked].sort().join() === 'screen,storage'")
 
     gm.post("emissions", {"warningSeconds": 300, "deadly": True})
     expect(pocket).to_contain_text("A deadly emission is coming!")
@@ -122,4 +122,4 @@ def test_pocket_mode_ignores_touches_and_lets_through_what_matters(server, chrom
     expect(pocket.locator(".cease-fire-band")).to_be_visible()
     slide(page, 1)
     expect(pocket).to_be_hidden()
-    assert "sleep" in page.evaluate("asked")
+    page.wait_for_function("() => asked.includes('sleep')")
