@@ -2,14 +2,16 @@
 document.documentElement.classList.toggle("night", localStorage.getItem("night") === "on");
 
 if (document.documentElement.dataset.page === "pda" && "serviceWorker" in navigator) {
-  let hadWorker = Boolean(navigator.serviceWorker.controller);
+  // The entrance's worker may hold the page while the PDA's first one is installed. That is no new version.
+  const isStored = () => navigator.serviceWorker.controller?.scriptURL.endsWith("/pda/worker.js");
+  let hadWorker = isStored();
   const reloadWhenIdle = () => {
     if (document.querySelector("[data-busy]")) setTimeout(reloadWhenIdle, 1000);
     else location.reload();
   };
   navigator.serviceWorker.addEventListener("controllerchange", () => {
     if (hadWorker) reloadWhenIdle();
-    hadWorker = true;
+    hadWorker = isStored();
   });
   // Two workers, because a push subscription belongs to its registration, whose scope cannot change.
   navigator.serviceWorker
