@@ -1,6 +1,5 @@
 """Keeps uploads between their preview and the confirmation, where every web process can find them."""
 
-import re
 import secrets
 import shutil
 import time
@@ -10,10 +9,10 @@ from pathlib import Path
 
 from django.conf import settings
 
+from world.files.pieces import KEEP_SECONDS, is_ticket
 from world.files.text import File
 from world.models import Game
 
-KEEP_SECONDS = 24 * 60 * 60
 LARGE = ".large"
 
 
@@ -46,9 +45,12 @@ def look(game: Game, ticket: str) -> list[File]:
 @contextmanager
 def taken(game: Game, ticket: str) -> Iterator[list[File]]:
     """Empty if they were taken before, or have been discarded."""
+    if not is_ticket(ticket):
+        yield []
+        return
     try:
         # Of two clicks at once, one gets all the files and the other none.
-        kept = _folder(game, ticket if is_ticket(ticket) else "none")
+        kept = _folder(game, ticket)
         folder = kept.rename(kept.with_suffix(".taken"))
     except OSError:
         yield []
@@ -67,10 +69,6 @@ def discard(game: Game, ticket: str) -> None:
 
 def new_ticket() -> str:
     return secrets.token_hex(16)
-
-
-def is_ticket(text: str) -> bool:
-    return bool(re.fullmatch("[0-9a-f]{32}", text))
 
 
 def _read(folder: Path) -> list[File]:

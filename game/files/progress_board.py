@@ -13,8 +13,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
-from game.files.pending import is_ticket
 from world.engine.progress import SILENT, Progress, Step, reporting_to
+from world.files.pieces import is_ticket
 
 
 def with_progress(view: Callable[..., Any]) -> Callable[..., Any]:

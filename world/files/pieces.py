@@ -15,8 +15,12 @@ from django.utils.translation import gettext as _
 KEEP_SECONDS = 24 * 60 * 60
 
 
+def is_ticket(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{32}", text))
+
+
 def place_for(game_id: int, ticket: str) -> Path:
-    if not re.fullmatch("[0-9a-f]{32}", ticket):
+    if not is_ticket(ticket):
         raise ValidationError(_("Choose a file."))
     folder = Path(settings.DATA_DIR, "map-uploads")
     folder.mkdir(exist_ok=True)
@@ -52,10 +56,8 @@ def write(path: Path, offset: int, chunks: Iterable[bytes], max_bytes: int, too_
 def take(request: HttpRequest, game_id: int, max_bytes: int, too_large: str) -> HttpResponse:
     """Answers a POST with `?ticket=…&offset=…`."""
     try:
-        path, chunks = (
-            place_for(game_id, request.GET.get("ticket", "")),
-            iter(partial(request.read, 2**16), b""),
-        )
+        path = place_for(game_id, request.GET.get("ticket", ""))
+        chunks = iter(partial(request.read, 2**16), b"")
         write(path, int(request.GET["offset"]), chunks, max_bytes, too_large)
     except ValueError:
         return JsonResponse({"message": _broken_off().message}, status=422)
