@@ -47,12 +47,8 @@ def take_points(*, player: Player, points: Sequence[Sighting]) -> None:
         tracker, _is_new = Tracker.objects.select_for_update().get_or_create(player=player, defaults=first)
         fresh = _sort_in(tracker, points, now)
         tracker.save()
-    # A trail that ends in a base has the player stay there. So the rest of the buffer is waited for,
-    # or walking through would count as waiting.
-    if tracker.waiting and (
-        fresh or len(tracker.waiting) >= MOST_FIXES or not queries.is_time_counted(player)
-    ):
-        _judge(player, tracker)
+    if len(tracker.waiting) > (0 if fresh else 1):
+        _judge(player, tracker, may_go_on=not fresh)
     if fresh and not end and not _has_pda_said_more(player, fresh):
         follow_fix(player, fresh.fix)
 
@@ -87,15 +83,22 @@ def _sort_in(tracker: Tracker, points: Sequence[Sighting], now: datetime) -> Sig
     return last if is_fresh else None
 
 
-def _judge(player: Player, tracker: Tracker) -> None:
-    waiting: Packed = sorted(tracker.waiting)
+def _judge(player: Player, tracker: Tracker, *, may_go_on: bool = False) -> None:
+    """While the buffer may go on, its newest point is kept back as the one that follows."""
+    points: Packed = sorted(tracker.waiting)
+    waiting = points[:-1] if may_go_on else points
     before = _last_minute([one for one in tracker.tail if one[0] <= waiting[0][0]], until=waiting[0][0])
     for start in range(0, len(waiting), MOST_FIXES):
         part = before + waiting[start : start + MOST_FIXES]
+        following = unpack(points[min(start + MOST_FIXES, len(waiting)) :][:1])
         # The app can do nothing about either.
         with suppress(Refusal, AccessEnded):
             judge_trail(
-                player=player, sightings=unpack(part), waits_for_resume=False, is_continued=len(before) > 1
+                player=player,
+                sightings=unpack(part),
+                next_fix_at=following[0].at if following else None,
+                waits_for_resume=False,
+                is_continued=len(before) > 1,
             )
         before = _last_minute(part, until=part[-1][0])
     judged = set(map(tuple, waiting))

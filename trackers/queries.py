@@ -8,11 +8,7 @@ from django.utils.crypto import constant_time_compare
 
 from trackers.models import Tracker
 from world.access import tokens
-from world.engine.systems import declared
-from world.geo.fences import Watch
-from world.lives.models import DEAD, Life
 from world.models import Game, Player
-from world.tracking import crossings
 
 KEY = re.compile("([0-9a-f]{32})[a-z2-7]{32}")
 
@@ -37,10 +33,3 @@ def _takes_points(game: Game, now: datetime) -> bool:
 
 def last_point_at(player: Player) -> datetime | None:
     return Tracker.objects.filter(player=player).values_list("newest_at", flat=True).first()
-
-
-def is_time_counted(player: Player) -> bool:
-    """Whether it may matter how long they stay somewhere: in a base, or in a quest's area."""
-    watches = (watch for system in declared() for watch in system.watches if isinstance(watch, Watch))
-    is_inside = (crossings.stays_of(watch, player) for watch in watches if watch.takes_trails)
-    return Life.objects.filter(DEAD, player=player).exists() or any(is_inside)

@@ -15,10 +15,8 @@ from tests.support.server import GameMaster, Player
 # In metres. Their ground is far from the other bots', and all of it is sheltered from emissions.
 NORTH, ANOMALY_EAST, BASE_EAST = 1000, -100, 100
 DOSE_A_SECOND, FIXES = 5, 5
-# A crossing must outlast a busy server's answer, or no second dose could be told from a late arrival.
 CROSSING_SECONDS, STAY_SECONDS, BASE_WAIT_SECONDS = 8, 2, 1
-# Those that were answered fast enough for a second dose to show.
-TELLING_REPEATS = "trails repeated in time"
+REPEATS = "trails repeated"
 
 
 class Stopped(Exception):
@@ -84,15 +82,12 @@ class Wanderer(threading.Thread):
 
     def _cross_the_anomaly(self) -> None:
         ended_at, due = self._walk(CROSSING_SECONDS), CROSSING_SECONDS * DOSE_A_SECOND
-        # Ages count from a request's arrival. So two tries may lie as far apart as one took to arrive,
-        # and the server cannot tell that time from more of the walk.
-        tries, delay = self._send_trail(ANOMALY_EAST, CROSSING_SECONDS, ended_at)
-        # The dose began at 0, and is rounded down.
-        self._expect_dose(due - 1, due + (int(delay * DOSE_A_SECOND) if tries > 1 else 0))
-        # Again, under a new key.
-        delay = max(delay, self._send_trail(ANOMALY_EAST, CROSSING_SECONDS, ended_at)[1])
-        self._expect_dose(self._life["dose"], due + int(delay * DOSE_A_SECOND))
-        self.figures[TELLING_REPEATS] += delay < CROSSING_SECONDS - 1
+        # The second is a repeat under a new key.
+        for _twice in range(2):
+            self._send_trail(ANOMALY_EAST, CROSSING_SECONDS, ended_at)
+            # The dose began at 0, and is rounded down.
+            self._expect_dose(due - 1, due)
+        self.figures[REPEATS] += 1
 
     def _die(self) -> None:
         deaths = self._life["deaths"] + self._life["alive"]
@@ -121,8 +116,7 @@ class Wanderer(threading.Thread):
             raise Stopped
         return time.time()
 
-    def _send_trail(self, east: float, seconds: float, ended_at: float) -> tuple[int, float]:
-        """Answers the number of tries, and the longest that one can have taken to arrive."""
+    def _send_trail(self, east: float, seconds: float, ended_at: float) -> None:
         step, tried_at = seconds / (FIXES - 1), []
 
         def trail() -> Row:
@@ -132,14 +126,11 @@ class Wanderer(threading.Thread):
                 {**beside_the_spot(NORTH + number, east), "accuracy": 5, "ageSeconds": age}
                 for number, age in enumerate(ages)
             ]
-            return {"fixes": fixes}
+            return {"fixes": fixes, "phoneTime": (ended_at - seconds) * 1000}
 
         self._ask("POST", "trail", trail)
         self.figures["trails"] += 1
         self.figures["trails that took several tries"] += len(tried_at) > 1
-        # One that was hung up on may still be under way during the next.
-        over_at = [*tried_at[2:], time.time(), time.time()]
-        return len(tried_at), max(end - start for start, end in zip(tried_at, over_at, strict=False))
 
     def _expect_dose(self, least: int, most: int) -> None:
         dose = self._read_life()["dose"]

@@ -142,3 +142,33 @@ def test_an_entry_that_the_server_fails_on_steps_aside_but_an_outage_keeps_the_o
     status = None
     page.reload()
     expect(page.locator("#player-xp")).to_have_text("10 XP")
+
+
+def test_an_outbox_that_release_1_1_0_stored_is_sent(server, chromium):
+    gm = server.new_game()
+    (tag,) = gm.post("tags", {"count": 1, "xp": 5})["items"]
+    gm.call("PATCH", "game", {"hitButton": True})
+    player = gm.new_player()
+    page = chromium.phone(player.join_url, SPOT).page
+    now = page.evaluate("Date.now()")
+    stored = [
+        {"kind": "tag", "route": "tags/claim", "body": {"code": tag["code"]}, "id": tag["code"]},
+        {"kind": "hit", "route": "life/die", "body": {}},
+        {"kind": "sos", "route": "sos", "body": {"text": "Ankle"}, "id": "Ankle"},
+    ]
+    for number, entry in enumerate(stored, 1):
+        stamp = {"at": now, "stretch": "an earlier page", "serverAt": now}
+        entry |= {
+            "label": "Old",
+            "number": number,
+            "key": f"old-key-{number}",
+            "stamp": stamp,
+            "isLate": True,
+        }
+        name = f"outbox of {player.id} {entry['key']}"
+        page.evaluate("([name, entry]) => localStorage.setItem(name, JSON.stringify(entry))", [name, entry])
+    page.reload()
+    page.wait_for_function("() => !Object.keys(localStorage).some((name) => name.startsWith('outbox of'))")
+    me = player.get("me")["player"]
+    assert (me["xp"], me["alive"]) == (5, False)
+    assert [alert["text"] for alert in gm.get("alerts")["items"]] == ["Ankle"]

@@ -8,6 +8,7 @@ from tests.hazards.trail_cases import CASES, fixes_of, hazards_of
 from tests.support.areas import box
 from tests.support.factories import north
 from tests.support.server import SPOT
+from tests.support.services import wait_until
 from world.geo.geometry import Place
 
 HERE = Place(**SPOT)
@@ -78,6 +79,7 @@ def test_a_whole_story_with_no_signal(server, chromium):
     expect(page.locator("#shelter")).to_be_hidden(timeout=70_000)
     page.evaluate("(code) => { location.hash = `tag=${code}`; }", tag["code"])
     expect(phone.notices).to_contain_text("waits in your outbox")
+    wait_until(lambda: player.get("life").get("spared"), "the strike")
     assert player.get("life")["deaths"] == 0
 
     page.context.set_offline(False)
@@ -117,3 +119,25 @@ def test_a_sign_an_overruled_pda_and_the_question_after_an_emission(server, chro
     expect(death).to_contain_text("the emission caught you")
     console.goto("/admin/check-in/signs/")
     expect(console.locator(".sign")).to_contain_text(base["signCode"])
+
+
+def test_a_hit_on_the_way_through_a_base_cuts_the_trail_and_revives_nobody(server, chromium):
+    gm = server.new_game()
+    gm.call("PATCH", "game", {"hitButton": True})
+    place(gm, "base", "Outpost", -15, waitSeconds=20)
+    player = gm.new_player()
+    phone = chromium.phone(player.join_url, north(-30, HERE)._asdict())
+    page, trails = phone.page, []
+    page.on("request", lambda one: one.url.endswith("/api/trail") and trails.append(one.post_data_json))
+    lose_signal(phone)
+    for meters in range(-20, 61, 10):
+        phone.walk_to(north(meters, HERE)._asdict())
+        page.wait_for_timeout(1100)
+        if meters == 10:
+            page.locator("#hit").click()
+            page.locator("#dialog .button.danger").click()
+    page.wait_for_timeout(18_000)
+    page.context.set_offline(False)
+    page.wait_for_function("() => !Object.keys(localStorage).some((name) => /outbox of|trail \\d/.test(name))")
+    assert ["nextAgeSeconds" in trail for trail in trails[:2]] == [True, False]
+    assert (player.get("life")["alive"], gm.count_events("life.returned")) == (False, 0)

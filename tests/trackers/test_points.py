@@ -55,7 +55,8 @@ def test_a_buffer_doses_each_moment_once_and_leaves_one_event(app, clock, game, 
     walk(app, clock, 120)
     clock.shift(seconds=120)
     empty_buffer(app, 110, *[120] * 8)
-    assert state_of(player_api)["dose"] == 40
+    # The newest point waits for the next.
+    assert state_of(player_api)["dose"] == 35
     empty_buffer(app, 30, *[120] * 4)
     crossings.follow_fixes()
     assert state_of(player_api)["dose"] == 60
@@ -82,7 +83,7 @@ def test_what_waits_is_judged_once_the_app_is_quiet(app, clock, gm_api, player_a
     place(gm_api, "base", waitSeconds=20)
     ok(player_api.post("life/die"))
     clock.shift(seconds=600)
-    empty_buffer(app, 300, *[120] * 4)
+    empty_buffer(app, 300, *[120] * 2)
     judge_quiet_apps()
     assert not is_alive(player_api)
     clock.shift(seconds=5)

@@ -24,6 +24,10 @@ class Base:
     wait_seconds: int
     # As text. Empty for everyone.
     team_ids: Collection[str] = ()
+    # Over 0, the dead who have waited return together, every so many seconds.
+    wave_seconds: int = 0
+    # How often in a row one player may return here. None for no limit.
+    uses_in_a_row: int | None = None
 
     @cached_property
     def place(self) -> Place:
@@ -37,6 +41,9 @@ class Base:
 player_died = Signal[[Lock, Player], None]()
 # At a base, by their timer or by a marshal's word.
 player_returned = Signal[[Lock, Player], None]()
+# They cannot play until they are treated, or have died and returned.
+player_wounded = Signal[[Lock, Player], None]()
+player_treated = Signal[[Lock, Player], None]()
 # Given a game's id. Whenever its answer changes, a system calls `returning.bases_changed`.
 ask_bases = Signal[[int], Iterable[Base]]()
 # Whether a system can kill in this game, so that PDAs and the console show death.

@@ -16,6 +16,7 @@ from world.models.schedules import Schedule, Scheduled, ScheduleRange
 from world.models.standstills import Standstill
 from world.models.teams import ForTeams, Team, TeamXp
 from world.models.timed import Timed
+from world.models.trails import JudgedTime
 from world.models.wrong_guesses import WrongGuess
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "InPhase",
     "Item",
     "Job",
+    "JudgedTime",
     "Jump",
     "LastPosition",
     "LedgerLine",

@@ -19,7 +19,7 @@ from world.engine.lock import Lock, locked
 from world.engine.systems import System, declared
 from world.geo.belief import TRAIL_LENGTH, Sighting, Track
 from world.geo.fences import Fence, Inside, Terrain, Watch
-from world.models import Game, Player
+from world.models import Game, JudgedTime, Player
 from world.tracking import positions
 
 logger = logging.getLogger(__name__)
@@ -109,6 +109,10 @@ def _cross(watch: Watch, game_id: int, player_id: UUID, track: Track) -> None:
     with locked(game_id) as lock:
         player = lock.game.players.filter(pk=player_id).first()
         if player is None or not watch.is_on(lock.game, lock.now):
+            return
+        # The trail's stays come first. A later fix finds this crossing again.
+        trail = watch.takes_trails and JudgedTime.unfinished(player)
+        if trail and not trail.is_rest_overdue(lock.now):
             return
         cross(lock, watch, player, track, stays_of(watch, player))
 

@@ -10,17 +10,16 @@ from django.utils import timezone
 
 from world.actions.playing import GATE, require_not_over, require_running, turn_of
 from world.engine.batches import long_work
-from world.engine.lock import Lock
+from world.engine.lock import Lock, locked
 from world.engine.refusals import Code
 from world.engine.systems import declared
 from world.geo.belief import LONG_SILENCE, Sighting, Track, weigh
 from world.geo.fences import Inside, Watch
 from world.geo.fixes import Fix
-from world.models import Game, Player, Standstill
+from world.models import Game, JudgedTime, Player, Standstill
 from world.models.standstills import CLOCK_SLACK
 from world.rules import spans
 from world.tracking import crossings
-from world.trails.models import JudgedTime
 from world.trails.signals import Step, step_retraced, trail_ended
 
 MOST_FIXES = 2000
@@ -28,6 +27,8 @@ MOST_SPANS = 200
 ALREADY_JUDGED = "ALREADY_JUDGED"
 # Telling a watch of a stay costs queries, so that is done only this often, and as the stay ends.
 STAYED_EVERY = timedelta(seconds=10)
+# No request travels for longer. A larger difference means that the phone's clock was changed.
+SLOWEST_SECONDS = 300
 
 
 class Judgement(NamedTuple):
@@ -41,11 +42,13 @@ def judge_trail(
     player: Player,
     sightings: Sequence[Sighting],
     heard_at: datetime | None = None,
+    next_fix_at: datetime | None = None,
     waits_for_resume: bool = True,
     is_continued: bool = False,
 ) -> Judgement:
     """Fixes that were judged before only show where the next step began, so a trail may repeat its last few.
 
+    With `next_fix_at`, more follows: until it comes, no wait in a base runs past that time.
     In a pause it raises a `Refusal` that waits, unless the sender cannot send again.
     A trail that comes in many parts leaves one event, if all but the first say `is_continued`.
     """
@@ -53,6 +56,8 @@ def judge_trail(
     runs = list(_runs_in_play(game, player, sorted(sightings, key=lambda seen: seen.at), skipped))
     tracks = [track for run in runs for track in _believed(run, trusted=game.practice)]
     if not tracks:
+        with long_work(game.pk, by=player.name) as work:
+            _Replay(work.lock, player, reset_at=game.reset_at).finish(work.commits, next_fix_at)
         return Judgement(0, dict(skipped))
     first_at = tracks[0].believed.at
     # Only the game's own bars. What a dead player's steps count for is for each system to say.
@@ -63,13 +68,30 @@ def judge_trail(
     with long_work(game.pk, by=player.name) as work:
         replay = _Replay(work.lock, player, reset_at=game.reset_at)
         for track, after in zip_longest(tracks, tracks[1:]):
-            until = after.believed.at if after else work.lock.now
+            until = after.believed.at if after else next_fix_at or work.lock.now
             step = Step(track, until, heard_at or first_at, heard_at is not None)
             if not replay.take(step, after, work.commits):
                 skipped[ALREADY_JUDGED] += 1
             work.give_way()
-        replay.finish(work.commits, is_continued)
+        replay.finish(work.commits, next_fix_at, is_continued)
     return Judgement(len(tracks) - skipped[ALREADY_JUDGED], dict(+skipped))
+
+
+def travel_error(*, player: Player, first_at: datetime, phone_times: tuple[float, float]) -> timedelta:
+    """Ages count from a request's arrival. This much puts a trail on the same times as one that it overlaps.
+
+    `phone_times` are those of its first and its last fix, in seconds by the phone's own clock.
+    """
+    (first, last), offset = phone_times, first_at.timestamp() - phone_times[0]
+    with locked(player.game_id):
+        judged, _is_new = JudgedTime.objects.get_or_create(player=player)
+        error = judged.phone_offset - offset
+        if judged.phone_time is not None and first <= judged.phone_time and abs(error) <= SLOWEST_SECONDS:
+            judged.phone_time = max(judged.phone_time, last)
+        else:
+            judged.phone_time, judged.phone_offset, error = last, offset, 0
+        judged.save()
+    return timedelta(seconds=error)
 
 
 def _runs_in_play(
@@ -125,6 +147,10 @@ class _Replay:
         if not self._count:
             self._take_out_stays_after(seen.at)
         self._count += 1
+        if self._is_held:
+            # These steps are the rest that was waited for.
+            JudgedTime.objects.filter(player=self._player).update(next_fix_at=None)
+            self._is_held = False
         self._put_back_stays(seen.at)
         self._lock.happened_at = seen.at
         for watch in self._watches:
@@ -135,14 +161,25 @@ class _Replay:
         since = before.at if before and seen.at - before.at <= LONG_SILENCE else seen.at
         joined = spans.joined(self._judged.spans, since.timestamp(), seen.at.timestamp())
         self._judged.spans = spans.at_most(joined, MOST_SPANS)
+        # Play may go on before the next step.
+        self._judged.next_fix_at, self._judged.told_at = step.until, self._lock.now
         self._lock.before_commit(_save, self._judged)
         return True
 
-    def finish(self, commits: int, is_continued: bool) -> None:
-        if self._count and self._catch_up(commits):
+    def finish(self, commits: int, next_fix_at: datetime | None, is_continued: bool = False) -> None:
+        if not self._catch_up(commits):
+            return
+        # A slow copy of an earlier part must not announce what has come since.
+        if next_fix_at and spans.holds(self._judged.spans, next_fix_at.timestamp()):
+            if not self._count:
+                return
+            next_fix_at = None
+        if self._count or next_fix_at or self._is_held:
+            self._judged.next_fix_at, self._judged.told_at = next_fix_at, self._lock.now
+            self._judged.save()
             self._put_back_stays(None)
             self._lock.happened_at = None
-            if not is_continued:
+            if self._count and not is_continued:
                 self._lock.emit("trail.judged", self._player, player=self._player, fixes=self._count)
             trail_ended.send(self._lock, self._player)
 
@@ -154,6 +191,7 @@ class _Replay:
                 return False
             self._commits, self._player = commits, present
             self._judged = JudgedTime.objects.filter(player=present).first() or JudgedTime(player=present)
+            self._is_held = self._judged.next_fix_at is not None
             self._stays = {watch: crossings.stays_of(watch, present) for watch in self._watches}
         return True
 

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Annotated
 
 from django.utils import timezone
@@ -29,6 +29,10 @@ class Trail(PlayerBody):
     offline_seconds: Age | None = Field(
         None, description="How long ago the phone last heard from the server, before these fixes."
     )
+    next_age_seconds: Age | None = Field(None, description="The age of the next fix, if more follows.")
+    phone_time: Annotated[float, Field(strict=True, ge=0, le=1e14)] | None = Field(
+        None, description="When the oldest fix was taken, in milliseconds by the phone's own clock."
+    )
 
 
 class TrailOut(TypedDict):
@@ -40,11 +44,25 @@ class TrailOut(TypedDict):
 @player_router.post("trail", response=TrailOut)
 def send_trail(request: PlayerRequest, body: Trail) -> TrailOut:
     """The fixes that a phone kept with no signal. They are judged by when they happened, and not stored."""
-    now = timezone.now()
-    sightings = [
-        Sighting(Fix(one.latitude, one.longitude, one.accuracy), now - timedelta(seconds=one.age_seconds))
-        for one in body.fixes
-    ]
-    heard_at = None if body.offline_seconds is None else now - timedelta(seconds=body.offline_seconds)
-    judged, skipped = actions.judge_trail(player=request.auth, sightings=sightings, heard_at=heard_at)
+    now = counted_from = timezone.now()
+    if body.fixes and body.phone_time is not None:
+        ages, first = [one.age_seconds for one in body.fixes], body.phone_time / 1000
+        counted_from += actions.travel_error(
+            player=request.auth,
+            first_at=now - timedelta(seconds=max(ages)),
+            phone_times=(first, first + max(ages) - min(ages)),
+        )
+
+    def moment(age: float) -> datetime:
+        return min(counted_from - timedelta(seconds=age), now)
+
+    judged, skipped = actions.judge_trail(
+        player=request.auth,
+        sightings=[
+            Sighting(Fix(one.latitude, one.longitude, one.accuracy), moment(one.age_seconds))
+            for one in body.fixes
+        ],
+        heard_at=None if body.offline_seconds is None else moment(body.offline_seconds),
+        next_fix_at=None if body.next_age_seconds is None else moment(body.next_age_seconds),
+    )
     return {"judged": judged, "skipped": skipped}

@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from world.models import Game
-from world.trails.models import JudgedTime
+from world.models import Game, JudgedTime
 
 
 def no_moment_twice(game: Game) -> Iterator[str]:

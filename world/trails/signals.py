@@ -11,7 +11,7 @@ class Step(NamedTuple):
     """One believed fix of a trail."""
 
     track: Track
-    # When the next came. For the last, now.
+    # When the next came. For the last of all, now.
     until: datetime
     # When the PDA last heard from the server. The player cannot know of what changed later.
     heard_at: datetime

@@ -8,7 +8,7 @@ from itertools import chain, islice, repeat
 from benchmarks.faults.results import Outcome
 from benchmarks.faults.run import Trial
 from benchmarks.faults.stacks import LOST_ANSWERS, POWER_CUT, Embedded, FullStack
-from benchmarks.faults.wanderer import TELLING_REPEATS
+from benchmarks.faults.wanderer import REPEATS
 from tests.support.services import wait_until
 
 PATIENCE_SECONDS = 300
@@ -40,7 +40,7 @@ CONTROLS = {
     "stock": Control("shelves_never_empty", ("below zero", "sold more than there was"), {"trades": 15}),
     "slots": Control("slots_lie_beyond_the_bag", ("which no bag has",), {"tags": 1}),
     "lives": Control("deaths_are_not_counted", ("but the history says",), {"deaths": 4}),
-    "trails": Control("judged_time_is_forgotten", ("dosed twice",), {TELLING_REPEATS: 2}),
+    "trails": Control("judged_time_is_forgotten", ("dosed twice",), {REPEATS: 2}),
     "signs": Control("signs_start_no_wait", ("lost a confirmed scan",), {"signs scanned": 1}),
     "npc": Control("a_point_misses_its_npcs_death", ("out of order|needed a repair",), {"kills": 2}),
     "pools": Control("pools_draw_too_many", ("over its cap",)),

@@ -11,7 +11,10 @@ ON_TIME = timedelta(seconds=2)
 
 def timer_then(lock: Lock) -> datetime:
     """The timers' clock at the moment that is being judged."""
-    moment = lock.happened_at
+    return timer_at(lock, lock.happened_at)
+
+
+def timer_at(lock: Lock, moment: datetime | None) -> datetime:
     if moment is None or moment >= lock.timer_now:
         return lock.timer_now
     return moment + timedelta(seconds=Standstill.seconds_between(lock.game, moment, lock.timer_now))

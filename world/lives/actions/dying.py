@@ -43,6 +43,8 @@ def life_of(lock: Lock, player: Player) -> Life:
                 settle(lock, life)
         finally:
             lock.happened_at = happened_at
+    # The sweep may have put off a wait that a trail holds.
+    life.wait_until(life.timer_at)
     _settle_if_due(lock, life)
     return life
 

@@ -10,15 +10,18 @@ from world.geo.belief import Sighting, Track
 from world.geo.fences import Fence, Region, SignFence, Watch
 from world.geo.fixes import WORST_USABLE_ACCURACY
 from world.lives.actions import backlog
-from world.lives.actions.clocks import time_of_day, timer_then
+from world.lives.actions.clocks import time_of_day, timer_at, timer_then
 from world.lives.models import DEAD, BaseStay, Life, PastDeath
 from world.lives.signals import Base, ask_bases, player_returned
-from world.models import Game, Player
+from world.models import Game, JudgedTime, Player
 from world.models.events import Recipients
+from world.models.standstills import CLOCK_SLACK
 from world.tracking import crossings, positions
 
 # Begins the fence's key in a stay that began with a scan of the base's sign.
 BY_SIGN = "sign "
+# How often the sweep looks at a wait that is over, unless the rest of a trail says otherwise.
+LOOK_AGAIN = timedelta(seconds=10)
 
 
 class BaseFence(Fence):
@@ -36,15 +39,33 @@ def bases_of(game_id: int) -> list[Base]:
 
 def settle(lock: Lock, life: Life) -> None:
     """Up to the moment that is being judged. A wait that was over by then is not planned again."""
-    then, returns_at = timer_then(lock), life.timer_at
-    if life.alive or not (returns_at and returns_at <= then):
+    returns_at = life.timer_at
+    if life.alive or not _is_over(lock, life, returns_at):
         returns_at = None if life.alive else plan(lock, life)
-    if returns_at and returns_at <= then and (lock.happened_at or not lock.game.over_since(lock.now)):
+    is_in_time = lock.happened_at or not lock.game.over_since(lock.now)
+    if returns_at and is_in_time and _is_over(lock, life, returns_at):
         assert life.died_at
         bring_back(lock, life, "life.returned", time_of_day(lock, returns_at, not_before=life.died_at))
     else:
         life.wait_until(returns_at)
+        if returns_at and returns_at <= lock.timer_now and not (lock.happened_at or life.backlog):
+            life.due_at = lock.now + LOOK_AGAIN
         save(life)
+
+
+def _is_over(lock: Lock, life: Life, returns_at: datetime | None) -> bool:
+    """While more of a trail follows, a wait that began in it has lasted only until its next fix."""
+    if returns_at is None or returns_at > timer_then(lock):
+        return False
+    trail = JudgedTime.unfinished(life.player) if life.at_base_since else None
+    if trail is None or life.at_base_since is None:
+        return True
+    if not life.at_base_since <= timer_at(lock, trail.next_fix_at) < returns_at:
+        return True
+    # The rest may never come, as from a phone that is lost. Then it is enough to be seen there.
+    track = positions.track_of(life.player_id)
+    fence = crossings.fences_of(BASES, lock.game).get(life.base_key)
+    return bool(track and fence and trail.is_rest_overdue(track.believed.at) and fence.holds(track))
 
 
 def save(life: Life) -> None:
@@ -105,9 +126,11 @@ def arrive_by_sign(lock: Lock, player: Player, base_key: str) -> None:
     key, moment = BY_SIGN + base_key, lock.happened_at or lock.now
     BaseStay.objects.filter(player=player, fence__startswith=BY_SIGN).exclude(fence=key).delete()
     stay, _is_new = BaseStay.objects.get_or_create(player=player, fence=key, defaults={"since": moment})
+    # An outbox goes out in order, so no older fix is still to come.
+    JudgedTime.objects.filter(player=player, next_fix_at__lt=moment - CLOCK_SLACK).update(next_fix_at=None)
     follow_player(lock, player)
     track, fence = positions.track_of(player.pk), crossings.fences_of(BASES, lock.game).get(key)
-    if track and fence and fence.has_left(track, stay.since):
+    if track and fence and fence.has_left(track, stay.since) and not JudgedTime.unfinished(player):
         # The scan arrived late, and they have been seen elsewhere since.
         lock.happened_at = track.believed.at
         stay.delete()
@@ -127,19 +150,22 @@ def plan(lock: Lock, life: Life) -> datetime | None:
     assert life.dead_since
     is_out = life.lives_left(lock.game.lives) == 0
     bases = [] if is_out else [one for one in lock.recall(bases_of) if one.is_for(life.player.team_id)]
-    base = _base_around(life.player_id, bases) if bases else None
+    base, since = _base_around(life.player_id, bases) if bases else (None, None)
     life.base_key = base.key if base else ""
-    arrival = max(timer_then(lock), life.dead_since) if base else None
+    # A hit that is sent late may be from before they came here.
+    arrival = max(timer_then(lock), timer_at(lock, since), life.dead_since) if base else None
     life.at_base_since = arrival and min(life.at_base_since or arrival, arrival)
     if base and life.at_base_since:
         return life.at_base_since + timedelta(seconds=base.wait_seconds)
     return None if bases or is_out else life.dead_since + timedelta(seconds=lock.game.return_seconds)
 
 
-def _base_around(player_id: UUID, bases: list[Base]) -> Base | None:
-    inside = set(BaseStay.objects.filter(player_id=player_id).values_list("fence", flat=True))
-    around = (base for base in bases if {base.key, BY_SIGN + base.key} & inside)
-    return min(around, key=lambda base: base.wait_seconds, default=None)
+def _base_around(player_id: UUID, bases: list[Base]) -> tuple[Base | None, datetime | None]:
+    """With the time since which they have been there."""
+    stays = BaseStay.objects.filter(player_id=player_id).order_by("-since").values_list("fence", "since")
+    since = {key.removeprefix(BY_SIGN): moment for key, moment in stays}
+    base = min((one for one in bases if one.key in since), key=lambda one: one.wait_seconds, default=None)
+    return base, since[base.key] if base else None
 
 
 def _fences(game: Game) -> Iterator[Fence]:

@@ -17,6 +17,7 @@ import { currentFix } from "./gps.js";
  * @typedef {[number, number, number, number]} Kept latitude, longitude, accuracy and `at`
  * @typedef {{stamp: import("../clock/steady-clock.js").Stamp, heardAt: number, fixes: Kept[]}} Page
  *   Each is stored by itself, so that a new fix rewrites little.
+ * @typedef {{page: Page, fixes: Kept[]}} Part
  */
 
 const [MOVING_MS, STILL_MS, LEAST_STEP_METERS] = [2000, 5000, 3];
@@ -38,9 +39,11 @@ let pages = [];
 let unheard = [];
 /** @type {Sighting | null} */
 let last = null;
-/** @type {{page: Page, fixes: Kept[]} | null} */
+/** @type {Part | null} */
 let lastSent = null;
 let [isSending, faults, heldUntil] = [false, 0, 0];
+/** The time of the fix that the server knows to be next. @type {number | undefined} */
+let announced;
 
 /**
  * @param {() => unknown} isNeeded a trail is kept only while something in the game goes by it
@@ -91,8 +94,15 @@ function note() {
   flush();
 }
 
-/** @param {Page} page @param {Kept[]} fixes */
-async function withAges(page, fixes) {
+/** The first fix that these parts leave for a later request. @param {Part[]} parts @returns {Part | undefined} */
+function firstAfter(parts) {
+  const last = parts[parts.length - 1]?.fixes.slice(-1)[0][3] ?? -Infinity;
+  const page = pages.find(({ fixes }) => fixes[fixes.length - 1][3] > last);
+  return page && { page, fixes: page.fixes.filter((kept) => kept[3] > last).slice(0, 1) };
+}
+
+/** @param {Part} part */
+async function withAges({ page, fixes }) {
   const seconds = await secondsSince(page.stamp);
   const ageOf = (/** @type {number} */ at) => +Math.max(seconds - (at - page.stamp.at) / 1000, 0).toFixed(3);
   return {
@@ -114,10 +124,15 @@ async function sendSome() {
     .filter((page) => Math.abs(page.heardAt - pages[0].heardAt) <= MOVING_MS)
     .map((page) => ({ page, fixes: page.fixes.filter((kept) => kept[3] <= until) }))
     .filter(({ fixes }) => fixes.length);
-  if (!parts.length) return false;
-  const before = lastSent?.page.heardAt === parts[0].page.heardAt ? [lastSent] : [];
-  const aged = await Promise.all([...before, ...parts].map(({ page, fixes }) => withAges(page, fixes)));
-  const body = { fixes: aged.flatMap(({ fixes }) => fixes), offlineSeconds: aged[0].offlineSeconds };
+  if (!parts.length && announced === oldestAt()) return false;
+  const all = parts.length && lastSent?.page.heardAt === parts[0].page.heardAt ? [lastSent, ...parts] : parts;
+  const [aged, next] = [await Promise.all(all.map(withAges)), firstAfter(all)];
+  const body = {
+    fixes: aged.flatMap(({ fixes }) => fixes),
+    offlineSeconds: aged[0]?.offlineSeconds,
+    phoneTime: all[0]?.fixes[0][3],
+    nextAgeSeconds: next && (await withAges(next)).fixes[0].ageSeconds,
+  };
   // It needs no key: the server counts no moment twice.
   const answer = await sendQueued("trail", body, undefined, TIMEOUT_MS);
   if (!answer) return false;
@@ -137,7 +152,7 @@ async function sendSome() {
     else forget(nameOf(page));
     lastSent = { page, fixes: fixes.slice(-OVERLAP) };
   }
-  [pages, faults] = [pages.filter((page) => page.fixes.length), 0];
+  [pages, faults, announced] = [pages.filter((page) => page.fixes.length), 0, next?.fixes[0][3]];
   return true;
 }
 
@@ -157,7 +172,8 @@ const oldestAt = () => (faults >= MOST_FAULTS ? Infinity : (pages[0]?.fixes[0]?.
 /** @type {import("../outbox.js").Queue} */
 const queue = {
   oldestAt,
-  holdsOlder: (at) => oldestAt() < at,
+  // What was done before a fix waits until the server knows of that fix, or a wait in a base would run past it.
+  holdsOlder: (at) => oldestAt() < at || (oldestAt() < Infinity && announced !== oldestAt()),
   waiting() {
     if (!pages.length) return null;
     const minutes = Math.max(Math.round((stamp().at - pages[0].fixes[0][3]) / 60_000), 1);
