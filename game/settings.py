@@ -20,7 +20,18 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 
 # A system is an installed app that has a module `system`.
 SYSTEM_APPS = environment.system_apps(
-    ["artifacts", "spawns", "collectibles", "alerts", "tags", "landmarks", "traders", "hazards", "trackers"]
+    [
+        "artifacts",
+        "spawns",
+        "collectibles",
+        "alerts",
+        "tags",
+        "landmarks",
+        "traders",
+        "hazards",
+        "control_points",
+        "trackers",
+    ]
 )
 
 # The limits are also database constraints: changing one needs a migration.

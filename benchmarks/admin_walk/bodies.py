@@ -15,7 +15,7 @@ def bodies(ids: dict[str, Any]) -> dict[str, dict[str, Any]]:
     renamed = (
         "players/{player_id} teams/{team_id} crew/{member_id} phases/{phase_id} artifacts/{artifact_id} "
         "pools/{pool_id} spawn-points/{point_id} landmarks/{landmark_id} traders/{trader_id} "
-        "hazards/{hazard_id}"
+        "hazards/{hazard_id} control-points/{control_point_id}"
     )
     return {
         **dict.fromkeys(("players", "teams", "phases", "artifact-types", "pools", "npc-templates"), named),
@@ -38,6 +38,9 @@ def bodies(ids: dict[str, Any]) -> dict[str, dict[str, Any]]:
         "spawn-points": here | {"templateId": ids["template_id"]},
         "tags": {"text": "New"},
         "landmarks": named | here,
+        "control-points": named | here,
+        "control-points/{control_point_id}/owner": {"teamId": ids["team_id"]},
+        "teams/{team_id}/points": {"amount": 5, "reason": "Flag"},
         "traders": named | here,
         "hazards": named | {"kind": "base", "geometry": box(20, 20, 29, 29)},
         "timed-messages": {"text": "New", "at": later},

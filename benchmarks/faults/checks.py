@@ -16,7 +16,7 @@ from tests.support.services import wait_until
 SETTLE_SECONDS = 30
 DUMP_EVENTS = (
     "import json; print(json.dumps(list(Event.objects.order_by('number')"
-    ".values('kind', 'subject_id', 'player_id', 'data')), default=str))"
+    ".values('at', 'kind', 'subject_id', 'player_id', 'data')), default=str))"
 )
 GAINS = ("artifact.picked_up", "npc.slain", "collectible.taken", "tag.claimed")
 # Each of the first starts a timer, which one of the second ends.
@@ -152,5 +152,6 @@ def books(match: Match, events: list[Row]) -> Iterator[str]:
     yield from secrets(match, events)
     yield from match.market.problems([bot.player for bot in match.bots], events)
     yield from match.marshal.problems()
+    yield from match.domination.problems(events)
     for wanderer in match.wanderers:
         yield from wanderer.problems(events)

@@ -10,6 +10,7 @@ from random import Random
 from typing import Self
 
 from benchmarks.faults.bot import BEAT_SECONDS, ROOM, Bot
+from benchmarks.faults.domination import Domination
 from benchmarks.faults.link import Link
 from benchmarks.faults.market import SHOWING_SECONDS, Market
 from benchmarks.faults.marshal import Marshal
@@ -60,6 +61,7 @@ class Match:
             if bot.player in self.story.outsiders:
                 bot.phone.secrecy = Secrecy(SECRET)
         self.wanderers = enlist(self.gm, self.wanderer_count, seed, self.violations, self._over)
+        self.domination = Domination(self.gm, self.link, seed)
         self._began = time.monotonic()
         self._threads = [
             threading.Thread(target=self._direct),
@@ -70,12 +72,16 @@ class Match:
 
     @property
     def links(self) -> list[Link]:
-        return [self.link, *(one.link for one in (*self.bots, *self.wanderers))]
+        return [
+            self.link,
+            *self.domination.sides.values(),
+            *(one.link for one in (*self.bots, *self.wanderers)),
+        ]
 
     def figures(self) -> Counter[str]:
         """What was acknowledged so far."""
         # Copies, since other threads go on counting.
-        figures = self.market.figures.copy() + self.marshal.figures.copy()
+        figures = self.market.figures.copy() + self.marshal.figures.copy() + self.domination.figures.copy()
         for link in self.links:
             figures += link.figures.copy()
         for wanderer in self.wanderers:
@@ -158,6 +164,7 @@ class Match:
                 self._skip_time()
                 self.link.send(*self.story.next_turn())
                 self.marshal.work()
+                self.domination.capture()
 
     def _skip_time(self) -> None:
         self.link.post("game/fast-forward", {"seconds": SKIP_SECONDS})

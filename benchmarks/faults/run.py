@@ -104,6 +104,7 @@ class Trial:
         with match.at_rest():
             found.extend(checks.everything_returns(match))
             self._check_maps()
+            match.domination.stop()
             read_at, events = datetime.now(UTC), checks.history(match)
             found.extend([*checks.timers_fired_once(events), *checks.audit(match)])
             found.extend(checks.books(match, events))

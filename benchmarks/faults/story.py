@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import cycle
 from typing import Any
 
+from benchmarks.faults.domination import FIGHTERS
 from benchmarks.faults.link import Row
 from tests.support.server import GameMaster, Player
 
@@ -50,6 +51,7 @@ class Story:
             if starts[phase["id"]] != 1 and datetime.fromisoformat(phase["startsAt"]) < overdue:
                 yield f"{phase['name']} started {starts[phase['id']]} times"
         board = self.gm.get("scoreboard")
+        board["teams"] = [team for team in board["teams"] if team["name"] not in FIGHTERS]
         # A team scores a shared quest once, however many members it pays.
         alone = sum(event["subject_id"] != self.shared for event in done)
         together = sum(event["kind"] == "progress.team_completed" for event in events)

@@ -67,6 +67,7 @@ def _check(day: Day) -> None:
         problems = list(checks.audit(day))
         print(f"audit: {f'{len(problems)} problems' if problems else 'in order'}", flush=True)
         day.violations.extend([*problems, *checks.maps(day)])
+        day.domination.stop()
         events = checks.history(day)
         day.violations.extend(checks.books(day, events))
         print(

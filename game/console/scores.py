@@ -14,7 +14,7 @@ from world.engine.systems import ScoreColumn, declared
 from world.models import Game
 from world.money.queries import has_money
 from world.quests.models import QuestRun
-from world.scores.queries import standings, team_standings
+from world.scores.queries import lines_of, standings, team_standings
 from world.surfaces.views import game_page, show, spreadsheet
 
 
@@ -91,7 +91,7 @@ def _table(game: Game) -> dict[str, Any]:
 @game_page
 @needs(LOOK)
 def scoreboard(request: HttpRequest, game: Game) -> HttpResponse:
-    return show(request, "console/scoreboard.html", _("Scoreboard"), **_table(game))
+    return show(request, "console/scoreboard.html", _("Scoreboard"), **_table(game), lines=lines_of(game))
 
 
 @game_page

@@ -5,6 +5,7 @@ from django.db import transaction
 
 from artifacts.actions.placing import spawn_artifact
 from artifacts.models import ArtifactType
+from control_points.actions.editing import create_point as create_control_point
 from game.demo import picture
 from game.demo.picture import place_at
 from game.demo.rooms import add_rooms
@@ -57,6 +58,7 @@ def create_demo() -> Game:
     add_landmarks(game)
     add_trader(game)
     add_hazards(game)
+    create_control_point(game=game, name="Radio mast", **place_at(320, 420)._asdict())
     return game
 
 

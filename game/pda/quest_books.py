@@ -44,6 +44,7 @@ class QuestState(TypedDict):
     rewardWaiting: bool
     # The rest is there only where it applies.
     rewardMoney: NotRequired[int]
+    rewardPoints: NotRequired[int]
     ordered: NotRequired[bool]
     assigned: NotRequired[bool]
     # The progress is that of the player's team.
@@ -90,6 +91,8 @@ class QuestBook(Record):
         }
         if quest.reward_money and pays:
             state["rewardMoney"] = quest.reward_money
+        if quest.reward_points and self.player.team_id:
+            state["rewardPoints"] = quest.reward_points
         if quest.ordered:
             state["ordered"] = True
         if quest.assigned:

@@ -66,7 +66,10 @@ def rehearse(
         **_if_any(
             problems=[*sentences(flaws), *_obstacles(crowd, list(crowd.obstacles))],
             deaths=sum(one.deaths for one in crowd.walkers),
-            assumptions=list(_assumptions(script, prospects)),
+            assumptions=[
+                *_assumptions(script, prospects),
+                *(note for part, set_up in script.set_ups.items() for note in part.notes(script, set_up)),
+            ],
         ),
     }
 

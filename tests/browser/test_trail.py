@@ -138,6 +138,8 @@ def test_a_hit_on_the_way_through_a_base_cuts_the_trail_and_revives_nobody(serve
             page.locator("#dialog .button.danger").click()
     page.wait_for_timeout(18_000)
     page.context.set_offline(False)
-    page.wait_for_function("() => !Object.keys(localStorage).some((name) => /outbox of|trail \\d/.test(name))")
+    page.wait_for_function(
+        "() => !Object.keys(localStorage).some((name) => /outbox of|trail \\d/.test(name))"
+    )
     assert ["nextAgeSeconds" in trail for trail in trails[:2]] == [True, False]
     assert (player.get("life")["alive"], gm.count_events("life.returned")) == (False, 0)

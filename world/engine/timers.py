@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from world.db import bulk, outages
 from world.engine.lock import Lock, locked
+from world.engine.signals import Signal
 from world.engine.systems import System, with_timers
 from world.models import Game, Timed
 from world.models.games import is_past_its_end
@@ -33,6 +34,9 @@ BATCH_SECONDS = 0.1
 RETRY_AFTER = timedelta(seconds=30)
 PLAYER_SWEEP_INTERVAL = timedelta(seconds=1)
 EVERY_ROW = Q()
+
+# For times on the timers' clock in rows that have no deadline: add this much to them.
+timers_moved = Signal[[Lock, timedelta], None]()
 
 _last_player_sweep: dict[int, datetime] = {}
 _running_sweeps: dict[tuple[str, int, Q], threading.Lock] = {}
@@ -106,6 +110,7 @@ def move_timers(lock: Lock, shift: timedelta) -> None:
         timed = rows.exclude(timer_at=None)
         timed.update(timer_at=F("timer_at") + shift)
         timed.update(due_at=Least("timer_at", Coalesce("calendar_at", "timer_at")))
+    timers_moved.send(lock, shift)
 
 
 def _let_others_in() -> None:

@@ -66,6 +66,8 @@ RADIUS = Column(
     header_units="m meter meters metres м",
     unit=r"m|meters?|metres?|м",
 )
+WAIT_SECONDS = Column("wait_seconds", unit=SECONDS, rare=True)
+USES_IN_A_ROW = Column("uses_in_a_row", rare=True)
 STARTS_AT = Column("starts_at", Holds.TIME)
 EXPIRES_AT = Column("expires_at", Holds.TIME)
 ENABLED = Column("enabled", Holds.FLAG)

@@ -39,6 +39,12 @@ class Quest(ForTeams, InPhase, Timed):
     description = models.TextField(_("description"), max_length=2000, blank=True)
     reward_xp = models.IntegerField(_("reward XP"), default=0, validators=within(XP))
     reward_money = models.IntegerField(_("reward money"), default=0, validators=within(MONEY))
+    reward_points = models.IntegerField(
+        _("reward points for the team"),
+        default=0,
+        validators=within(XP),
+        help_text=_("Each time a member finishes it, or the team if it is shared."),
+    )
     reward_item = models.ForeignKey(
         Item,
         models.RESTRICT,
@@ -49,7 +55,9 @@ class Quest(ForTeams, InPhase, Timed):
         help_text=_("If the bag is full, it waits for a free slot."),
     )
     repeatable = models.BooleanField(
-        _("repeatable"), default=False, help_text=_("A player may accept it again after finishing it.")
+        _("repeatable"),
+        default=False,
+        help_text=_("A player may accept it again. If marshals only confirm it, it starts again by itself."),
     )
     opens_at = models.DateTimeField(_("opens"), null=True, blank=True, help_text=_("Empty: at once."))
     closes_at = models.DateTimeField(

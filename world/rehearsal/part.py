@@ -51,5 +51,7 @@ class Part(Generic[SetUp]):
     goods: Mapping[str, Callable[[Script, SetUp, tuple[str, ...]], Goods]] = field(default_factory=dict)
     # What an errand costs a player. It is not asked if `read` returned nothing.
     danger: Callable[[Script, SetUp, Errand], Danger | None] | None = None
+    # Sentences for the head of the report, on what is not played.
+    notes: Callable[[Script, SetUp], Iterable[str]] = lambda script, set_up: ()
     # The model of each kind of spot, for links from the report to the admin.
     models: Mapping[str, type[Model]] = field(default_factory=dict)

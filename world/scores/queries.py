@@ -1,12 +1,23 @@
 """Who is ahead. The scoreboard, its spreadsheet and each player's result all come from here."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Sum
+from django.db.models import F, FilteredRelation, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from world.models import BagEntry, Game, Team
+from world.scores.models import Holding, PointsLine
+
+IS_HELD = Q(holdings__since__isnull=False)
+TERMS = ("since", "per_minute", "remainder")
+MOST_TIMES = 200
+# The scores were the same this long before they were noted to differ.
+NOTED_EVERY = timedelta(seconds=20)
 
 
 @dataclass(frozen=True)
@@ -25,6 +36,17 @@ class TeamStanding:
     team: Team
     rank: int
     score: int
+    # The names of what it holds now.
+    holds: list[str]
+
+
+class Line(NamedTuple):
+    # None for what a holding has earned so far.
+    at: datetime | None
+    team: Team
+    amount: int
+    reason: str
+    actor: str = ""
 
 
 def standings(game: Game) -> list[Standing]:
@@ -47,14 +69,58 @@ def standings(game: Game) -> list[Standing]:
 def team_standings(game: Game) -> list[TeamStanding]:
     """Equal teams share a rank."""
     scores = _team_scores(game)
-    counted = game.teams.annotate(given=Sum("points_lines__amount", default=0)).order_by("name")
-    teams = [(team, scores.get(team.pk, 0) + team.given) for team in counted]
+    # In one statement, or a capture in between would count twice or not at all.
+    given = PointsLine.objects.filter(team=OuterRef("pk")).values("team").annotate(sum=Sum("amount"))
+    counted: Any = game.teams.annotate(
+        given=Subquery(given.values("sum")), held=FilteredRelation("holdings", condition=IS_HELD)
+    )
+    totals: dict[Team, int] = {}
+    holds = defaultdict(list)
+    for team in counted.annotate(**{name: F(f"held__{name}") for name in TERMS}, what=F("held__name")):
+        totals.setdefault(team, scores.get(team.pk, 0) + (team.given or 0))
+        if team.since:
+            held = Holding(**{name: getattr(team, name) for name in TERMS})
+            totals[team] += held.earned(game.timer_clock(timezone.now()))[0]
+            holds[team].append(team.what)
+    teams = list(totals.items())
     teams.sort(key=lambda row: row[1], reverse=True)
     ranks: dict[int, int] = {}
     return [
-        TeamStanding(team, ranks.setdefault(score, place), score)
+        TeamStanding(team, ranks.setdefault(score, place), score, sorted(holds[team]))
         for place, (team, score) in enumerate(teams, 1)
     ]
+
+
+def held_in(game: Game) -> QuerySet[Holding]:
+    return Holding.objects.filter(game=game, since__isnull=False).select_related("team")
+
+
+def holders(game: Game) -> dict[str, UUID]:
+    """By the key that `set_holder` was given."""
+    return dict(held_in(game).values_list("key", "team_id"))
+
+
+def lines_of(game: Game, team: Team | None = None) -> list[Line]:
+    """Where every point came from, newest first."""
+    whose, until = Q(team=team) if team else Q(team__game=game), game.timer_clock(timezone.now())
+    earning = (Line(None, one.team, one.earned(until)[0], one.name) for one in held_in(game).filter(whose))
+    booked = PointsLine.objects.filter(whose).select_related("team").order_by("-pk")
+    return [
+        *(line for line in earning if line.amount),
+        *(Line(one.at, one.team, one.amount, one.reason, one.actor) for one in booked),
+    ]
+
+
+def score_history(game: Game) -> list[tuple[datetime, dict[str, int]]]:
+    """Oldest first, from nothing to now. A team that is left out has 0."""
+    now, noted = timezone.now(), list(game.past_scores.order_by("pk").values_list("at", "scores"))
+    present = {str(one.team.pk): one.score for one in team_standings(game)}
+    history: list[tuple[datetime, dict[str, int]]] = []
+    for at, scores in [*noted, (game.over_since(now) or now, present)]:
+        if not history or at - history[-1][0] > 2 * NOTED_EVERY:
+            history.append((at - NOTED_EVERY, history[-1][1] if history else {}))
+        history.append((at, scores))
+    return [*history[: -1 : len(history) // MOST_TIMES + 1], history[-1]]
 
 
 def _player_scores(game: Game) -> dict[UUID, int]:

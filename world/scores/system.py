@@ -1,8 +1,15 @@
 from django.utils.translation import gettext_lazy as _
 
+from world.actions.signals import play_stopped
 from world.engine.systems import System
+from world.engine.timers import timers_moved
+from world.scores import actions, audit, queries
 
 SCORES = System(
+    receivers=(play_stopped.calls(actions.book_holdings), timers_moved.calls(actions.move_holdings)),
+    ticks={".tasks.note_scores": queries.NOTED_EVERY.total_seconds()},
+    console=".surfaces.CONSOLE",
+    invariants=(audit.points_have_lines,),
     gm_routers=(".api.gm_router",),
     player_routers=(".api.player_router",),
     event_labels={

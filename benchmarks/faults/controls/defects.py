@@ -7,6 +7,7 @@ from django.db.backends.signals import connection_created
 
 from artifacts import markers, rules
 from artifacts.models import Artifact
+from control_points.actions import capturing
 from game.live.sockets import LiveSocket
 from spawns.actions import lifecycle
 from traders.actions import stock
@@ -18,6 +19,7 @@ from world.lives.actions import returning
 from world.lives.models import Life
 from world.models import BagEntry, Game, Player, TeamXp
 from world.rules import spans
+from world.scores.models import PointsLine
 
 
 def _wrap(owner: Any, name: str, instead: Callable[..., Any]) -> None:
@@ -106,6 +108,14 @@ def judged_time_is_forgotten() -> None:
 
 def signs_start_no_wait() -> None:
     _skip(returning, "arrive_by_sign")
+
+
+def captures_happen_twice() -> None:
+    _wrap(capturing, "hand_over", lambda hand_over, *args: [hand_over(*args), hand_over(*args)])
+
+
+def points_get_no_line() -> None:
+    _skip(PointsLine, "save")
 
 
 def a_point_misses_its_npcs_death() -> None:

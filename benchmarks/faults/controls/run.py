@@ -42,6 +42,10 @@ CONTROLS = {
     "lives": Control("deaths_are_not_counted", ("but the history says",), {"deaths": 4}),
     "trails": Control("judged_time_is_forgotten", ("dosed twice",), {REPEATS: 2}),
     "signs": Control("signs_start_no_wait", ("lost a confirmed scan",), {"signs scanned": 1}),
+    "captures": Control(
+        "captures_happen_twice", ("did not hold it", "captures were confirmed"), {"captures": 2}
+    ),
+    "points": Control("points_get_no_line", ("a recount gives", "lines of"), {"captures": 2}),
     "npc": Control("a_point_misses_its_npcs_death", ("out of order|needed a repair",), {"kills": 2}),
     "pools": Control("pools_draw_too_many", ("over its cap",)),
     "timer-lost": Control("respawns_get_no_deadline", ("never fired", "has no deadline"), {"pickups": 3}),

@@ -79,6 +79,7 @@ export interface Quest {
   repeatable: boolean;
   rewardXp: number;
   rewardMoney?: number;
+  rewardPoints?: number;
   rewardItem: string | null;
   rewardWaiting: boolean;
   completions?: number;

@@ -55,6 +55,7 @@ def furnished(clock, game, gm_api, player):
         "area_id": make_area(game, "zone", -200, -200, 200, 200, name=SECRET).pk,
         "artifact_id": artifact.pk,
         "briefing_id": ok(gm_api.post("briefings", title=SECRET, text=SECRET))["id"],
+        "control_point_id": ok(gm_api.post("control-points", name=SECRET, **HERE._asdict()))["id"],
         "deal_id": Deal.objects.create(
             game=game,
             player=player,

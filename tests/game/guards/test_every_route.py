@@ -125,6 +125,7 @@ MARSHALS_WRITES = OBSERVERS_WRITES | {
     "POST artifacts/*/release",
     "POST artifacts/*/respawn",
     "POST badges/identify",
+    "POST control-points/*/owner",
     "POST disputes/*/dismiss",
     "POST disputes/*/move",
     "POST emissions/*/start",
@@ -150,6 +151,7 @@ MARSHALS_WRITES = OBSERVERS_WRITES | {
     "POST spared/decide",
     "POST spawn-points/*/kill",
     "POST spawn-points/*/respawn",
+    "POST teams/*/points",
     "POST timed-messages/*/send",
 }
 

@@ -166,6 +166,11 @@ def confirm_objective(*, player: Player, quest: Quest, objective: int | None = N
             raise Refusal(Code.NOT_AVAILABLE, _why_not_confirmable(record, quest) % {"player": player.name})
         lock.emit("progress.confirmed", quest, player=record.player, to=player.name, text=step.objective.text)
         set_tally(lock, step, step.tally + 1)
+        is_only_confirmed = all(one.kind == CONFIRM.name for one in quest.objectives.all())
+        is_finished = record.status(quest) == COMPLETED and quest.state == Quest.State.OPEN
+        if quest.repeatable and is_only_confirmed and is_finished:
+            # As a flag that is brought in again and again: nobody takes out a phone in between.
+            begin(lock, record, quest, "progress.begun")
 
 
 def _why_not_confirmable(record: Record, quest: Quest) -> str:

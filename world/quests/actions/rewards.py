@@ -1,5 +1,6 @@
 """Finishes quests, and pays for them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -18,6 +19,7 @@ from world.models.events import Recipients
 from world.quests.actions.openings import settle, tell_gained
 from world.quests.models import Quest, QuestRun, TeamRun
 from world.quests.queries.records import read_records
+from world.scores.actions import give_points
 
 
 def is_done(quest: Quest, run: QuestRun | TeamRun) -> bool:
@@ -37,6 +39,7 @@ def finish(lock: Lock, quest: Quest, run: QuestRun | TeamRun, player: Player | N
         facts: dict[str, Any] = {"team": run.team_id, "to": run.team.name, "points": quest.reward_xp}
         lock.emit("progress.team_completed", quest, recipients=team, **facts, **limit)
         award_xp_to_team(run.team, quest.reward_xp)
+        give_points(lock, run.team, quest.reward_points, quest.title)
         absent = _never_joined(run.team)
         _pay_members(lock, quest, run, [one for one in members if one is player or one.pk not in absent])
 
@@ -47,6 +50,9 @@ def finish_own(lock: Lock, quest: Quest, runs: Sequence[QuestRun]) -> None:
     with _finishing(lock, quest, players, places=len(runs)) as limit:
         _complete(lock, runs)
         pay(lock, players, quest, **limit)
+        finishers = Counter(player.team_id for player in players) if quest.reward_points else {}
+        for team in lock.game.teams.filter(pk__in=list(finishers)):
+            give_points(lock, team, quest.reward_points * finishers[team.pk], quest.title)
 
 
 @contextmanager

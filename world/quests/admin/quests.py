@@ -23,7 +23,7 @@ from world.quests.admin.objectives import ObjectiveInline, goal_of
 from world.quests.models import Quest
 from world.quests.queries.objectives import COLLECT, CORE_TARGETS, Goal, goals_of, objective_kinds
 
-BASICS = ("title", "description", "reward_xp", "reward_money", "reward_item", "repeatable")
+BASICS = ("title", "description", "reward_xp", "reward_money", "reward_points", "reward_item", "repeatable")
 STORY = ("team_ids", "phase", "opens_at", "closes_at", "max_completions", "ordered", "assigned", "shared")
 BADGES = {Quest.State.WAITING: "scheduled", Quest.State.OPEN: "alive", Quest.State.CLOSED: "off"}
 
@@ -93,8 +93,8 @@ class QuestAdmin(FlawsAdmin[Quest], WithTableAdmin[Quest]):
 
     def get_fieldsets(self, request: Any, obj: Quest | None = None) -> Any:
         unused = unused_fields(request.game) | unused_money_fields(request)
-        if "team" in unused and not (obj and obj.shared):
-            unused.add("shared")
+        if "team" in unused:
+            unused |= {name for name in ("shared", "reward_points") if not getattr(obj, name, None)}
         if not Quest.objects.filter(game=request.game).exclude(pk__in=[obj.pk] if obj else []).exists():
             unused.add("requires")
         story = [name for name in ("requires", *STORY) if name not in unused]

@@ -69,6 +69,7 @@ class QuestChanges(Body):
     objectives: Objectives = omitted()
     reward_xp: Whole = omitted()
     reward_money: Whole = omitted()
+    reward_points: Whole = omitted()
     reward_item_id: UUID | None = None
     repeatable: Flag = omitted()
     team_ids: TeamIds = omitted()
@@ -113,6 +114,7 @@ class QuestOut(TypedDict):
     objectives: list[ObjectiveOut]
     rewardXp: int
     rewardMoney: int
+    rewardPoints: int
     rewardItemId: UUID | None
     repeatable: bool
     teamIds: list[str]
@@ -137,6 +139,7 @@ def show_quest(quest: Quest, flaws: Iterable[Flaw] = ()) -> QuestOut:
         "objectives": [_show_goal(goal) for goal in goals_of(quest.objectives.all()).values()],
         "rewardXp": quest.reward_xp,
         "rewardMoney": quest.reward_money,
+        "rewardPoints": quest.reward_points,
         "rewardItemId": quest.reward_item_id,
         "repeatable": quest.repeatable,
         "teamIds": quest.team_ids,

@@ -55,7 +55,7 @@ function applyCommon(message) {
       if (["game.resumed", "game.all_clear"].includes(message.event)) return;
       // A GM's message is shown from the inbox; a gift, loot and news of a quest from the player's own state.
       if (/\.sent$|^bag\.granted$|^life\.|^progress\.(completed|offered|lost)$/.test(message.event)) return;
-      return showNews(serverText(message.text));
+      return showNews([serverText(message.text), message.about].filter(Boolean).join("\n"));
   }
 }
 

@@ -4,12 +4,12 @@ import { fetchJson } from "../world/http.js";
 
 const REFRESH_MS = 5000;
 const PAGE_MS = 10_000;
-const ROWS_A_PAGE = 10;
+const [ROWS_A_PAGE, ROWS_OF_CHART] = [10, 4];
 const [TEAMS_A_LINE, MOST_TEAMS] = [4, 12];
 
 /** @type {{name: string, rank: number, score: number, bagValue: number, teamId?: string}[]} */
 let players = [];
-/** @type {{id: string, name: string, color: string, rank: number, score: number}[]} */
+/** @type {{id: string, name: string, color: string, rank: number, score: number, holds?: string[]}[]} */
 let teams = [];
 let page = 0;
 
@@ -20,22 +20,24 @@ function edged(element, color) {
 }
 
 function drawTeams() {
-  const tiles = teams.slice(0, MOST_TEAMS).map(({ name, color, rank, score }) => {
+  const tiles = teams.slice(0, MOST_TEAMS).map(({ name, color, rank, score, holds }) => {
     const tile = h(
       "li",
       { class: rank === 1 ? "first" : "" },
       h("span", {}, `${rank}. ${name}`),
       String(score),
+      holds && h("small", {}, `⚑ ${holds.join(", ")}`),
     );
     return edged(tile, color);
   });
   byId("teams").replaceChildren(...tiles);
-  return Math.ceil(tiles.length / TEAMS_A_LINE);
+  return Math.ceil(tiles.length / TEAMS_A_LINE) * (teams.some(({ holds }) => holds) ? 1.5 : 1);
 }
 
 function draw() {
   // Each line of teams takes the place of a player.
-  const perPage = ROWS_A_PAGE - drawTeams();
+  const taken = drawTeams() + (teams.some(({ score }) => score) ? ROWS_OF_CHART : 0);
+  const perPage = Math.max(Math.floor(ROWS_A_PAGE - taken), 1);
   const pages = Math.max(Math.ceil(players.length / perPage), 1);
   page %= pages;
   const rows = players.slice(page * perPage, (page + 1) * perPage).map((one) => {

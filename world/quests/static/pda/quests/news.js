@@ -10,10 +10,11 @@ import { sinceReset, state, watch } from "../state.js";
 /** @typedef {import("../types").Quest} Quest */
 
 /** @param {Quest} quest */
-export function rewardOf({ rewardXp, rewardMoney, rewardItem }) {
+export function rewardOf({ rewardXp, rewardMoney, rewardPoints, rewardItem }) {
   const parts = [
     rewardXp && fill(gettext("%(xp)s XP"), { xp: rewardXp }),
     rewardMoney && moneyText(rewardMoney),
+    rewardPoints && fill(gettext("%(points)s points for your team"), { points: rewardPoints }),
     rewardItem,
   ].filter(Boolean);
   return parts.length ? fill(gettext("Reward: %(reward)s"), { reward: parts.join(", ") }) : "";

@@ -8,7 +8,7 @@ import { playerId, state, watch } from "../state.js";
 const PODIUM = "M3 20v-8h6v8M9 20V5h6v15M15 20v-5h6v5M2 20h20";
 const REFRESH_MS = 30_000;
 
-/** @typedef {{id: string, name: string, rank: number, score: number, color?: string}} Standing */
+/** @typedef {{id: string, name: string, rank: number, score: number, color?: string, holds?: string[]}} Standing */
 
 const { tab, view } = addTab("scores", gettext("Scores"), PODIUM);
 const [status, lists] = [h("p", { role: "status" }), h("div", { class: "standings" })];
@@ -16,13 +16,13 @@ let latestQuestion = 0;
 
 /** @param {string} title @param {Standing[]} standings @param {string | undefined} ownId */
 function list(title, standings, ownId) {
-  const lines = standings.map(({ id, name, rank, score, color }) => {
+  const lines = standings.map(({ id, name, rank, score, color, holds }) => {
     const dot = color && h("i");
     if (dot) dot.style.background = color;
     const cells = [
       h("b", {}, String(rank)),
       dot,
-      h("span", {}, name),
+      h("span", {}, name, holds && h("small", {}, `⚑ ${holds.join(", ")}`)),
       h("b", {}, scoreText(score, state.game?.rankBy)),
     ];
     return h("li", { "aria-current": String(id === ownId) }, ...cells);
