@@ -9,7 +9,7 @@ from world.models.items import BagEntry, Item
 from world.models.jobs import Job
 from world.models.money import LedgerLine
 from world.models.phases import InPhase, Phase
-from world.models.players import LastPosition, Player
+from world.models.players import LastPosition, Player, PlayerDetails
 from world.models.quests import Foe
 from world.models.receipts import Receipt
 from world.models.schedules import Schedule, Scheduled, ScheduleRange
@@ -40,6 +40,7 @@ __all__ = [
     "LedgerLine",
     "Phase",
     "Player",
+    "PlayerDetails",
     "Receipt",
     "Schedule",
     "ScheduleRange",

@@ -96,3 +96,19 @@ class LastPosition(models.Model):
 
     def __str__(self) -> str:
         return f"{self.latitude}, {self.longitude}"
+
+
+class PlayerDetails(models.Model):
+    """For owners and marshals alone. Apart from `Player`, so that nothing reads them by accident."""
+
+    purpose = Secret(personal=True)
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="details")
+    # Texts by `realName`, `phone`, `emergencyContact`, `medical`, or a heading of the GM's own.
+    values = models.JSONField(default=dict)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Details of {self.player}"

@@ -4,7 +4,7 @@
 |---|---|---|---|
 | `SetUp` | yes | yes | stays |
 | `Play` | no | yes | stays |
-| `Secret` | no | yes | goes, if it tells `whereabouts` |
+| `Secret` | no | yes | goes, if it tells `whereabouts` or is `personal` |
 """
 
 from collections.abc import Mapping
@@ -39,9 +39,10 @@ class Play:
 
 @dataclass(frozen=True)
 class Secret:
-    """What lets someone in, or gives away where a player was."""
+    """What lets someone in, gives away where a player was, or tells of the person behind a player."""
 
     whereabouts: bool = False
+    personal: bool = False
 
 
 Purpose = SetUp | Play | Secret
