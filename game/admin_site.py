@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.auth import get_user_model
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.shortcuts import redirect
@@ -59,7 +60,11 @@ class GameMasterSite(admin.AdminSite):
         had_card = import_string("world.sessions.crew_sessions.SESSION_KEY") in request.session
         if had_card and request.method == "GET" and "next" in request.GET and not request.user.is_staff:
             return redirect("crew-join-by-code")
-        return super().login(request, extra_context)
+        response = super().login(request, extra_context)
+        password = request.POST.get("password", "")
+        if response.status_code == 302 and password and isinstance(request.user, get_user_model()):
+            import_string("game.backups.keys.keep_key")(request.user, password)
+        return response
 
     @needs(BELONG)
     def logout(self, request: HttpRequest, extra_context: Any = None) -> Any:

@@ -51,6 +51,8 @@ class Record:
     # and the backups that go as soon as they are seen.
     doomed: list[Kept] = field(default_factory=list)
     erasing_failed_at: float | None = None
+    # The last backup on the second disk lacks the players' details, since no key could encrypt them.
+    lacks_details: bool = False
     revision: int = 0
 
 

@@ -146,7 +146,18 @@ ASGI_APPLICATION = "game.asgi.application"
 # The features that every game may use. Signals reach them in this order, after the systems.
 FEATURES = (
     *("lives", "games", "pauses", "players", "items", "areas", "schedules", "teams", "crew"),
-    *("money", "scores", "trails", "disputes", "quests", "phases", "messages", "invitations", "briefings"),
+    *(
+        "money",
+        "scores",
+        "trails",
+        "disputes",
+        "quests",
+        "phases",
+        "messages",
+        "invitations",
+        "roll_call",
+        "briefings",
+    ),
 )
 INSTALLED_APPS = [
     "game.apps.GameConfig",
@@ -215,6 +226,7 @@ warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume sy
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "game.backups.keys.KeyKeeper"},
 ]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"

@@ -25,6 +25,7 @@ def bodies(ids: dict[str, Any]) -> dict[str, dict[str, Any]]:
         "areas": {"kind": "no-go", "geometry": box(5000, 5000, 5100, 5100)},
         "players/{player_id}/inventory": {"itemId": ids["item_id"]},
         "players/{player_id}/money": {"amount": 5},
+        "players/{player_id}/presence": {"state": "left"},
         "messages": {"text": "Hello"},
         "items/{item_id}": {"value": 7},
         "crew": named | {"role": "marshal"},

@@ -56,7 +56,7 @@ def hand_over(lock: Lock, point: ControlPoint, team_id: UUID | None, at: datetim
     loser, point.owner_id = point.owner_id, team_id
     point.capturer_id, point.banked_seconds, point.progress_since, point.contested = None, 0, None, False
     _pay(lock, point, since=at)
-    sides = {"was": loser, "team": team_id, "to": point.owner and point.owner.name}
+    sides: dict[str, Any] = {"was": loser, "team": team_id, "to": point.owner and point.owner.name}
     if team_id:
         lock.emit("control_point.captured", point, **sides, **_told(point, team_id, CAPTURED))
     else:

@@ -65,7 +65,7 @@ def set_owner(*, point: ControlPoint, team: Team | None, by: str = "") -> Contro
     """Naming the present owner changes nothing, so a box may repeat itself."""
     with locked(point.game_id, by=by) as lock:
         require_not_over(lock)
-        point, team_id = _up_to_date(lock, point), team and current(lock, team).pk
+        point, team_id = _up_to_date(lock, point), current(lock, team).pk if team else None
         if point.owner_id != team_id:
             hand_over(lock, point, team_id, lock.timer_now)
             settle(lock, point)

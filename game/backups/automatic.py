@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 import shutil
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -21,9 +22,9 @@ from filelock import FileLock, Timeout
 
 from game import backup_record, disk
 from game.backup_record import FAILED, SECOND_DISK, Kept, Record
-from game.backups import folder, thinning, writing
-from world.db.whole_files import put_in_place
-from world.models import Game, Player
+from game.backups import folder, keys, scrubbing, sealing, thinning, writing
+from world.db.whole_files import put_in_place, whole_file
+from world.models import Game, Player, PlayerDetails
 
 logger = logging.getLogger(__name__)
 
@@ -157,7 +158,9 @@ def back_up(record: Record, write: Writer, reason: str = "") -> tuple[Record, st
         next_at = max(now + settings.BACKUP_MINUTES * 60, timezone.now().timestamp())
         due_at = next_at if is_running and settings.BACKUP_MINUTES else None
         problem = SECOND_DISK if settings.BACKUP_DIR not in (None, place) else ""
-        return replace(record, made_at=made.made_at, problem=problem, history=history, due_at=due_at), ""
+        lacks_details = place != own_folder() and PlayerDetails.objects.exists() and not keys.owners_keys()
+        record = replace(record, made_at=made.made_at, problem=problem, lacks_details=lacks_details)
+        return replace(record, history=history, due_at=due_at), ""
     return replace(record, problem=FAILED), cause
 
 
@@ -178,13 +181,35 @@ def _write_into(place: Path, name: str, kept: list[Kept], write: Writer) -> Kept
     now = timezone.localtime()
     try:
         scratch.mkdir(mode=0o700)
-        write(scratch / "backup.zip")
+        if place.resolve().is_relative_to(settings.DATA_DIR.resolve()):
+            write(scratch / "backup.zip")
+        else:
+            _write_to_leave(scratch / "backup.zip", write)
         path = _unused_name(place, f"{name}-{now:%Y-%m-%d-%H%M%S}")
         made = Kept(str(path), now.timestamp(), (scratch / "backup.zip").stat().st_size)
         put_in_place(scratch / "backup.zip", path)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
     return made
+
+
+def _write_to_leave(path: Path, write: Writer) -> None:
+    """Personal details leave the data folder encrypted or, until an owner has signed in, not at all."""
+    if not PlayerDetails.objects.exists():
+        write(path)
+        # Unless a list was checked in just then.
+        if not PlayerDetails.objects.exists():
+            return
+        path.unlink()
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix=writing.DRAFT_PREFIX) as scratch:
+        plain = Path(scratch, path.name)
+        write(plain)
+        if owners := keys.owners_keys():
+            sealing.seal(plain, path, owners)
+            return
+        scrubbing.scrub(plain, list(Game.objects.values_list("pk", flat=True)), only=[PlayerDetails])
+        with plain.open("rb") as source, whole_file(path) as target:
+            shutil.copyfileobj(source, target)
 
 
 def _make_room(place: Path, kept: list[Kept]) -> None:

@@ -1,4 +1,4 @@
-"""Erases a game's positions wherever this server has put them: rows, the database's files and backups.
+"""Erases a game's positions and details wherever they are: in rows, the database's files and backups.
 
 What is left to do is in the record, so it is finished after a crash, or when the stick comes back.
 """
@@ -21,7 +21,7 @@ from game.backups.reading import DAMAGE
 from world.db import compacting, whole_files
 from world.games.actions.erasing import erase_positions
 from world.models import Game, Receipt
-from world.models.purposes import whereabouts_models
+from world.models.purposes import erased_models
 
 logger = logging.getLogger(__name__)
 
@@ -137,7 +137,7 @@ def _erase_rows(record: Record) -> Record:
 
 def _compact() -> bool:
     try:
-        compacting.drop_deleted([*whereabouts_models(), Receipt])
+        compacting.drop_deleted([*erased_models(), Receipt])
     except DatabaseError as error:
         logger.error("Erased positions are still in the database's files: %s", error)
         return False
@@ -160,7 +160,10 @@ def _clear(place: Path, record: Record) -> bool:
         return False
     for path in sorted(archives):
         try:
-            if scrubbing.is_ours(path, whatever_its_key=path.parent == automatic.own_folder()):
+            # Nothing can be taken out of it without a password.
+            if scrubbing.is_sealed_by_us(path):
+                path.unlink()
+            elif scrubbing.is_ours(path, whatever_its_key=path.parent == automatic.own_folder()):
                 scrubbing.scrub(path, record.unerased[str(place)])
         except (OSError, *DAMAGE) as error:
             logger.error("Positions could not be erased in %s: %s", path, error)

@@ -2,17 +2,20 @@
 
 import json
 import shutil
+import tempfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 from django.db.models import Model
 
-from game.backups import folder, rows, schema
+from game.backups import folder, rows, schema, sealing
 from game.backups.writing import FORMAT, MANIFEST
 from world.db.whole_files import sync
 
@@ -21,10 +24,10 @@ DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, TypeError, V
 
 
 class Backup:
-    def __init__(self, archive: ZipFile) -> None:
+    def __init__(self, archive: ZipFile, path: Path) -> None:
         self._archive = archive
         manifest = json.loads(archive.read(MANIFEST))
-        newer = CommandError(f"{archive.filename} is from a newer version. Upgrade Zonekeeper first.")
+        newer = CommandError(f"{path} is from a newer version. Upgrade Zonekeeper first.")
         if manifest["format"] > FORMAT:
             raise newer
         self.migrations = [(app, name) for app, name in manifest["migrations"]]
@@ -58,10 +61,16 @@ class Backup:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Backup]:
+def opened(path: Path, ask_password: Callable[[list[str]], str] = lambda accounts: "") -> Iterator[Backup]:
     """Checksums are compared as members are read, so damage may come to light anywhere in the block."""
     try:
-        with ZipFile(path) as archive:
-            yield Backup(archive)
+        with ExitStack() as files:
+            source: Any = path
+            if sealing.is_sealed(path):
+                source = files.enter_context(
+                    tempfile.TemporaryFile(dir=settings.DATA_DIR, prefix=".restore-")
+                )
+                sealing.unseal(path, source, ask_password(sealing.accounts_of(path)))
+            yield Backup(files.enter_context(ZipFile(source)), path)
     except DAMAGE as error:
         raise CommandError(f"{path} is damaged or is not a backup ({error}). Nothing was changed.") from error

@@ -9,13 +9,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
 
-from game.backups import folder
+from game.backups import folder, sealing
 from game.backups.reading import DAMAGE
 from game.backups.writing import MANIFEST
 from world.db.whole_files import whole_file
 from world.engine import idempotency
 from world.models import Receipt
-from world.models.purposes import way_to_game, whereabouts_models
+from world.models.purposes import erased_models, way_to_game
 
 Row = dict[str, Any]
 
@@ -30,8 +30,15 @@ def is_ours(path: Path, *, whatever_its_key: bool) -> bool:
         return False
 
 
-def scrub(path: Path, game_ids: Collection[int]) -> None:
-    models: dict[str, Any] = {_member(model): model for model in (*whereabouts_models(), Receipt)}
+def is_sealed_by_us(path: Path) -> bool:
+    try:
+        return sealing.manifest_of(path).get("server") == sealing.server_mark()
+    except DAMAGE:
+        return False
+
+
+def scrub(path: Path, game_ids: Collection[int], only: Collection[Any] = ()) -> None:
+    models: dict[str, Any] = {_member(model): model for model in (*(only or erased_models()), Receipt)}
     with (
         whole_file(path) as file,
         ZipFile(path) as old,

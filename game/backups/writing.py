@@ -15,7 +15,7 @@ from game.backups import folder, rows, schema
 from world.db.reading import one_moment
 from world.db.whole_files import put_in_place, sync
 
-FORMAT = 1
+FORMAT, SEALED_FORMAT = 1, 2
 MANIFEST = "manifest.json"
 AUTOMATIC_KEPT = 5
 DRAFT_PREFIX = ".backup-"

@@ -14,7 +14,8 @@ from world.admin.base import actor
 from world.admin.forms import LocalTimeField, event_times
 from world.games.actions.cloning import clone_game
 from world.games.signals import ask_clone_choices
-from world.models import Game
+from world.models import Game, Player, PlayerDetails
+from world.roll_call.actions import catch_up
 from world.surfaces.views import game_page, show
 
 
@@ -52,6 +53,7 @@ class CloneForm(forms.Form):
 
 
 def _erase(request: HttpRequest, game: Game) -> None:
+    had_details = PlayerDetails.objects.filter(player__game=game).exists()
     try:
         erasing.erase(game, by=actor(request))
     except automatic.NoBackup as busy:
@@ -61,13 +63,18 @@ def _erase(request: HttpRequest, game: Game) -> None:
         messages.warning(
             request, _("The positions are erased from the game, but not yet everywhere: see below.")
         )
+    elif had_details:
+        messages.success(request, _("The players' positions and personal details are erased."))
     else:
         messages.success(request, _("The players' positions are erased."))
 
 
 def _beyond_reach(game: Game) -> dict[str, Any]:
     places = erasing.unreached(game)
+    catch_up(game)
     return {
+        "still_out": game.players.filter(presence=Player.Presence.ON_FIELD).count(),
+        "has_details": PlayerDetails.objects.filter(player__game=game).exists(),
         "is_database_unerased": erasing.DATABASE in places,
         "unerased_folders": [place for place in places if place != erasing.DATABASE],
         "made_by_hand": erasing.made_by_hand(),

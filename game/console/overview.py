@@ -102,6 +102,6 @@ def describe_health(game: Game) -> Row:
         "overdueSeconds": round(health.most_overdue(game).total_seconds()),
         "lowDiskMegabytes": disk.megabytes_if_low(),
         "backedUpAt": backups.made_at and round(backups.made_at * 1000),
-        "backupProblem": backup_problem() or None,
+        "backupProblem": backup_problem() or ("no-key" if backups.lacks_details else None),
         "certificateEndsTooSoon": served.ends_too_soon(game.ends_at),
     }

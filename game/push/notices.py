@@ -19,7 +19,8 @@ from world.tracking import positions
 
 # Any other topic is the subject of a system whose thing has appeared.
 MESSAGE = "message"
-MESSAGE_KINDS = ("message.sent", "broadcast.sent")
+ROLL_CALL = "roll_call.asked"
+MESSAGE_KINDS = ("message.sent", "broadcast.sent", ROLL_CALL)
 # A closed PDA sends no fixes, so this is far longer than a fix counts on the map.
 POSITION_LIFETIME = timedelta(hours=1)
 # At six bytes a character, the most that JSON takes, this fits a push's 4 KB.
@@ -63,7 +64,9 @@ def notices(
 def payload(game: Game, notice: Notice, language: str) -> bytes:
     text = notice.event.data["notice"]
     with translation.override(language):
-        if notice.topic == MESSAGE:
+        if notice.event.kind == ROLL_CALL:
+            title, body, tag = _(text), game.name, ROLL_CALL
+        elif notice.topic == MESSAGE:
             title, body, tag = _("Message from the game master"), text, f"{MESSAGE}-{notice.event.subject_id}"
         else:
             title, body, tag = _(text), game.name, notice.topic

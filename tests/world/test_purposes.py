@@ -10,7 +10,7 @@ from world.games.actions.erasing import erase_positions
 from world.games.actions.games import create_api_token
 from world.geo.fixes import Fix
 from world.messages.actions.messages import send_message
-from world.models.purposes import SetUp, purpose_of, rows_in_game, tables, way_to_game, whereabouts_models
+from world.models.purposes import SetUp, erased_models, purpose_of, rows_in_game, tables, way_to_game
 from world.tracking import positions
 
 OURS = [model for model in tables() if not model.__module__.startswith("django.")]
@@ -53,7 +53,7 @@ def test_a_clone_has_all_of_the_set_up_and_nothing_else(game, played):
 
 
 def test_erasing_takes_the_whereabouts_and_nothing_else(game, played):
-    erased = set(whereabouts_models())
+    erased = set(erased_models())
     assert sum(played[model] for model in erased) >= 3
     erase_positions(game=game)
     played[apps.get_model("world.Event")] += 1

@@ -159,6 +159,7 @@ def _pass_gate(lock: Lock, player: Player, despite: Collection[str]) -> None:
         turn_checked.send(lock, player, despite)
     if Code.NOT_STARTED not in despite:
         _note_real_play(lock)
+        _note_on_field(lock, player)
 
 
 def is_barred(lock: Lock, player: Player) -> bool:
@@ -173,6 +174,19 @@ def is_barred(lock: Lock, player: Player) -> bool:
 @compiled
 def _in_game(player_id: UUID, game_id: int) -> QuerySet[Player]:
     return Player.objects.filter(pk=player_id, game_id=game_id).order_by()
+
+
+def _note_on_field(lock: Lock, player: Player) -> None:
+    """Whoever plays is on the field, also if they had signed out before."""
+    moment, has_left = lock.happened_at or lock.now, player.presence == Player.Presence.LEFT
+    if player.presence == Player.Presence.ON_FIELD or lock.game.practice:
+        return
+    if has_left and player.presence_at and moment < player.presence_at:
+        return
+    player.presence = Player.Presence.ON_FIELD
+    player.save(update_fields=["presence"])
+    if has_left:
+        lock.emit("roll_call.changed", player, player=player, state=player.presence)
 
 
 def _note_real_play(lock: Lock) -> None:

@@ -1,9 +1,11 @@
 import uuid
+from datetime import timedelta
 from hashlib import blake2b
 from typing import NotRequired
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from typing_extensions import TypedDict
@@ -13,6 +15,8 @@ from world.models.players import Player
 from world.models.purposes import Play, SetUp
 from world.models.teams import ForTeams, Team
 from world.models.timed import Timed
+
+HEARD_LATELY = timedelta(hours=1)
 
 
 class GmMessage(TypedDict):
@@ -24,6 +28,16 @@ class GmMessage(TypedDict):
     ceaseFire: NotRequired[bool]
     # Only on a timed message that phones had stored: its `id` in their plan.
     plannedId: NotRequired[str]
+
+
+def awaited_in(game_id: int) -> models.QuerySet[Player]:
+    """Not those who are shut out or have left nor, once anyone has come, those who have not."""
+    players, presence = Player.objects.filter(game_id=game_id), Player.Presence
+    has_come = models.Q(presence__in=[presence.ON_FIELD, presence.LEFT])
+    # A phone that was heard lately may be on the field with no GPS, and must not be missed in a cease-fire.
+    is_heard = models.Q(phone__saved_at__gte=timezone.now() - HEARD_LATELY)
+    here = players.filter(has_come | is_heard | ~models.Exists(players.filter(has_come)))
+    return here.exclude(token_fingerprint="").exclude(presence=presence.LEFT)
 
 
 class Message(ForTeams):
@@ -62,8 +76,7 @@ class Message(ForTeams):
         return cls.objects.filter(game_id=game_id, player=None, team_ids=[]).order_by("-pk")
 
     def unread_by(self) -> models.QuerySet[Player]:
-        """Someone whose access is revoked cannot read it, and is not waited for."""
-        players = Player.objects.filter(game_id=self.game_id).exclude(token_fingerprint="")
+        players = awaited_in(self.game_id)
         if self.player_id:
             players = players.filter(pk=self.player_id)
         if self.team_ids:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from typing_extensions import TypedDict
 
 from world.engine.things import encode, tag_of
-from world.messages.models import TimedMessage
+from world.messages.models import TimedMessage, awaited_in
 from world.models import Game, Player
 
 
@@ -17,7 +17,7 @@ class PlanVersion(TypedDict):
 
 
 class Reach(TypedDict):
-    # The players who have opened their PDA, and still have access.
+    # The players who have opened their PDA, and have neither left nor lost their access.
     count: int
     outOfReach: int
 
@@ -43,7 +43,7 @@ def plan_version(game: Game) -> PlanVersion:
 
 
 def reach_in(game: Game) -> Reach:
-    players = game.players.exclude(first_opened_at=None).exclude(token_fingerprint="")
+    players = awaited_in(game.pk).exclude(first_opened_at=None)
     reachable = Q(phone__reachable_until__gt=timezone.now())
     counts = players.aggregate(count=Count("pk"), reached=Count("pk", filter=reachable))
     return {"count": counts["count"], "outOfReach": counts["count"] - counts["reached"]}

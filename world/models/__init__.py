@@ -1,5 +1,6 @@
 from world.models.areas import Area
 from world.models.attempts import Attempt, Jump
+from world.models.backup_keys import BackupKey
 from world.models.crew import CrewMember
 from world.models.events import Event
 from world.models.finds import Find
@@ -23,6 +24,7 @@ __all__ = [
     "ApiToken",
     "Area",
     "Attempt",
+    "BackupKey",
     "BagEntry",
     "CrewMember",
     "Event",

@@ -39,6 +39,12 @@ class LinkHolder(models.Model):
 class Player(LinkHolder):
     purpose = Play(outlives_reset=True)
 
+    class Presence(models.TextChoices):
+        EXPECTED = "expected", _("Expected")
+        READY = "ready", _("Phone ready")
+        ON_FIELD = "on-field", _("On the field")
+        LEFT = "left", _("Has left")
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="players")
     name = models.CharField(_("name"), max_length=100)
@@ -53,6 +59,12 @@ class Player(LinkHolder):
     # Messages from before this do not pop up.
     first_opened_at = models.DateTimeField(null=True, editable=False)
     attack_ready_at = models.DateTimeField(null=True, editable=False)
+    presence = models.CharField(max_length=8, choices=Presence, default=Presence.EXPECTED, editable=False)
+    # When someone last said where they are. Word of an earlier time changes nothing.
+    presence_at = models.DateTimeField(null=True, editable=False)
+    # Of the last "Are you OK?".
+    asked_at = models.DateTimeField(null=True, editable=False)
+    answered_at = models.DateTimeField(null=True, editable=False)
     # What they say they did before this does not count.
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -62,8 +62,8 @@ def set_up_models() -> list[type[Model]]:
     return [model for model in tables() if isinstance(purpose_of(model), SetUp)]
 
 
-def whereabouts_models() -> list[type[Model]]:
-    return [model for model in tables() if purpose_of(model) == Secret(whereabouts=True)]
+def erased_models() -> list[type[Model]]:
+    return [model for model in tables() if isinstance(said := purpose_of(model), Secret) and said != Secret()]
 
 
 def way_to_game(model: type[Model]) -> str | None:

@@ -135,7 +135,8 @@ class _Replay:
         self._lock, self._player, self._reset_at = lock, player, reset_at
         watches = (watch for system in declared() for watch in system.watches)
         self._watches = [watch for watch in watches if isinstance(watch, Watch) and watch.takes_trails]
-        self._commits, self._count = -1, 0
+        self._commits, self._count, self._is_held = -1, 0, False
+        self._stays: dict[Watch, dict[str, datetime]] = {}
         # Stays that began after the trail did. They are taken out, and put back at their time.
         self._later: list[tuple[Watch, Any]] = []
         self._stayed_at: dict[tuple[Watch, str], datetime] = {}

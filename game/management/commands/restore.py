@@ -1,3 +1,6 @@
+import sys
+from contextlib import suppress
+from getpass import getpass
 from pathlib import Path
 from typing import Any
 
@@ -5,7 +8,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from game import environment
-from game.backups import folder, known_address, numbering, reading, restoring
+from game.backups import folder, known_address, numbering, reading, restoring, sealing
 from game.runtime import data_folder
 from world.models import Game
 
@@ -22,7 +25,7 @@ class Command(BaseCommand):
         if file.is_dir():
             file = self._newest_in(file)
             self.stdout.write(f"The newest backup there is {file.name}.")
-        with data_folder.without_servers(), reading.opened(file) as backup:
+        with data_folder.without_servers(), reading.opened(file, self._ask_password) as backup:
             restoring.restore(backup, replace=replace)
             numbering.skip_lost_ids(backup.made_at)
         games = ", ".join(Game.objects.order_by("slug").values_list("slug", flat=True)) or "none"
@@ -36,11 +39,22 @@ class Command(BaseCommand):
                 "and everyone is signed out."
             )
 
+    def _ask_password(self, accounts: list[str]) -> str:
+        question = f"It is encrypted. The password of {' or '.join(accounts)}, as it was then: "
+        if sys.stdin.isatty():
+            return getpass(question)
+        self.stdout.write(question)
+        return sys.stdin.readline().rstrip("\r\n")
+
     def _newest_in(self, place: Path) -> Path:
         made_at = {}
         # macOS leaves a hidden twin beside each file on a stick.
         for path in filter(Path.is_file, place.glob("[!.]*.zip")):
             try:
+                with suppress(*reading.DAMAGE):
+                    if sealing.is_sealed(path):
+                        made_at[path] = str(sealing.manifest_of(path)["madeAt"])
+                        continue
                 with reading.opened(path) as backup:
                     made_at[path] = backup.made_at
             except CommandError as error:

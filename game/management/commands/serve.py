@@ -25,6 +25,7 @@ from django.urls import reverse
 
 from game import disk, environment, health, logs
 from game.backups import automatic, known_address
+from game.backups.keys import keep_key
 from game.demo.seed import ensure_demo
 from game.files.startup import load_configs
 from game.https import challenges
@@ -169,7 +170,7 @@ class Command(BaseCommand):
             return ["    There is no account yet. To make one: zonekeeper createsuperuser"]
         password = secrets.token_hex(8)
         try:
-            User.objects.create_superuser(FIRST_GM, password=password)
+            keep_key(User.objects.create_superuser(FIRST_GM, password=password), password)
         except IntegrityError:  # Another web process was first, and shows its password.
             return []
         return [
@@ -193,7 +194,7 @@ def _first_account_with(password: str) -> list[str]:
     except ValidationError as error:
         raise CommandError(f"ZONEKEEPER_FIRST_PASSWORD will not do. {' '.join(error.messages)}") from error
     with suppress(IntegrityError):
-        User.objects.create_superuser(FIRST_GM, password=password)
+        keep_key(User.objects.create_superuser(FIRST_GM, password=password), password)
     return [f"    Username: {FIRST_GM}, with the password that you chose"]
 
 

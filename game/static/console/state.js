@@ -37,7 +37,7 @@ export const state = {
   feed: [],
   /** @type {{pausedAt: number | null, endedAt: number | null, startsAt: number | null, endsAt: number | null, timeZone: string, map: import("../world/field-map.js").Field, items: Item[], [field: string]: any} | null} */
   game: null,
-  /** @type {{stalled: boolean, overdueSeconds: number, lowDiskMegabytes: number | null, certificateEndsTooSoon: boolean, backedUpAt: number | null, backupProblem: "failed" | "second-disk" | "overdue" | null} | null} */
+  /** @type {{stalled: boolean, overdueSeconds: number, lowDiskMegabytes: number | null, certificateEndsTooSoon: boolean, backedUpAt: number | null, backupProblem: "failed" | "second-disk" | "overdue" | "no-key" | null} | null} */
   health: null,
   live: true,
   signedOut: false,

@@ -59,6 +59,10 @@ function warnOfBackups() {
     return gettext(
       "The backup disk is unplugged, full or locked. Until it works again, backups stay on the server.",
     );
+  if (problem === "no-key")
+    return gettext(
+      "Backups lack the players' details until the server's owner signs in again with their password.",
+    );
   if (problem === "overdue")
     return gettext("A backup is overdue. Check the backup disk, and restart the server.");
   return problem && gettext("The last backup failed. The server’s window says why.");

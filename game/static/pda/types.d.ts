@@ -146,6 +146,7 @@ export interface State {
   foreseen?: { dose: number; deaths: number; death: Death | null; isNews: boolean } | null;
   /** Why the server left parts of the trail out. */
   trailSkipped?: string[];
+  isSelfTestPassed?: boolean;
   /** While its warning runs. */
   comingEmission?: ComingEmission | null;
   game: Game | null;
@@ -159,6 +160,9 @@ export interface State {
     deaths: number;
     lootCode: string | null;
     death: Death | null;
+    signedOut?: boolean;
+    /** While "Are you OK?" waits for an answer. */
+    askedAt?: string;
     spared?: { at: string; answer: boolean | null };
     team?: { id: string; name: string; color: string } | null;
   } | null;

@@ -145,6 +145,8 @@ MARSHALS_WRITES = OBSERVERS_WRITES | {
     "POST players/*/quests/*/confirm",
     "POST players/*/kill",
     "POST players/*/revive",
+    "POST players/*/presence",
+    "POST roll-call/ask",
     "POST push/subscribe",
     "POST push/unsubscribe",
     "POST spared/clear",
@@ -250,6 +252,7 @@ def test_every_page_as_every_role(walk, role, as_role):
         "connection",
         "invitations",
         "invitation-poster",
+        "roll-call",
     }
     if role.name == "trader":
         assert opened == {"logout", "jsi18n", "counter"}

@@ -66,7 +66,7 @@ def show_sent(message: Message) -> SentMessage:
         **message.describe(),
         "to": message.addressee(),
         "teamIds": message.team_ids,
-        "readCount": message.reads.count(),
+        "readCount": message.reads.exclude(player__presence=Player.Presence.LEFT).count(),
         "unreadCount": message.unread_by().count(),
     }
 

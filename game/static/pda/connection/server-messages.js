@@ -51,8 +51,8 @@ function applyCommon(message) {
     case "ping":
       return setServerTime(message.time);
     case "notice":
-      // That play goes on is told from the game's state.
-      if (["game.resumed", "game.all_clear"].includes(message.event)) return;
+      // These are told from the game's state, or the player's.
+      if (["game.resumed", "game.all_clear", "roll_call.asked"].includes(message.event)) return;
       // A GM's message is shown from the inbox; a gift, loot and news of a quest from the player's own state.
       if (/\.sent$|^bag\.granted$|^life\.|^progress\.(completed|offered|lost)$/.test(message.event)) return;
       return showNews([serverText(message.text), message.about].filter(Boolean).join("\n"));

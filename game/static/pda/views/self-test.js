@@ -5,7 +5,7 @@ import { holdLive } from "../connection/held-markers.js";
 import { mapChecks, startMapDownload } from "../map/download.js";
 import { isReadyForOffline } from "../storage/offline-copy.js";
 import { WORST_USABLE_ACCURACY, currentFix, gpsProblem } from "../position/gps.js";
-import { state, watch } from "../state.js";
+import { state, update, watch } from "../state.js";
 
 const RETRY_MS = 5000;
 const ENOUGH_BATTERY_PERCENT = 50;
@@ -70,7 +70,9 @@ async function checks() {
 async function render() {
   if (byId("view-more").hidden) return forgetAnswer();
   tryRequest();
-  const rows = (await checks()).map(([name, passes, advice]) =>
+  const results = await checks();
+  update({ isSelfTestPassed: results.every(([, passes]) => passes) });
+  const rows = results.map(([name, passes, advice]) =>
     h(
       "li",
       { "data-passes": String(passes) },

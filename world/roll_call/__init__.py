@@ -1,0 +1,1 @@
+"""Who is on the field, who has left it, and whether they are all right."""
