@@ -32,7 +32,7 @@ def test_from_the_gate_to_the_last_one_out(server, chromium):
     desk.goto("/admin/")
     expect(desk.locator("#warnings")).to_contain_text("2 are still out.")
     phone.page.context.set_offline(True)
-    strip.get_by_role("button", name="I'm out").click()
+    strip.get_by_role("button", name="I have left").click()
     phone.page.locator("#dialog").get_by_role("button", name="I have left the field").click()
     expect(strip).to_contain_text("Not sent yet")
     phone.page.context.set_offline(False)

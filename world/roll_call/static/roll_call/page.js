@@ -52,7 +52,11 @@ function lastSigns({ id, heardAt, position, batteryPercent, answeredAt }) {
   const place = position && `${position.latitude.toFixed(5)}, ${position.longitude.toFixed(5)}`;
   const href = `/admin/?_game=${slug}#show=player:${id}`;
   return [
-    h("span", { class: isLate ? "late" : "" }, !heardAt || seconds > 60 ? silence : gettext("In reach")),
+    h(
+      "span",
+      { class: isLate ? "late" : "" },
+      !heardAt || seconds > 60 ? silence : gettext("Heard just now"),
+    ),
     place && h("a", { href }, `${place} ±${Math.round(position.accuracy)} m (${timeOf(position.at)})`),
     batteryPercent !== null &&
       h("span", {}, fill(gettext("Battery: %(level)s"), { level: `${batteryPercent}%` })),

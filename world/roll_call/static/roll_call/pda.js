@@ -45,7 +45,7 @@ const okButton = button(okText, () => {
   submit({ kind: "ok", route: "roll-call/answer", body: { askedAt }, label: okText, id: askedAt });
 });
 const backButton = button(gettext("I'm back"), () => report("on-field", backText));
-const outButton = button(gettext("I'm out"), signOut);
+const outButton = button(gettext("I have left"), signOut);
 const underMore = button(gettext("I have left the field"), signOut);
 const show = addStrip("roll-call", okButton, backButton, outButton);
 
