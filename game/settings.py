@@ -136,6 +136,7 @@ ASGI_APPLICATION = "game.asgi.application"
 FEATURES = (
     *("lives", "games", "pauses", "players", "items", "areas", "schedules", "teams", "crew"),
     *("money", "scores", "trails", "disputes", "quests", "phases", "messages", "invitations", "briefings"),
+    "command",
 )
 INSTALLED_APPS = [
     "game.apps.GameConfig",

@@ -13,7 +13,7 @@ from world.admin.media import module
 from world.admin.unused import unused_fields
 from world.areas.admin import AreaForm
 
-SETTINGS = ("dose_per_minute", "wait_seconds", "visible", "team_ids")
+SETTINGS = ("anomaly_type", "dose_per_minute", "wait_seconds", "visible", "team_ids")
 
 
 class HazardForm(AreaForm):
@@ -52,7 +52,8 @@ class HazardAdmin(InGameAdmin[Hazard]):
     @admin.display(description=_("effect"))
     def effect(self, hazard: Hazard) -> str:
         if hazard.kind == Hazard.Kind.ANOMALY:
-            return gettext("Dose: %(dose)s a minute") % {"dose": hazard.dose_per_minute}
+            dose = gettext("Dose: %(dose)s a minute") % {"dose": hazard.dose_per_minute}
+            return f"{hazard.anomaly_type} · {dose}" if hazard.anomaly_type else dose
         if hazard.kind == Hazard.Kind.BASE:
             return gettext("The dead return after %(seconds)s s here") % {"seconds": hazard.wait_seconds}
         return gettext("Protects from emissions")

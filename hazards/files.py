@@ -22,6 +22,7 @@ class Hazards(OutlineRole):
     # Common words are read as text, so that they never spoil a file of something else.
     columns = {
         "kind": Column("kind", Holds.TEXT, rare=True),
+        "anomaly_type": Column("anomaly_type", Holds.TEXT, rare=True),
         "dose_per_minute": Column("dose_per_minute", synonyms="dose dosis доза", rare=True),
         "visible": Column("visible", Holds.TEXT, synonyms="sichtbar видима", rare=True),
         "wait_seconds": Column("wait_seconds", unit=SECONDS, rare=True),

@@ -1,16 +1,18 @@
 import uuid
 from functools import cached_property
 
+import shapely
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from world.access import tokens
 from world.geo.fences import Region
 from world.geo.geometry import Place
-from world.geo.ground import middle_of
+from world.geo.ground import Plane, first_corner, middle_of
 from world.models import ForTeams, Game
 from world.models.areas import validate_polygon
 from world.models.fields import within
+from world.models.items import ANOMALY_TYPE_LENGTH, validate_anomaly_type
 from world.models.purposes import Play, Secret, SetUp
 from world.models.stays import Stay
 
@@ -37,6 +39,15 @@ class Hazard(ForTeams):
     name = models.CharField(_("name"), max_length=100)
     # GeoJSON, as an area's.
     geometry = models.JSONField(_("outline"), validators=[validate_polygon])
+    anomaly_type = models.CharField(
+        _("type of anomaly"),
+        max_length=ANOMALY_TYPE_LENGTH,
+        blank=True,
+        validators=[validate_anomaly_type],
+        help_text=_(
+            "Any name, such as fire or acid. An item can protect against a type, by up to 100 percent."
+        ),
+    )
     dose_per_minute = models.IntegerField(
         _("dose a minute"),
         default=20,
@@ -72,6 +83,16 @@ class Hazard(ForTeams):
     @cached_property
     def region(self) -> Region:
         return Region([self])
+
+    @cached_property
+    def _flattened(self) -> tuple[Plane, shapely.Geometry]:
+        plane = Plane(first_corner(self.geometry))
+        return plane, shapely.make_valid(plane.flatten(self.geometry))
+
+    def meters_from(self, place: Place) -> float:
+        """To its edge, and 0 inside."""
+        plane, shape = self._flattened
+        return float(shape.distance(plane.point(place)))
 
     @property
     def printed_sign_code(self) -> str | None:

@@ -6,8 +6,9 @@ import numpy as np
 import shapely
 
 from hazards import queries
-from hazards.actions.dosing import DEADLY, MOST_RESIST_PERCENT
+from hazards.actions.dosing import DEADLY
 from hazards.models import Hazard
+from hazards.rules import percent_against, share_left
 from world.geo.ground import Plane, first_corner
 from world.rehearsal.part import Danger, Errand, Part
 from world.rehearsal.script import Script
@@ -23,8 +24,8 @@ class SetUp(NamedTuple):
     shapes: np.ndarray
     # Anomalies that touch are one patch, with whatever they enclose.
     patches: shapely.STRtree
-    # How many times the deadly dose someone survives who carries the best that the game has.
-    toughest: float
+    # For each hazard: the share of its dose that counts for someone with the best that the game has.
+    least_shares: np.ndarray
 
 
 def _read(script: Script) -> SetUp | None:
@@ -35,14 +36,18 @@ def _read(script: Script) -> SetUp | None:
     shapes = np.array([shapely.make_valid(plane.flatten(one.geometry)) for one in hazards])
     parts = shapely.get_parts(shapely.union_all(shapes))
     filled = shapely.union_all([shapely.Polygon(part.exterior) for part in parts if part.area])
-    return SetUp(hazards, plane, shapes, shapely.STRtree(shapely.get_parts(filled)), _toughest(script))
+    return SetUp(
+        hazards, plane, shapes, shapely.STRtree(shapely.get_parts(filled)), _least_shares(script, hazards)
+    )
 
 
-def _toughest(script: Script) -> float:
-    items = [(0, 0), *script.game.items.values_list("resist_percent", "heals")]
-    resists, heals = map(max, zip(*items, strict=True))
-    resisted = min(resists * script.game.inventory_slots, MOST_RESIST_PERCENT)
-    return (1 + heals / DEADLY) * 100 / (100 - resisted)
+def _least_shares(script: Script, hazards: list[Hazard]) -> np.ndarray:
+    """As if the bag had room for the best of every sort, so that no possible errand is called hopeless."""
+    items, slots = list(script.game.items.all()), script.game.inventory_slots
+    resisted = slots * max((item.resist_percent for item in items), default=0)
+    heals = max((item.heals for item in items), default=0)
+    typed = (max((percent_against(item, one.anomaly_type) for item in items), default=0) for one in hazards)
+    return np.array([share_left(resisted, slots * best) for best in typed]) / (1 + heals / DEADLY)
 
 
 def _danger(script: Script, set_up: SetUp | None, errand: Errand) -> Danger | None:
@@ -67,7 +72,9 @@ def _danger(script: Script, set_up: SetUp | None, errand: Errand) -> Danger | No
     mildest = doses[:, doses.sum(axis=0).argmin()]
     if not (harm := float(mildest.sum()) / DEADLY):
         return None
-    return Danger(set_up.hazards[feared[mildest.argmax()]].name, harm, harm / set_up.toughest)
+    # With the right suit, another way in may be the mildest.
+    least_harm = float((set_up.least_shares[feared] @ doses).min()) / DEADLY
+    return Danger(set_up.hazards[feared[mildest.argmax()]].name, harm, least_harm)
 
 
 PART = Part(read=_read, danger=_danger)

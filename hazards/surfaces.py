@@ -23,6 +23,7 @@ def _rows(hazards: QuerySet[Hazard]) -> Iterator[Row]:
             caption=one.name,
             hazardKind=one.kind,
             visible=one.visible,
+            anomalyType=one.anomaly_type,
             dosePerMinute=one.dose_per_minute,
             waitSeconds=one.wait_seconds,
             teamIds=one.team_ids,

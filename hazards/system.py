@@ -1,9 +1,10 @@
 from django.utils.translation import gettext_lazy as _
 
-from hazards import markers, queries
+from hazards import flaws, markers, queries
 from hazards.actions import deadly_emissions, dosing, healing, signs
 from hazards.models import Hazard
 from world.actions.signals import ask_emission_warnings, emission_struck
+from world.engine.flaws import ask_flaws
 from world.engine.systems import System
 from world.geo.fences import Terrain
 from world.lives.signals import ask_bases, ask_can_kill
@@ -14,6 +15,7 @@ HAZARDS = System(
     receivers=(
         ask_bases.calls(queries.bases),
         ask_can_kill.calls(lambda game: Hazard.objects.filter(game=game).exists()),
+        ask_flaws.calls(flaws.protection_against_nothing),
         step_retraced.calls(dosing.retrace),
         step_retraced.calls(deadly_emissions.retrace),
         emission_struck.calls(deadly_emissions.strike),

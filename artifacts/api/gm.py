@@ -17,6 +17,7 @@ from world.api.errors import resolve_ids
 from world.api.schemas import (
     Body,
     Flag,
+    GearBody,
     Latitude,
     Longitude,
     Moment,
@@ -33,11 +34,12 @@ from world.geo.geometry import Place
 from world.items.actions import save_item
 from world.models import Game, Phase, Schedule
 from world.models.areas import ground_of
+from world.models.items import Gear
 
 router = Router(tags=["Artifacts"])
 
 
-class NewType(Body):
+class NewType(GearBody):
     name: Text
     rarity: Literal["common", "uncommon", "rare", "epic", "legendary"] = "common"
     value: Whole = 0
@@ -75,7 +77,7 @@ class ArtifactChange(SpawnFields):
     original_longitude: Longitude = omitted()
 
 
-class TypeOut(TypedDict):
+class TypeOut(Gear):
     id: UUID
     name: str
     rarity: str
@@ -127,6 +129,7 @@ class RespawnStats(TypedDict):
 def show_type(kind: ArtifactType) -> TypeOut:
     return TypeOut(
         id=kind.pk,
+        **kind.gear,
         name=kind.name,
         rarity=kind.rarity,
         value=kind.value,

@@ -34,6 +34,7 @@ def players(game: Game, ids: Collection[Any] | None) -> Iterator[Row]:
             "place": seen and [round(seen.latitude, 6), round(seen.longitude, 6)],
             "accuracy": seen and round(seen.accuracy),
             "seenAt": milliseconds(seen and seen.at),
+            "leader": one.leader,
             "count": one.xp,
             "money": one.money,
             "teamId": one.team_id and str(one.team_id),

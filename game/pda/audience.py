@@ -100,12 +100,14 @@ class PdaAudience:
             self._watching_ids = frozenset(self._watching)
         watching, started = self._watching_ids, self._started
         teams, drifts = self.feed.teammates.watched(timezone.now()), self.feed.drifts
+        moving = self.feed.moving
         return lambda changes: read(
             changes if started else replace(changes, everything=True, everyone=True),
             watching,
             joining,
             teams,
             drifts,
+            moving,
         )
 
     def apply(self, reading: Reading) -> Iterable[LiveSocket]:

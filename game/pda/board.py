@@ -9,7 +9,7 @@ from world.engine.things import Thing, ThingKey
 from world.geo.cells import Cell
 from world.geo.geometry import Vector
 
-# No detector reaches further: a game's own detection is at most 100 m, and a poor fix adds 15.
+# No detector reaches further: detection is at most 100 m, with any item, and a poor fix adds 15.
 DETECTOR_METERS = 115
 
 # An audience: all who may know of the same things. It is a team's id, as in `Thing.teams`, or this.
@@ -33,6 +33,8 @@ class Board:
         self.restricted: set[ThingKey] = set()
         # What only a detector finds.
         self.hidden = Grid[ThingKey](32)
+        # What only an item's detector shows. It is in no grid and in no count.
+        self.concealed: dict[ThingKey, Thing] = {}
         self._by_sight: dict[float, Grid[ThingKey]] = {}
         self._present: dict[str, Counter[UUID]] = defaultdict(Counter)
         self._away: dict[str, Counter[UUID]] = defaultdict(Counter)
@@ -44,7 +46,8 @@ class Board:
         return changes
 
     def _put(self, key: ThingKey, thing: Thing | None) -> None:
-        if old := self.things.pop(key, None):
+        old = self.things.pop(key, None)
+        if old and not self.concealed.pop(key, None):
             self._grid_of(old).put(key, None)
             self.restricted.discard(key)
             if old.far:
@@ -55,7 +58,9 @@ class Board:
             for team in old.teams or (NO_TEAM,):
                 (self._present if old.vector else self._away)[team][old.target_id] -= 1
                 self._from_afar[team].pop(key, None)
-        if thing:
+        if thing and thing.meters_from:
+            self.things[key] = self.concealed[key] = thing
+        elif thing:
             self.things[key] = thing
             self._grid_of(thing).put(key, thing.vector)
             if thing.far:

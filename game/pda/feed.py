@@ -40,6 +40,8 @@ class PdaFeed:
         self._panels = {part: part.panel() for part in pda_parts() if part.panel}
         self._meters: dict[str, Meter] = {}
         self.drifts: list[Drift] = []
+        # The subjects whose things are read at every step.
+        self.moving: frozenset[str] = frozenset()
         self._broadcasts: Broadcasts = {NO_TEAM: []}
         self.teammates = Teammates()
         self._located = Grid[Viewer](NOTICE_METERS)
@@ -59,6 +61,9 @@ class PdaFeed:
             self._meters, self.drifts = reading.meters, reading.drifts
 
         gone = dict.fromkeys(self.board.things) if reading.changes.everything else {}
+        if reading.moving and not gone:
+            gone = dict.fromkeys(key for key in self.board.things if key[0] in reading.moving)
+        self.moving = reading.moving
         changes, outbox = self.board.update(gone | reading.things), Outbox()
         outbox.looking = self._near(changes)
         for viewer in outbox.looking:
@@ -126,7 +131,10 @@ class PdaFeed:
             for one in change
             if one and one.vector
         }
-        return {viewer for there, meters in spots for viewer in self._located.within(there, meters)}
+        near = {viewer for there, meters in spots for viewer in self._located.within(there, meters)}
+        if any(one and one.meters_from for change in changes.values() for one in change):
+            near.update(viewer for viewer in self.viewers.values() if viewer.detector.anomaly_meters)
+        return near
 
     def _place(self, viewer: Viewer, sighting: Sighting | None) -> list[str]:
         old_signal = viewer.signal
@@ -214,6 +222,8 @@ class PdaFeed:
         for viewer in described:
             self._update_wanted(viewer, outbox)
         for viewer in read_again:
+            if viewer.detector != viewer.sheet.detector:
+                self._place_again(viewer, viewer.sighting, outbox)
             outbox[viewer] += viewer.measure(self._meters)
 
     def _take_drift(self, reading: Reading) -> Iterator[Viewer]:

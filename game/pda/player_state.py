@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any, cast
+from functools import cached_property
+from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -15,6 +16,13 @@ from world.messages.models import GmMessage, Message
 from world.models import BagEntry, Player
 from world.quests.models import Quest
 from world.surfaces.pda import pda_parts
+
+
+class Detector(NamedTuple):
+    """The best that a bag holds of each sort. Detectors do not add up."""
+
+    wider_meters: int = 0
+    anomaly_meters: int = 0
 
 
 @dataclass
@@ -31,6 +39,13 @@ class Sheet:
     @property
     def team(self) -> str:
         return str(self.player.team_id or NO_TEAM)
+
+    @cached_property
+    def detector(self) -> Detector:
+        return Detector(
+            max((slot["detectorMeters"] for slot in self.inventory), default=0),
+            max((slot["showsAnomaliesMeters"] for slot in self.inventory), default=0),
+        )
 
     def describe(self, quests: list[Quest], respawning: frozenset[UUID]) -> OwnState:
         team = self.player.team
@@ -51,6 +66,7 @@ class Sheet:
 def _describe_entry(entry: BagEntry, slot: int) -> BagSlot:
     item = entry.item
     return {
+        **item.gear,
         "id": str(entry.pk),
         "slot": slot,
         "kind": item.kind,

@@ -46,6 +46,8 @@ class Reading:
     drifts: list[Drift] | None
     # What the drifts read. It is newer than the sheets.
     drifted: list[Mapping[UUID, Mapping[str, Any]]]
+    # The subjects whose things move now. `things` has all of theirs.
+    moving: frozenset[str]
 
 
 def read(
@@ -54,11 +56,14 @@ def read(
     joining: Collection[UUID],
     teams: Watched = UNWATCHED,
     drifts: Collection[Drift] = (),
+    moving: frozenset[str] = frozenset(),
 ) -> Reading:
     game = changes.game
+    if changes.everything:
+        moving = frozenset(one.subject for one in systems.declared() if one.things_move(game))
     things: dict[ThingKey, Thing | None] = {}
     for system in systems.declared():
-        ids = None if changes.everything else changes.ids_of(system.subject)
+        ids = None if changes.everything or system.subject in moving else changes.ids_of(system.subject)
         if ids is None or ids:
             things |= dict.fromkeys((system.subject, changed) for changed in ids or ())
             things |= {thing.key: thing for thing in system.things(game.pk, ids)}
@@ -85,6 +90,7 @@ def read(
         _read_meters(game) if changes.everything else None,
         _drifts_in(game) if changes.everything else None,
         [drift.read(game.pk) for drift in drifts if watching],
+        moving,
     )
 
 

@@ -8,6 +8,7 @@ from uuid import UUID
 from game.pda.board import Board
 from world.engine.things import Marker, Thing, ThingKey
 from world.geo.cells import Cell
+from world.geo.fixes import Fix
 from world.geo.geometry import Vector
 
 
@@ -20,6 +21,14 @@ class Range(NamedTuple):
     def reaches(self, circle: Marker) -> bool:
         # To the circle and not its spot, which the moment of appearing would otherwise give away.
         return self.center is not None and math.dist(self.center, circle.vector) <= self.meters
+
+
+def uncovered(board: Board, fix: Fix, meters: int) -> set[ThingKey]:
+    """The hidden anomalies that a detector of this range brings close. A poor fix shows none."""
+    if not (meters and fix.is_usable):
+        return set()
+    concealed = board.concealed.items()
+    return {key for key, one in concealed if one.meters_from and one.meters_from(fix.place) <= meters}
 
 
 class Sight(NamedTuple):

@@ -63,7 +63,9 @@ class _Follower:
     @contextmanager
     def watching(self, player: Player) -> Iterator[tuple[PdaFeed, Viewer]]:
         with self._turn:
-            reading = read(read_changes(player.game_id, self._cursor), (), [player.pk])
+            reading = read(
+                read_changes(player.game_id, self._cursor), (), [player.pk], moving=self._feed.moving
+            )
             # Should this fail half way, the next poll reads everything.
             self._cursor = None
             try:

@@ -10,7 +10,7 @@ from uuid import UUID
 from game.pda.board import NO_TEAM
 from game.pda.wire import Teammate
 from world.engine.things import message
-from world.models import Game, LastPosition, Player
+from world.models import Game, Player
 from world.tracking import positions
 
 # A phone in a pocket sends no fixes, so this is far longer than a fix counts for the detector.
@@ -60,13 +60,7 @@ def read_rosters(game: Game, teams: Collection[str]) -> dict[str, Roster]:
     ids = [UUID(team) for team in teams]
     players = Player.objects.filter(game=game, team__in=ids).exclude(token_fingerprint="")
     members = list(players.order_by().values_list("pk", "team_id", "name"))
-    # Memory first: a fix that leaves it meanwhile is then found in the table.
-    unsaved = {pk: seen for pk, _team, _name in members if (seen := positions.believed_unsaved(pk))}
-    found = {pk: (seen.at, *seen.fix.place) for pk, seen in unsaved.items()}
-    saved = LastPosition.objects.filter(player__team__in=ids)
-    for pk, at, latitude, longitude in saved.values_list("player_id", "at", "latitude", "longitude"):
-        if pk not in found or found[pk][0] < at:
-            found[pk] = (at, latitude, longitude)
+    found = positions.believed_places([pk for pk, _team, _name in members])
     for pk, team, name in members:
         if pk in found:
             at, latitude, longitude = found[pk]

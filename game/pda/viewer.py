@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 from game.pda.board import Board
-from game.pda.player_state import Sheet
-from game.pda.sight import Range, Sight
+from game.pda.player_state import Detector, Sheet
+from game.pda.sight import Range, Sight, uncovered
 from game.pda.wire import OwnState
 from world.engine.panels import Meter
 from world.engine.things import Thing, ThingKey, message
@@ -28,6 +28,8 @@ class Viewer:
     sighting: Sighting | None = None
     vector: Vector | None = None
     detection_meters: float = 0
+    # As it was when they last looked around.
+    detector: Detector = field(default_factory=Detector)
     # These three as in `Sight`. `close` is replaced and never changed, since windows keep the old one.
     range: Range | None = None
     wanted: frozenset[UUID] | None = None
@@ -53,15 +55,19 @@ class Viewer:
     def stand_at(self, game: Game, sighting: Sighting | None) -> None:
         self.sighting = sighting
         self.vector = to_vector(sighting.fix.place) if sighting else None
-        self.detection_meters = detection_range(game, sighting.fix) if sighting else 0
+        self.detector = self.sheet.detector
+        self.detection_meters = (
+            detection_range(game, sighting.fix, self.detector.wider_meters) if sighting else 0
+        )
         self.range = Range(game.marker_range_meters, self.vector) if game.marker_range_meters else None
 
     def look_around(self, board: Board) -> None:
         self.close, self.signal = set(), 0
-        if self.vector is None:
+        if self.vector is None or self.sighting is None:
             return
         detected = board.hidden.within(self.vector, self.detection_meters)
-        self.close = {*detected, *board.in_sight(self.vector)}
+        anomalies = uncovered(board, self.sighting.fix, self.detector.anomaly_meters)
+        self.close = {*detected, *board.in_sight(self.vector), *anomalies}
         if self._finds(board, detected):
             self.signal = DETECTED
             return

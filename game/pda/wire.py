@@ -10,6 +10,7 @@ from world.engine.systems import declared
 from world.messages.models import GmMessage
 from world.models import Game
 from world.models.games import Emergency
+from world.models.items import Gear
 from world.money.queries import has_money
 from world.surfaces.field_map import FieldMap, field_map
 from world.surfaces.pda import pda_parts
@@ -61,7 +62,7 @@ class Teammate(TypedDict):
     ageSeconds: int
 
 
-class BagSlot(TypedDict):
+class BagSlot(Gear):
     id: str
     slot: int
     kind: str

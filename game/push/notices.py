@@ -65,6 +65,8 @@ def payload(game: Game, notice: Notice, language: str) -> bytes:
     with translation.override(language):
         if notice.topic == MESSAGE:
             title, body, tag = _("Message from the game master"), text, f"{MESSAGE}-{notice.event.subject_id}"
+            if sender := notice.event.data.get("sender"):
+                title = _("Message from your leader %(name)s") % {"name": sender}
         else:
             title, body, tag = _(text), game.name, notice.topic
     fields = {"title": title, "body": shortened(body), "tag": tag, "url": pda_url(notice.player_id)}

@@ -5,18 +5,19 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Max, QuerySet, Sum
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from hazards.models import Hazard
 from hazards.queries import Anomalies, visible_anomalies
+from hazards.rules import share_let_through
 from world.db import bulk
 from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.geo.belief import Track
 from world.lives.actions.dying import die, is_alive
 from world.lives.models import Life
-from world.models import BagEntry, Game, Player, Standstill
+from world.models import BagEntry, Game, Item, Player, Standstill
 from world.models.standstills import CLOCK_SLACK
 from world.rules import spans
 from world.trails import signals as trails
@@ -24,7 +25,6 @@ from world.trails import signals as trails
 DEADLY = 100
 # Passing it is the one line that a rising dose leaves in the history.
 HIGH = 75
-MOST_RESIST_PERCENT = 80
 MOST_SPANS = 50
 
 
@@ -84,7 +84,7 @@ def _hazards_changed(lock: Lock, as_judged: Game) -> bool:
 
 def _take(lock: Lock, steps: Mapping[UUID, list[Step]], running_since: datetime | None = None) -> None:
     players = list(lock.game.players.filter(pk__in=steps))
-    lives, resisted = _lives_of(lock, players), _resist_percents(steps)
+    lives, bags = _lives_of(lock, players), _protective_items(steps)
     pairs = ((player, lives[player.pk]) for player in players)
     living = [(player, life) for player, life in pairs if life.alive and life.backlog != Life.Backlog.DEATH]
     for player, life in living:
@@ -93,9 +93,10 @@ def _take(lock: Lock, steps: Mapping[UUID, list[Step]], running_since: datetime 
             since = max(filter(None, (step.since, life.dosed_until, running_since)))
             if since < step.until:
                 rate = sum(
-                    one.dose_per_minute * share for one, share in step.shares if one.is_for(player.team_id)
+                    one.dose_per_minute * share * share_let_through(bags[player.pk], one.anomaly_type)
+                    for one, share in step.shares
+                    if one.is_for(player.team_id)
                 )
-                rate *= 1 - min(resisted.get(player.pk, 0), MOST_RESIST_PERCENT) / 100
                 span = since.timestamp(), step.until.timestamp()
                 life.dose += rate * round(spans.seconds_outside(life.dosed_spans, *span), 3) / 60
                 life.dosed_spans = spans.at_most(spans.joined(life.dosed_spans, *span), MOST_SPANS)
@@ -117,7 +118,10 @@ def _lives_of(lock: Lock, players: Collection[Player]) -> dict[UUID, Life]:
     return lives | {life.player_id: life for life in Life.objects.bulk_create(new)}
 
 
-def _resist_percents(player_ids: Collection[UUID]) -> dict[UUID, int]:
+def _protective_items(player_ids: Collection[UUID]) -> dict[UUID, list[Item]]:
     """A reward that waits for a free slot is not carried yet."""
-    carried = BagEntry.objects.filter(player__in=player_ids, slot__isnull=False, item__resist_percent__gt=0)
-    return dict(carried.order_by().values_list("player_id").annotate(Sum("item__resist_percent")))
+    carried = BagEntry.objects.filter(player__in=player_ids, slot__isnull=False)
+    bags: dict[UUID, list[Item]] = {player_id: [] for player_id in player_ids}
+    for entry in carried.exclude(item__resist_percent=0, item__protects={}).select_related("item"):
+        bags[entry.player_id].append(entry.item)
+    return bags

@@ -18,6 +18,7 @@ class HazardChange(Body):
     kind: Hazard.Kind = omitted()
     name: Text = omitted()
     geometry: Outline = omitted()
+    anomaly_type: Text = omitted()
     dose_per_minute: Whole = omitted()
     visible: Flag = omitted()
     wait_seconds: Whole = omitted()
@@ -39,6 +40,7 @@ class HazardOut(TypedDict):
     kind: str
     name: str
     geometry: dict[str, Any]
+    anomalyType: str
     dosePerMinute: int
     visible: bool
     waitSeconds: int
@@ -53,6 +55,7 @@ def show_hazard(hazard: Hazard) -> HazardOut:
         "kind": hazard.kind,
         "name": hazard.name,
         "geometry": hazard.geometry,
+        "anomalyType": hazard.anomaly_type,
         "dosePerMinute": hazard.dose_per_minute,
         "visible": hazard.visible,
         "waitSeconds": hazard.wait_seconds,

@@ -44,6 +44,9 @@ def test_the_shared_cases(clock, gm_api, player_api, case):
     gm_api.configure(**case.get("settings", {}))
     for hazard in hazards_of(case):
         ok(gm_api.post("hazards", **hazard))
+    for number, effects in enumerate(case.get("bag", ())):
+        item = ok(gm_api.post("artifact-types", name=f"Suit {number}", **effects))
+        ok(gm_api.post(f"players/{player_api.player.pk}/inventory", itemId=item["id"]))
     seconds, strike = fixes_of(case["walk"])[-1][0], case.get("strikeAt", 0)
     if strike:
         plan_emission(gm_api, strike)

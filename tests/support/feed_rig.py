@@ -25,7 +25,12 @@ class FeedRig:
     def read(self, joining=()):
         teams = self.feed.teammates.watched(timezone.now())
         return read(
-            read_changes(self.game.pk, self.cursor), list(self.pdas), joining, teams, self.feed.drifts
+            read_changes(self.game.pk, self.cursor),
+            list(self.pdas),
+            joining,
+            teams,
+            self.feed.drifts,
+            self.feed.moving,
         )
 
     def apply(self, reading):

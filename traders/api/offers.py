@@ -11,9 +11,10 @@ from traders.actions.delivering import orders_for
 from traders.models import Stock, Trader
 from traders.rules import REACH_METERS
 from world.models import BagEntry, Item, Player
+from world.models.items import Gear
 
 
-class ItemOut(TypedDict):
+class ItemOut(Gear):
     itemId: UUID
     name: str
     rarity: str
@@ -93,6 +94,7 @@ def show_offers(player: Player, trader: Trader) -> OffersOut:
 
 def _item(item: Item) -> ItemOut:
     return {
+        **item.gear,
         "itemId": item.pk,
         "name": item.name,
         "rarity": item.rarity,

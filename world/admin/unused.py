@@ -6,7 +6,7 @@ from world.models import Game, Phase, Team
 
 
 def unused_fields(game: Game | None) -> set[str]:
-    unused = set() if Team.objects.filter(game=game).exists() else {"team", "team_ids"}
+    unused = set() if Team.objects.filter(game=game).exists() else {"team", "team_ids", "leader"}
     return unused if Phase.objects.filter(game=game).exists() else unused | {"phase"}
 
 

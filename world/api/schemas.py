@@ -64,6 +64,14 @@ class Body(BaseModel):
         return {name: getattr(self, name) for name in self.model_fields_set}
 
 
+class GearBody(Body):
+    """What an item does for its bearer."""
+
+    protects: dict[Text, Whole] = omitted()
+    detector_meters: Whole = omitted()
+    shows_anomalies_meters: Whole = omitted()
+
+
 class PlayerBody(Body):
     """Tolerates extra fields, so that a phone's whole position object can be sent."""
 

@@ -2,7 +2,8 @@
 
 import json
 from base64 import urlsafe_b64encode
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from hashlib import blake2b
 from typing import Any
@@ -82,6 +83,8 @@ class Thing:
     sight_meters: float | None = None
     # The ids of the teams that may know of it, as in `ForTeams.team_ids`. Empty for everyone.
     teams: frozenset[str] = frozenset()
+    # Only for a hidden anomaly: the metres from a place to its edge. An item's detector shows it as `near`.
+    meters_from: Callable[[Place], float] | None = field(default=None, compare=False)
 
     @property
     def circle(self) -> Marker | None:

@@ -14,6 +14,7 @@ OLDEST_USABLE_SECONDS = 30
 # Under trees a phone is 5 to 12 m off, so a poorer fix widens both ranges, up to these caps.
 MAX_REACH_ALLOWANCE = 10
 MAX_DETECTION_ALLOWANCE = 15
+WIDEST_DETECTION = 100
 
 
 class BadFix(Exception):
@@ -53,8 +54,12 @@ def reach(game: Ranges, fix: Fix) -> float:
     return game.pickup_radius_meters + min(fix.accuracy, MAX_REACH_ALLOWANCE)
 
 
-def detection_range(game: Ranges, fix: Fix) -> float:
-    return game.detection_radius_meters + min(fix.accuracy, MAX_DETECTION_ALLOWANCE)
+def detection_range(game: Ranges, fix: Fix, wider_meters: int = 0) -> float:
+    """`wider_meters` is what a detector in the bag adds."""
+    radius = game.detection_radius_meters
+    return max(radius, min(radius + wider_meters, WIDEST_DETECTION)) + min(
+        fix.accuracy, MAX_DETECTION_ALLOWANCE
+    )
 
 
 def is_in_reach(game: Ranges, fix: Fix, target: Place) -> bool:

@@ -6,22 +6,23 @@ from typing_extensions import TypedDict
 from world.access.roles import LOOK, RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.errors import named_in_body
-from world.api.schemas import DONE, Body, Done, Page, Paging, Whole, omitted
+from world.api.schemas import DONE, Body, Done, GearBody, Page, Paging, Whole, omitted
 from world.items import actions
 from world.items.actions import save_item
 from world.models import BagEntry, Item
+from world.models.items import Gear
 
 gm_router = Router(tags=["Items"])
 player_router = Router(tags=["Playing"])
 
 
-class ItemChange(Body):
+class ItemChange(GearBody):
     value: Whole = omitted()
     resist_percent: Whole = omitted()
     heals: Whole = omitted()
 
 
-class ItemOut(TypedDict):
+class ItemOut(Gear):
     id: UUID
     kind: str
     name: str
@@ -33,6 +34,7 @@ class ItemOut(TypedDict):
 
 def show_item(item: Item) -> ItemOut:
     return {
+        **item.gear,
         "id": item.pk,
         "kind": item.kind,
         "name": item.name,

@@ -15,6 +15,11 @@ from world.models.teams import ForTeams, Team
 from world.models.timed import Timed
 
 
+class Sender(TypedDict):
+    id: str
+    name: str
+
+
 class GmMessage(TypedDict):
     id: int
     text: str
@@ -24,10 +29,12 @@ class GmMessage(TypedDict):
     ceaseFire: NotRequired[bool]
     # Only on a timed message that phones had stored: its `id` in their plan.
     plannedId: NotRequired[str]
+    # Only on a leader's message to their team.
+    sender: NotRequired[Sender]
 
 
 class Message(ForTeams):
-    """From a GM. It is stored, so that a PDA that had no signal still gets it."""
+    """From a GM or a team's leader. It is stored, so that a PDA that had no signal still gets it."""
 
     purpose = Play(outlives_reset=True)
 
@@ -39,6 +46,9 @@ class Message(ForTeams):
     cease_fire = models.BooleanField(default=False, editable=False)
     planned_id = models.CharField(max_length=32, default="", editable=False)
     at = models.DateTimeField(editable=False)
+    # A leader, by value, so that their words never come to look like a GM's.
+    sender_id = models.UUIDField(null=True, editable=False)
+    sender_name = models.CharField(max_length=100, default="", editable=False)
 
     class Meta:
         app_label = "world"
@@ -80,6 +90,8 @@ class Message(ForTeams):
     def describe(self) -> GmMessage:
         sent_at = DjangoJSONEncoder().default(self.at)
         described: GmMessage = {"id": self.pk, "text": self.text, "urgent": self.urgent, "sentAt": sent_at}
+        if self.sender_id:
+            described["sender"] = {"id": str(self.sender_id), "name": self.sender_name}
         if self.planned_id:
             described["plannedId"] = self.planned_id
         return {**described, "ceaseFire": True} if self.cease_fire else described
@@ -101,6 +113,25 @@ class MessageRead(models.Model):
 
     def __str__(self) -> str:
         return f"{self.message} ({self.player})"
+
+
+class Reply(models.Model):
+    """A player's answer to a GM's message. Only the crew reads it."""
+
+    purpose = Play(outlives_reset=True)
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="replies")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    text = models.CharField(max_length=500)
+    at = models.DateTimeField(editable=False)
+
+    class Meta:
+        app_label = "world"
+        default_permissions = ()
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Phone(models.Model):

@@ -14,6 +14,7 @@ MESSAGES = System(
     player_routers=(".api.messages.player_router", ".api.phones.player_router"),
     event_labels={
         "broadcast.sent": _("Message sent to everyone"),
+        "message.answered": _("Answer to a message"),
         "message.sent": _("Message sent"),
     },
 )

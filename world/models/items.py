@@ -1,8 +1,10 @@
 import uuid
 from typing import Any, ClassVar
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from typing_extensions import TypedDict
 
 from world.models.fields import picture_path, validate_picture, within
 from world.models.games import Game
@@ -10,6 +12,41 @@ from world.models.players import Player
 from world.models.purposes import Play, SetUp
 
 NUMBERS = (0, 2**31 - 1)
+ANOMALY_TYPE_LENGTH = 30
+MOST_PROTECTIONS = 20
+DETECTOR_METERS = (0, 100)
+
+
+class Gear(TypedDict):
+    # Percent, by the type of anomaly.
+    protects: dict[str, int]
+    detectorMeters: int
+    showsAnomaliesMeters: int
+
+
+def validate_anomaly_type(name: str) -> None:
+    """An item's form lists the types with commas between them."""
+    if (
+        not (0 < len(name) <= ANOMALY_TYPE_LENGTH and name.isprintable())
+        or "," in name
+        or name != name.strip()
+    ):
+        raise ValidationError(
+            _("A type of anomaly is a name of up to %d characters, with no comma.") % ANOMALY_TYPE_LENGTH
+        )
+
+
+class Protections(models.JSONField):
+    def validate(self, value: Any, model_instance: Any) -> None:
+        super().validate(value, model_instance)
+        if not isinstance(value, dict) or len(value) > MOST_PROTECTIONS:
+            raise ValidationError(_("Give up to %d types, each with a percentage.") % MOST_PROTECTIONS)
+        for name, percent in value.items():
+            validate_anomaly_type(name)
+            if type(percent) is not int or not 1 <= percent <= 100:
+                raise ValidationError(_("Protection against “%s” must be from 1 to 100 percent.") % name)
+        if len({name.lower() for name in value}) < len(value):
+            raise ValidationError(_("A type is named twice."))
 
 
 class Item(models.Model):
@@ -41,6 +78,16 @@ class Item(models.Model):
     named_by_gm = models.BooleanField(default=False, editable=False)
     rarity = models.CharField(_("rarity"), max_length=12, choices=Rarity, default=Rarity.COMMON)
     value = models.IntegerField(_("value"), default=0, validators=within((0, 1_000_000)))
+    protects = Protections(_("protects against types of anomaly"), default=dict, blank=True)
+    detector_meters = models.IntegerField(
+        _("widens detection by, metres"),
+        default=0,
+        validators=within(DETECTOR_METERS),
+        help_text=_("Its bearer sees the exact spot of an artifact from this much further away."),
+    )
+    shows_anomalies_meters = models.IntegerField(
+        _("shows hidden anomalies within, metres"), default=0, validators=within(DETECTOR_METERS)
+    )
     resist_percent = models.IntegerField(
         _("protection while carried, percent"), default=0, validators=within((0, 100))
     )
@@ -67,6 +114,18 @@ class Item(models.Model):
         super().__init__(*args, **kwargs)
         if self.only_kind:
             self.kind = self.only_kind
+
+    def clean(self) -> None:
+        # Django does not validate what is empty, such as a game file's "" or [].
+        self.protects = self.protects or {}
+
+    @property
+    def gear(self) -> Gear:
+        return {
+            "protects": self.protects,
+            "detectorMeters": self.detector_meters,
+            "showsAnomaliesMeters": self.shows_anomalies_meters,
+        }
 
     @property
     def picture_url(self) -> str | None:

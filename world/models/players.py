@@ -45,6 +45,9 @@ class Player(LinkHolder):
     team = models.ForeignKey(
         Team, models.SET_NULL, null=True, blank=True, related_name="players", verbose_name=_("team")
     )
+    leader = models.BooleanField(
+        _("leader"), default=False, help_text=_("Puts pins on their team's map, and writes to the team.")
+    )
     xp = models.BigIntegerField(_("XP"), default=0, editable=False)
     # The sum of their ledger, which only `world.actions.money` writes.
     money = models.PositiveBigIntegerField(_("money"), default=0, editable=False)

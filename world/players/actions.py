@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from world.actions.editing import assign, current
 from world.db import bulk
@@ -17,7 +18,9 @@ from world.teams.actions import change_team, delete_team, limited_to, teams_name
 PLAYERS_AT_ONCE = 200
 
 
-def create_player(*, game: Game, name: str, team: Team | None = None, by: str = "") -> Player:
+def create_player(
+    *, game: Game, name: str, team: Team | None = None, leader: bool = False, by: str = ""
+) -> Player:
     with locked(game.pk, by=by) as lock:
         player = Player(game=lock.game)
         assign(lock, player, {"name": name, "team": team})
@@ -25,7 +28,20 @@ def create_player(*, game: Game, name: str, team: Team | None = None, by: str = 
         open_accounts(lock, [player])
         player.save(force_insert=True)
         lock.emit("player.created", player, player=player)
+        _set_leader(lock, player, leader)
     return player
+
+
+def _set_leader(lock: Lock, player: Player, leader: bool) -> None:
+    if player.leader == leader:
+        return
+    player.leader = leader
+    player.save(update_fields=["leader"])
+    if leader:
+        notice = gettext_noop("You now lead your team. The flag on the map has your commands.")
+        lock.emit("leader.appointed", player, player=player, notice=notice)
+    else:
+        lock.emit("leader.dismissed", player, player=player)
 
 
 class CheckIn(NamedTuple):
@@ -162,8 +178,10 @@ def rename_player(*, player: Player, name: str, by: str = "") -> Player:
 
 
 def update_player(*, player: Player, by: str = "", **values: Any) -> Player:
-    """Their `name`, their `team` or both, all or nothing."""
+    """Any of `name`, `team` and `leader`, all or nothing."""
     with locked(player.game_id, by=by) as lock:
+        if "leader" in values:
+            _set_leader(lock, current(lock, player), values["leader"])
         if "name" in values:
             rename_player(player=player, name=values["name"])
         if "team" in values:

@@ -9,7 +9,7 @@ from world.access.roles import RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.badges import BadgeOut
 from world.api.errors import resolve_ids
-from world.api.schemas import Body, Page, Paging, Text, omitted
+from world.api.schemas import Body, Flag, Page, Paging, Text, omitted
 from world.models import Player, Team
 from world.players import actions
 from world.sessions import player_badges
@@ -20,17 +20,20 @@ player_router = Router(tags=["Playing"])
 
 class NewPlayer(Body):
     name: Text
+    leader: Flag = omitted()
     team_id: UUID | None = None
 
 
 class PlayerChange(Body):
     name: Text = omitted()
+    leader: Flag = omitted()
     team_id: UUID | None = None
 
 
 class PlayerOut(TypedDict):
     id: UUID
     name: str
+    leader: bool
     xp: int
     money: int
     teamId: UUID | None
@@ -45,6 +48,7 @@ def show_player(player: Player) -> PlayerOut:
     return {
         "id": player.pk,
         "name": player.name,
+        "leader": player.leader,
         "xp": player.xp,
         "money": player.money,
         "teamId": player.team_id,

@@ -251,3 +251,14 @@ def _columns(tracks: dict[UUID, Track]) -> dict[str, list[Any]]:
         for name in ("latitude", "longitude", "accuracy"):
             columns[prefix + name] = [seen and getattr(seen.fix, name) for seen in sightings]
     return columns
+
+
+def believed_places(player_ids: list[UUID]) -> dict[UUID, tuple[datetime, float, float]]:
+    """For showing players to others: the time, latitude and longitude of each one's last believed fix."""
+    # Memory first: a fix that leaves it meanwhile is then found in the table.
+    found = {pk: (seen.at, *seen.fix.place) for pk in player_ids if (seen := believed_unsaved(pk))}
+    saved = LastPosition.objects.filter(player__in=player_ids)
+    for pk, at, latitude, longitude in saved.values_list("player_id", "at", "latitude", "longitude"):
+        if pk not in found or found[pk][0] < at:
+            found[pk] = (at, latitude, longitude)
+    return found

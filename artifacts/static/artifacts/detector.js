@@ -11,9 +11,10 @@ import {
   reach,
   state,
   whyNot,
+detectionRange,
 } from "../pda/toolkit.js";
 import { isRivals } from "./claims.js";
-import { coarseSignal, detectionRange, hasSpots, isSought, runsOnPhone } from "./spots.js";
+import { coarseSignal, hasSpots, isSought, runsOnPhone } from "./spots.js";
 
 /** @typedef {import("../pda/toolkit.js").Marker} Marker */
 

@@ -1,6 +1,7 @@
 // In a game with `offlinePickups` the phone knows every spot, and does the server's part of the detector.
 import {
   addEntryKind,
+  detectionRange,
   fill,
   isLinked,
   metersTo,
@@ -14,15 +15,10 @@ import {
 /** @typedef {import("../pda/toolkit.js").Marker} Marker */
 
 const KIND = "pickup";
-const MAX_DETECTION_ALLOWANCE = 15;
 
 export const hasSpots = () => Boolean(state.game?.offlinePickups);
 
 export const runsOnPhone = () => hasSpots() && !isLinked();
-
-/** As on the server. */
-export const detectionRange = () =>
-  (state.game?.detectionRadiusMeters ?? 0) + Math.min(state.fix?.accuracy ?? 0, MAX_DETECTION_ALLOWANCE);
 
 /** An artifact that the player has not taken yet. @param {Marker} marker */
 export const isSought = (marker) => marker.kind === "artifact" && !marker.waits;

@@ -16,8 +16,10 @@ export { NO_ANSWER, act, request, send } from "./connection/api.js";
 export { hearAnew, poll } from "./connection/link.js";
 export { serverText } from "./connection/server-messages.js";
 export { buzz, speaker } from "./device/sound-and-vibration.js";
+export { gearFacts } from "./gear.js";
 export { confirmMessages } from "./inbox/messages.js";
 export { pressingMessages } from "./inbox/view.js";
+export { askForText } from "./inbox/writing.js";
 export { circleOf } from "./map/markers.js";
 export { moneyText } from "./money.js";
 export { offerNearest } from "./nearby.js";
@@ -25,7 +27,7 @@ export { barred, isLinked, outOfPlace, showObstacle, watchObstacles, whyNot } fr
 export { addEntryKind, submit, waiting, withdraw } from "./outbox.js";
 export { WORST_USABLE_ACCURACY, hasLeft, offset, weigh } from "./position/belief.js";
 export { metersOutside } from "./position/boundaries.js";
-export { bearingTo, latLng, metersTo, nearestMarker, reach } from "./position/distances.js";
+export { bearingTo, detectionRange, latLng, metersTo, nearestMarker, reach } from "./position/distances.js";
 export { currentFix, gpsProblem, secondsSinceFix, waitForFix } from "./position/gps.js";
 export { reportSteadily } from "./position/reporting.js";
 export { followTrail, isTrailWaiting } from "./position/trail.js";
@@ -63,6 +65,7 @@ export { bagActions, itemPicture } from "./views/bag.js";
  * @typedef {import("./types").Death} Death
  * @typedef {import("./types").Entry} Entry
  * @typedef {import("./types").Fix} Fix
+ * @typedef {import("./types").Gear} Gear
  * @typedef {import("../world/layers.js").Layer} Layer
  * @typedef {import("./types").Loot} Loot
  * @typedef {import("./types").Marker} Marker

@@ -5,6 +5,8 @@ export interface InboxMessage extends GmMessage {
   read: boolean;
   /** Sent before the player first opened their PDA. */
   early: boolean;
+  /** The player's own answers. */
+  replies?: string[];
 }
 
 export interface Fix {
@@ -46,7 +48,14 @@ export interface Box {
   east: number;
 }
 
-export interface BagSlot {
+export interface Gear {
+  /** Percent, by the type of anomaly. */
+  protects?: Record<string, number>;
+  detectorMeters?: number;
+  showsAnomaliesMeters?: number;
+}
+
+export interface BagSlot extends Gear {
   id: string;
   slot: number;
   name: string;

@@ -40,7 +40,7 @@ addKind("hazard", {
   layers,
   states: Object.fromEntries(states),
   card: (hazard) => ({
-    facts: [effect(hazard)],
+    facts: [hazard.hazardKind === "anomaly" && hazard.anomalyType, effect(hazard)],
     actions: [
       editLink(hazard),
       command("own", gettext("Remove"), () => remove(hazard, `hazards/${hazard.id}`), "danger"),

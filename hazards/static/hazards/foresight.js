@@ -66,16 +66,14 @@ function field() {
   const planned = game.plannedEmissions?.filter((/** @type {any} */ one) => one.deadly) ?? [];
   const times = [game.deadlyEmissionAt, ...planned.map((/** @type {any} */ one) => one.at)].filter(Boolean);
   return {
-    anomalies: hazardsOf("anomaly"),
+    // The server doses no trail in a hidden anomaly, whatever a detector showed.
+    anomalies: hazardsOf("anomaly").filter((one) => !one.detected),
     shelters: hazardsOf("shelter"),
     bases: bases(),
     strikes: isPlaying() ? times.map((time) => Date.parse(time) - ahead()).sort((a, b) => a - b) : [],
     returnSeconds: game.hasBases ? null : (game.returnSeconds ?? null),
     lives: game.lives ?? null,
-    resistPercent: state.inventory.reduce(
-      (sum, /** @type {any} */ entry) => sum + (entry.resistPercent ?? 0),
-      0,
-    ),
+    bag: state.inventory,
     trusted: game.practice,
   };
 }

@@ -1,5 +1,5 @@
 // Shows only the fields that the chosen kind uses. One with an error stays, so that it can be mended.
-const KIND_BY_FIELD = { dose_per_minute: "anomaly", wait_seconds: "base" };
+const KIND_BY_FIELD = { anomaly_type: "anomaly", dose_per_minute: "anomaly", wait_seconds: "base" };
 
 function showFields() {
   const chosen = /** @type {HTMLInputElement | null} */ (document.querySelector("[name=kind]:checked"));

@@ -1,5 +1,5 @@
-// What an item in the bag does against a dose.
-import { act, addItemAction, addItemNote, fill, giveUp, poll, showNews, state } from "../pda/toolkit.js";
+// What an item in the bag does against a dose, and as a detector.
+import { act, addItemAction, addItemNote, fill, gearFacts, giveUp, poll, showNews, state } from "../pda/toolkit.js";
 
 const MOST_RESIST_PERCENT = 80;
 
@@ -24,6 +24,10 @@ addItemNote(({ resistPercent }) => {
 addItemNote(
   ({ heals }) => Boolean(heals) && fill(gettext("Takes up to %(heals)s off your dose, once."), { heals }),
 );
+addItemNote((entry) => {
+  const facts = gearFacts(entry).join(", ");
+  return facts && fill(gettext("While you carry it: %(facts)s."), { facts });
+});
 addItemAction((entry) => {
   const label = gettext("Use");
   const hasDose = /** @type {any} */ (state.player)?.dose;

@@ -18,8 +18,11 @@ addLook("hazard", {
     const icon = L.divIcon({ className: "pin hazard", iconSize: [44, 44], html });
     return L.marker([latitude, longitude], { icon, zIndexOffset: -2000, bubblingMouseEvents: true });
   },
-  describe(/** @type {any} */ { hazardKind, dosePerMinute, waitSeconds }) {
-    if (hazardKind === "anomaly") return fill(gettext("Dose: %(dose)s a minute"), { dose: dosePerMinute });
+  describe(/** @type {any} */ { hazardKind, anomalyType, detected, dosePerMinute, waitSeconds }) {
+    if (hazardKind === "anomaly") {
+      const dose = fill(gettext("Dose: %(dose)s a minute"), { dose: dosePerMinute });
+      return [anomalyType, dose, detected && gettext("Shown by your detector")].filter(Boolean).join(" · ");
+    }
     if (hazardKind === "shelter") return gettext("Protects from emissions");
     return fill(gettext("The dead return after %(seconds)s s here"), { seconds: waitSeconds });
   },

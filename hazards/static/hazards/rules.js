@@ -4,7 +4,7 @@ import { WORST_USABLE_ACCURACY, hasLeft, metersOutside, offset, weigh } from "..
 
 /**
  * @typedef {import("../pda/toolkit.js").Sighting} Sighting
- * @typedef {{key: string, geometry: any, dosePerMinute?: number, waitSeconds?: number}} Place
+ * @typedef {{key: string, geometry: any, dosePerMinute?: number, anomalyType?: string, waitSeconds?: number}} Place
  * @typedef {object} Field what the phone knows of the game
  * @property {Place[]} anomalies
  * @property {Place[]} shelters
@@ -12,7 +12,7 @@ import { WORST_USABLE_ACCURACY, hasLeft, metersOutside, offset, weigh } from "..
  * @property {number[]} strikes of deadly emissions
  * @property {number | null} returnSeconds null if the dead must go to a base
  * @property {number | null} lives
- * @property {number} resistPercent
+ * @property {{resistPercent?: number, protects?: Record<string, number>}[]} bag
  * @property {boolean} [trusted] in practice mode, every fix is believed
  * @typedef {object} Life
  * @property {number} at the time up to which it is known
@@ -56,6 +56,15 @@ function shareIn(place, start, end) {
   const meters = Math.hypot(...offset(start.fix, end.fix));
   if (gap > MOMENT_MS || meters > (SPRINT * gap) / 1000 || metersOutside(place, end.fix) > meters) return 0;
   return Array.from({ length: SAMPLES }, (_, index) => (index + 0.5) / SAMPLES).filter(isIn).length / SAMPLES;
+}
+
+/** Each sort of protection takes its share of what the other lets through. @param {Field["bag"]} bag */
+function shareLetThrough(bag, anomalyType = "") {
+  const resisted = bag.reduce((sum, entry) => sum + (entry.resistPercent ?? 0), 0);
+  const typed = bag
+    .flatMap((entry) => Object.entries(entry.protects ?? {}))
+    .reduce((sum, [type, percent]) => sum + (type.toLowerCase() === anomalyType.toLowerCase() ? percent : 0), 0);
+  return (1 - Math.min(resisted, MOST_RESIST_PERCENT) / 100) * (1 - Math.min(typed, 100) / 100);
 }
 
 /** @param {Life} life @param {Field} field @param {number} at */
@@ -125,13 +134,12 @@ function step(life, field, seen) {
   cross(life, field, life.track);
   if (life.death || !before) return;
   const rate = field.anomalies.reduce(
-    (sum, one) => sum + (one.dosePerMinute ?? 0) * shareIn(one, before, seen),
+    (sum, one) => sum + (one.dosePerMinute ?? 0) * shareIn(one, before, seen) * shareLetThrough(field.bag, one.anomalyType),
     0,
   );
   const minutes = Math.max(seen.at - Math.max(before.at, life.returnedAt), 0) / 60_000;
-  const resisted = Math.min(field.resistPercent, MOST_RESIST_PERCENT) / 100;
   // Or many fractions might add up to a hair less than they should.
-  life.dose = Math.min(+(life.dose + rate * minutes * (1 - resisted)).toFixed(6), DEADLY);
+  life.dose = Math.min(+(life.dose + rate * minutes).toFixed(6), DEADLY);
   if (life.dose >= DEADLY) die(life, field, "dose", seen.at);
 }
 

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -13,12 +14,13 @@ from tests.support.npcs import make_point, make_template
 from tests.support.rooms import make_collectible, make_rule
 from traders.models.deals import Deal
 from world.access import rates
+from world.command.models import Pin
 from world.crew.actions import add_member
 from world.disputes.models import Dispute
 from world.engine.lock import locked
 from world.invitations.actions import ask_to_join, invite
 from world.messages.actions.messages import send_message
-from world.models import Schedule
+from world.models import Schedule, Team
 
 SECRET = "Classified"
 
@@ -50,6 +52,8 @@ def furnished(clock, game, gm_api, player):
         game=game, claimant=player, prize="tag:1", label=SECRET, claimed_at=lock.now, won_at=lock.now
     )
     invitation = invite(game=game)
+    team = Team.objects.get(pk=ok(gm_api.post("teams", name=f"{SECRET} side"))["id"])
+    ends = {"timer_at": lock.now + timedelta(hours=1), "due_at": lock.now + timedelta(hours=1)}
     return {
         "alert_id": call_for_help(player=player, text=SECRET).pk,
         "area_id": make_area(game, "zone", -200, -200, 200, 200, name=SECRET).pk,
@@ -81,10 +85,14 @@ def furnished(clock, game, gm_api, player):
         "number": collectible.room.number,
         "player_id": player.pk,
         "phase_id": ok(gm_api.post("phases", name=SECRET))["id"],
+        "pin_id": Pin.objects.create(game=game, team=team, text=SECRET, **HERE._asdict(), **ends).pk,
         "point_id": point.pk,
         "pool_id": Pool.objects.get().pk,
         "quest_id": make_quest(game, {SECRET: 1}, title=SECRET).pk,
         "request_id": ask_to_join(invitation=invitation, name=f"{SECRET} 2", browser="a", address="::1").pk,
+        "reveal_id": ok(
+            gm_api.post("reveals", playerId=str(player.pk), toTeamIds=[str(team.pk)], seconds=60)
+        )["id"],
         "schedule_id": Schedule.objects.get().pk,
         "slot": entry.slot,
         "slug": game.slug,

@@ -113,7 +113,9 @@ OBSERVERS_WRITES = {"POST crew/position", "DELETE crew/position"}
 MARSHALS_WRITES = OBSERVERS_WRITES | {
     "DELETE artifacts/*/report",
     "DELETE invitations/*",
+    "DELETE pins/*",
     "DELETE players/*/inventory/*",
+    "DELETE reveals/*",
     "PATCH artifacts/*",
     "PATCH players/*",
     "PATCH spawn-points/*",
@@ -146,6 +148,7 @@ MARSHALS_WRITES = OBSERVERS_WRITES | {
     "POST players/*/revive",
     "POST push/subscribe",
     "POST push/unsubscribe",
+    "POST reveals",
     "POST spared/clear",
     "POST spared/decide",
     "POST spawn-points/*/kill",

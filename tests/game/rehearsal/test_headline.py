@@ -104,6 +104,18 @@ def test_one_that_needs_protection_is_possible_but_not_taken(game, gm_api):
     assert "Enough spawns" not in text
 
 
+def test_only_the_right_suit_makes_a_deadly_anomaly_possible(game, gm_api):
+    make_artifact(game, **PLENTY), make_quest(game, ONE)
+    burner = {"name": "Burner", "geometry": box(-20, -20, 20, 20), "dosePerMinute": 6000}
+    gm_api.post("hazards", kind="anomaly", anomalyType="Fire", **burner)
+    make_type(game, "Raincoat", protects={"acid": 100})
+    report, text = played(game)
+    assert not report["quests"][0]["feasible"]
+    assert "no anomaly has that type" in text
+    make_type(game, "Suit", protects={"fire": 100})
+    assert played(game)[0]["quests"][0]["feasible"]
+
+
 def test_doses_add_up_until_the_last_life_is_gone(game, gm_api):
     gm_api.configure(lives=1), game.refresh_from_db()
     make_artifact(game, **PLENTY), anomaly(gm_api, box(-20, -20, 20, 20), 60)

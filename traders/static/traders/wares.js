@@ -1,5 +1,5 @@
 // The rows of a basket and of a hand-over.
-import { fill, h, itemPicture, moneyText } from "../pda/toolkit.js";
+import { fill, gearFacts, h, itemPicture, moneyText } from "../pda/toolkit.js";
 import { MOST_IN_A_BASKET } from "./basket.js";
 
 /** @typedef {import("./basket.js").Basket} Basket */
@@ -47,6 +47,7 @@ function countRow(offer, chosen, choose) {
     supplyText(offer),
     heals && fill(gettext("heals %(heals)s"), { heals }),
     resistPercent && fill(gettext("protects by %(share)s"), { share: `${resistPercent}%` }),
+    ...gearFacts(offer),
   ];
   const stepper = h(
     "span",

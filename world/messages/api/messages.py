@@ -1,3 +1,5 @@
+from collections import defaultdict
+from datetime import datetime
 from uuid import UUID
 
 from ninja import Query, Router, Status
@@ -9,7 +11,7 @@ from world.api.auth import GmRequest, PlayerRequest
 from world.api.errors import named_in_body
 from world.api.schemas import DONE, Body, Done, Flag, LateBody, Page, Paging, TeamIds, Text
 from world.messages.actions import messages
-from world.messages.models import GmMessage, Message, MessageRead
+from world.messages.models import GmMessage, Message, MessageRead, Reply
 from world.models import Player
 
 gm_router = Router(tags=["Players"])
@@ -33,6 +35,7 @@ class SentMessage(GmMessage):
     teamIds: list[str]
     readCount: int
     unreadCount: int
+    replyCount: int
 
 
 class Addressee(TypedDict):
@@ -40,7 +43,15 @@ class Addressee(TypedDict):
     name: str
 
 
+class ReplyOut(TypedDict):
+    playerId: UUID
+    name: str
+    text: str
+    at: datetime
+
+
 class Receipts(SentMessage):
+    replies: list[ReplyOut]
     unread: list[Addressee]
 
 
@@ -68,6 +79,7 @@ def show_sent(message: Message) -> SentMessage:
         "teamIds": message.team_ids,
         "readCount": message.reads.count(),
         "unreadCount": message.unread_by().count(),
+        "replyCount": message.replies.count(),
     }
 
 
@@ -84,7 +96,14 @@ def list_sent_messages(request: GmRequest, paging: Query[Paging]) -> Page[SentMe
 def get_receipts(request: GmRequest, message_id: int) -> Receipts:
     message = Message.objects.get(game=request.auth.game, pk=message_id)
     unread = message.unread_by().order_by("name", "pk").values_list("pk", "name")
-    return {**show_sent(message), "unread": [{"id": pk, "name": name} for pk, name in unread]}
+    return {
+        **show_sent(message),
+        "unread": [{"id": pk, "name": name} for pk, name in unread],
+        "replies": [
+            {"playerId": one.player_id, "name": one.player.name, "text": one.text, "at": one.at}
+            for one in message.replies.select_related("player")
+        ],
+    }
 
 
 JUST_NOW = LateBody()
@@ -94,6 +113,8 @@ class InboxMessage(GmMessage):
     read: bool
     # Sent before they first opened their PDA, so it does not pop up.
     early: bool
+    # This player's own.
+    replies: list[str]
 
 
 @player_router.get("messages", response=Page[InboxMessage])
@@ -101,9 +122,17 @@ def list_messages(request: PlayerRequest, paging: Query[Paging]) -> Page[InboxMe
     """Newest first."""
     opened_at = joining.open_pda(player=request.auth)
     read = set(MessageRead.objects.filter(player=request.auth).values_list("message_id", flat=True))
+    replies = defaultdict(list)
+    for message_id, text in Reply.objects.filter(player=request.auth).values_list("message_id", "text"):
+        replies[message_id].append(text)
 
     def show(message: Message) -> InboxMessage:
-        return {**message.describe(), "read": message.pk in read, "early": message.at < opened_at}
+        return {
+            **message.describe(),
+            "read": message.pk in read,
+            "early": message.at < opened_at,
+            "replies": replies[message.pk],
+        }
 
     return paging.page(Message.for_player(request.auth), show)
 
@@ -112,4 +141,15 @@ def list_messages(request: PlayerRequest, paging: Query[Paging]) -> Page[InboxMe
 def confirm_message(request: PlayerRequest, message_id: int, body: LateBody = JUST_NOW) -> Done:
     """Safe to repeat. It also works in a pause and after the end."""
     messages.confirm_message(player=request.auth, message_id=message_id, age=body.age)
+    return DONE
+
+
+class NewReply(LateBody):
+    text: Text
+
+
+@player_router.post("messages/{message_id}/reply", response=Done)
+def reply_to_message(request: PlayerRequest, message_id: int, body: NewReply) -> Done:
+    """To the crew. It also works for the dead, in a pause and after the end."""
+    messages.reply_to(player=request.auth, message_id=message_id, text=body.text, age=body.age)
     return DONE

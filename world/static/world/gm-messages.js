@@ -1,7 +1,7 @@
 // How a GM's messages look, on a PDA and on an actor's page.
 import { prepareAlarm, startAlarm, stopAlarm } from "./alarm.js";
 import { ceaseFireBand } from "./cease-fire.js";
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { setLayer } from "./layers.js";
 import { deafen, timeOf } from "./message-parts.js";
 
@@ -12,6 +12,7 @@ import { deafen, timeOf } from "./message-parts.js";
  * @property {boolean} urgent
  * @property {string} sentAt
  * @property {true} [ceaseFire]
+ * @property {{id: string, name: string}} [sender] a team's leader
  * @property {string} [plannedId] of a timed message that phones store
  * @property {boolean} [isUnconfirmed] it is shown from the stored plan
  */
@@ -38,7 +39,8 @@ let covering = [];
 export const identityOf = (message) => message.plannedId ?? message.id;
 
 /** @param {GmMessage} message */
-function senderOf({ ceaseFire, urgent }) {
+function senderOf({ ceaseFire, urgent, sender }) {
+  if (sender) return fill(gettext("Leader %(name)s"), sender);
   if (ceaseFire) return gettext("Cease fire");
   return urgent ? `⚠ ${gettext("Urgent")}` : gettext("Game master");
 }

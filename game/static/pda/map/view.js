@@ -82,7 +82,8 @@ export function startMap() {
     else fieldMap.fit(markerPlaces());
   });
   map.on("dragstart", () => (following = false));
-  map.on("click", (event) => state.game?.practice && pretendToBeAt(event.latlng));
+  // While `isPicking`, the tap chooses a place for something else.
+  map.on("click", (event) => state.game?.practice && !state.isPicking && pretendToBeAt(event.latlng));
   offerGps(map);
   watch(["lateParts"], () => registered.drawers.splice(0).forEach((draw) => draw(map)));
   drawMarkers(map);

@@ -4,6 +4,7 @@ import { state } from "../state.js";
 
 const HUNTING_METERS = 30;
 const [MAX_REACH_ALLOWANCE, MAX_DETECTION_ALLOWANCE] = [10, 15];
+const WIDEST_DETECTION = 100;
 
 /** @param {{latitude: number, longitude: number}} place @returns {L.LatLngTuple} */
 export const latLng = (place) => [place.latitude, place.longitude];
@@ -13,11 +14,15 @@ export function metersTo(place) {
   return state.fix ? L.latLng(latLng(state.fix)).distanceTo(latLng(place)) : Infinity;
 }
 
-/** Nothing can be taken before it is detected, so this is what the ring around the player shows. */
-export function shownReach() {
-  const allowance = Math.min(state.fix?.accuracy ?? 0, MAX_DETECTION_ALLOWANCE);
-  return Math.min(reach(), (state.game?.detectionRadiusMeters ?? 0) + allowance);
+/** As on the server, with the best detector in the bag. */
+export function detectionRange() {
+  const wider = Math.max(0, ...state.inventory.map((entry) => entry.detectorMeters ?? 0));
+  const radius = Math.min((state.game?.detectionRadiusMeters ?? 0) + wider, WIDEST_DETECTION);
+  return radius + Math.min(state.fix?.accuracy ?? 0, MAX_DETECTION_ALLOWANCE);
 }
+
+/** Nothing can be taken before it is detected, so this is what the ring around the player shows. */
+export const shownReach = () => Math.min(reach(), detectionRange());
 
 export function reach() {
   return (state.game?.pickupRadiusMeters ?? 0) + Math.min(state.fix?.accuracy ?? 0, MAX_REACH_ALLOWANCE);

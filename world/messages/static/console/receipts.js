@@ -56,10 +56,13 @@ function listUnread(rows, unread) {
   rows.querySelectorAll("small").forEach((age, index) => (age.textContent = lastSeen(unread[index].id)));
 }
 
+/** @param {any} reply */
+const replyLine = ({ name, text, at }) => h("p", {}, h("small", { class: "quiet" }, `${timeOfDay(at)} · ${name}: `), text);
+
 /** @param {any} message */
-function newEntry({ text, urgent, ceaseFire, sentAt, to }) {
+function newEntry({ text, urgent, ceaseFire, sentAt, to, sender }) {
   const kind = ceaseFire ? gettext("Cease fire") : urgent && gettext("Urgent");
-  const about = [timeOfDay(sentAt), kind, to ? `→ ${to}` : gettext("to all")].filter(Boolean);
+  const about = [timeOfDay(sentAt), kind, sender?.name, to ? `→ ${to}` : gettext("to all")].filter(Boolean);
   const summary = h(
     "summary",
     {},
@@ -72,6 +75,7 @@ function newEntry({ text, urgent, ceaseFire, sentAt, to }) {
     "details",
     { "data-urgent": urgent, open, ontoggle: refresh },
     summary,
+    h("div", { class: "replies" }),
     h("ul", { class: "rows" }),
   );
 }
@@ -83,7 +87,13 @@ async function show(message) {
   const [count, rows] = [entry.querySelector("b"), entry.querySelector("ul")];
   const values = { read: message.readCount, all: message.readCount + message.unreadCount };
   if (count) count.textContent = fill(gettext("read by %(read)s of %(all)s"), values);
-  if (rows && entry.open) listUnread(rows, message.unread ?? (await get(`messages/${message.id}`)).unread);
+  if (count && message.replyCount) count.append(` · ${fill(gettext("answers: %(replyCount)s"), message)}`);
+  if (rows && entry.open) {
+    const { unread, replies } = message.unread ? message : await get(`messages/${message.id}`);
+    listUnread(rows, unread);
+    const list = entry.querySelector(".replies");
+    if (list?.children.length !== replies.length) list?.replaceChildren(...replies.map(replyLine));
+  }
   return entry;
 }
 

@@ -2,7 +2,7 @@
 import { request } from "../connection/api.js";
 import { recall, remember } from "../storage/memory.js";
 import { addEntryKind, submit, waiting } from "../outbox.js";
-import { state, update, watch } from "../state.js";
+import { playerId, state, update, watch } from "../state.js";
 import {
   readStandIns,
   replaceStandIns,
@@ -40,7 +40,7 @@ function keep(messages) {
 }
 
 /** With what only this phone knows. @param {InboxMessage} message */
-const asKnownHere = (message) => ({ ...message, read: message.read || readHere.has(message.id) });
+const asKnownHere = (message) => ({ ...message, read: message.read || readHere.has(message.id) || message.sender?.id === playerId });
 
 function takeLastMessages() {
   if (!state.game) return;
@@ -102,6 +102,21 @@ export function confirmMessages(ids) {
   keep(received);
 }
 
+/** @param {number} id @param {string} text */
+export function replyTo(id, text) {
+  submit({ kind: "reply", route: `messages/${id}/reply`, body: { text }, label: gettext("Your answer") });
+  confirmMessages([id]);
+}
+
+/** @param {unknown} _answer @param {import("../types").Entry} entry */
+function keepReply(_answer, { route, body }) {
+  const { text } = /** @type {{text: string}} */ (body);
+  /** @param {InboxMessage} one */
+  const isAnswered = (one) => route === `messages/${one.id}/reply` && one.replies?.[one.replies.length - 1] !== text;
+  keep(received.map((one) => (isAnswered(one) ? { ...one, replies: [...(one.replies ?? []), text] } : one)));
+  return gettext("Your answer has reached the game master.");
+}
+
 /** What the player has confirmed in another tab. */
 function followOtherTabs() {
   /** @type {InboxMessage[]} */
@@ -114,6 +129,7 @@ function followOtherTabs() {
 
 export function startMailbox() {
   addEntryKind("receipt", { outcome: () => "", refusal: () => "", urgent: true, quiet: true });
+  addEntryKind("reply", { outcome: keepReply, urgent: true });
   watch(["standIns"], publish);
   startPlannedMessages();
   watch(["messages", "game"], takeLastMessages);

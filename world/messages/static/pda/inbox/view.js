@@ -1,7 +1,7 @@
 // A GM's message stays on the screen until the player has read it, and in the inbox after that.
 import { waitsForAllClear } from "../../world/cease-fire.js";
 import { closeDialog } from "../../world/dialog.js";
-import { byId, h } from "../../world/dom.js";
+import { byId, fill, h } from "../../world/dom.js";
 import {
   coverWith,
   identityOf,
@@ -10,7 +10,8 @@ import {
   okButton,
   startCover,
 } from "../../world/gm-messages.js";
-import { confirmMessages, startMailbox } from "./messages.js";
+import { confirmMessages, replyTo, startMailbox } from "./messages.js";
+import { askForText } from "./writing.js";
 import { state, watch } from "../state.js";
 import { addTab } from "../screen/tabs.js";
 
@@ -32,6 +33,24 @@ function showBanner(message) {
   );
 }
 
+/** @param {import("../types").InboxMessage} message */
+async function answer({ id, text }) {
+  const more = [h("p", { class: "dim" }, text)];
+  const typed = await askForText({ title: gettext("Answer the game master"), draft: `reply ${id}`, more });
+  if (typed) replyTo(id, typed);
+}
+
+/** @param {import("../types").InboxMessage} message */
+function inboxCard(message) {
+  const card = messageCard(message, message.read ? undefined : () => confirmMessages([message.id]));
+  // One that is shown from the stored plan is not the server's yet.
+  if (message.sender || message.id < 0) return card;
+  const replies = (message.replies ?? []).map((text) => h("p", { class: "dim" }, fill(gettext("You: %(text)s"), { text })));
+  const button = h("button", { class: "button", type: "button", onclick: () => answer(message) }, gettext("Answer"));
+  card.append(h("footer", {}, ...replies, button));
+  return card;
+}
+
 /** What asks for the player's attention now. */
 export const pressingMessages = () =>
   state.inbox.filter((one) => !one.read && !one.early && !waitsForAllClear(one, state.game?.emergency));
@@ -51,7 +70,7 @@ export function startInbox() {
     count.textContent = String(state.inbox.filter((message) => !message.read).length || "");
     view.replaceChildren(
       h("h2", {}, gettext("Inbox")),
-      ...state.inbox.map((one) => messageCard(one, one.read ? undefined : () => confirmMessages([one.id]))),
+      ...state.inbox.map(inboxCard),
     );
   });
 }
