@@ -1,10 +1,12 @@
 import pytest
 
+from game.files.whole.exporting import export_game
 from hazards.models import Hazard
+from tests.game.files.test_whole_game import load
 from tests.hazards.test_dose import add, carry, walk  # noqa: F401
 from tests.support.admin import Admin, errors, page_of
 from tests.support.api import invalid_fields, ok
-from tests.support.factories import make_type, north
+from tests.support.factories import make_game, make_type, north
 from tests.support.feed_rig import FeedRig
 from tests.support.pda_model import assert_true_part, comparable
 from world.games.actions.cloning import clone_game
@@ -90,15 +92,16 @@ def test_bad_gear(gm_api, bad):
     assert invalid_fields(gm_api.post("artifact-types", name="Suit", **bad)) == set(bad)
 
 
-def test_the_form_and_a_clone_keep_gear(game, gm_api):
+def test_the_form_a_clone_and_a_game_file_keep_gear(game, gm_api):
     suit, admin = make_type(game, "Suit"), Admin(game)
     add(gm_api, anomalyType="fire")
     assert "type and a percentage" in str(errors(admin.submit(page_of(suit), protects="fire")))
     assert "from 1 to 100" in str(errors(admin.submit(page_of(suit), protects="fire 200")))
     admin.save(page_of(suit), protects="fire: 100%, cold wind 50", detector_meters="20")
     admin.save(page_of(suit), value="3")
-    copy = clone_game(source=game, name="Again", slug="again")
+    load(imported := make_game("copy"), export_game(game))
     gear = {"protects": {"fire": 100, "cold wind": 50}, "detectorMeters": 20, "showsAnomaliesMeters": 0}
-    assert (copy.items.get().gear, Hazard.objects.get(game=copy).anomaly_type) == (gear, "fire")
+    for copy in (imported, clone_game(source=game, name="Again", slug="again", starts_at=None)):
+        assert (copy.items.get().gear, Hazard.objects.get(game=copy).anomaly_type) == (gear, "fire")
     admin.save(page_of(suit), protects="")
     assert game.items.get().protects == {}

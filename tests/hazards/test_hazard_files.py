@@ -23,7 +23,16 @@ def table(header, cells):
 
 def listed(game):
     teams = {str(team.pk): team.name for team in Team.objects.filter(game=game)}
-    fields = ("kind", "name", "geometry", "dose_per_minute", "visible", "wait_seconds", "team_ids")
+    fields = (
+        "kind",
+        "name",
+        "geometry",
+        "anomaly_type",
+        "dose_per_minute",
+        "visible",
+        "wait_seconds",
+        "team_ids",
+    )
     rows = Hazard.objects.filter(game=game).values_list(*fields)
     return [(*values, [teams[key] for key in team_ids]) for *values, team_ids in rows]
 
@@ -31,7 +40,7 @@ def listed(game):
 @pytest.fixture
 def set_up(game, other_game, gm_api):
     team = ok(gm_api.post("teams", name="Duty"))["id"]
-    add(gm_api, visible=False)
+    add(gm_api, visible=False, anomalyType="Fire")
     add(gm_api, kind="base", name="Camp", waitSeconds=5, teamIds=[team])
 
 

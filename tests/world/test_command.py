@@ -97,7 +97,8 @@ def test_a_leader_writes_to_their_team_under_their_own_name(gm_api, clock, leade
 
 
 def test_only_the_crew_reads_an_answer(gm_api, sides, player_api, mate_api, rival_api):
-    route = "messages/%d" % ok(gm_api.post("messages", text="Where are you?", teamIds=[sides[0]]))["id"]
+    sent = ok(gm_api.post("messages", text="Where are you?", teamIds=[sides[0]]))
+    route = f"messages/{sent['id']}"
     ok(gm_api.post("game/pause"))
     ok(player_api.post(f"{route}/reply", text="At the mill", ageSeconds=500))
     assert rival_api.post(f"{route}/reply", text="Here").status_code == 404

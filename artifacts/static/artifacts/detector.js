@@ -11,7 +11,7 @@ import {
   reach,
   state,
   whyNot,
-detectionRange,
+  detectionRange,
 } from "../pda/toolkit.js";
 import { isRivals } from "./claims.js";
 import { coarseSignal, hasSpots, isSought, runsOnPhone } from "./spots.js";

@@ -6,7 +6,8 @@ export function gearFacts({ protects = {}, detectorMeters, showsAnomaliesMeters 
   const facts = Object.entries(protects).map(([type, percent]) =>
     fill(gettext("protects against %(type)s by %(share)s"), { type, share: `${percent}%` }),
   );
-  if (detectorMeters) facts.push(fill(gettext("widens detection by %(meters)s m"), { meters: detectorMeters }));
+  if (detectorMeters)
+    facts.push(fill(gettext("widens detection by %(meters)s m"), { meters: detectorMeters }));
   if (showsAnomaliesMeters)
     facts.push(fill(gettext("shows hidden anomalies within %(meters)s m"), { meters: showsAnomaliesMeters }));
   return facts;

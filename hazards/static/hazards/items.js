@@ -1,5 +1,15 @@
 // What an item in the bag does against a dose, and as a detector.
-import { act, addItemAction, addItemNote, fill, gearFacts, giveUp, poll, showNews, state } from "../pda/toolkit.js";
+import {
+  act,
+  addItemAction,
+  addItemNote,
+  fill,
+  gearFacts,
+  giveUp,
+  poll,
+  showNews,
+  state,
+} from "../pda/toolkit.js";
 
 const MOST_RESIST_PERCENT = 80;
 

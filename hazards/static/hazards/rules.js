@@ -63,7 +63,10 @@ function shareLetThrough(bag, anomalyType = "") {
   const resisted = bag.reduce((sum, entry) => sum + (entry.resistPercent ?? 0), 0);
   const typed = bag
     .flatMap((entry) => Object.entries(entry.protects ?? {}))
-    .reduce((sum, [type, percent]) => sum + (type.toLowerCase() === anomalyType.toLowerCase() ? percent : 0), 0);
+    .reduce(
+      (sum, [type, percent]) => sum + (type.toLowerCase() === anomalyType.toLowerCase() ? percent : 0),
+      0,
+    );
   return (1 - Math.min(resisted, MOST_RESIST_PERCENT) / 100) * (1 - Math.min(typed, 100) / 100);
 }
 
@@ -134,7 +137,9 @@ function step(life, field, seen) {
   cross(life, field, life.track);
   if (life.death || !before) return;
   const rate = field.anomalies.reduce(
-    (sum, one) => sum + (one.dosePerMinute ?? 0) * shareIn(one, before, seen) * shareLetThrough(field.bag, one.anomalyType),
+    (sum, one) =>
+      sum +
+      (one.dosePerMinute ?? 0) * shareIn(one, before, seen) * shareLetThrough(field.bag, one.anomalyType),
     0,
   );
   const minutes = Math.max(seen.at - Math.max(before.at, life.returnedAt), 0) / 60_000;

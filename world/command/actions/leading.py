@@ -52,7 +52,7 @@ def place_pin(*, player: Player, place: Place, text: str, seconds: int, age: tim
 
 def take_pin_back(*, player: Player, pin_id: UUID) -> None:
     """One that is gone already, or is another team's, is left alone without a word."""
-    with _turn_of_leader(player) as (lock, player):
+    with _turn_of_leader(player) as (_lock, player):
         for pin in Pin.objects.filter(pk=pin_id, team=player.team):
             remove_pin(pin=pin)
 

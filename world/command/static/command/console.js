@@ -1,5 +1,21 @@
 // Leaders, their pins, and reveals.
-import { addKind, addPlayerPart, ask, byId, call, command, dropDown, fill, h, labelled, remove, state, teamsOf, timeText, watch } from "../console/toolkit.js";
+import {
+  addKind,
+  addPlayerPart,
+  ask,
+  byId,
+  call,
+  command,
+  dropDown,
+  fill,
+  h,
+  labelled,
+  remove,
+  state,
+  teamsOf,
+  timeText,
+  watch,
+} from "../console/toolkit.js";
 
 /** @typedef {import("../console/toolkit.js").Row} Row */
 
@@ -31,7 +47,11 @@ async function reveal(player) {
   ];
   if (!(await ask({ title: gettext("Reveal"), content, agree: gettext("Reveal") }))) return;
   const shown = who.value === "team" ? { teamId: own.id } : { playerId: player.id };
-  await call("POST", "reveals", { ...shown, toTeamIds: ticked(), seconds: Math.round(minutes.valueAsNumber * 60) });
+  await call("POST", "reveals", {
+    ...shown,
+    toTeamIds: ticked(),
+    seconds: Math.round(minutes.valueAsNumber * 60),
+  });
 }
 
 /** @param {Row} player @param {boolean} leader */
@@ -43,9 +63,11 @@ addPlayerPart({
   card: (player) => ({
     facts: [player.leader && gettext("Leader")],
     actions: [
-      Boolean(player.teamId && !player.leader) && command("run", gettext("Make leader"), () => appoint(player, true)),
+      Boolean(player.teamId && !player.leader) &&
+        command("run", gettext("Make leader"), () => appoint(player, true)),
       Boolean(player.leader) && command("run", gettext("Dismiss as leader"), () => appoint(player, false)),
-      allTeams().some(({ id }) => id !== player.teamId) && command("run", gettext("Reveal"), () => reveal(present(player))),
+      allTeams().some(({ id }) => id !== player.teamId) &&
+        command("run", gettext("Reveal"), () => reveal(present(player))),
     ],
   }),
 });

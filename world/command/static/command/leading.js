@@ -1,5 +1,21 @@
 // A leader's commands, behind one button on the map.
-import { act, addEntryKind, addStrip, ask, askForText, closeDialog, fill, h, onMap, poll, state, submit, update, watch } from "../pda/toolkit.js";
+import {
+  act,
+  addEntryKind,
+  addStrip,
+  ask,
+  askForText,
+  byId,
+  closeDialog,
+  fill,
+  h,
+  onMap,
+  poll,
+  state,
+  submit,
+  update,
+  watch,
+} from "../pda/toolkit.js";
 
 const [MOST_PINS, PIN_LENGTH] = [20, 40];
 const [MINUTES, USUAL_MINUTES] = [[5, 15, 60, 240], 15];
@@ -7,19 +23,29 @@ const [MINUTES, USUAL_MINUTES] = [[5, 15, 60, 240], 15];
 /** @param {string} label @param {() => unknown} onclick */
 const button = (label, onclick) => h("button", { class: "button", type: "button", onclick }, label);
 
-const leads = () => Boolean(/** @type {any} */ (state.player)?.leader && state.player?.team && !state.game?.ended);
-const showHint = addStrip("placing-pin", button(gettext("Cancel"), () => setPicking(false)));
+const leads = () =>
+  Boolean(/** @type {any} */ (state.player)?.leader && state.player?.team && !state.game?.ended);
+const showHint = addStrip(
+  "placing-pin",
+  button(gettext("Cancel"), () => setPicking(false)),
+);
 
 /** @param {boolean} isPicking */
 function setPicking(isPicking) {
   update({ isPicking });
-  showHint(isPicking ? { title: gettext("Tap the map where the pin goes."), lines: [], level: "good" } : null);
+  showHint(
+    isPicking ? { title: gettext("Tap the map where the pin goes."), lines: [], level: "good" } : null,
+  );
 }
 
 /** @param {L.LatLng} place */
 async function placePin(place) {
   const choices = MINUTES.map((minutes) =>
-    h("option", { value: minutes * 60, selected: minutes === USUAL_MINUTES }, fill(gettext("%(minutes)s min"), { minutes })),
+    h(
+      "option",
+      { value: minutes * 60, selected: minutes === USUAL_MINUTES },
+      fill(gettext("%(minutes)s min"), { minutes }),
+    ),
   );
   const seconds = h("select", {}, ...choices);
   const more = [h("label", { class: "row" }, gettext("Stays for"), seconds)];
@@ -64,21 +90,17 @@ function showCommands() {
 addEntryKind("pin", { outcome: () => "", urgent: true });
 addEntryKind("team message", { outcome: () => gettext("Sent to your team."), urgent: true });
 
+const opener = button("⚐", showCommands);
+opener.id = "lead";
+opener.setAttribute("aria-label", gettext("Lead your team"));
+watch(["player", "game"], () => {
+  if (leads() === opener.isConnected) return;
+  if (leads()) return byId("map").after(opener);
+  opener.remove();
+  setPicking(false);
+});
+
 onMap((map) => {
-  const label = gettext("Lead your team");
-  const opener = h("a", { id: "lead", href: "#", role: "button", class: "map-button", title: label, "aria-label": label }, "⚐");
-  L.DomEvent.disableClickPropagation(opener).on(opener, "click", (event) => {
-    event.preventDefault();
-    showCommands();
-  });
-  const control = new L.Control({ position: "topright" });
-  control.onAdd = () => h("div", { class: "leaflet-bar" }, opener);
-  watch(["player", "game"], () => {
-    if (leads() === opener.isConnected) return;
-    if (leads()) return void control.addTo(map);
-    control.remove();
-    setPicking(false);
-  });
   map.on("click", ({ latlng }) => {
     if (!state.isPicking) return;
     setPicking(false);

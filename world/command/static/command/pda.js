@@ -1,5 +1,18 @@
 // Pins and revealed players on the map, and the warning for those who are revealed.
-import { addLook, addStrip, addTexts, clockText, fill, h, isLinked, latLng, serverNow, state, update, watch } from "../pda/toolkit.js";
+import {
+  addLook,
+  addStrip,
+  addTexts,
+  clockText,
+  fill,
+  h,
+  isLinked,
+  latLng,
+  serverNow,
+  state,
+  update,
+  watch,
+} from "../pda/toolkit.js";
 import "./leading.js";
 
 const OLD_AFTER_MINUTES = 2;
@@ -41,7 +54,9 @@ addLook("revealed", {
 addTexts({
   "There is a new pin on your team's map.": gettext("There is a new pin on your team's map."),
   "You are revealed: others see you on their map.": gettext("You are revealed: others see you on their map."),
-  "You now lead your team. The flag on the map has your commands.": gettext("You now lead your team. The flag on the map has your commands."),
+  "You now lead your team. The flag on the map has your commands.": gettext(
+    "You now lead your team. The flag on the map has your commands.",
+  ),
   "Your map shows other players for a while.": gettext("Your map shows other players for a while."),
 });
 

@@ -57,7 +57,8 @@ function listUnread(rows, unread) {
 }
 
 /** @param {any} reply */
-const replyLine = ({ name, text, at }) => h("p", {}, h("small", { class: "quiet" }, `${timeOfDay(at)} · ${name}: `), text);
+const replyLine = ({ name, text, at }) =>
+  h("p", {}, h("small", { class: "quiet" }, `${timeOfDay(at)} · ${name}: `), text);
 
 /** @param {any} message */
 function newEntry({ text, urgent, ceaseFire, sentAt, to, sender }) {

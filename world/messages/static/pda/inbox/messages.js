@@ -40,7 +40,10 @@ function keep(messages) {
 }
 
 /** With what only this phone knows. @param {InboxMessage} message */
-const asKnownHere = (message) => ({ ...message, read: message.read || readHere.has(message.id) || message.sender?.id === playerId });
+const asKnownHere = (message) => ({
+  ...message,
+  read: message.read || readHere.has(message.id) || message.sender?.id === playerId,
+});
 
 function takeLastMessages() {
   if (!state.game) return;
@@ -112,7 +115,8 @@ export function replyTo(id, text) {
 function keepReply(_answer, { route, body }) {
   const { text } = /** @type {{text: string}} */ (body);
   /** @param {InboxMessage} one */
-  const isAnswered = (one) => route === `messages/${one.id}/reply` && one.replies?.[one.replies.length - 1] !== text;
+  const isAnswered = (one) =>
+    route === `messages/${one.id}/reply` && one.replies?.[one.replies.length - 1] !== text;
   keep(received.map((one) => (isAnswered(one) ? { ...one, replies: [...(one.replies ?? []), text] } : one)));
   return gettext("Your answer has reached the game master.");
 }

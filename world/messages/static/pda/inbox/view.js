@@ -45,8 +45,14 @@ function inboxCard(message) {
   const card = messageCard(message, message.read ? undefined : () => confirmMessages([message.id]));
   // One that is shown from the stored plan is not the server's yet.
   if (message.sender || message.id < 0) return card;
-  const replies = (message.replies ?? []).map((text) => h("p", { class: "dim" }, fill(gettext("You: %(text)s"), { text })));
-  const button = h("button", { class: "button", type: "button", onclick: () => answer(message) }, gettext("Answer"));
+  const replies = (message.replies ?? []).map((text) =>
+    h("p", { class: "dim" }, fill(gettext("You: %(text)s"), { text })),
+  );
+  const button = h(
+    "button",
+    { class: "button", type: "button", onclick: () => answer(message) },
+    gettext("Answer"),
+  );
   card.append(h("footer", {}, ...replies, button));
   return card;
 }
@@ -68,9 +74,6 @@ export function startInbox() {
   watch(["inbox"], () => {
     tab.hidden = !state.inbox.length;
     count.textContent = String(state.inbox.filter((message) => !message.read).length || "");
-    view.replaceChildren(
-      h("h2", {}, gettext("Inbox")),
-      ...state.inbox.map(inboxCard),
-    );
+    view.replaceChildren(h("h2", {}, gettext("Inbox")), ...state.inbox.map(inboxCard));
   });
 }

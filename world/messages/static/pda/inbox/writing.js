@@ -12,7 +12,12 @@ const drafts = new Map();
  */
 export async function askForText({ title, draft, length = 500, more = [], agree = gettext("Send") }) {
   const limits = { required: true, maxlength: length, pattern: ".*\\S.*" };
-  const box = h("input", { class: "code-box words", autocomplete: "off", "aria-label": title, ...limits });
+  const box = h("input", {
+    class: "code-box words sentence",
+    autocomplete: "off",
+    "aria-label": title,
+    ...limits,
+  });
   box.value = drafts.get(draft) ?? "";
   const agreed = await ask({ title, content: [box, ...more], agree });
   drafts.set(draft, agreed ? "" : box.value);
