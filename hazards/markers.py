@@ -1,4 +1,4 @@
-"""The hazards that players may know of. A hidden anomaly shows only to a detector, and other hidden ones never."""
+"""The hazards that players may know of. Of the hidden ones, only anomalies show, and only to a detector."""
 
 from collections.abc import Collection, Iterator
 from typing import Any, NotRequired

@@ -60,7 +60,7 @@ def read(
 ) -> Reading:
     game = changes.game
     if changes.everything:
-        moving = frozenset(one.subject for one in systems.declared() if one.things_move(game))
+        moving = frozenset(subject for part in pda_parts() for subject in part.moving_subjects(game))
     things: dict[ThingKey, Thing | None] = {}
     for system in systems.declared():
         ids = None if changes.everything or system.subject in moving else changes.ids_of(system.subject)

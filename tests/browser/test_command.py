@@ -29,20 +29,19 @@ def test_a_leader_commands_a_player_answers_and_a_reveal_ends_with_no_signal(ser
     )
     page, console = phone.page, chromium.admin(server, gm.slug)
     dialog = page.locator("#dialog")
-    shot = lambda p, n: p.screenshot(path=f"/tmp/shot-command-{n}.png")  # SHOT
     expect(page.locator("#dose")).to_contain_text("Anomaly near")
     expect(page.locator("#lead, .hazard-anomaly")).to_have_count(0)
     gear = gm.post("artifact-types", {"name": "Veles", "showsAnomaliesMeters": 60, "protects": {"fire": 100}})
     gm.post(f"players/{leader.id}/inventory", {"itemId": gear["id"]})
     expect(page.locator(".hazard-anomaly")).to_have_count(1)
 
+    phone.open("bag").get_by_text("Veles").click()
+    expect(dialog).to_contain_text("protects against fire by 100%")
     gm.post("messages", {"text": "All well?", "playerId": leader.id})
     phone.open("inbox").get_by_role("button", name="Answer").click()
     dialog.locator("input").fill(MARKUP)
-    shot(page, 1)  # SHOT
     dialog.get_by_role("button", name="Send").click()
     expect(page.locator("#view-inbox")).to_contain_text(f"You: {MARKUP}")
-    shot(page, 2)  # SHOT
     console.locator("#receipts").get_by_text("answers: 1").click()
     expect(console.locator("#receipts .replies")).to_contain_text(MARKUP)
 
@@ -55,14 +54,12 @@ def test_a_leader_commands_a_player_answers_and_a_reveal_ends_with_no_signal(ser
     dialog.get_by_role("button", name="Place a pin").click()
     page.click("#map", position={"x": 250, "y": 90})
     dialog.locator("input").fill("<b>Sniper")
-    shot(page, 3)  # SHOT
     page.context.set_offline(True)
     dialog.get_by_role("button", name="Place a pin").click()
     expect(phone.notices).to_contain_text("waits in your outbox")
     page.context.set_offline(False)
     expect(page.locator(".pin-marker")).to_contain_text("<b>Sniper")
     page.click("#lead")
-    shot(page, 4)  # SHOT
     dialog.get_by_role("button", name="Write to the team").click()
     dialog.locator("input").fill("Go north")
     dialog.get_by_role("button", name="Send").click()
@@ -71,12 +68,10 @@ def test_a_leader_commands_a_player_answers_and_a_reveal_ends_with_no_signal(ser
 
     console.get_by_role("button", name="Reveal", exact=True).click()
     console.get_by_label("Minutes").fill("0.1")
-    shot(console, 7)  # SHOT
     console.locator("#dialog").get_by_role("button", name="Reveal").click()
     expect(page.locator("#revealed")).to_contain_text("You are revealed")
     expect(other.page.locator(".revealed-marker")).to_contain_text("Strelok")
     expect(console.locator("#reveals")).to_contain_text("Strelok → Blue")
-    shot(page, 5), shot(other.page, 6), shot(console, 8)  # SHOT
     other.page.context.set_offline(True)
     expect(other.page.locator(".revealed-marker, .pin-marker, #lead")).to_have_count(0)
     expect(page.locator("#revealed")).to_be_hidden()

@@ -85,5 +85,5 @@ def test_the_admin_edits_one(game, set_up):
     admin, camp = Admin(game), Hazard.objects.get(kind="base")
     before = listed(game)
     admin.save(page_of(camp), wait_seconds=7)
-    assert listed(game) == [before[0], (*before[1][:5], 7, ["Duty"])]
+    assert listed(game) == [before[0], (*before[1][:6], 7, ["Duty"])]
     assert "after 7 s" in admin.text(list_of(Hazard))

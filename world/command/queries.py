@@ -4,7 +4,6 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
 from world.command.models import Pin, Reveal
-from world.models import Game
 
 
 def is_running(row: Pin | Reveal) -> bool:
@@ -16,10 +15,6 @@ def running_reveals(game_id: int) -> list[Reveal]:
     """Those that end last come last."""
     reveals = Reveal.objects.filter(game_id=game_id).select_related("game").order_by("timer_at", "pk")
     return list(filter(is_running, reveals))
-
-
-def has_reveals(game: Game) -> bool:
-    return Reveal.objects.filter(game=game).exists()
 
 
 def as_text(moment: datetime | None) -> str:

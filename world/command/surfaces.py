@@ -28,5 +28,6 @@ PDA = Pda(
     scripts=("command/pda.js",),
     styles=("command/pda.css",),
     when=("hasCommand",),
+    moving_subjects=lambda game: ["reveal"] if Reveal.objects.filter(game=game).exists() else [],
     player_fields=PlayerFields(snapshot.OwnFields, snapshot.own_fields),
 )

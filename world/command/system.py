@@ -1,7 +1,7 @@
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from world.command import markers, queries, snapshot
+from world.command import markers, snapshot
 from world.command.actions import leading, revealing
 from world.command.models import Pin, Reveal
 from world.engine.panels import Fields
@@ -36,7 +36,6 @@ REVEALS = System(
     model=Reveal,
     settle=revealing.settle,
     things=markers.revealed,
-    things_move=queries.has_reveals,
     event_labels={
         "reveal.announced": _("Teams told of a reveal"),
         "reveal.ended": _("Reveal ended"),

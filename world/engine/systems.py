@@ -92,9 +92,6 @@ class System:
 
     # What a game's rows put on the field: all of them, or those with the given ids.
     things: Callable[[int, Collection[str] | None], Iterable[Thing]] = lambda game_id, ids: ()
-    # Whether they now change with no event, so that all are read at every step. It is asked when maps read
-    # the whole game.
-    things_move: Callable[[Game], bool] = lambda game: False
     # A `TypedDict` of what its markers have besides the usual, for the API's description.
     marker_fields: type | None = None
     # Each row with each place that it sends players to.

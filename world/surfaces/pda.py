@@ -44,6 +44,9 @@ class Pda:
     follow_fix: Callable[[Player, Fix], None] = systems.no_hook
     # After an event about one of these subjects, maps read the whole game again.
     sweeping_subjects: tuple[str, ...] = ()
+    # The subjects whose things now change with no event, so that all of them are read at every step.
+    # It is asked when maps read the whole game.
+    moving_subjects: Callable[[Game], Iterable[str]] = lambda game: ()
 
     def static_files(self) -> list[str]:
         return [*with_imports(self.scripts), *self.styles, *self.files]

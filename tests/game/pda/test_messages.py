@@ -25,7 +25,11 @@ def test_the_inbox_holds_all_of_a_players_messages_newest_first(clock, gm_api, p
     last = send(gm_api, "7", playerId=str(player_api.player.pk), urgent=True)
     shown = {"id": last, "text": "7", "urgent": True, "sentAt": iso(START)}
     assert inbox(player_api, "text") == list("7654321")
-    assert ok(player_api.get("messages"))["items"][0] == shown | {"read": False, "early": False}
+    assert ok(player_api.get("messages"))["items"][0] == shown | {
+        "read": False,
+        "early": False,
+        "replies": [],
+    }
     assert player_api.me()["messages"][4:] == [shown]
     assert gm_api.game.events.latest("number").data == {"notice": "7", "urgent": True, "to": "Strelok"}
     assert invalid_fields(gm_api.post("messages", text="Stop", urgent="yes")) == {"urgent"}

@@ -92,10 +92,12 @@ addEntryKind("team message", { outcome: () => gettext("Sent to your team."), urg
 
 const opener = button("⚐", showCommands);
 opener.id = "lead";
+// Leaflet would take the tap for one on the map.
+L.DomEvent.disableClickPropagation(opener);
 opener.setAttribute("aria-label", gettext("Lead your team"));
 watch(["player", "game"], () => {
   if (leads() === opener.isConnected) return;
-  if (leads()) return byId("map").after(opener);
+  if (leads()) return byId("map").append(opener);
   opener.remove();
   setPicking(false);
 });
