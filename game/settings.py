@@ -146,18 +146,8 @@ ASGI_APPLICATION = "game.asgi.application"
 # The features that every game may use. Signals reach them in this order, after the systems.
 FEATURES = (
     *("lives", "games", "pauses", "players", "items", "areas", "schedules", "teams", "crew"),
-    *(
-        "money",
-        "scores",
-        "trails",
-        "disputes",
-        "quests",
-        "phases",
-        "messages",
-        "invitations",
-        "roll_call",
-        "briefings",
-    ),
+    *("money", "scores", "trails", "disputes", "quests", "phases", "messages", "invitations", "briefings"),
+    *("command", "roll_call"),
 )
 INSTALLED_APPS = [
     "game.apps.GameConfig",
