@@ -4,4 +4,4 @@ from django.utils.translation import gettext_lazy as _
 
 class ArtifactsConfig(AppConfig):
     name = "artifacts"
-    verbose_name = _("Artifacts")
+    verbose_name = _("Things to find")

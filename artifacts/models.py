@@ -28,8 +28,8 @@ class ArtifactType(Item):
 
     class Meta:
         proxy = True
-        verbose_name = _("artifact type")
-        verbose_name_plural = _("artifact types")
+        verbose_name = _("item type")
+        verbose_name_plural = _("item types")
 
 
 class Pool(models.Model):

@@ -21,7 +21,7 @@ RADIUS_METERS = (DEFAULTS["min_radius_meters"], DEFAULTS["max_radius_meters"])
 
 class State(models.TextChoices):
     SCHEDULED = "scheduled", _("Scheduled")
-    HIDDEN = "hidden", _("Hidden")
+    HIDDEN = "hidden", _("On the field")
     EXTRACTING = "extracting", _("Extracting")
     RESPAWNING = "respawning", _("Respawning")
     POOLED = "pooled", _("Waiting in its pool")

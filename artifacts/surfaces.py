@@ -13,6 +13,7 @@ from artifacts.views import analytics
 from world.models import Event, Game
 from world.surfaces.audience import audience_of
 from world.surfaces.console import Console, Layer, Row, milliseconds
+from world.surfaces.options import Option
 from world.surfaces.pages import Link, Page, Pages
 from world.surfaces.pda import Pda
 
@@ -74,7 +75,7 @@ def _scattered(strike: Event) -> str:
 CONSOLE = Console(
     layers=(Layer(SUBJECT, Artifact, _rows, noun=_("artifact")),),
     scripts=("artifacts/console.js",),
-    shortcuts=(Link(_("New artifact"), "admin:artifacts_artifact_add"),),
+    shortcuts=(Link(_("New artifact"), "admin:artifacts_artifact_add", option="artifacts"),),
     game_fields=_coming_emission,
     unlisted_events=("artifact.scattered", "artifact.dormant", "artifact.woken"),
     event_details={"emission.struck": _scattered},
@@ -82,9 +83,38 @@ CONSOLE = Console(
 )
 
 PAGES = Pages(
+    options=(
+        Option(
+            "artifacts",
+            _("Artifacts"),
+            _("Items that lie on the map, which players find by GPS and which come back on a timer."),
+            models=("artifacts.Artifact",),
+            fields=(
+                "hold_seconds",
+                "detection_radius_meters",
+                "markers",
+                "marker_range_meters",
+                "offline_pickups",
+            ),
+        ),
+        Option(
+            "emissions",
+            _("Emissions"),
+            _("Storms that move every artifact to a new place, and can kill those who are outside."),
+            models=("artifacts.Emission",),
+        ),
+        Option(
+            "pools",
+            _("Pools"),
+            _("Groups of artifacts of which only a few lie out at a time."),
+            models=("artifacts.Pool",),
+            fields=("pool",),
+            brings=("artifacts",),
+        ),
+    ),
     admin=(Page("analytics/", analytics, "analytics"),),
-    menu=(Link(_("Artifacts"), "admin:artifacts_artifact_changelist"),),
-    reports=(Link(_("Analytics"), "admin:analytics"),),
+    menu=(Link(_("Artifacts"), "admin:artifacts_artifact_changelist", option="artifacts"),),
+    reports=(Link(_("Analytics"), "admin:analytics", option="artifacts"),),
 )
 
 PDA = Pda(

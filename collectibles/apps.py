@@ -4,4 +4,4 @@ from django.utils.translation import gettext_lazy as _
 
 class CollectiblesConfig(AppConfig):
     name = "collectibles"
-    verbose_name = _("Rooms and collectibles")
+    verbose_name = _("Rooms")

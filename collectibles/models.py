@@ -20,8 +20,8 @@ class CollectibleItem(Item):
 
     class Meta:
         proxy = True
-        verbose_name = _("item")
-        verbose_name_plural = _("items")
+        verbose_name = _("item type for rooms")
+        verbose_name_plural = _("item types for rooms")
 
 
 class Definition(models.Model):
@@ -149,8 +149,8 @@ class Collectible(Timed, Definition):
     evolve_at = models.DateTimeField(null=True, editable=False)
 
     class Meta(Timed.Meta):
-        verbose_name = _("collectible")
-        verbose_name_plural = _("collectibles")
+        verbose_name = _("item in a room")
+        verbose_name_plural = _("items in rooms")
         constraints = [
             models.UniqueConstraint(fields=["room", "number"], name="one_collectible_per_id"),
             range_constraint("respawn", MINUTES),

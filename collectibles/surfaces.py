@@ -10,6 +10,7 @@ from collectibles.snapshot import RoomPanel
 from collectibles.views import door_signs
 from world.models import Event, Game
 from world.surfaces.console import Console, Layer, Row
+from world.surfaces.options import Option
 from world.surfaces.pages import Link, Page, Pages
 from world.surfaces.pda import Pda
 
@@ -54,6 +55,19 @@ PDA = Pda(
 )
 
 PAGES = Pages(
+    options=(
+        Option(
+            "rooms",
+            _("Rooms"),
+            _("Indoor rooms with items to take, which need no GPS."),
+            models=(
+                "collectibles.Room",
+                "collectibles.Collectible",
+                "collectibles.CollectibleItem",
+                "collectibles.EvolutionRule",
+            ),
+        ),
+    ),
     admin=(Page("check-in/door-signs/", door_signs, "door-signs"),),
     printouts=(Link(_("Door signs for the rooms"), "admin:door-signs"),),
 )

@@ -7,6 +7,7 @@ from control_points import queries, views
 from control_points.markers import SUBJECT, side_of
 from control_points.models import ControlPoint
 from world.surfaces.console import Console, Layer, Row, milliseconds, row
+from world.surfaces.options import Option
 from world.surfaces.pages import Link, Page, Pages
 from world.surfaces.pda import Pda
 
@@ -29,6 +30,15 @@ def _rows(points: QuerySet[ControlPoint]) -> Iterator[Row]:
 
 
 PAGES = Pages(
+    options=(
+        Option(
+            "control-points",
+            _("Control points"),
+            _("Places that teams capture and hold for points."),
+            models=("control_points.ControlPoint",),
+            brings=("teams",),
+        ),
+    ),
     admin=(Page("check-in/control-points/", views.signs, "control-point-signs"),),
     printouts=(
         Link(_("Signs for control points"), "admin:control-point-signs", lambda game: queries.exist(game.pk)),

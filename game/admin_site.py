@@ -19,6 +19,9 @@ PAGES = [
     ("preview-place/", "world.admin.places.preview_place", "preview-place"),
     ("base-map/", "world.games.admin.base_map.base_map_page", "base-map"),
     ("dismiss-job/", "world.games.admin.jobs.dismiss_job", "dismiss-job"),
+    ("new-game/", "game.first_game.views.new_game", "new-game"),
+    ("add-to-game/", "game.console.options.add_to_game", "add-to-game"),
+    ("advanced/", "game.console.options.advanced", "advanced"),
     ("import/", "game.files.views.import_page", "import"),
     ("import/progress/<str:ticket>", "game.files.views.import_progress", "import-progress"),
     ("export/<str:name>", "game.files.views.download", "export"),
@@ -112,9 +115,10 @@ class GameMasterSite(admin.AdminSite):
         return own + super().get_urls()
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
-        """In the order of setting up: the game, then its systems; accounts last."""
+        """What the game uses, in the order of setting up: the game, then its systems."""
         order = ["world", *import_string("world.engine.systems.app_labels")()]
+        apps = super().get_app_list(request, app_label)
         return sorted(
-            super().get_app_list(request, app_label),
+            apps if app_label else import_string("game.console.options.menu_of")(request, apps),
             key=lambda app: order.index(app["app_label"]) if app["app_label"] in order else len(order),
         )

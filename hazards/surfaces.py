@@ -9,6 +9,7 @@ from hazards.markers import SUBJECT
 from hazards.models import Hazard
 from world.engine.panels import Drift, Gauge
 from world.surfaces.console import Console, Layer, Row, row
+from world.surfaces.options import Option
 from world.surfaces.pages import Link, Page, Pages
 from world.surfaces.pda import Pda
 
@@ -31,6 +32,16 @@ def _rows(hazards: QuerySet[Hazard]) -> Iterator[Row]:
 
 
 PAGES = Pages(
+    options=(
+        Option(
+            "hazards",
+            _("Hazards"),
+            _("Anomalies that harm, shelters from emissions, and bases where the dead return."),
+            models=("hazards.Hazard",),
+            fields=("resist_percent", "heals", "protects", "shows_anomalies_meters", "detector_meters"),
+            brings=("death",),
+        ),
+    ),
     admin=(Page("check-in/signs/", views.signs, "signs"),),
     printouts=(
         Link(

@@ -8,6 +8,7 @@ LANDMARKS = System(
     things=markers.things,
     marker_fields=markers.LandmarkFields,
     gm_routers=(".api.gm_router",),
+    pages=".surfaces.PAGES",
     console=".surfaces.CONSOLE",
     pda=".surfaces.PDA",
     files=".files.FILES",

@@ -46,7 +46,7 @@ class NpcTemplateAdmin(InGameAdmin[NpcTemplate]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[NpcTemplate]:
         return super().get_queryset(request).annotate(point_total=Count("points")).order_by("name")
 
-    @admin.display(description=_("spawn points"), ordering="point_total")
+    @admin.display(description=_("NPC places"), ordering="point_total")
     def point_count(self, template: Any) -> int:
         return template.point_total
 
@@ -133,7 +133,7 @@ class SpawnPointAdmin(AudienceAdmin[SpawnPoint]):
             context["link"] = link_with_qr(request, kwargs["obj"].actor_path)
         return super().render_change_form(request, context, *args, **kwargs)
 
-    @admin.display(description=_("spawn point"), ordering="template__name")
+    @admin.display(description=_("NPC place"), ordering="template__name")
     def title(self, point: SpawnPoint) -> str:
         note = [point.name, gettext("actor") if point.played_by_actor else ""]
         return format_html(
@@ -163,7 +163,7 @@ class SpawnPointAdmin(AudienceAdmin[SpawnPoint]):
             count = placing.respawn_all(game=current_game(request), by=actor(request))
             self.message_user(request, _("New NPCs spawned: %(count)d.") % {"count": count})
         else:
-            self.message_user(request, _("You may not change spawn points."), messages.ERROR)
+            self.message_user(request, _("You may not change NPC places."), messages.ERROR)
         return HttpResponseRedirect("../")
 
     @list_action(_("Respawn now"))

@@ -43,8 +43,8 @@ class NpcTemplate(Foe):
     )
 
     class Meta:
-        verbose_name = _("NPC template")
-        verbose_name_plural = _("NPC templates")
+        verbose_name = _("NPC type")
+        verbose_name_plural = _("NPC types")
 
 
 class SpawnPoint(Scheduled, LinkHolder, ForTeams, InPhase):
@@ -86,8 +86,8 @@ class SpawnPoint(Scheduled, LinkHolder, ForTeams, InPhase):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta(Timed.Meta):
-        verbose_name = _("spawn point")
-        verbose_name_plural = _("spawn points")
+        verbose_name = _("NPC place")
+        verbose_name_plural = _("NPC places")
         constraints = [
             range_constraint("respawn_seconds", RESPAWN_SECONDS),
             range_constraint("respawn_jitter_seconds", JITTER_SECONDS),

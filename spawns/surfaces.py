@@ -8,7 +8,8 @@ from spawns.markers import SUBJECT
 from spawns.models import SpawnPoint
 from world.surfaces.audience import audience_of
 from world.surfaces.console import Console, Layer, Row, milliseconds
-from world.surfaces.pages import Page, Pages
+from world.surfaces.options import Option
+from world.surfaces.pages import Link, Page, Pages
 from world.surfaces.pda import Pda
 
 
@@ -32,10 +33,20 @@ def _rows(chosen: QuerySet[SpawnPoint]) -> Iterator[Row]:
 CONSOLE = Console(layers=(Layer(SUBJECT, SpawnPoint, _rows, noun=_("NPC")),), scripts=("spawns/console.js",))
 
 PAGES = Pages(
+    advanced=(Link(_("Integrity repairs"), "admin:spawns_repair_changelist"),),
+    options=(
+        Option(
+            "npcs",
+            _("NPCs"),
+            _("Creatures to defeat, on the phone or played by actors."),
+            models=("spawns.SpawnPoint", "spawns.NpcTemplate"),
+            fields=("attack_cooldown_seconds",),
+        ),
+    ),
     public=(
         Page("actor/<str:token>/", views.page, "actor"),
         Page("actor/<str:token>/life", views.life, "actor-life"),
-    )
+    ),
 )
 
 PDA = Pda(

@@ -1,11 +1,13 @@
 from collections.abc import Iterator
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
 
 from tags.models import Tag, with_claims
 from tags.views import sheets
 from world.surfaces.audience import audience_of
 from world.surfaces.console import Console, Layer, Row, row
+from world.surfaces.options import Option
 from world.surfaces.pages import Page, Pages
 from world.surfaces.pda import Pda
 
@@ -24,7 +26,17 @@ def _rows(tags: QuerySet[Tag]) -> Iterator[Row]:
         )
 
 
-PAGES = Pages(admin=(Page("check-in/tags/", sheets, "tag-sheets"),))
+PAGES = Pages(
+    options=(
+        Option(
+            "tags",
+            _("Printed tags"),
+            _("QR codes to hang up, which players scan for a reward, with no GPS and no signal."),
+            models=("tags.Tag",),
+        ),
+    ),
+    admin=(Page("check-in/tags/", sheets, "tag-sheets"),),
+)
 CONSOLE = Console(
     layers=(Layer("tag", Tag, _rows),),
     scripts=("tags/console.js",),

@@ -1,12 +1,14 @@
 from collections.abc import Iterator
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
 
 from traders import snapshot
 from traders.markers import SUBJECT
 from traders.models import Trader, with_stock
 from traders.views import counter
 from world.surfaces.console import Console, Layer, Row, row
+from world.surfaces.options import Option
 from world.surfaces.pages import Page, Pages
 from world.surfaces.pda import Pda
 
@@ -39,7 +41,18 @@ HANDOVER_PDA = Pda(
     scripts=("traders/taking.js",), styles=("traders/pda.css",), when=("hasTraders", "handovers")
 )
 
-PAGES = Pages(admin=(Page("counter/", counter, "counter"),))
+PAGES = Pages(
+    options=(
+        Option(
+            "traders",
+            _("Traders"),
+            _("Places, or people, that buy and sell items."),
+            models=("traders.Trader",),
+            brings=("money",),
+        ),
+    ),
+    admin=(Page("counter/", counter, "counter"),),
+)
 COUNTER_PDA = Pda(
     scripts=("traders/offer.js",),
     when=("hasTraders", "hasCounter"),

@@ -21,14 +21,16 @@ CUSTOM = "custom"
 TIMINGS = (Timing.EVENT, Timing.DURATION, Timing.EXACT)
 MORE_RULES = ("max_respawns", "schedule", "pool", "zones", *AUDIENCE)
 PRESET_NAMES = {"fast": _("Fast"), "normal": _("Normal"), "slow": _("Slow")}
+PRESET_LABEL = _("%(name)s (%(delay_minutes)d min, %(radius_meters)d m)")
 # The form's field for each number in a preset.
 NUMBERS = {"delay_minutes": "respawn_delay_minutes", "radius_meters": "respawn_radius_meters"}
 
 
 def preset_choices() -> list[tuple[str, Any]]:
-    label = _("%(name)s (%(delay_minutes)d min, %(radius_meters)d m)")
     presets = rules.DEFAULTS["presets"].items()
-    named = [(key, label % {"name": PRESET_NAMES.get(key, key), **numbers}) for key, numbers in presets]
+    named = [
+        (key, PRESET_LABEL % {"name": PRESET_NAMES.get(key, key), **numbers}) for key, numbers in presets
+    ]
     return [*named, (CUSTOM, _("Custom"))]
 
 

@@ -5,14 +5,16 @@ from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from artifacts.actions import placing
-from artifacts.admin.forms import MORE_RULES, SpawnForm
+from artifacts.admin.forms import MORE_RULES, PRESET_LABEL, PRESET_NAMES, SpawnForm
 from artifacts.admin.together import ArtifactsForm
-from artifacts.models import Artifact, ArtifactType, State
-from artifacts.rules import ON_FIELD
+from artifacts.models import Artifact, ArtifactType, State, Timing
+from artifacts.rules import ON_FIELD, preset_of
 from world.admin.audience import AudienceAdmin
 from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.editing_together import edit_together
@@ -27,7 +29,7 @@ admin.site.register(ArtifactType, ItemAdmin)
 class ArtifactAdmin(AudienceAdmin[Artifact]):
     form = SpawnForm
     change_list_template = "admin/importable_change_list.html"
-    list_display = ("type_name", "status", "pickups_so_far", "next_respawn", "short_id")
+    list_display = ("type_name", "status", "pickups_so_far", "next_respawn", "preset", "ends", "short_id")
     list_filter = ("state", "respawn_enabled", ("type", admin.RelatedOnlyFieldListFilter))
     list_select_related = ("type", "game")
     search_fields = ("name", "type__name")
@@ -96,7 +98,21 @@ class ArtifactAdmin(AudienceAdmin[Artifact]):
             return countdown(artifact.game, artifact.next_respawn_at)
         in_play = artifact.state not in (State.EXTRACTED, State.EXPIRED)
         will_respawn = artifact.respawn_enabled and in_play and artifact.respawns_left != 0
-        return "-" if will_respawn else _("No respawn")
+        return _("After the next pickup") if will_respawn else _("No respawn")
+
+    @admin.display(description=_("Preset"), ordering="respawn_delay_minutes")
+    def preset(self, artifact: Artifact) -> Any:
+        minutes, meters = artifact.respawn_delay_minutes, artifact.respawn_radius_meters
+        key = preset_of(minutes, meters)
+        name = PRESET_NAMES.get(key, key) if key else _("Custom")
+        numbers = {"name": name, "delay_minutes": minutes, "radius_meters": meters}
+        return PRESET_LABEL % numbers if artifact.respawn_enabled else ""
+
+    @admin.display(description=_("End"), ordering="expires_at")
+    def ends(self, artifact: Artifact) -> Any:
+        if artifact.timing == Timing.EVENT or artifact.expires_at is None:
+            return _("With the event")
+        return date_format(timezone.localtime(artifact.expires_at), "D j M, H:i")
 
     @list_action(_("Respawn now"))
     def respawn_now(self, request: HttpRequest, chosen: QuerySet[Artifact]) -> None:

@@ -22,7 +22,7 @@ from world.surfaces.views import game_page, show
 class CloneForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100)
     slug = forms.CharField(
-        label=_("Short name"),
+        label=_("Name in addresses"),
         max_length=50,
         required=False,
         help_text=_("Empty means one made from the name."),
@@ -48,7 +48,7 @@ class CloneForm(forms.Form):
     def clean_slug(self) -> str:
         wanted = self.cleaned_data["slug"] or self.cleaned_data.get("name", "")
         if not (slug := slugify(wanted)[:50]):
-            raise forms.ValidationError(_("Give a short name in Latin letters or digits."))
+            raise forms.ValidationError(_("Give a name for addresses, in Latin letters or digits."))
         return slug
 
 

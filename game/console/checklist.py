@@ -1,6 +1,6 @@
 """The steps from a new game to its first players, each ticked by what the game holds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from django.apps import apps
@@ -12,10 +12,14 @@ from django.utils.translation import gettext as _
 
 from world.models import Area, Foe, Game, Item
 from world.models.purposes import SetUp
-from world.quests.models import Quest
 from world.rehearsal.records import has_report
 from world.surfaces.console import Layer, layers
+from world.surfaces.options import all_options, hidden_tables, in_use, with_data
 from world.surfaces.pages import Link
+
+# By the options' keys. A game is whole without the extras.
+NO_STEP, EXTRAS = {"artifacts", "emissions", "money"}, {"quests", "crew", "briefings", "landmarks"}
+WITHOUT_GPS = {"tags", "rooms", "quests", "teams", "crew", "briefings", "story"}
 
 
 class Step(NamedTuple):
@@ -33,7 +37,7 @@ def checklist(game: Game) -> dict[str, Any] | None:
     is_playable = has_spawns and has_players
     if game.over_since(timezone.now()) or (is_playable and _has_begun(game)):
         return None
-    steps = _steps(game, has_spawns=has_spawns, has_players=has_players)
+    steps = [*_field_steps(game, has_spawns), *_option_steps(game), *_last_steps(game, has_players)]
     done = sum(step.is_done for step in steps)
     return {"steps": steps, "done": done, "is_open": not is_playable} if done < len(steps) else None
 
@@ -50,68 +54,61 @@ def _has_begun(game: Game) -> bool:
     return not game.practice and game.players.filter(Q(xp__gt=0) | Q(bag__isnull=False)).exists()
 
 
-def _steps(game: Game, *, has_spawns: bool, has_players: bool) -> list[Step]:
+def _needs_gps(game: Game) -> bool:
+    return not in_use(game) or bool(in_use(game) - WITHOUT_GPS)
+
+
+def _field_steps(game: Game, has_spawns: bool) -> Iterator[Step]:
+    if _needs_gps(game):
+        hint, is_drawn = _("Draw its boundary, and where nobody may go."), game.areas.exists()
+        yield Step(
+            "field", _("Mark out the field"), hint, _lists_of(game, [Area]), is_drawn, is_optional=True
+        )
+    if "artifacts" not in in_use(game):
+        return
     kinds = [model for model in apps.get_models() if issubclass(model, Item | Foe)]
     has_types = any(model.objects.filter(game=game).exists() for model in (Item, Foe))
+    hint = _("An item type, such as a crystal, is what goes into a bag. One is enough to begin with.")
+    yield Step("types", _("Say what can be found"), hint, _lists_of(game, kinds), has_types or has_spawns)
+    artifacts = (table for option in all_options() if option.key == "artifacts" for table in option.tables)
+    places = [*_lists_of(game, artifacts), Link(_("Import"), "admin:import")]
+    hint = _("An artifact is an item that lies on the map. Tap the map, or import a file of places.")
+    yield Step("spawns", _("Place artifacts"), hint, places, has_spawns)
+
+
+def _option_steps(game: Game) -> Iterator[Step]:
+    """For what was switched on, and is set up on pages of its own."""
+    filled = with_data(game)
+    for option in all_options():
+        if option.key in game.options and option.tables and option.key not in NO_STEP:
+            pages, is_extra = _lists_of(game, option.tables), option.key in EXTRAS
+            yield Step(option.key, str(option.label), str(option.text), pages, option.key in filled, is_extra)
+
+
+def _last_steps(game: Game, has_players: bool) -> Iterator[Step]:
+    if "quests" in in_use(game):
+        hint, page = _("See whether there is enough for everyone."), Link(_("Rehearsal"), "admin:rehearsal")
+        yield Step("rehearsal", _("Rehearse"), hint, [page], has_report(game.pk), is_optional=True)
     check_in = [Link(_("Check-in"), "admin:check-in")]
-    return [
-        Step(
-            "field",
-            _("Mark out the field"),
-            _("Draw its boundary, and where nobody may go."),
-            _lists_of([Area]),
-            Area.objects.filter(game=game).exists(),
-            is_optional=True,
+    tried = Q(last_position__isnull=False) if _needs_gps(game) else Q(first_opened_at__isnull=False)
+    yield Step(
+        "phones",
+        _("Try a phone"),
+        _(
+            "Check yourself in and scan your card. That opens the PDA, the page on which players play. "
+            "It gets the position and the camera only over HTTPS."
         ),
-        Step(
-            "types",
-            _("Say what can be found"),
-            _("One type is enough to begin with."),
-            _lists_of(kinds),
-            has_types or has_spawns,
-        ),
-        Step(
-            "spawns",
-            _("Place spawns"),
-            _("Tap the map, or import a file of places."),
-            [*_lists_of(layer.model for layer in _spawns()), Link(_("Import"), "admin:import")],
-            has_spawns,
-        ),
-        Step(
-            "quests",
-            _("Add quests"),
-            _("Give players something to aim for."),
-            _lists_of([Quest]),
-            Quest.objects.filter(game=game).exists(),
-            is_optional=True,
-        ),
-        Step(
-            "rehearsal",
-            _("Rehearse"),
-            _("See whether there is enough for everyone."),
-            [Link(_("Rehearsal"), "admin:rehearsal")],
-            has_report(game.pk),
-            is_optional=True,
-        ),
-        Step(
-            "phones",
-            _("Try a phone"),
-            _("Check yourself in and scan your card. Phones give their position only over HTTPS."),
-            [Link(_("Connection"), "admin:connection"), *check_in],
-            game.players.filter(last_position__isnull=False).exists(),
-        ),
-        Step(
-            "players",
-            _("Check players in"),
-            _("Paste their names and print their cards."),
-            check_in,
-            has_players,
-        ),
-    ]
+        [Link(_("Connection"), "admin:connection"), *check_in],
+        game.players.filter(tried).exists(),
+    )
+    yield Step(
+        "players", _("Check players in"), _("Paste their names and print their cards."), check_in, has_players
+    )
 
 
-def _lists_of(models: Iterable[type[Model]]) -> list[Link]:
-    metas = [model._meta for model in models if admin.site.is_registered(model)]
+def _lists_of(game: Game, models: Iterable[type[Model]]) -> list[Link]:
+    hidden = hidden_tables(game)
+    metas = [model._meta for model in models if admin.site.is_registered(model) and model not in hidden]
     return [
         Link(capfirst(str(meta.verbose_name_plural)), f"admin:{meta.app_label}_{meta.model_name}_changelist")
         for meta in metas

@@ -16,9 +16,11 @@ from world.access.roles import LOOK, OWN, OWNER
 from world.admin.media import LEAFLET
 from world.api.auth import role_of
 from world.engine import systems
+from world.models.purposes import SetUp, purpose_of
 from world.sessions.current_game import current_game
 from world.sessions.known_roles import role_choices
 from world.surfaces.console import Layer, layers
+from world.surfaces.options import hidden_tables, in_use
 from world.surfaces.pages import open_to
 from world.surfaces.views import not_allowed, show
 
@@ -27,6 +29,8 @@ def console(request: HttpRequest) -> HttpResponse:
     """The admin's front page. Someone with no game to watch gets the plain list of sections."""
     role = role_of(request.user) if getattr(request, "game", None) else None
     if role is None:
+        if request.user.has_perm("world.add_game") and not getattr(request, "games", None):
+            return redirect("admin:new-game")
         return admin.AdminSite.index(admin.site, request)
     if not role.may(LOOK):
         return not_allowed(request, role) if role.home == OWNER.home else redirect(role.home)
@@ -34,14 +38,23 @@ def console(request: HttpRequest) -> HttpResponse:
     steps = checklist(game) if role.may(OWN) else None
     if "checklist" in request.GET:
         return TemplateResponse(request, "console/checklist.html", {"checklist": steps})
-    nouns = [_("player"), *(str(layer.noun or layer.model._meta.verbose_name) for layer in layers())]
+    hidden = hidden_tables(game)
+    used = (
+        layer
+        for layer in layers()
+        if isinstance(purpose_of(layer.model), SetUp) and layer.model not in hidden
+    )
+    nouns = [_("player"), *(str(layer.noun or layer.model._meta.verbose_name) for layer in used)]
     return show(
         request,
         "console/console.html",
         _("Console"),
         role_labels={name: str(label) for name, label in role_choices()},
-        shortcuts=open_to(role, (link for part in parts for link in part.shortcuts)),
-        page_data=[entry for part in parts for entry in part.page_data(game).items()],
+        shortcuts=open_to(role, (link for part in parts for link in part.shortcuts if link.is_for(game))),
+        page_data=[
+            ("options", sorted(in_use(game))),
+            *(entry for part in parts for entry in part.page_data(game).items()),
+        ],
         kinds={layer.kind: _describe(layer) for layer in layers()},
         event_labels=_event_labels(),
         findable=get_text_list(nouns, _("or")),

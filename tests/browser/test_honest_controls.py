@@ -49,7 +49,7 @@ def test_every_button_shows_why_not(server, chromium, tmp_path):
         expect(hold).to_have_text(label)
         expect(hold).to_have_attribute("data-phase", "idle")
     phone.walk_to(SPOT)
-    expect(hold).to_have_text("Hold to extract")
+    expect(hold).to_have_text("Hold to pick up")
 
     gm.post("game/pause")
     expect(hold).to_have_text("Paused")

@@ -23,9 +23,11 @@ from world.admin import deleting, list_actions, uses
 from world.admin.forms import ActionForm
 from world.admin.kept_files import keep_files
 from world.admin.merging import OPENED, seal
+from world.admin.unused import hide_left_out
 from world.db.transactions import write_transaction
 from world.engine.lock import locked
 from world.engine.refusals import Refusal
+from world.models import Game
 from world.rules.names import name_key
 from world.sessions.current_game import current_game, games_of
 from world.sessions.game_links import with_game
@@ -115,6 +117,8 @@ class ActionAdmin(admin.ModelAdmin[Row]):
         form = context["adminform"].form
         if isinstance(form, ActionForm):
             keep_files(form)
+            if game := kwargs.get("obj") if self.model is Game else form.game:
+                hide_left_out(context["adminform"], game)
             if kwargs.get("obj") and self.has_change_permission(request, kwargs["obj"]):
                 context["carried"] = {**context.get("carried", {}), OPENED: seal(form.shown)}
         return super().render_change_form(request, context, *args, **kwargs)

@@ -74,6 +74,13 @@ class ActionForm(forms.ModelForm[Any]):
                 rows = field.queryset
                 if rows is not None and hasattr(rows.model, "game_id"):
                     field.queryset = rows.filter(game=self.game)
+                    self._preselect_the_only(name, field)
+
+    def _preselect_the_only(self, name: str, field: Any) -> None:
+        """Not in a table's row, which would then look untouched."""
+        is_asked = field.required and self.instance._state.adding and not (self.prefix or self.is_bound)
+        if is_asked and not self.initial.get(name) and len(choices := field.queryset[:2]) == 1:
+            self.initial[name] = choices[0].pk
 
     @cached_property
     def shown(self) -> Shown:

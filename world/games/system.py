@@ -24,6 +24,7 @@ GAMES = System(
     },
     attempt_labels=dict(Attempt.Action.choices),
     invariants=(audit.gapless_events, audit.deadlines),
+    pages=".surfaces.PAGES",
     event_labels={
         "clock.fast_forwarded": _("Timers fast-forwarded"),
         "game.cloned": _("Game copied from another"),

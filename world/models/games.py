@@ -14,7 +14,7 @@ from typing_extensions import TypedDict
 
 from world.access.roles import OWNER
 from world.models.fields import picture_path, range_constraint, validate_picture, within
-from world.models.purposes import Secret, SetUp
+from world.models.purposes import Play, Secret, SetUp
 
 HOLD_SECONDS = (0, 300)
 RANGE_METERS = (1, 100)
@@ -40,6 +40,15 @@ def validate_time_zone(name: str) -> None:
         raise ValidationError(
             _("“%(name)s” is not a time zone. Use a name such as Europe/Berlin."), params={"name": name}
         )
+
+
+def usual_options() -> list[str]:
+    return ["artifacts", "emissions", "quests"]
+
+
+def validate_words(value: object) -> None:
+    if not (isinstance(value, list) and all(isinstance(word, str) for word in value)):
+        raise ValidationError(_("It must be a list of words."))
 
 
 class Emergency(TypedDict):
@@ -72,7 +81,14 @@ class Game(models.Model):
         RESETTING = "resetting"
 
     name = models.CharField(_("name"), max_length=100)
-    slug = models.SlugField(_("short name"), unique=True, help_text=_("Names the game in commands."))
+    slug = models.SlugField(
+        _("name in addresses"), unique=True, help_text=_("It is made from the name. Commands use it too.")
+    )
+    # The keys of the parts that its GMs see, besides those that have data.
+    options = models.JSONField(default=usual_options, blank=True, validators=[validate_words])
+    # Where maps open while nothing is on them.
+    center_latitude = models.FloatField(null=True, blank=True, validators=within((-90, 90)))
+    center_longitude = models.FloatField(null=True, blank=True, validators=within((-180, 180)))
     masters = models.ManyToManyField(
         settings.AUTH_USER_MODEL, blank=True, related_name="games", verbose_name=_("game masters")
     )
@@ -97,10 +113,13 @@ class Game(models.Model):
         max_length=40,
         blank=True,
         validators=[RegexValidator(r"^\+?[0-9(][0-9 ()./-]+\Z", _("Use digits, such as +49 170 1234567."))],
-        help_text=_("Whom a player in trouble calls. Every PDA shows it, also with no signal."),
+        help_text=_("Whom a player in trouble calls. Every player's phone shows it, also with no signal."),
     )
     hold_seconds = models.IntegerField(
-        _("hold to extract, seconds"), default=30, validators=within(HOLD_SECONDS)
+        _("seconds to pick an artifact up"),
+        default=30,
+        validators=within(HOLD_SECONDS),
+        help_text=_("The player stands at the artifact and keeps a button pressed for this long."),
     )
     pickup_radius_meters = models.IntegerField(
         _("reach, meters"),
@@ -154,8 +173,8 @@ class Game(models.Model):
         _("offer tracker apps"),
         default=False,
         help_text=_(
-            "The PDA shows players how to set up Traccar Client or OwnTracks. These apps report a position "
-            "while the phone is locked, which the PDA cannot."
+            "Players are shown how to set up Traccar Client or OwnTracks. These apps report a position "
+            "while the phone is locked, which the game's own page cannot."
         ),
     )
     teammates_on_map = models.BooleanField(_("players see their teammates on the map"), default=True)
@@ -308,3 +327,18 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return f"API token {self.pk}"
+
+
+class LastGame(models.Model):
+    """Where an account comes back to when it signs in."""
+
+    purpose = Play(outlives_reset=True)
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.game)

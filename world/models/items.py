@@ -77,7 +77,12 @@ class Item(models.Model):
     # Set once a GM has named it, after which no file renames it.
     named_by_gm = models.BooleanField(default=False, editable=False)
     rarity = models.CharField(_("rarity"), max_length=12, choices=Rarity, default=Rarity.COMMON)
-    value = models.IntegerField(_("value"), default=0, validators=within((0, 1_000_000)))
+    value = models.IntegerField(
+        _("worth"),
+        default=0,
+        validators=within((0, 1_000_000)),
+        help_text=_("What finding one counts for on the scoreboard, and what traders' offers are based on."),
+    )
     protects = Protections(_("protects against types of anomaly"), default=dict, blank=True)
     detector_meters = models.IntegerField(
         _("widens detection by, metres"),

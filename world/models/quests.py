@@ -19,7 +19,7 @@ class Foe(models.Model):
     name = models.CharField(_("name"), max_length=100)
 
     class Meta:
-        verbose_name = _("NPC template")
+        verbose_name = _("NPC type")
         ordering = ["name"]
         default_permissions = ()
 

@@ -35,4 +35,5 @@ class LedgerAdmin(ReadOnlyAdmin[LedgerLine]):
 
 
 def unused_money_fields(request: Any) -> set[str]:
-    return set() if request.game and has_money(request.game) else {"money", "reward_money"}
+    is_used = request.game and ("money" in request.game.options or has_money(request.game))
+    return set() if is_used else {"money", "reward_money"}

@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
 from world.models import Game
+from world.models.games import LastGame
 from world.models.jobs import shown_games
 from world.sessions.crew_sessions import CrewUser
 from world.sessions.game_links import ADMIN, PARAMETER, query_in_admin, with_game
@@ -32,7 +33,10 @@ def choose_game(request: HttpRequest, games: list[Game], slug: str | None) -> Ga
     """The game named, else the one last worked on, else the newest."""
     if slug:
         return next((game for game in games if game.slug == slug), None)
-    remembered = (game for game in games if game.pk == request.session.get(SESSION_KEY))
+    last = request.session.get(SESSION_KEY)
+    if last is None and len(games) > 1 and request.user.is_authenticated:
+        last = LastGame.objects.filter(user=request.user).values_list("game", flat=True).first()
+    remembered = (game for game in games if game.pk == last)
     return next(remembered, max(games, key=lambda game: game.pk, default=None))
 
 
@@ -59,6 +63,8 @@ class CurrentGameMiddleware:
                 raise Http404("No such game.")
             return self.get_response(request)
         has_others = len(request.games) > 1
+        if has_others and request.user.is_authenticated and request.session.get(SESSION_KEY) != game.pk:
+            LastGame.objects.update_or_create(user=request.user, defaults={"game": game})
         _remember(request, SESSION_KEY, game.pk)
         if not has_others:
             _remember(request, ONLY_GAME_KEY, game.slug)

@@ -44,6 +44,8 @@ class FieldMap(TypedDict):
     areas: list[AreaOut]
     tileAttribution: NotRequired[str]
     baseMap: NotRequired[BaseMap]
+    # Where to look while nothing is on the map.
+    center: NotRequired[list[float]]
 
 
 def show_area(area: Area) -> AreaOut:
@@ -58,6 +60,14 @@ def download_box(areas: list[Area]) -> Box:
     return box_around(west, south, east, north, DOWNLOAD_MARGIN_METERS)
 
 
+def empty_map() -> FieldMap:
+    """For a game that is not made yet."""
+    shown: FieldMap = {"tileUrl": settings.TILE_URL, "picture": None, "areas": []}
+    if settings.TILE_URL and settings.TILE_ATTRIBUTION:
+        shown["tileAttribution"] = settings.TILE_ATTRIBUTION
+    return shown
+
+
 def field_map(game: Game, *, for_players: bool = False) -> FieldMap:
     fitted = game.map_picture and game.map_corners
     areas = list(game.areas.all())
@@ -68,6 +78,8 @@ def field_map(game: Game, *, for_players: bool = False) -> FieldMap:
     }
     if shown["tileUrl"] and settings.TILE_ATTRIBUTION:
         shown["tileAttribution"] = settings.TILE_ATTRIBUTION
+    if game.center_latitude is not None and game.center_longitude is not None:
+        shown["center"] = [game.center_latitude, game.center_longitude]
     if facts := game.base_map:
         shown["baseMap"] = {
             "url": f"/maps/{game.pk}/{facts['key']}/",

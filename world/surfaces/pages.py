@@ -10,6 +10,7 @@ from django_stubs_ext import StrOrPromise
 from world.access.roles import OWN, OWNER, Role, right_of
 from world.engine import systems
 from world.models import Game
+from world.surfaces.options import Option, in_use
 from world.surfaces.views import game_page
 
 
@@ -20,6 +21,11 @@ class Link:
     url_name: str
     # Whether this game's menu has it.
     applies: Callable[[Game], bool] = lambda game: True
+    # The key of the `Option` without which it is left out.
+    option: str = ""
+
+    def is_for(self, game: Game) -> bool:
+        return (not self.option or self.option in in_use(game)) and self.applies(game)
 
     @property
     def url(self) -> str:
@@ -61,10 +67,16 @@ class Pages:
     reports: tuple[Link, ...] = ()
     # On the check-in page, among the things to print.
     printouts: tuple[Link, ...] = ()
+    # On the page Advanced. A list of the admin's that is linked here leaves the sidebar.
+    advanced: tuple[Link, ...] = ()
+    # What **Add to this game** offers. Pages that belong to no option always show.
+    options: tuple[Option, ...] = ()
 
     def problems(self) -> Iterable[str]:
-        for link in (*self.menu, *self.reports, *self.printouts):
+        for link in (*self.menu, *self.reports, *self.printouts, *self.advanced):
             yield from link.problems()
+        for option in self.options:
+            yield from option.problems()
         for page in self.public:
             if page.prefix == "/":
                 yield f"The route of the public page {page.name} must begin with a fixed word."
@@ -72,7 +84,7 @@ class Pages:
 
 def links(place: str, role: Role = OWNER, game: Game | None = None) -> list[Link]:
     offered = open_to(role, (link for pages in systems.parts("pages") for link in getattr(pages, place)))
-    return [link for link in offered if game is None or link.applies(game)]
+    return [link for link in offered if game is None or link.is_for(game)]
 
 
 def open_to(role: Role, offered: Iterable[Link]) -> list[Link]:

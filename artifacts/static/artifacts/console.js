@@ -21,6 +21,7 @@ import {
   remove,
   state,
   timerNow,
+  uses,
 } from "../console/toolkit.js";
 
 /** @param {L.LatLng} place */
@@ -129,9 +130,11 @@ addKind("artifact", {
     };
   },
 });
-addMapAction(gettext("Spawn here"), spawnAt);
-addMapButton("✚", gettext("Spawn at my position"), spawnAtOwnPosition);
-addToolbarButton("emission", gettext("Emission"), startEmission);
+if (uses("artifacts")) {
+  addMapAction(gettext("Spawn here"), spawnAt);
+  addMapButton("✚", gettext("Spawn at my position"), spawnAtOwnPosition);
+}
+if (uses("emissions")) addToolbarButton("emission", gettext("Emission"), startEmission);
 addWarning(describeEmission, command("own", gettext("Cancel"), cancelEmission));
 addWarning(
   () => state.game?.awaitsDeadlyEmission && !state.game.endedAt && state.game.strikeWarnings.join(" "),

@@ -53,7 +53,7 @@ function render() {
   };
   byId("hold-label").textContent = extraction
     ? labels[extraction.phase]
-    : (obstacle?.label ?? gettext("Hold to extract"));
+    : (obstacle?.label ?? gettext("Hold to pick up"));
 }
 
 /** An artifact that is detected, or whose circle the player stands in. */

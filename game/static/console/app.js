@@ -21,7 +21,8 @@ import { showStatus, startStatus } from "./status.js";
 import { connect } from "./state.js";
 
 byId("fast-forward").addEventListener("click", fastForward);
-byId("fast-forward").before(...registered.toolbar);
+byId("advanced").before(...registered.toolbar);
+byId("fast-forward").parentElement?.addEventListener("click", () => byId("advanced").removeAttribute("open"));
 startChecklist();
 addPlayers();
 addCrew();

@@ -31,7 +31,7 @@ export function startEnding() {
   const control = button(gettext("End game"), () => (state.game?.endedAt ? reopen() : end()));
   control.id = "end-game";
   control.toggleAttribute("disabled", true);
-  if (may("own")) byId("fast-forward").after(control);
+  if (may("own")) byId("advanced").before(control);
   addWarning(
     () =>
       Boolean(state.game?.endedAt) && gettext("The game is over: timers stand still and players cannot act."),

@@ -30,6 +30,9 @@ export const caller = pageData("caller");
 /** As `Role.may` on the server. @param {string} right "look", "run", "own", or a system's own */
 export const may = (right) => caller.rights.includes("own") || caller.rights.includes(right);
 
+/** Whether the game uses an `Option`. @param {string} key */
+export const uses = (key) => isConsole && pageData("options").includes(key);
+
 /** @type {Map<string, Model & Kind & {layers: Record<string, Layer>}>} in the order of the map's key */
 export const kinds = new Map();
 

@@ -21,6 +21,7 @@ export {
   command,
   editLink,
   may,
+  uses,
 } from "./registry.js";
 export { CHIME, SIREN, addAlarm } from "./siren.js";
 export {

@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.contrib.auth.models import Group, User
 from django.db import transaction
 from django.db.models import ManyToManyField, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
@@ -25,13 +25,13 @@ from world.games.admin.field_picture import CORNERS, FieldPictureForm
 from world.models import ApiToken, Game
 from world.models.games import machine_time_zone, time_zone_names
 from world.sessions.current_game import SESSION_KEY, games_of
-from world.sessions.game_links import PARAMETER
+from world.sessions.game_links import PARAMETER, with_game
 from world.sessions.known_roles import role_label
 
 EVENT = ("time_zone", "starts_at", "ends_at", "end_automatically", "emergency_phone")
 NO_SIGNAL = ("offline_pickups", "tracker_apps", "late_minutes")
 SEEING = ("players_see_scoreboard", "teammates_on_map")
-MONEY = ("currency_name", "starting_money", "handovers", "rank_by")
+MONEY = ("currency_name", "starting_money", "handovers")
 DEATH = ("hit_button", "lives", "return_seconds", "loot_items", "loot_money_percent")
 RULES = (
     "hold_seconds",
@@ -41,6 +41,7 @@ RULES = (
     "attack_cooldown_seconds",
     "markers",
     "marker_range_meters",
+    "rank_by",
     "practice",
 )
 MONEY_HELP = _(
@@ -111,6 +112,7 @@ def _has_plans(game: Game) -> bool:
 @admin.register(Game)
 class GameAdmin(ActionAdmin[Game]):
     form = GameForm
+    change_list_template = "admin/game_change_list.html"
     list_display = ("name", "slug", "time_zone", "practice")
     ordering = ("name",)
     readonly_fields = ("base_map_link",)
@@ -152,6 +154,15 @@ class GameAdmin(ActionAdmin[Game]):
         return format_html(
             '<a href="{}?{}={}">{}</a>', reverse("admin:base-map"), PARAMETER, game.slug, label
         )
+
+    def change_view(self, request: Any, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Opening a game switches to it."""
+        opened = next((game for game in getattr(request, "games", ()) if str(game.pk) == object_id), None)
+        if request.method == "GET" and opened and opened != request.game:
+            return HttpResponseRedirect(
+                with_game(request, f"{request.path}?{request.GET.urlencode()}", opened.slug)
+            )
+        return super().change_view(request, object_id, *args, **kwargs)
 
     def render_change_form(self, request: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
         # Shown in its own zone, which need not be that of the game being worked on.

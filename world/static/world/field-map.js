@@ -7,7 +7,7 @@ import { PictureLayer } from "./picture-layer.js";
  * @typedef {{url: string, corners: L.LatLngTuple[]}} MapPicture
  * @typedef {{id: string, kind: string, name: string, geometry: import("geojson").Polygon | import("geojson").MultiPolygon}} Area
  * @typedef {{url: string, attribution: string, maxZoom: number, extent: L.LatLngTuple[], reach: L.LatLngTuple[], box: string}} BaseMap
- * @typedef {{tileUrl: string, tileAttribution?: string, baseMap?: BaseMap, picture: MapPicture | null, areas: Area[]}} Field
+ * @typedef {{tileUrl: string, tileAttribution?: string, baseMap?: BaseMap, center?: L.LatLngTuple, picture: MapPicture | null, areas: Area[]}} Field
  */
 
 const OSM_CREDIT = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors';
@@ -59,6 +59,8 @@ class Grid extends L.GridLayer {
   }
 }
 
+const FIRST_VIEW_METERS = 800;
+
 export class FieldMap {
   /** @param {HTMLElement} element @param {L.MapOptions} [options] */
   constructor(element, options = {}) {
@@ -107,7 +109,8 @@ export class FieldMap {
       ? boundary
       : (this.field?.picture?.corners ?? [...places, ...cornersOf(areas)]);
     const known = points.length ? points : this.field?.baseMap?.extent;
-    return known ? L.latLngBounds(known) : null;
+    if (known) return L.latLngBounds(known);
+    return this.field?.center ? L.latLng(this.field.center).toBounds(FIRST_VIEW_METERS) : null;
   }
 
   /** @param {L.LatLngTuple[]} places @returns {boolean} whether there was anything to show */
