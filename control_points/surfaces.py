@@ -34,7 +34,7 @@ PAGES = Pages(
         Option(
             "control-points",
             _("Control points"),
-            _("Places that teams capture and hold for points."),
+            _("Places that teams capture and hold for points. Tap the console's map to add one."),
             models=("control_points.ControlPoint",),
             brings=("teams",),
         ),

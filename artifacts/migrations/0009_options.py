@@ -4,19 +4,33 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('artifacts', '0008_warnings_of_ended_games'),
+        ("artifacts", "0008_warnings_of_ended_games"),
     ]
 
     operations = [
         migrations.AlterModelOptions(
-            name='artifacttype',
-            options={'verbose_name': 'item type', 'verbose_name_plural': 'item types'},
+            name="artifacttype",
+            options={"verbose_name": "item type", "verbose_name_plural": "item types"},
         ),
         migrations.AlterField(
-            model_name='artifact',
-            name='state',
-            field=models.CharField(choices=[('scheduled', 'Scheduled'), ('hidden', 'On the field'), ('extracting', 'Extracting'), ('respawning', 'Respawning'), ('pooled', 'Waiting in its pool'), ('dormant', 'Outside its phase'), ('extracted', 'Extracted'), ('expired', 'Expired')], default='scheduled', editable=False, max_length=12, verbose_name='status'),
+            model_name="artifact",
+            name="state",
+            field=models.CharField(
+                choices=[
+                    ("scheduled", "Scheduled"),
+                    ("hidden", "On the field"),
+                    ("extracting", "Extracting"),
+                    ("respawning", "Respawning"),
+                    ("pooled", "Waiting in its pool"),
+                    ("dormant", "Outside its phase"),
+                    ("extracted", "Extracted"),
+                    ("expired", "Expired"),
+                ],
+                default="scheduled",
+                editable=False,
+                max_length=12,
+                verbose_name="status",
+            ),
         ),
     ]

@@ -4,18 +4,17 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('collectibles', '0004_stays_have_a_game'),
+        ("collectibles", "0004_stays_have_a_game"),
     ]
 
     operations = [
         migrations.AlterModelOptions(
-            name='collectible',
-            options={'verbose_name': 'item in a room', 'verbose_name_plural': 'items in rooms'},
+            name="collectible",
+            options={"verbose_name": "item in a room", "verbose_name_plural": "items in rooms"},
         ),
         migrations.AlterModelOptions(
-            name='collectibleitem',
-            options={'verbose_name': 'item type for rooms', 'verbose_name_plural': 'item types for rooms'},
+            name="collectibleitem",
+            options={"verbose_name": "item type for rooms", "verbose_name_plural": "item types for rooms"},
         ),
     ]

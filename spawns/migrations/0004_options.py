@@ -4,18 +4,17 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('spawns', '0003_money_and_danger'),
+        ("spawns", "0003_money_and_danger"),
     ]
 
     operations = [
         migrations.AlterModelOptions(
-            name='npctemplate',
-            options={'verbose_name': 'NPC type', 'verbose_name_plural': 'NPC types'},
+            name="npctemplate",
+            options={"verbose_name": "NPC type", "verbose_name_plural": "NPC types"},
         ),
         migrations.AlterModelOptions(
-            name='spawnpoint',
-            options={'verbose_name': 'NPC place', 'verbose_name_plural': 'NPC places'},
+            name="spawnpoint",
+            options={"verbose_name": "NPC place", "verbose_name_plural": "NPC places"},
         ),
     ]

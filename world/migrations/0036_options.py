@@ -2,71 +2,137 @@
 
 import django.core.validators
 import django.db.models.deletion
-import world.models.games
 from django.conf import settings
 from django.db import migrations, models
 
+import world.models.games
+
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('auth', '0012_alter_user_first_name_max_length'),
-        ('world', '0035_gear_and_command'),
+        ("auth", "0012_alter_user_first_name_max_length"),
+        ("world", "0035_gear_and_command"),
     ]
 
     operations = [
         migrations.AlterModelOptions(
-            name='foe',
-            options={'default_permissions': (), 'ordering': ['name'], 'verbose_name': 'NPC type'},
+            name="foe",
+            options={"default_permissions": (), "ordering": ["name"], "verbose_name": "NPC type"},
         ),
         migrations.AddField(
-            model_name='game',
-            name='center_latitude',
-            field=models.FloatField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(-90), django.core.validators.MaxValueValidator(90)]),
+            model_name="game",
+            name="center_latitude",
+            field=models.FloatField(
+                blank=True,
+                null=True,
+                validators=[
+                    django.core.validators.MinValueValidator(-90),
+                    django.core.validators.MaxValueValidator(90),
+                ],
+            ),
         ),
         migrations.AddField(
-            model_name='game',
-            name='center_longitude',
-            field=models.FloatField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(-180), django.core.validators.MaxValueValidator(180)]),
+            model_name="game",
+            name="center_longitude",
+            field=models.FloatField(
+                blank=True,
+                null=True,
+                validators=[
+                    django.core.validators.MinValueValidator(-180),
+                    django.core.validators.MaxValueValidator(180),
+                ],
+            ),
         ),
         migrations.AddField(
-            model_name='game',
-            name='options',
-            field=models.JSONField(blank=True, default=world.models.games.usual_options, validators=[world.models.games.validate_words]),
+            model_name="game",
+            name="options",
+            field=models.JSONField(
+                blank=True,
+                default=world.models.games.usual_options,
+                validators=[world.models.games.validate_words],
+            ),
         ),
         migrations.AlterField(
-            model_name='game',
-            name='emergency_phone',
-            field=models.CharField(blank=True, help_text="Whom a player in trouble calls. Every player's phone shows it, also with no signal.", max_length=40, validators=[django.core.validators.RegexValidator('^\\+?[0-9(][0-9 ()./-]+\\Z', 'Use digits, such as +49 170 1234567.')], verbose_name='emergency phone'),
+            model_name="game",
+            name="emergency_phone",
+            field=models.CharField(
+                blank=True,
+                help_text="Whom a player in trouble calls. Every player's phone shows it, also with no signal.",
+                max_length=40,
+                validators=[
+                    django.core.validators.RegexValidator(
+                        "^\\+?[0-9(][0-9 ()./-]+\\Z", "Use digits, such as +49 170 1234567."
+                    )
+                ],
+                verbose_name="emergency phone",
+            ),
         ),
         migrations.AlterField(
-            model_name='game',
-            name='hold_seconds',
-            field=models.IntegerField(default=30, help_text='The player stands at the artifact and keeps a button pressed for this long.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(300)], verbose_name='seconds to pick an artifact up'),
+            model_name="game",
+            name="hold_seconds",
+            field=models.IntegerField(
+                default=30,
+                help_text="The player stands at the artifact and keeps a button pressed for this long.",
+                validators=[
+                    django.core.validators.MinValueValidator(0),
+                    django.core.validators.MaxValueValidator(300),
+                ],
+                verbose_name="seconds to pick an artifact up",
+            ),
         ),
         migrations.AlterField(
-            model_name='game',
-            name='slug',
-            field=models.SlugField(help_text='It is made from the name. Commands use it too.', unique=True, verbose_name='name in addresses'),
+            model_name="game",
+            name="slug",
+            field=models.SlugField(
+                help_text="It is made from the name. Commands use it too.",
+                unique=True,
+                verbose_name="name in addresses",
+            ),
         ),
         migrations.AlterField(
-            model_name='game',
-            name='tracker_apps',
-            field=models.BooleanField(default=False, help_text="Players are shown how to set up Traccar Client or OwnTracks. These apps report a position while the phone is locked, which the game's own page cannot.", verbose_name='offer tracker apps'),
+            model_name="game",
+            name="tracker_apps",
+            field=models.BooleanField(
+                default=False,
+                help_text="Players are shown how to set up Traccar Client or OwnTracks. These apps report a position while the phone is locked, which the game's own page cannot.",
+                verbose_name="offer tracker apps",
+            ),
         ),
         migrations.AlterField(
-            model_name='item',
-            name='value',
-            field=models.IntegerField(default=0, help_text="What finding one counts for on the scoreboard, and what traders' offers are based on.", validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)], verbose_name='worth'),
+            model_name="item",
+            name="value",
+            field=models.IntegerField(
+                default=0,
+                help_text="What finding one counts for on the scoreboard, and what traders' offers are based on.",
+                validators=[
+                    django.core.validators.MinValueValidator(0),
+                    django.core.validators.MaxValueValidator(1000000),
+                ],
+                verbose_name="worth",
+            ),
         ),
         migrations.CreateModel(
-            name='LastGame',
+            name="LastGame",
             fields=[
-                ('user', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
-                ('game', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='world.game')),
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "game",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="world.game"
+                    ),
+                ),
             ],
             options={
-                'default_permissions': (),
+                "default_permissions": (),
             },
         ),
     ]

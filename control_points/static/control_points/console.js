@@ -1,16 +1,19 @@
 import {
   addKind,
+  addMapAction,
   ask,
   call,
   command,
   dropDown,
   editLink,
   fill,
+  h,
   labelled,
   move,
   phaseFact,
   remove,
   state,
+  uses,
 } from "../console/toolkit.js";
 
 /** @typedef {import("../console/toolkit.js").Row} Row */
@@ -37,6 +40,19 @@ function capture({ capturer, state, percent }) {
   return fill(text, { name: capturer.name, percent });
 }
 
+/** @param {L.LatLng} place */
+async function addAt(place) {
+  const name = h("input", { type: "text", maxlength: 60, required: true });
+  const title = gettext("Control point here");
+  if (await ask({ title, content: [labelled(gettext("Name"), name)], agree: gettext("Add") }))
+    await call("POST", "control-points", {
+      name: name.value,
+      latitude: place.lat,
+      longitude: place.wrap().lng,
+    });
+}
+
+if (uses("control-points")) addMapAction(gettext("Control point here"), addAt);
 addKind("control_point", {
   color: "#f1f3f5",
   states: {
