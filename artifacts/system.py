@@ -11,7 +11,7 @@ from world.engine.plans import ask_plans
 from world.engine.refusals import Code
 from world.engine.systems import ScoreColumn, System
 from world.games.signals import row_postponed, row_reset, settings_changed
-from world.lives.signals import player_died
+from world.lives.signals import player_died, player_wounded
 from world.phases.signals import phase_changed
 from world.players.signals import access_ended
 from world.teams.signals import team_changed
@@ -24,6 +24,7 @@ ARTIFACTS = System(
         play_stopped.calls(gm_overrides.release_all_claims),
         access_ended.calls(gm_overrides.release_claims_of),
         player_died.calls(gm_overrides.release_claims_of),
+        player_wounded.calls(gm_overrides.release_claims_of),
         team_changed.calls(gm_overrides.follow_team),
         phase_changed.calls(gm_overrides.follow_phase),
         row_postponed.calls(placing.follow_postponement),

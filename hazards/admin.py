@@ -13,7 +13,7 @@ from world.admin.media import module
 from world.admin.unused import unused_fields
 from world.areas.admin import AreaForm
 
-SETTINGS = ("dose_per_minute", "wait_seconds", "visible", "team_ids")
+SETTINGS = ("dose_per_minute", "wait_seconds", "wave_seconds", "uses_in_a_row", "visible", "team_ids")
 
 
 class HazardForm(AreaForm):

@@ -25,6 +25,8 @@ class Hazards(OutlineRole):
         "dose_per_minute": Column("dose_per_minute", synonyms="dose dosis доза", rare=True),
         "visible": Column("visible", Holds.TEXT, synonyms="sichtbar видима", rare=True),
         "wait_seconds": Column("wait_seconds", unit=SECONDS, rare=True),
+        "wave_seconds": Column("wave_seconds", unit=SECONDS, rare=True),
+        "uses_in_a_row": Column("uses_in_a_row", rare=True),
         "team_ids": TEAMS,
     }
     kind_field = "kind"

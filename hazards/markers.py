@@ -20,6 +20,8 @@ class HazardFields(TypedDict):
     geometry: NotRequired[dict[str, Any]]
     dosePerMinute: NotRequired[int]
     waitSeconds: NotRequired[int]
+    waveSeconds: NotRequired[int]
+    usesInARow: NotRequired[int]
 
 
 def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
@@ -36,5 +38,9 @@ def _marker(hazard: Hazard) -> Marker:
         own["dosePerMinute"] = hazard.dose_per_minute
     elif hazard.kind == Hazard.Kind.BASE:
         own["waitSeconds"] = hazard.wait_seconds
+        if hazard.wave_seconds:
+            own["waveSeconds"] = hazard.wave_seconds
+        if hazard.uses_in_a_row:
+            own["usesInARow"] = hazard.uses_in_a_row
     looks = {"kind": SUBJECT, "name": hazard.name, "state": "", "color": COLORS[hazard.kind], "tooltip": ""}
     return Marker({"id": str(hazard.pk), **looks, **hazard.place._asdict(), "radiusMeters": 0, **own})

@@ -51,6 +51,19 @@ class Hazard(ForTeams):
     wait_seconds = models.IntegerField(
         _("the dead wait here, seconds"), default=60, validators=within((0, 86_400))
     )
+    wave_seconds = models.IntegerField(
+        _("they return in waves, every so many seconds"),
+        default=0,
+        validators=within((0, 86_400)),
+        help_text=_("Those who have waited return together with the next wave. 0: no waves."),
+    )
+    uses_in_a_row = models.IntegerField(
+        _("returns of one player in a row"),
+        null=True,
+        blank=True,
+        validators=within((1, 1000)),
+        help_text=_("After so many, the player must return somewhere else once. Empty: no limit."),
+    )
 
     # On the sign of a base or a shelter. A clone gets a new one.
     sign_code = models.CharField(max_length=SIGN_CODE_LENGTH, default=new_sign_code, editable=False)

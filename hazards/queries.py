@@ -100,6 +100,8 @@ def bases(game_id: int) -> Iterator[Base]:
             name=one.name,
             geometry=one.geometry,
             wait_seconds=one.wait_seconds,
+            wave_seconds=one.wave_seconds,
+            uses_in_a_row=one.uses_in_a_row,
             team_ids=one.team_ids,
         )
 

@@ -25,6 +25,8 @@ def _rows(hazards: QuerySet[Hazard]) -> Iterator[Row]:
             visible=one.visible,
             dosePerMinute=one.dose_per_minute,
             waitSeconds=one.wait_seconds,
+            waveSeconds=one.wave_seconds,
+            usesInARow=one.uses_in_a_row,
             teamIds=one.team_ids,
         )
 

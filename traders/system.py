@@ -12,7 +12,7 @@ from world.engine.objectives import ObjectiveKind
 from world.engine.panels import Fields
 from world.engine.systems import System
 from world.games.signals import row_reset
-from world.lives.signals import player_died
+from world.lives.signals import player_died, player_wounded
 from world.players.signals import access_ended
 
 TRADERS = System(
@@ -63,7 +63,11 @@ STOCK = System(
 )
 
 HANDOVERS = System(
-    receivers=(access_ended.calls(handovers.cancel_all), player_died.calls(handovers.cancel_all)),
+    receivers=(
+        access_ended.calls(handovers.cancel_all),
+        player_died.calls(handovers.cancel_all),
+        player_wounded.calls(handovers.cancel_all),
+    ),
     player_routers=(".api.handovers.router",),
     pda=".surfaces.HANDOVER_PDA",
     game_fields=Fields(HandoverFields, lambda game: {"handovers": game.handovers}),
@@ -79,7 +83,11 @@ HANDOVERS = System(
 
 COUNTER = System(
     subject="deal",
-    receivers=(access_ended.calls(dealing.withdraw_open), player_died.calls(dealing.withdraw_open)),
+    receivers=(
+        access_ended.calls(dealing.withdraw_open),
+        player_died.calls(dealing.withdraw_open),
+        player_wounded.calls(dealing.withdraw_open),
+    ),
     model=Deal,
     settle=dealing.settle,
     related=("player",),

@@ -43,6 +43,7 @@ class NewType(Body):
     value: Whole = 0
     resist_percent: Whole = 0
     heals: Whole = 0
+    treats_wounds: Flag = False
 
 
 class SpawnFields(Body):
@@ -82,6 +83,7 @@ class TypeOut(TypedDict):
     value: int
     resistPercent: int
     heals: int
+    treatsWounds: bool
     picture: str | None
 
 
@@ -132,6 +134,7 @@ def show_type(kind: ArtifactType) -> TypeOut:
         value=kind.value,
         resistPercent=kind.resist_percent,
         heals=kind.heals,
+        treatsWounds=kind.treats_wounds,
         picture=kind.picture_url,
     )
 

@@ -152,5 +152,5 @@ def books(match: Match, events: list[Row]) -> Iterator[str]:
     yield from secrets(match, events)
     yield from match.market.problems([bot.player for bot in match.bots], events)
     yield from match.marshal.problems()
-    for wanderer in match.wanderers:
-        yield from wanderer.problems(events)
+    for one in match.apart:
+        yield from one.problems(events)

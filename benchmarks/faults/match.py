@@ -13,6 +13,7 @@ from benchmarks.faults.bot import BEAT_SECONDS, ROOM, Bot
 from benchmarks.faults.link import Link
 from benchmarks.faults.market import SHOWING_SECONDS, Market
 from benchmarks.faults.marshal import Marshal
+from benchmarks.faults.medics import Squad
 from benchmarks.faults.secrecy import Secrecy
 from benchmarks.faults.story import SECRET, Story
 from benchmarks.faults.wanderer import enlist
@@ -60,17 +61,21 @@ class Match:
             if bot.player in self.story.outsiders:
                 bot.phone.secrecy = Secrecy(SECRET)
         self.wanderers = enlist(self.gm, self.wanderer_count, seed, self.violations, self._over)
+        self.squads = [Squad(self.gm, seed, self.violations, self._over)] if self.wanderers else []
+        # They play apart from the bots, each in a thread.
+        self.apart = [*self.wanderers, *self.squads]
         self._began = time.monotonic()
         self._threads = [
             threading.Thread(target=self._direct),
             *(threading.Thread(target=bot.phone.run) for bot in self.bots),
             *(threading.Thread(target=bot.run, args=[self._began, players]) for bot in self.bots),
-            *self.wanderers,
+            *self.apart,
         ]
 
     @property
     def links(self) -> list[Link]:
-        return [self.link, *(one.link for one in (*self.bots, *self.wanderers))]
+        of_squads = (link for squad in self.squads for link in squad.links)
+        return [self.link, *(one.link for one in (*self.bots, *self.wanderers)), *of_squads]
 
     def figures(self) -> Counter[str]:
         """What was acknowledged so far."""
@@ -78,8 +83,8 @@ class Match:
         figures = self.market.figures.copy() + self.marshal.figures.copy()
         for link in self.links:
             figures += link.figures.copy()
-        for wanderer in self.wanderers:
-            figures += wanderer.figures.copy()
+        for one in self.apart:
+            figures += one.figures.copy()
         for bot in self.bots:
             figures += bot.figures.copy()
             figures.update(
@@ -96,8 +101,8 @@ class Match:
 
     def __exit__(self, *error: object) -> None:
         self._over.set()
-        for wanderer in self.wanderers:
-            wanderer.stopping.set()
+        for one in self.apart:
+            one.stopping.set()
         for bot in self.bots:
             bot.phone.hang_up()
         for thread in self._threads:
@@ -113,9 +118,9 @@ class Match:
 
     def stop_wanderers(self) -> None:
         """They touch no other bot's map or bag, so they need to rest only for the last checks."""
-        for wanderer in self.wanderers:
-            wanderer.stopping.set()
-        wait_until(lambda: not any(one.is_alive() for one in self.wanderers), "the wanderers to stop")
+        for one in self.apart:
+            one.stopping.set()
+        wait_until(lambda: not any(one.is_alive() for one in self.apart), "the wanderers to stop")
 
     def stall_a_phone(self) -> None:
         reading = [bot.phone for bot in self.bots if not bot.phone.stalled.is_set()]

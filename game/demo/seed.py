@@ -39,6 +39,8 @@ def create_demo() -> Game:
             name="Demo: the old forest",
             practice=True,
             hold_seconds=3,
+            bleed_out_seconds=60,
+            treat_seconds=5,
             show_tiles=False,
             offline_pickups=True,
             currency_name="RU",

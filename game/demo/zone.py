@@ -14,7 +14,7 @@ Kind = Hazard.Kind
 
 
 def add_trader(game: Game) -> None:
-    medkit = save_item(item=ArtifactType(game=game), name="Medkit", value=40, heals=50)
+    medkit = save_item(item=ArtifactType(game=game), name="Medkit", value=40, heals=50, treats_wounds=True)
     vest = save_item(item=ArtifactType(game=game), name="Lead vest", value=150, resist_percent=40)
     create_trader(
         game=game,

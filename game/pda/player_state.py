@@ -61,6 +61,7 @@ def _describe_entry(entry: BagEntry, slot: int) -> BagSlot:
         "found": entry.found,
         "resistPercent": item.resist_percent,
         "heals": item.heals,
+        "treatsWounds": item.treats_wounds,
     }
 
 

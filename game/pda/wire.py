@@ -72,6 +72,7 @@ class BagSlot(TypedDict):
     found: bool
     resistPercent: int
     heals: int
+    treatsWounds: bool
 
 
 class OwnState(TypedDict):

@@ -21,6 +21,8 @@ class HazardChange(Body):
     dose_per_minute: Whole = omitted()
     visible: Flag = omitted()
     wait_seconds: Whole = omitted()
+    wave_seconds: Whole = omitted()
+    uses_in_a_row: Whole | None = None
     team_ids: TeamIds = omitted()
 
     def given(self) -> dict[str, Any]:
@@ -42,6 +44,8 @@ class HazardOut(TypedDict):
     dosePerMinute: int
     visible: bool
     waitSeconds: int
+    waveSeconds: int
+    usesInARow: int | None
     teamIds: list[str]
     # Null for an anomaly.
     signCode: str | None
@@ -56,6 +60,8 @@ def show_hazard(hazard: Hazard) -> HazardOut:
         "dosePerMinute": hazard.dose_per_minute,
         "visible": hazard.visible,
         "waitSeconds": hazard.wait_seconds,
+        "waveSeconds": hazard.wave_seconds,
+        "usesInARow": hazard.uses_in_a_row,
         "teamIds": hazard.team_ids,
         "signCode": hazard.printed_sign_code,
     }

@@ -28,4 +28,4 @@ class SignOut(TypedDict):
 def scan_sign(request: PlayerRequest, body: SignScan) -> SignOut:
     """At a base it starts a dead player's wait. At a shelter it covers a strike in the next 15 minutes."""
     place, life = signs.scan_sign(player=request.auth, code=body.code, age=body.age)
-    return {"name": place.name, "kind": place.kind, "alive": life.alive, "returnsAt": life.timer_at}
+    return {"name": place.name, "kind": place.kind, "alive": life.alive, "returnsAt": life.returns_at}

@@ -14,15 +14,17 @@ from world.geo.geometry import Place
 HERE = Place(**SPOT)
 TWIN = """async (cases) => {
   const { follow, lifeFrom } = await import("/static/hazards/rules.js");
-  return cases.map(({ hazards, fixes, strikeAt, settings = {} }) => {
+  return cases.map(({ hazards, fixes, strikeAt, settings = {}, deeds = [] }) => {
     const known = hazards.filter((one) => one.visible !== false).map((one) => ({ ...one, key: one.kind }));
     const of = (kind) => known.filter((one) => one.kind === kind);
     const field = {
       anomalies: of("anomaly"), shelters: of("shelter"), bases: of("base"), resistPercent: 0,
       strikes: strikeAt ? [strikeAt * 1000] : [], lives: settings.lives ?? null,
-      returnSeconds: of("base").length ? null : (settings.returnSeconds ?? 300),
+      returnSeconds: settings.returnSeconds ?? 300, hasBase: of("base").length > 0,
+      bleedOutSeconds: settings.bleedOutSeconds,
     };
     const life = lifeFrom(0);
+    for (const [second, deed] of deeds) follow(life, field, { at: second * 1000, deed });
     for (const [second, fix] of fixes) follow(life, field, { at: second * 1000, fix });
     return { dose: Math.floor(life.dose), alive: !life.death, deaths: life.deaths };
   });
@@ -138,6 +140,8 @@ def test_a_hit_on_the_way_through_a_base_cuts_the_trail_and_revives_nobody(serve
             page.locator("#dialog .button.danger").click()
     page.wait_for_timeout(18_000)
     page.context.set_offline(False)
-    page.wait_for_function("() => !Object.keys(localStorage).some((name) => /outbox of|trail \\d/.test(name))")
+    page.wait_for_function(
+        "() => !Object.keys(localStorage).some((name) => /outbox of|trail \\d/.test(name))"
+    )
     assert ["nextAgeSeconds" in trail for trail in trails[:2]] == [True, False]
     assert (player.get("life")["alive"], gm.count_events("life.returned")) == (False, 0)

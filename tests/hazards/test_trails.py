@@ -9,7 +9,9 @@ from tests.hazards.life_rig import walk as walk
 from tests.hazards.trail_cases import CASES, fixes_of, hazards_of
 from tests.support.api import invalid_fields, ok, refusal
 from tests.support.areas import box
-from world.models import LastPosition
+from world.lives.actions.wounding import medic_key_of
+from world.lives.rules import receipt_for
+from world.models import Game, LastPosition
 from world.tracking import positions
 
 
@@ -40,7 +42,8 @@ def spared(gm_api):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_the_shared_cases(clock, gm_api, player_api, case):
+def test_the_shared_cases(clock, game, gm_api, player_api, rival_api, case):
+    Game.objects.filter(pk=game.pk).update(timers_moved_seconds=clock.now.timestamp())
     gm_api.configure(**case.get("settings", {}))
     for hazard in hazards_of(case):
         ok(gm_api.post("hazards", **hazard))
@@ -49,6 +52,14 @@ def test_the_shared_cases(clock, gm_api, player_api, case):
         plan_emission(gm_api, strike)
         let_it_strike(clock, strike)
     clock.shift(seconds=seconds - strike)
+    code = None
+    for second, deed in case.get("deeds", ()):
+        if deed == "wound":
+            code = ok(player_api.get("life/wound-codes"))["codes"][0]["code"]
+            ok(player_api.post("life/hit", ageSeconds=seconds - second))
+        else:
+            receipt = receipt_for(code, medic_key_of(rival_api.player))
+            ok(player_api.post("life/treated", code=code, receipt=receipt, ageSeconds=seconds - second))
     for _twice in range(2):
         ok(trail(player_api, case["walk"], seconds))
         state = state_of(player_api)

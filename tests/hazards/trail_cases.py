@@ -1,6 +1,7 @@
 """The cases that the server and the PDA are both held to.
 
 A leg of a walk is [from, to, seconds], in metres north, with a fix every 2 s. One with no places is a gap.
+Deeds are [second, kind], and come before the first fix. Waves are counted from second 0.
 """
 
 import json

@@ -20,6 +20,7 @@ class ItemOut(TypedDict):
     pictureUrl: str | None
     resistPercent: int
     heals: int
+    treatsWounds: bool
 
 
 class OfferOut(ItemOut):
@@ -99,6 +100,7 @@ def _item(item: Item) -> ItemOut:
         "pictureUrl": item.picture_url,
         "resistPercent": item.resist_percent,
         "heals": item.heals,
+        "treatsWounds": item.treats_wounds,
     }
 
 

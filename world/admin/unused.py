@@ -1,4 +1,4 @@
-"""A game without teams, phases or money is not asked about them."""
+"""A game without teams, phases or medics is not asked about them."""
 
 from typing import Any
 
@@ -7,6 +7,8 @@ from world.models import Game, Phase, Team
 
 def unused_fields(game: Game | None) -> set[str]:
     unused = set() if Team.objects.filter(game=game).exists() else {"team", "team_ids"}
+    if not (game and game.medics_only):
+        unused.add("medic")
     return unused if Phase.objects.filter(game=game).exists() else unused | {"phase"}
 
 

@@ -97,6 +97,8 @@ def keeping_time_left(lock: Lock) -> Iterator[None]:
 
 def move_timers(lock: Lock, shift: timedelta) -> None:
     """Move every running timer of the game, and no calendar time."""
+    lock.game.timers_moved_seconds += shift.total_seconds()
+    lock.game.save(update_fields=["timers_moved_seconds"])
     lock.game.players.exclude(attack_ready_at=None).update(attack_ready_at=F("attack_ready_at") + shift)
     for system in with_timers():
         rows = system.rows.filter(game=lock.game)

@@ -42,6 +42,10 @@ class GameChange(Body):
     hit_button: Flag = omitted()
     lives: Whole | None = None
     return_seconds: Whole = omitted()
+    bleed_out_seconds: Whole = omitted()
+    treat_seconds: Whole = omitted()
+    medics_only: Flag = omitted()
+    treatments_per_life: Whole | None = None
     loot_items: Whole = omitted()
     loot_money_percent: Whole = omitted()
     teammates_on_map: Flag = omitted()
@@ -79,6 +83,10 @@ class GameOut(TypedDict):
     hitButton: bool
     lives: int | None
     returnSeconds: int
+    bleedOutSeconds: int
+    treatSeconds: int
+    medicsOnly: bool
+    treatmentsPerLife: int | None
     lootItems: int
     lootMoneyPercent: int
     teammatesOnMap: bool
@@ -116,6 +124,10 @@ def show_game(game: Game) -> GameOut:
         "hitButton": game.hit_button,
         "lives": game.lives,
         "returnSeconds": game.return_seconds,
+        "bleedOutSeconds": game.bleed_out_seconds,
+        "treatSeconds": game.treat_seconds,
+        "medicsOnly": game.medics_only,
+        "treatmentsPerLife": game.treatments_per_life,
         "lootItems": game.loot_items,
         "lootMoneyPercent": game.loot_money_percent,
         "teammatesOnMap": game.teammates_on_map,

@@ -11,7 +11,7 @@ from world.models import Item
 
 AnyItem = TypeVar("AnyItem", bound=Item)
 
-EFFECTS = ("resist_percent", "heals")
+EFFECTS = ("resist_percent", "heals", "treats_wounds")
 
 
 class ItemAdmin(InGameAdmin[AnyItem]):
@@ -20,7 +20,7 @@ class ItemAdmin(InGameAdmin[AnyItem]):
     search_fields = ("name",)
 
     def get_fieldsets(self, request: HttpRequest, obj: AnyItem | None = None) -> Any:
-        folded = () if obj and (obj.resist_percent or obj.heals) else ("collapse",)
+        folded = () if obj and any(getattr(obj, name) for name in EFFECTS) else ("collapse",)
         return [
             (None, {"fields": self.fields}),
             (_("Protection and healing"), {"fields": EFFECTS, "classes": folded}),

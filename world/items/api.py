@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 from world.access.roles import LOOK, RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.errors import named_in_body
-from world.api.schemas import DONE, Body, Done, Page, Paging, Whole, omitted
+from world.api.schemas import DONE, Body, Done, Flag, Page, Paging, Whole, omitted
 from world.items import actions
 from world.items.actions import save_item
 from world.models import BagEntry, Item
@@ -19,6 +19,7 @@ class ItemChange(Body):
     value: Whole = omitted()
     resist_percent: Whole = omitted()
     heals: Whole = omitted()
+    treats_wounds: Flag = omitted()
 
 
 class ItemOut(TypedDict):
@@ -29,6 +30,7 @@ class ItemOut(TypedDict):
     value: int
     resistPercent: int
     heals: int
+    treatsWounds: bool
 
 
 def show_item(item: Item) -> ItemOut:
@@ -40,6 +42,7 @@ def show_item(item: Item) -> ItemOut:
         "value": item.value,
         "resistPercent": item.resist_percent,
         "heals": item.heals,
+        "treatsWounds": item.treats_wounds,
     }
 
 

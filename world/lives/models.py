@@ -10,10 +10,11 @@ from world.models.stays import Stay
 # Released migrations made these tables in that app.
 APP_LABEL = "hazards"
 DEAD = models.Q(died_at__isnull=False)
+WOUNDED = models.Q(wounded_at__isnull=False)
 
 
 class Life(Timed):
-    """A player with no row is alive, and has no dose. Its timer is their return."""
+    """A player with no row is alive, and has no dose. Its timer is their bleed-out or their return."""
 
     purpose = Play()
     running_timers = {"dead_since": DEAD, "at_base_since": DEAD, "struck_by_timer": models.Q(backlog="death")}
@@ -23,6 +24,7 @@ class Life(Timed):
         HIT = "hit", _("Hit")
         MARSHAL = "marshal", _("A marshal's word")
         EMISSION = "emission", _("Emission")
+        BLEEDING = "bleeding", _("Bled out")
 
     class Doubt(models.TextChoices):
         """Why an emission spared them."""
@@ -61,6 +63,18 @@ class Life(Timed):
     struck_at = models.DateTimeField(null=True)
     struck_by_timer = models.DateTimeField(null=True)
 
+    # Loot codes are numbered by the deaths, and by these, which belonged to deaths that were undone.
+    skipped_codes = models.PositiveIntegerField(default=0)
+    # The number of their latest wound, and how many were treated in this life.
+    wounds = models.PositiveIntegerField(default=0)
+    treatments = models.PositiveIntegerField(default=0)
+    # Of the present wound. The wounded are alive.
+    wounded_at = models.DateTimeField(null=True)
+    wound_code = models.CharField(max_length=16, blank=True, default="")
+    # Where they last returned, if that base has a limit, and how often in a row.
+    last_base_key = models.CharField(max_length=64, blank=True, default="")
+    last_base_uses = models.PositiveIntegerField(default=0)
+
     # The rest is of the present death.
     died_at = models.DateTimeField(null=True)
     cause = models.CharField(max_length=8, choices=Cause, blank=True)
@@ -88,6 +102,18 @@ class Life(Timed):
     def alive(self) -> bool:
         return self.died_at is None
 
+    @property
+    def returns_at(self) -> datetime | None:
+        return None if self.alive else self.timer_at
+
+    @property
+    def loot_number(self) -> int:
+        """Of their latest death's loot code."""
+        return self.deaths + self.skipped_codes
+
+    def uses_of(self, base_key: str) -> int:
+        return self.last_base_uses if base_key == self.last_base_key else 0
+
     def wait_until(self, returns_at: datetime | None) -> None:
         """A backlog stays due. It goes by the calendar, so that a pause does not hold it up."""
         self.set_deadlines(timer=returns_at, calendar=self.calendar_at if self.backlog else None)
@@ -112,6 +138,38 @@ class PastDeath(models.Model):
     class Meta:
         app_label = APP_LABEL
         default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.since} to {self.until}"
+
+
+class Wound(models.Model):
+    """A time in which a player was wounded, or still is."""
+
+    purpose = Play()
+
+    class End(models.TextChoices):
+        TREATED = "treated"
+        # By a marshal, which counts toward no limit.
+        REVIVED = "revived"
+        # Only assumed: a treatment that was in time may still arrive.
+        BLED_OUT = "bled out"
+        DIED = "died"
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    code = models.CharField(max_length=16, db_index=True)
+    since = models.DateTimeField()
+    until = models.DateTimeField(null=True)
+    end = models.CharField(max_length=8, choices=End, blank=True, default="")
+    # Who has treated it, while only the patient's phone has said so.
+    awaited_medic = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        app_label = APP_LABEL
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(fields=["player"], condition=models.Q(until=None), name="one_open_wound")
+        ]
 
     def __str__(self) -> str:
         return f"{self.since} to {self.until}"

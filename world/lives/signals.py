@@ -33,6 +33,9 @@ class Base:
     def place(self) -> Place:
         return middle_of(self.geometry)
 
+    def is_used_up_by(self, uses: int) -> bool:
+        return self.uses_in_a_row is not None and uses >= self.uses_in_a_row
+
     def is_for(self, team_id: UUID | None) -> bool:
         return admits(self.team_ids, team_id)
 
@@ -43,6 +46,7 @@ player_died = Signal[[Lock, Player], None]()
 player_returned = Signal[[Lock, Player], None]()
 # They cannot play until they are treated, or have died and returned.
 player_wounded = Signal[[Lock, Player], None]()
+# They can play again, also if that undoes a death which the server had assumed.
 player_treated = Signal[[Lock, Player], None]()
 # Given a game's id. Whenever its answer changes, a system calls `returning.bases_changed`.
 ask_bases = Signal[[int], Iterable[Base]]()

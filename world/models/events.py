@@ -8,6 +8,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from world.models.games import Game
+from world.models.players import Player
 from world.models.purposes import Play
 
 
@@ -24,6 +25,10 @@ class Recipients:
         """For a row's `team_ids`, where none means everyone."""
         teams = frozenset(map(UUID, team_ids))
         return cls(everyone=not teams, teams=teams)
+
+    @classmethod
+    def with_team(cls, player: Player) -> "Recipients":
+        return cls(players=frozenset([player.pk]), teams=frozenset(filter(None, [player.team_id])))
 
     def include(self, player_id: UUID, team_id: UUID | None) -> bool:
         return player_id in self or team_id in self.teams

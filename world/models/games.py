@@ -189,6 +189,25 @@ class Game(models.Model):
         validators=within((0, 86_400)),
         help_text=_("For a player whom no base admits."),
     )
+    bleed_out_seconds = models.IntegerField(
+        _("the wounded bleed out after, seconds"),
+        default=0,
+        validators=within((0, 86_400)),
+        help_text=_("With 0, a hit kills. Otherwise it wounds, and a teammate can treat the wound."),
+    )
+    treat_seconds = models.IntegerField(
+        _("a treatment takes, seconds"), default=10, validators=within((0, 600))
+    )
+    medics_only = models.BooleanField(
+        _("only medics treat"), default=False, help_text=_("Tick “medic” on each medic's page.")
+    )
+    treatments_per_life = models.IntegerField(
+        _("treatments for each life"),
+        null=True,
+        blank=True,
+        validators=within((1, 1000)),
+        help_text=_("Empty: no limit."),
+    )
     loot_items = models.IntegerField(_("items that a looter takes"), default=1, validators=within((0, 500)))
     loot_money_percent = models.IntegerField(
         _("money that a looter takes, percent"), default=10, validators=within((0, 100))
@@ -210,6 +229,8 @@ class Game(models.Model):
     # When play was last reset, and the number of the last event that this undid.
     reset_at = models.DateTimeField(null=True, editable=False)
     reset_after_event = models.BigIntegerField(default=0, editable=False)
+    # How far pauses and fast-forward have moved the timers in all. A steady beat, as of waves, moves with it.
+    timers_moved_seconds = models.FloatField(default=0, editable=False)
     paused_at = models.DateTimeField(null=True, editable=False)
     # Set during a cease-fire, which is always a pause too.
     emergency_at = models.DateTimeField(null=True, editable=False)

@@ -45,6 +45,11 @@ class Item(models.Model):
         _("protection while carried, percent"), default=0, validators=within((0, 100))
     )
     heals = models.IntegerField(_("dose that it heals"), default=0, validators=within((0, 100)))
+    treats_wounds = models.BooleanField(
+        _("treats wounds"),
+        default=False,
+        help_text=_("Once the game has such an item, each treatment of a wounded player uses one up."),
+    )
     picture = models.ImageField(
         _("picture"), blank=True, upload_to=picture_path, validators=[validate_picture]
     )

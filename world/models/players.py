@@ -48,6 +48,7 @@ class Player(LinkHolder):
     xp = models.BigIntegerField(_("XP"), default=0, editable=False)
     # The sum of their ledger, which only `world.actions.money` writes.
     money = models.PositiveBigIntegerField(_("money"), default=0, editable=False)
+    medic = models.BooleanField(_("medic"), default=False)
     # Of the short code on their card.
     code_fingerprint = models.CharField(max_length=64, db_index=True, editable=False)
     # Messages from before this do not pop up.

@@ -10,6 +10,7 @@ from world.db import bulk
 from world.engine.batches import long_work
 from world.engine.lock import Lock, locked
 from world.models import Game, Job, Player, Team
+from world.models.events import Recipients
 from world.money.actions import open_accounts
 from world.players.signals import access_ended
 from world.teams.actions import change_team, delete_team, limited_to, teams_named
@@ -17,10 +18,12 @@ from world.teams.actions import change_team, delete_team, limited_to, teams_name
 PLAYERS_AT_ONCE = 200
 
 
-def create_player(*, game: Game, name: str, team: Team | None = None, by: str = "") -> Player:
+def create_player(
+    *, game: Game, name: str, team: Team | None = None, medic: bool = False, by: str = ""
+) -> Player:
     with locked(game.pk, by=by) as lock:
         player = Player(game=lock.game)
-        assign(lock, player, {"name": name, "team": team})
+        assign(lock, player, {"name": name, "team": team, "medic": medic})
         player.issue_token()
         open_accounts(lock, [player])
         player.save(force_insert=True)
@@ -157,18 +160,26 @@ def rename_player(*, player: Player, name: str, by: str = "") -> Player:
         player = current(lock, player)
         if assign(lock, player, {"name": name}):
             player.save()
-            lock.emit("player.renamed", player, player=player)
+            lock.emit("player.renamed", player, player=player, recipients=Recipients.with_team(player))
     return player
 
 
 def update_player(*, player: Player, by: str = "", **values: Any) -> Player:
-    """Their `name`, their `team` or both, all or nothing."""
+    """Any of their settings, all or nothing."""
     with locked(player.game_id, by=by) as lock:
+        if "medic" in values:
+            _mark_medic(lock, current(lock, player), values["medic"])
         if "name" in values:
             rename_player(player=player, name=values["name"])
         if "team" in values:
             change_team(player=player, team=values["team"])
         return current(lock, player)
+
+
+def _mark_medic(lock: Lock, player: Player, medic: bool) -> None:
+    if assign(lock, player, {"medic": medic}):
+        player.save(update_fields=["medic"])
+        lock.emit("player.medic_changed", player, player=player, medic=medic)
 
 
 def revoke_access(*, player: Player, by: str = "") -> None:

@@ -74,8 +74,8 @@ def cards_page(request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
 @admin.register(Player)
 class PlayerAdmin(InGameAdmin[Player]):
     change_form_template = "players/change_form.html"
-    fields = ("name", "team")
-    list_display = ("name", "team", "xp", "money", "items_in_bag", "may_join")
+    fields = ("name", "team", "medic")
+    list_display = ("name", "team", "medic", "xp", "money", "items_in_bag", "may_join")
     list_select_related = ("team",)
     list_filter = (TeamFilter,)
     search_fields = ("name",)
@@ -171,7 +171,7 @@ class PlayerAdmin(InGameAdmin[Player]):
         return super().response_add(request, obj, post_url_continue)
 
     def write(self, request: HttpRequest, form: Any, change: bool) -> Player:
-        values = form.values("name", "team")
+        values = form.values("name", "team", "medic")
         if change:
             return actions.update_player(player=form.instance, **values)
         return actions.create_player(game=form.game, **values)

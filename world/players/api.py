@@ -9,7 +9,7 @@ from world.access.roles import RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.badges import BadgeOut
 from world.api.errors import resolve_ids
-from world.api.schemas import Body, Page, Paging, Text, omitted
+from world.api.schemas import Body, Flag, Page, Paging, Text, omitted
 from world.models import Player, Team
 from world.players import actions
 from world.sessions import player_badges
@@ -20,11 +20,13 @@ player_router = Router(tags=["Playing"])
 
 class NewPlayer(Body):
     name: Text
+    medic: Flag = False
     team_id: UUID | None = None
 
 
 class PlayerChange(Body):
     name: Text = omitted()
+    medic: Flag = omitted()
     team_id: UUID | None = None
 
 
@@ -33,6 +35,7 @@ class PlayerOut(TypedDict):
     name: str
     xp: int
     money: int
+    medic: bool
     teamId: UUID | None
 
 
@@ -47,6 +50,7 @@ def show_player(player: Player) -> PlayerOut:
         "name": player.name,
         "xp": player.xp,
         "money": player.money,
+        "medic": player.medic,
         "teamId": player.team_id,
     }
 

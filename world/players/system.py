@@ -9,6 +9,7 @@ PLAYERS = System(
         "player.created": _("Player added"),
         "player.deleted": _("Player deleted"),
         "player.reissued": _("New join link issued"),
+        "player.medic_changed": _("A player became a medic, or is one no longer"),
         "player.renamed": _("Player renamed"),
         "player.revoked": _("Player's access revoked"),
     },

@@ -14,7 +14,8 @@ from world.actions import inventory
 from world.engine import lock as locks
 from world.engine.idempotency import Stub
 from world.engine.lock import Lock
-from world.lives.actions import returning
+from world.engine.refusals import Refusal
+from world.lives.actions import returning, treating
 from world.lives.models import Life
 from world.models import BagEntry, Game, Player, TeamXp
 from world.rules import spans
@@ -106,6 +107,16 @@ def judged_time_is_forgotten() -> None:
 
 def signs_start_no_wait() -> None:
     _skip(returning, "arrive_by_sign")
+
+
+def a_second_medic_treats_too() -> None:
+    def treat(original: Any, lock: Lock, medic: Player, wound: Any) -> None:
+        try:
+            original(lock, medic, wound)
+        except Refusal:
+            treating._use_medkit(lock, medic)
+
+    _wrap(treating, "_treat", treat)
 
 
 def a_point_misses_its_npcs_death() -> None:

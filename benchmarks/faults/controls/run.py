@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import chain, islice, repeat
 
+from benchmarks.faults.medics import TREATMENTS, UNDONE
 from benchmarks.faults.results import Outcome
 from benchmarks.faults.run import Trial
 from benchmarks.faults.stacks import LOST_ANSWERS, POWER_CUT, Embedded, FullStack
@@ -42,6 +43,9 @@ CONTROLS = {
     "lives": Control("deaths_are_not_counted", ("but the history says",), {"deaths": 4}),
     "trails": Control("judged_time_is_forgotten", ("dosed twice",), {REPEATS: 2}),
     "signs": Control("signs_start_no_wait", ("lost a confirmed scan",), {"signs scanned": 1}),
+    "medics": Control(
+        "a_second_medic_treats_too", ("Two medics", "treatments, but"), {TREATMENTS: 1, UNDONE: 1}
+    ),
     "npc": Control("a_point_misses_its_npcs_death", ("out of order|needed a repair",), {"kills": 2}),
     "pools": Control("pools_draw_too_many", ("over its cap",)),
     "timer-lost": Control("respawns_get_no_deadline", ("never fired", "has no deadline"), {"pickups": 3}),

@@ -28,7 +28,9 @@ function render() {
     card.facts = [...card.facts, ...(more?.facts ?? [])];
     card.actions = [...(more?.actions ?? []), ...card.actions];
   }
-  status.replaceChildren(h("b", {}, lookOf(row).label), ` ${timeText(row)}`);
+  // Named, or after "Dead" it would read as the time of death.
+  const time = row.seenAt ? `· ${fill(gettext("position %(age)s"), { age: timeText(row) })}` : timeText(row);
+  status.replaceChildren(h("b", {}, lookOf(row).label), ` ${time}`);
   facts.replaceChildren(
     ...[teamFact(row), ...card.facts].flatMap((fact) => (fact ? [h("p", {}, fact)] : [])),
   );

@@ -30,7 +30,7 @@ const ASK_AGAIN_MS = 60_000;
 // These say nothing of the entry itself.
 const PASSING_STATUSES = [401, 403, 408, 429];
 // While an entry is held with one of these codes, those behind it go first.
-const STEPS_ASIDE = ["INVENTORY_FULL", "DEATH_UNREPORTED", SERVER_FAULT];
+const STEPS_ASIDE = ["INVENTORY_FULL", "DEATH_UNREPORTED", "WOUND_UNREPORTED", SERVER_FAULT];
 
 /** @type {Map<string, Kind>} */
 const kinds = new Map();
@@ -55,6 +55,7 @@ const laneOf = (entry) => (kinds.get(entry.kind)?.urgent ? entry.kind : "");
 function circumstances(code) {
   const { game, inventory } = state;
   if (code === "INVENTORY_FULL") return String([inventory.map(({ id }) => id), game?.inventorySlots]);
+  if (code === "WOUND_UNREPORTED") return JSON.stringify(state.player?.woundedTeammates ?? []);
   return code === "RATE_LIMITED" ? "" : String([game?.paused, game?.ended]);
 }
 
@@ -208,7 +209,7 @@ export async function submit({ kind, route, body = {}, label, id }) {
 
 export function startOutbox() {
   startStore();
-  watch(["link", "game", "inventory"], flush);
+  watch(["link", "game", "inventory", "player"], flush);
   addEventListener("online", () => {
     if (entries().length) poll();
     flush();

@@ -55,6 +55,7 @@ export interface BagSlot {
   found: boolean;
   resistPercent: number;
   heals: number;
+  treatsWounds: boolean;
   picture: string | null;
 }
 
@@ -135,20 +136,29 @@ export interface Death {
   livesLeft: number | null;
   returnsAt: string | null;
   atBase: string | null;
-  bases: { key: string; name: string; latitude: number; longitude: number; waitSeconds: number }[];
+  bases: { key: string; name: string; latitude: number; longitude: number; waitSeconds: number; waveSeconds?: number }[];
   loot: Loot | null;
+}
+
+export interface Wounds {
+  /** One that the PDA has worked out has no code. */
+  wound?: { code?: string; diesAt: string } | null;
+  /** The number of the latest wound. */
+  wounds?: number;
+  treatments?: number;
+  lastBase?: { key: string; uses: number; leavesNone: boolean } | null;
 }
 
 export interface State {
   isEarly?: boolean;
   /** What the PDA has worked out with no signal. `isNews` if the server has not said the same of death. */
-  foreseen?: { dose: number; deaths: number; death: Death | null; isNews: boolean } | null;
+  foreseen?: ({ dose: number; deaths: number; death: Death | null; isNews: boolean } & Wounds) | null;
   /** Why the server left parts of the trail out. */
   trailSkipped?: string[];
   /** While its warning runs. */
   comingEmission?: ComingEmission | null;
   game: Game | null;
-  player: {
+  player: (Wounds & {
     id: string;
     name: string;
     xp: number;
@@ -158,9 +168,12 @@ export interface State {
     deaths: number;
     lootCode: string | null;
     death: Death | null;
+    skippedCodes?: number;
+    medic?: boolean;
+    woundedTeammates?: { id: string; name: string; diesAt: string; treatable: boolean }[];
     spared?: { at: string; answer: boolean | null };
     team?: { id: string; name: string; color: string } | null;
-  } | null;
+  }) | null;
   inventory: BagSlot[];
   quests: Quest[];
   markers: Map<string, Marker>;

@@ -13,6 +13,7 @@ import {
   remove,
   state,
 } from "../console/toolkit.js";
+import { baseText } from "./base-text.js";
 
 // A dose leaves no event, so the console asks.
 const POLL_MS = 3000;
@@ -30,10 +31,10 @@ const states = Object.entries(names).flatMap(([layer, label]) => [
 ]);
 
 /** @param {import("../console/toolkit.js").Row} hazard */
-function effect({ hazardKind, dosePerMinute, waitSeconds }) {
+function effect({ hazardKind, dosePerMinute, waitSeconds, waveSeconds, usesInARow }) {
   if (hazardKind === "anomaly") return fill(gettext("Dose: %(dose)s a minute"), { dose: dosePerMinute });
   if (hazardKind === "shelter") return gettext("Protects from emissions");
-  return fill(gettext("The dead return after %(seconds)s s here"), { seconds: waitSeconds });
+  return baseText({ waitSeconds, waveSeconds, usesInARow }, fill);
 }
 
 addKind("hazard", {

@@ -17,17 +17,20 @@ import {
   watch,
 } from "../pda/toolkit.js";
 import { knownHazards } from "./outlines.js";
-import { follow, lifeFrom } from "./rules.js";
+import { follow, lifeFrom, openBases } from "./rules.js";
 
 /** @typedef {import("./rules.js").Life & {taken: string[]}} Foreseen `taken` are the keys of outbox entries */
 
 // The two clocks may differ by so much about a return.
 const BLUR_MS = 5000;
 const NOTICEABLE_DOSE = 10;
+// The server leaves these out while they are empty.
+const LEFT_OUT = Object.fromEntries(["spared", "medic", "treatments", "woundedTeammates", "lastBase"].map((name) => [name, undefined]));
 
 /** @type {Record<string, string>} */
 const UNSEEN_DEATHS = {
   dose: gettext("Your dose was higher than your PDA could tell."),
+  bleeding: gettext("No treatment reached you in time."),
   marshal: gettext("A marshal declared you dead."),
   emission: gettext("An emission caught you outside."),
 };
@@ -43,7 +46,7 @@ let life;
 let isAsking = false;
 
 const isPlaying = () => Boolean(state.game && !state.game.paused && !state.game.ended && !state.isEarly);
-const lateDeeds = () => [...waiting("hit"), ...waiting("sign")].filter((entry) => entry.isLate);
+const lateDeeds = () => ["hit", "wound", "receipt", "sign"].flatMap(waiting).filter((entry) => entry.isLate);
 /** How far the server's clock is ahead of that of `stamp()`. */
 const ahead = () => serverNow() - stamp().at;
 
@@ -70,7 +73,11 @@ function field() {
     shelters: hazardsOf("shelter"),
     bases: bases(),
     strikes: isPlaying() ? times.map((time) => Date.parse(time) - ahead()).sort((a, b) => a - b) : [],
-    returnSeconds: game.hasBases ? null : (game.returnSeconds ?? null),
+    returnSeconds: game.returnSeconds ?? 0,
+    // A game that does not say its return time leaves the return to the server.
+    hasBase: game.returnSeconds === undefined || (game.hasBases && (game.baseTeamIds?.includes(state.player?.team?.id) ?? true)),
+    waveAt: (game.waveOffsetSeconds ?? 0) * 1000 - ahead(),
+    bleedOutSeconds: game.wounds?.bleedOutSeconds,
     lives: game.lives ?? null,
     resistPercent: state.inventory.reduce(
       (sum, /** @type {any} */ entry) => sum + (entry.resistPercent ?? 0),
@@ -82,37 +89,45 @@ function field() {
 
 /** From what the server last said. @param {number} at @returns {Foreseen} */
 function begin(at) {
-  const { dose = 0, deaths = 0, death: told } = state.player ?? {};
+  const { dose = 0, deaths = 0, death: told, wound, wounds = 0, treatments = 0, lastBase = null } = state.player ?? {};
+  const bleedsOutAt = wound ? Date.parse(wound.diesAt) - ahead() : null;
   const base = told?.bases.find(({ name }) => name === told.atBase)?.key ?? null;
   const returnsAt = told?.returnsAt ? Date.parse(told.returnsAt) - ahead() : null;
   const death = told ? { cause: told.cause, at, base, returnsAt } : null;
   update({ trailSkipped: [] });
-  return { ...lifeFrom(at, { dose, deaths, death, inside: base ? { [base]: at } : {} }), taken: [] };
+  return { ...lifeFrom(at, { dose, deaths, death, bleedsOutAt, wounds, treatments, lastBase, inside: base ? { [base]: at } : {} }), taken: [] };
 }
+
+/** @param {number} at by the clock of `stamp()` */
+const serverTime = (at) => new Date(Math.floor((at + ahead()) / 100) * 100).toISOString();
 
 function show() {
   remember(sinceReset("foreseen"), life ?? null);
   if (!life) return update({ foreseen: null });
-  const { dose, deaths, death } = life;
+  const { dose, deaths, death, bleedsOutAt, wounds, treatments } = life;
+  const open = /** @type {any[]} */ (openBases(life, bases()));
   const [told, lives] = [state.player, state.game?.lives];
   const shown = death && {
     cause: death.cause,
     livesLeft: lives ? Math.max(lives - deaths, 0) : null,
     returnsAt: death.returnsAt
-      ? new Date(Math.floor((death.returnsAt + ahead()) / 100) * 100).toISOString()
-      : null,
+? serverTime(death.returnsAt) : null,
     atBase: bases().find(({ key }) => key === death.base)?.name ?? null,
-    bases: bases(),
+    bases: open,
     loot: deaths === told?.deaths ? (told.death?.loot ?? null) : null,
   };
   const isNews =
-    deaths !== told?.deaths || Boolean(shown) !== Boolean(told.death) || shown?.atBase !== told.death?.atBase;
-  update({ foreseen: { dose: Math.floor(dose), deaths, death: shown, isNews } });
+    deaths !== told?.deaths || Boolean(shown) !== Boolean(told.death) || shown?.atBase !== told.death?.atBase || (bleedsOutAt === null) !== !told.wound;
+  const wound = bleedsOutAt === null ? null : { diesAt: serverTime(bleedsOutAt) };
+  const lastBase = life.lastBase && { ...life.lastBase, leavesNone: bases().length > 0 && !open.length };
+  update({ foreseen: { dose: Math.floor(dose), deaths, death: shown, wound, wounds, treatments, lastBase, isNews } });
 }
 
-/** @param {{at: number, fix?: import("../pda/toolkit.js").Fix, hit?: boolean, sign?: string}} happening */
+/** @param {{at: number, fix?: import("../pda/toolkit.js").Fix, deed?: string, sign?: string}} happening */
 function take(happening) {
   life ??= begin(happening.at);
+  // Nobody bleeds in a pause.
+  if (life.bleedsOutAt !== null && !isPlaying() && happening.fix) return;
   follow(life, field(), happening);
 }
 
@@ -126,7 +141,9 @@ function difference(expected, told) {
     const why = UNSEEN_DEATHS[told.death?.cause] ?? changed;
     return `${told.alive ? gettext("You died, and are back already.") : gettext("You are dead.")} ${why}`;
   }
-  if (told.deaths < expected.deaths) return `${gettext("You did not die.")} ${skipped ?? changed}`;
+  const treated = told.treatments > expected.treatments && gettext("A teammate treated you in time.");
+  if (told.deaths < expected.deaths) return `${gettext("You did not die.")} ${treated || (skipped ?? changed)}`;
+  if (told.wound && expected.bleedsOutAt === null) return gettext("You are wounded.");
   if (told.alive && expected.death && !isClose)
     return `${gettext("You are back in the game.")} ${gettext("A marshal revived you, or your wait was shorter.")}`;
   if (!told.alive && !expected.death && !isClose)
@@ -144,20 +161,23 @@ async function hearVerdict() {
   const text = difference(life, answer.body);
   if (text) showLoss(`${gettext("The server has ruled otherwise than your PDA.")}\n${text}`);
   life = null;
-  update({ player: { ...state.player, spared: undefined, ...answer.body } });
+  update({ player: { ...state.player, ...LEFT_OUT, ...answer.body } });
   show();
 }
 
 function catchUp() {
   if (!state.game || !state.player) return;
-  if (life === undefined) life = recall(sinceReset("foreseen"));
+  if (life === undefined) {
+    const stored = recall(sinceReset("foreseen"));
+    life = stored && { ...lifeFrom(stored.at), ...stored };
+  }
   for (const { key, kind, id, stamp } of lateDeeds().sort((one, other) => one.stamp.at - other.stamp.at)) {
     if (life?.taken.includes(key)) continue;
-    take({ at: stamp.at, hit: kind === "hit", sign: kind === "sign" ? id?.split(" ")[0] : undefined });
+    take({ at: stamp.at, deed: kind, sign: kind === "sign" ? id?.split(" ")[0] : undefined });
     life?.taken.push(key);
   }
-  // The dead need no fix for their wait to run out.
-  if (isPlaying() && (life || (state.link === "offline" && state.player.death))) take({ at: stamp().at });
+  // The wounded and the dead need no fix for their time to run out.
+  if (isPlaying() && (life || (state.link === "offline" && (state.player.death || state.player.wound)))) take({ at: stamp().at });
   if (!life) return;
   show();
   if (isLinked() && !isAsking && !isTrailWaiting() && !lateDeeds().length) hearVerdict();

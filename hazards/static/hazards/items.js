@@ -28,5 +28,7 @@ addItemAction((entry) => {
   const label = gettext("Use");
   const hasDose = /** @type {any} */ (state.player)?.dose;
   const obstacle = hasDose ? null : { label, text: gettext("You have no dose to heal.") };
+  // A medkit that also treats offers that instead.
+  if (!hasDose && entry.treatsWounds && state.game?.wounds) return false;
   return Boolean(entry.heals) && { label, run: () => use(entry), obstacle };
 });

@@ -1,5 +1,6 @@
 // The hazards that the player may know of. Each kind has its own line and sign, since night has no colours.
 import { addLook, fill, h, onMap, state, watch } from "../pda/toolkit.js";
+import { baseText } from "./base-text.js";
 
 /** @type {Record<string, L.PathOptions & {sign: string}>} */
 const LOOKS = {
@@ -18,10 +19,10 @@ addLook("hazard", {
     const icon = L.divIcon({ className: "pin hazard", iconSize: [44, 44], html });
     return L.marker([latitude, longitude], { icon, zIndexOffset: -2000, bubblingMouseEvents: true });
   },
-  describe(/** @type {any} */ { hazardKind, dosePerMinute, waitSeconds }) {
+  describe(/** @type {any} */ { hazardKind, dosePerMinute, ...base }) {
     if (hazardKind === "anomaly") return fill(gettext("Dose: %(dose)s a minute"), { dose: dosePerMinute });
     if (hazardKind === "shelter") return gettext("Protects from emissions");
-    return fill(gettext("The dead return after %(seconds)s s here"), { seconds: waitSeconds });
+    return baseText(base, fill);
   },
 });
 

@@ -1,16 +1,19 @@
-// What the server will make of a trail: dose, death, the wait and shelter. Pure, and the twin of the Python.
+// What the server will make of a trail: dose, wounds, death, the wait and shelter. Pure, and the twin of the Python.
 // tests/hazards/trail_cases.json holds both to the same answers. Times are in milliseconds.
 import { WORST_USABLE_ACCURACY, hasLeft, metersOutside, offset, weigh } from "../pda/toolkit.js";
 
 /**
  * @typedef {import("../pda/toolkit.js").Sighting} Sighting
- * @typedef {{key: string, geometry: any, dosePerMinute?: number, waitSeconds?: number}} Place
+ * @typedef {{key: string, geometry: any, dosePerMinute?: number, waitSeconds?: number, waveSeconds?: number, usesInARow?: number | null}} Place
  * @typedef {object} Field what the phone knows of the game
  * @property {Place[]} anomalies
  * @property {Place[]} shelters
  * @property {Place[]} bases
  * @property {number[]} strikes of deadly emissions
- * @property {number | null} returnSeconds null if the dead must go to a base
+ * @property {number} returnSeconds
+ * @property {boolean} hasBase whether a base admits them, even one that the phone does not know
+ * @property {number} [waveAt] a moment at which the waves of all bases come
+ * @property {number} [bleedOutSeconds]
  * @property {number | null} lives
  * @property {number} resistPercent
  * @property {boolean} [trusted] in practice mode, every fix is believed
@@ -19,6 +22,10 @@ import { WORST_USABLE_ACCURACY, hasLeft, metersOutside, offset, weigh } from "..
  * @property {number} dose
  * @property {number} deaths
  * @property {{cause: string, at: number, base: string | null, returnsAt: number | null} | null} death
+ * @property {number | null} bleedsOutAt while they are wounded
+ * @property {number} wounds
+ * @property {number} treatments in this life
+ * @property {{key: string, uses: number} | null} lastBase where they last returned, if it has a limit
  * @property {number} returnedAt
  * @property {Record<string, number>} inside since when, by the base's key
  * @property {{key: string, at: number} | null} sign the last that was scanned, while it holds
@@ -39,6 +46,7 @@ const isOutside = (meters, { fix }) => meters > Math.max(fix.accuracy, WANDER_ME
 /** @param {number} at @param {Partial<Life>} [known] @returns {Life} */
 export const lifeFrom = (at, known) => ({
   ...{ at, dose: 0, deaths: 0, death: null, returnedAt: 0, inside: {}, sign: null, track: null },
+  ...{ bleedsOutAt: null, wounds: 0, treatments: 0, lastBase: null },
   ...known,
 });
 
@@ -58,16 +66,30 @@ function shareIn(place, start, end) {
   return Array.from({ length: SAMPLES }, (_, index) => (index + 0.5) / SAMPLES).filter(isIn).length / SAMPLES;
 }
 
+/** @param {Life} life @param {string} key */
+const usesOf = ({ lastBase }, key) => (lastBase?.key === key ? lastBase.uses : 0);
+
+/** @param {Life} life @param {Place[]} bases */
+export const openBases = (life, bases) => bases.filter(({ key, usesInARow }) => usesOf(life, key) < (usesInARow ?? Infinity));
+
+/** @param {Place} base @param {Field} field @param {number} arrivedAt */
+function endOfWait({ waitSeconds = 0, waveSeconds = 0 }, { waveAt = 0 }, arrivedAt) {
+  const [ready, wave] = [arrivedAt + waitSeconds * 1000, waveSeconds * 1000];
+  return wave ? waveAt + Math.ceil((ready - waveAt) / wave) * wave : ready;
+}
+
 /** @param {Life} life @param {Field} field @param {number} at */
 function planReturn(life, field, at) {
   const { death } = life;
   if (!death || (field.lives !== null && life.deaths >= field.lives)) return;
-  const [base] = field.bases
+  const open = openBases(life, field.bases);
+  const [base] = open
     .filter(({ key }) => key in life.inside || key === life.sign?.key)
     .sort((one, other) => (one.waitSeconds ?? 0) - (other.waitSeconds ?? 0));
-  if (base && !death.base) death.returnsAt = at + (base.waitSeconds ?? 0) * 1000;
+  if (base && !death.base) death.returnsAt = endOfWait(base, field, at);
   if (!base && death.base) death.returnsAt = null;
-  if (field.returnSeconds !== null) death.returnsAt ??= death.at + field.returnSeconds * 1000;
+  const hasUsedAllUp = field.bases.length > 0 && !open.length;
+  if (!field.hasBase || hasUsedAllUp) death.returnsAt ??= death.at + field.returnSeconds * 1000;
   death.base = base?.key ?? null;
 }
 
@@ -75,15 +97,27 @@ function planReturn(life, field, at) {
 function die(life, field, cause, at) {
   if (life.death) return;
   life.deaths++;
+  life.bleedsOutAt = null;
   life.death = { cause, at, base: null, returnsAt: null };
   planReturn(life, field, at);
 }
 
-/** @param {Life} life @param {number} at */
-function returnIfDue(life, at) {
+/** @param {Life} life @param {Field} field @param {number} at */
+function takeHit(life, field, at) {
+  if (life.death || life.bleedsOutAt !== null) return;
+  if (!field.bleedOutSeconds) return die(life, field, "hit", at);
+  life.wounds++;
+  life.bleedsOutAt = at + field.bleedOutSeconds * 1000;
+}
+
+/** @param {Life} life @param {Field} field @param {number} at */
+function runTimers(life, field, at) {
+  if (life.bleedsOutAt !== null && life.bleedsOutAt <= at) die(life, field, "bleeding", life.bleedsOutAt);
   const { returnsAt, base } = life.death ?? {};
   if (returnsAt == null || returnsAt > at) return;
-  Object.assign(life, { death: null, dose: 0, returnedAt: returnsAt });
+  const limited = field.bases.find(({ key, usesInARow }) => key === base && usesInARow);
+  life.lastBase = limited ? { key: limited.key, uses: usesOf(life, limited.key) + 1 } : null;
+  Object.assign(life, { death: null, dose: 0, treatments: 0, returnedAt: returnsAt });
   if (life.sign?.key === base) life.sign = null;
 }
 
@@ -139,17 +173,23 @@ function step(life, field, seen) {
  * Changes the life in place.
  * @param {Life} life
  * @param {Field} field
- * @param {{at: number, fix?: Sighting["fix"], hit?: boolean, sign?: string}} happening with only `at`, time passes
+ * @param {{at: number, fix?: Sighting["fix"], deed?: string, sign?: string}} happening with only `at`, time passes.
+ *   A deed is "wound" for a hit, "hit" for a death, or "receipt" for a treatment
  */
-export function follow(life, field, { at, fix, hit, sign }) {
+export function follow(life, field, { at, fix, deed, sign }) {
   for (const strikeAt of field.strikes.filter((one) => life.at <= one && one < at)) {
-    returnIfDue(life, strikeAt);
+    runTimers(life, field, strikeAt);
     strike(life, field, strikeAt);
   }
-  returnIfDue(life, at);
+  runTimers(life, field, at);
   life.at = Math.max(life.at, at);
   if (fix) step(life, field, { fix, at });
-  if (hit) die(life, field, "hit", at);
+  if (deed === "hit") die(life, field, "hit", at);
+  if (deed === "wound") takeHit(life, field, at);
+  if (deed === "receipt" && life.bleedsOutAt !== null) {
+    life.bleedsOutAt = null;
+    life.treatments++;
+  }
   if (sign && (life.death || field.shelters.some(({ key }) => key === sign))) {
     life.sign = { key: sign, at };
     planReturn(life, field, at);

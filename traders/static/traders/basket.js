@@ -1,7 +1,7 @@
 // A basket's sums, at the prices of `GET traders/{id}`.
 
 /**
- * @typedef {{itemId: string, name: string, rarity: string, pictureUrl: string | null, resistPercent: number, heals: number, price: number}} Ware
+ * @typedef {{itemId: string, name: string, rarity: string, pictureUrl: string | null, resistPercent: number, heals: number, treatsWounds: boolean, price: number}} Ware
  * @typedef {Ware & {count: number | null, restocksInSeconds: number | null}} Offer
  * @typedef {{questId: string, questTitle: string, itemId: string, name: string, missing: number, carried: number}} Delivery
  * @typedef {{money: number, freeSlots: number, stock: Offer[], buys: (Ware & {entryId: string, boughtHere: boolean})[], deliveries: Delivery[]}} Offers

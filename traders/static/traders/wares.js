@@ -46,6 +46,7 @@ function countRow(offer, chosen, choose) {
     moneyText(price),
     supplyText(offer),
     heals && fill(gettext("heals %(heals)s"), { heals }),
+    offer.treatsWounds && gettext("treats wounds"),
     resistPercent && fill(gettext("protects by %(share)s"), { share: `${resistPercent}%` }),
   ];
   const stepper = h(

@@ -33,6 +33,7 @@ NO_SIGNAL = ("offline_pickups", "tracker_apps", "late_minutes")
 SEEING = ("players_see_scoreboard", "teammates_on_map")
 MONEY = ("currency_name", "starting_money", "handovers", "rank_by")
 DEATH = ("hit_button", "lives", "return_seconds", "loot_items", "loot_money_percent")
+WOUNDS = ("bleed_out_seconds", "treat_seconds", "medics_only", "treatments_per_life")
 RULES = (
     "hold_seconds",
     "pickup_radius_meters",
@@ -140,6 +141,7 @@ class GameAdmin(ActionAdmin[Game]):
             (_("What players see of each other"), {"fields": seeing, "classes": ("collapse",)}),
             (_("Money and trade"), {"fields": MONEY, "classes": ("collapse",), "description": MONEY_HELP}),
             (_("Death and return"), {"fields": DEATH, "classes": ("collapse",)}),
+            (_("Wounds and medics"), {"fields": WOUNDS, "classes": ("collapse",)}),
             (_("Map"), {"fields": ("show_tiles", *(picture if can_fit else ()))}),
         ]
         if request.user.is_superuser:
@@ -160,7 +162,9 @@ class GameAdmin(ActionAdmin[Game]):
             return response.render()
 
     def write(self, request: Any, form: GameForm, change: bool) -> Game:
-        settings = form.values("name", "show_tiles", *EVENT, *RULES, *NO_SIGNAL, *SEEING, *MONEY, *DEATH)
+        settings = form.values(
+            "name", "show_tiles", *EVENT, *RULES, *NO_SIGNAL, *SEEING, *MONEY, *DEATH, *WOUNDS
+        )
         if change:
             # The form was read before the lock is taken, so what it left alone is left out.
             settings = {name: value for name, value in settings.items() if value != form.initial.get(name)}

@@ -1,4 +1,4 @@
-"""Death, and the bar that it puts in a player's way."""
+"""Death, also by bleeding out, and the bars that it and a wound put in a player's way."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -19,13 +19,14 @@ from world.engine.lock import Lock, locked
 from world.engine.refusals import Code, Refusal
 from world.engine.timers import only_if_due
 from world.lives.actions import backlog, returning
-from world.lives.actions.clocks import timer_then
-from world.lives.models import Life, PastDeath
-from world.lives.signals import player_died
+from world.lives.actions.clocks import time_of_day, timer_then
+from world.lives.models import Life, PastDeath, Wound
+from world.lives.signals import player_died, player_treated
 from world.models import Game, Player
+from world.models.events import Recipients
 from world.models.games import is_past_its_end
 
-DEAD = "DEAD"
+DEAD, WOUNDED = "DEAD", "WOUNDED"
 LOOT_CODE_LENGTH = 8
 
 
@@ -65,9 +66,14 @@ def loot_code_of(game: Game, token_salt: str, death: int) -> str:
 
 
 def settle(lock: Lock, life: Life) -> None:
-    """Does what is in their backlog, and brings them back if it is time."""
+    """Does what is in their backlog, and lets them bleed out or brings them back if it is time."""
+    bleed_out_if_due(lock, life)
     if not life.backlog:
-        returning.settle(lock, life)
+        if life.wounded_at:
+            life.wait_until(life.timer_at)
+            returning.save(life)
+        else:
+            returning.settle(lock, life)
         return
     # Someone whose return was due at a strike returns before they are struck.
     if not life.alive:
@@ -85,6 +91,27 @@ def settle(lock: Lock, life: Life) -> None:
 
 
 _settle_if_due = only_if_due(settle)
+
+
+def bleed_out_if_due(lock: Lock, life: Life) -> None:
+    """Up to the moment that is being judged."""
+    dies_at, outer = life.timer_at, lock.happened_at
+    if not (life.wounded_at and dies_at and dies_at <= timer_then(lock)):
+        return
+    at = time_of_day(lock, dies_at, not_before=life.wounded_at)
+    lock.happened_at = at if at < lock.now else None
+    try:
+        _write_death(lock, life, Life.Cause.BLEEDING, at, dies_at)
+    finally:
+        lock.happened_at = outer
+
+
+def end_wound(life: Life, end: str, at: datetime) -> None:
+    """The caller saves the life, and tells the team."""
+    assert life.wounded_at
+    Wound.objects.filter(player=life.player, until=None).update(end=end, until=max(at, life.wounded_at))
+    life.wounded_at, life.wound_code = None, ""
+    life.wait_until(None)
 
 
 def finish_short_backlog(lock: Lock) -> None:
@@ -111,16 +138,37 @@ def die(lock: Lock, player: Player, *, cause: str) -> None:
     life = life_of(lock, player)
     if life.alive:
         _write_death(lock, life, cause, lock.happened_at or lock.now, timer_then(lock))
+    else:
+        _confirm_bleed_out(lock, life, cause)
+
+
+def _confirm_bleed_out(lock: Lock, life: Life, cause: str) -> None:
+    """They die anyway, so no treatment that is still to arrive undoes the death. It may have come sooner."""
+    moment = lock.happened_at or lock.now
+    assumed = Wound.objects.filter(player=life.player, end=Wound.End.BLED_OUT)
+    if not life.wounds:
+        return
+    assumed.filter(since__lte=moment, until__gt=moment).exclude(until=life.died_at).update(end=Wound.End.DIED)
+    wound = assumed.filter(since__lte=moment, until=life.died_at).first() if life.died_at else None
+    if wound and life.died_at:
+        wound.end, wound.until = Wound.End.DIED, min(moment, life.died_at)
+        wound.save()
+        if moment < life.died_at:
+            life.died_at, life.dead_since, life.cause = moment, timer_then(lock), cause
+            returning.plan_again(lock, life)
 
 
 def _write_death(lock: Lock, life: Life, cause: str, at: datetime, by_timer: datetime) -> None:
+    told = Recipients.with_team(life.player) if life.wounded_at else None
+    if life.wounded_at:
+        end_wound(life, Wound.End.BLED_OUT if cause == Life.Cause.BLEEDING else Wound.End.DIED, at)
     life.died_at, life.dead_since, life.cause = at, by_timer, cause
     life.deaths += 1
     life.spared_at, life.spared_reason, life.spared_answer = None, "", None
-    life.loot_code = loot_code_of(lock.game, life.player.token_salt, life.deaths)
+    life.loot_code = loot_code_of(lock.game, life.player.token_salt, life.loot_number)
     life.wait_until(returning.plan(lock, life))
     returning.save(life)
-    lock.emit("life.died", life, player=life.player, cause=cause)
+    lock.emit("life.died", life, player=life.player, recipients=told, cause=cause)
     player_died.send(lock, life.player)
     if life.timer_at and life.timer_at <= lock.timer_now:
         returning.settle(lock, life)
@@ -129,10 +177,16 @@ def _write_death(lock: Lock, life: Life, cause: str, at: datetime, by_timer: dat
 def report_hit(*, player: Player, age: timedelta | None = None) -> Life:
     """A hit from before their last return belongs to a life that has already ended."""
     with turn_of(player, despite=[DEAD, Code.NOT_BRIEFED], age=age) as (lock, player):
-        life_of(lock, player)
-        if not PastDeath.objects.filter(player=player, until__gt=lock.happened_at or lock.now).exists():
+        life = life_of(lock, player)
+        if has_returned_since(player, lock.happened_at or lock.now):
+            _confirm_bleed_out(lock, life, Life.Cause.HIT)
+        else:
             die(lock, player, cause=Life.Cause.HIT)
         return life_now(lock, player)
+
+
+def has_returned_since(player: Player, moment: datetime) -> bool:
+    return PastDeath.objects.filter(player=player, until__gt=moment).exists()
 
 
 def kill(*, player: Player, by: str = "") -> Life:
@@ -144,11 +198,16 @@ def kill(*, player: Player, by: str = "") -> Life:
 
 
 def revive(*, player: Player, by: str = "") -> Life:
-    """Also someone with no life left, who gets one more. The living stay as they are."""
+    """Also someone with no life left, who gets one more. The wounded are treated."""
     with locked(player.game_id, by=by) as lock:
         life = life_of(lock, current(lock, player))
         if not life.alive:
             returning.bring_back(lock, life, "life.revived", lock.now)
+        elif life.wounded_at:
+            end_wound(life, Wound.End.REVIVED, lock.now)
+            returning.save(life)
+            lock.emit("life.treated", life, player=life.player, recipients=Recipients.with_team(life.player))
+            player_treated.send(lock, life.player)
         return life
 
 
@@ -157,7 +216,7 @@ def is_alive(lock: Lock, player: Player) -> bool:
 
 
 def require_alive(lock: Lock, player: Player, despite: Collection[str]) -> None:
-    """What was sent late is judged by the moment at which it was done."""
+    """What was sent late is judged by the moment at which it was done. What the dead may, the wounded may."""
     if DEAD in despite:
         return
     life, moment = life_of(lock, player), lock.happened_at or lock.now
@@ -165,6 +224,14 @@ def require_alive(lock: Lock, player: Player, despite: Collection[str]) -> None:
         raise Refusal(DEAD, _("You are dead."))
     if life.deaths and moment < lock.now and _was_dead(player, moment):
         raise Refusal(DEAD, _("You were dead then."))
+    if life.wounded_at and moment >= life.wounded_at:
+        raise Refusal(WOUNDED, _("You are wounded."))
+    if life.wounds and moment < lock.now and _was_wounded(player, moment):
+        raise Refusal(WOUNDED, _("You were wounded then."))
+
+
+def _was_wounded(player: Player, moment: datetime) -> bool:
+    return Wound.objects.filter(player=player, since__lte=moment, until__gt=moment).exists()
 
 
 def _was_dead(player: Player, moment: datetime) -> bool:

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from django.db.models import F
 from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
 
@@ -80,7 +81,8 @@ def _body_with(lock: Lock, looter: Player, code: str) -> Life | PastDeath:
 
 
 def _is_next_code(lock: Lock, code: str) -> bool:
-    deaths = dict(Life.objects.filter(game=lock.game, deaths__gt=0).values_list("player_id", "deaths"))
+    lives = Life.objects.filter(game=lock.game)
+    deaths = dict(lives.values_list("player_id", F("deaths") + F("skipped_codes")))
     salts = lock.game.players.values_list("pk", "token_salt")
     return any(loot_code_of(lock.game, salt, deaths.get(pk, 0) + 1) == code for pk, salt in salts)
 

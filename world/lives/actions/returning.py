@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.db.models import Q
+
 from world.db import bulk
 from world.engine.lock import Lock
 from world.geo.belief import Sighting, Track
 from world.geo.fences import Fence, Region, SignFence, Watch
 from world.geo.fixes import WORST_USABLE_ACCURACY
+from world.lives import rules
 from world.lives.actions import backlog
 from world.lives.actions.clocks import time_of_day, timer_at, timer_then
 from world.lives.models import DEAD, BaseStay, Life, PastDeath
@@ -35,6 +38,10 @@ class BaseFence(Fence):
 
 def bases_of(game_id: int) -> list[Base]:
     return [base for answer in ask_bases.send(game_id) for base in answer]
+
+
+def open_to(life: Life, team_id: UUID | None, bases: list[Base]) -> list[Base]:
+    return [one for one in bases if one.is_for(team_id) and not one.is_used_up_by(life.uses_of(one.key))]
 
 
 def settle(lock: Lock, life: Life) -> None:
@@ -83,20 +90,37 @@ def bring_back(lock: Lock, life: Life, event_kind: str, at: datetime) -> None:
     bulk.insert_all([past])
     if life.base_key or event_kind == "life.revived":
         # A sign is good for one return.
-        BaseStay.objects.filter(player=life.player, fence__startswith=BY_SIGN).delete()
-    life.died_at = life.dead_since = life.at_base_since = life.loot = None
-    life.cause = life.loot_code = life.base_key = ""
-    life.dose, life.dosed_until, life.dosed_spans = 0, at, []
-    life.wait_until(None)
+        forget_signs(life.player)
+    if event_kind == "life.returned":
+        _count_use(lock, life)
+    clear_death(life)
+    life.dose, life.dosed_until, life.dosed_spans, life.treatments = 0, at, [], 0
     save(life)
     lock.emit(event_kind, life, player=life.player)
     player_returned.send(lock, life.player)
 
 
+def _count_use(lock: Lock, life: Life) -> None:
+    key = life.base_key
+    is_limited = key and any(one.key == key and one.uses_in_a_row for one in lock.recall(bases_of))
+    life.last_base_key, life.last_base_uses = (key, life.uses_of(key) + 1) if is_limited else ("", 0)
+
+
+def forget_signs(player: Player) -> None:
+    BaseStay.objects.filter(player=player, fence__startswith=BY_SIGN).delete()
+
+
+def clear_death(life: Life) -> None:
+    life.died_at = life.dead_since = life.at_base_since = life.loot = None
+    life.cause = life.loot_code = life.base_key = ""
+    life.wait_until(None)
+
+
 def bases_changed(lock: Lock) -> None:
     """For a system whose answer to `ask_bases` has changed. The dead are pointed to the bases of now."""
-    dead = Life.objects.filter(DEAD, game=lock.game).values_list("player_id", flat=True)
-    lock.emit("life.bases_changed", recipients=Recipients(players=frozenset(dead)))
+    concerned = Life.objects.filter(DEAD | ~Q(last_base_key=""), game=lock.game)
+    told = Recipients(players=frozenset(concerned.values_list("player_id", flat=True)))
+    lock.emit("life.bases_changed", recipients=told)
     _plan_all_again(lock)
 
 
@@ -149,14 +173,15 @@ def plan(lock: Lock, life: Life) -> datetime | None:
     """When they return, if they stay where they are. Notes the base at which they wait."""
     assert life.dead_since
     is_out = life.lives_left(lock.game.lives) == 0
-    bases = [] if is_out else [one for one in lock.recall(bases_of) if one.is_for(life.player.team_id)]
+    bases = [] if is_out else open_to(life, life.player.team_id, lock.recall(bases_of))
     base, since = _base_around(life.player_id, bases) if bases else (None, None)
     life.base_key = base.key if base else ""
     # A hit that is sent late may be from before they came here.
     arrival = max(timer_then(lock), timer_at(lock, since), life.dead_since) if base else None
     life.at_base_since = arrival and min(life.at_base_since or arrival, arrival)
     if base and life.at_base_since:
-        return life.at_base_since + timedelta(seconds=base.wait_seconds)
+        ready_at = life.at_base_since + timedelta(seconds=base.wait_seconds)
+        return rules.next_wave(ready_at, base.wave_seconds, lock.game.timers_moved_seconds)
     return None if bases or is_out else life.dead_since + timedelta(seconds=lock.game.return_seconds)
 
 

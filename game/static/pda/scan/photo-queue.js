@@ -112,8 +112,8 @@ export async function sendFromPhoto(photo, { route, body, outcome }) {
     return NO_ANSWER;
   } else if (answer.waits || PASSING_STATUSES.includes(answer.status ?? 0)) {
     amend(photo, { reason: answer.message });
-    // A later photo may need no room in the bag.
-    return answer.code === "INVENTORY_FULL" ? NOT_YET : NO_ANSWER;
+    // A later photo may need no room in the bag, and no word from another phone.
+    return ["INVENTORY_FULL", "WOUND_UNREPORTED"].includes(answer.code) ? NOT_YET : NO_ANSWER;
   } else tell(photo, false, answer.message);
   return null;
 }

@@ -1,4 +1,4 @@
-// The dead on the GM's console.
+// The wounded and the dead on the GM's console.
 import {
   addKind,
   addPlayerPart,
@@ -8,6 +8,7 @@ import {
   fill,
   redraw,
   state,
+  timeOfDay,
   timeText,
   watch,
 } from "../console/toolkit.js";
@@ -15,10 +16,14 @@ import {
 /** @typedef {import("../console/toolkit.js").Row} Row */
 
 const DEAD = { color: "#6b6b6b", edge: "#ff2d2d", label: gettext("Dead") };
+const WOUNDED = { edge: "#ff2d2d", label: gettext("Wounded") };
+/** @type {Record<string, typeof WOUNDED>} */
+const LOOKS = { dead: DEAD, wounded: WOUNDED };
 /** @type {Record<string, string>} */
 const CAUSES = {
   dose: gettext("Died of their dose."),
   hit: gettext("Said that they were hit."),
+  bleeding: gettext("Bled out."),
   marshal: gettext("Killed by a marshal."),
   emission: gettext("Killed by an emission."),
 };
@@ -50,15 +55,24 @@ function card(id, name) {
   if (life?.state === "dead") {
     const left = life.livesLeft > 0 && fill(gettext("Lives left: %(count)s"), { count: life.livesLeft });
     const revive = command("run", gettext("Revive"), () => call("POST", `players/${id}/revive`));
-    return { facts: [CAUSES[life.cause], wayBack(life), left], actions: [revive] };
+    const when = fill(gettext("Time of death: %(time)s"), { time: timeOfDay(life.diedAt) });
+    return { facts: [when, CAUSES[life.cause], wayBack(life), left], actions: [revive] };
   }
+  if (life?.state === "wounded")
+    return {
+      facts: [fill(gettext("Bleeds out in %(time)s."), { time: timeText(life) })],
+      actions: [
+        command("run", gettext("Treat"), () => call("POST", `players/${id}/revive`)),
+        command("run", gettext("Declare dead"), () => kill(id, name)),
+      ],
+    };
   return {
     facts: [life && gettext("The last deadly emission spared them: their position was not sure.")],
     actions: [Boolean(usesDeath()) && command("run", gettext("Declare dead"), () => kill(id, name))],
   };
 }
 
-/** A player's dot is drawn again when they die or return. */
+/** A player's dot is drawn again when their state changes. */
 function onRows() {
   const before = lives;
   const rows = [...state.rows.values()].filter(
@@ -71,11 +85,11 @@ function onRows() {
 
 addKind("life", {
   layers: {},
-  stateLabels: { dead: gettext("Dead"), spared: gettext("Spared by the emission") },
+  stateLabels: { wounded: WOUNDED.label, dead: gettext("Dead"), spared: gettext("Spared by the emission") },
   card: (life) => card(life.playerId, life.name),
 });
 addPlayerPart({
   card: (player) => card(player.id, player.name),
-  look: (player) => lives.get(player.id)?.state === "dead" && DEAD,
+  look: (player) => LOOKS[lives.get(player.id)?.state ?? ""] ?? false,
 });
 watch(["rows"], onRows);

@@ -21,7 +21,7 @@ import {
   addStrip,
   wayTo,
 } from "../pda/toolkit.js";
-import { isHitOnItsWay, lifeNow, livesText, usesDeath } from "./hit.js";
+import { grouped, isHitOnItsWay, lifeNow, livesText, usesDeath } from "./hit.js";
 import { lootText } from "./looting.js";
 
 /** @typedef {import("../pda/toolkit.js").Death} Death */
@@ -30,6 +30,7 @@ import { lootText } from "./looting.js";
 const CAUSES = {
   dose: gettext("You are dead: the dose was too high"),
   hit: gettext("You are dead: you were hit"),
+  bleeding: gettext("You are dead: you bled out"),
   marshal: gettext("You are dead: a marshal said so"),
   emission: gettext("You are dead: the emission caught you"),
 };
@@ -45,34 +46,35 @@ const codeButton = h(
 let shown = null;
 let isFetching = false;
 
-/** @param {string} code */
-const grouped = (code) => `${code.slice(0, 4)}-${code.slice(4)}`;
+/** Their place in the storage. An undone death may use a code up, and so moves those that follow. */
+const lootCodes = () => sinceReset(["loot codes", state.player?.skippedCodes].filter(Boolean).join(" "));
 
 /** Of this death or, fetched ahead, of one that the server has yet to hear of. @returns {string | null} */
 function lootCode() {
   const life = lifeNow();
   if (!life?.death || life.death.loot) return null;
   if (life.deaths === state.player?.deaths) return state.player.lootCode;
-  return recall(sinceReset("loot codes"))?.[life.deaths]?.text.split("=").pop() ?? null;
+  return recall(lootCodes())?.[life.deaths]?.text.split("=").pop() ?? null;
 }
 
 /** Kept, so that it can be shown with no signal. */
 async function fetchCode() {
   const { player, game } = state;
   if (!player || !usesDeath() || !game?.hasLoot || !isLinked() || isFetching) return;
-  const [death, kept] = [player.deaths + Number(!player.lootCode), recall(sinceReset("loot codes")) ?? {}];
+  const [death, kept] = [player.deaths + Number(!player.lootCode), recall(lootCodes()) ?? {}];
   if (kept[death]) return;
+  const name = lootCodes();
   isFetching = true;
   const answer = await request(`life/qr?ahead=${!player.lootCode}`).finally(() => (isFetching = false));
   // The answer is of another death if one came in between.
   if (answer.ok && state.player?.deaths === player.deaths)
-    remember(sinceReset("loot codes"), { [death]: answer.body });
+    remember(name, { [death]: answer.body });
 }
 
 async function showCode() {
   const code = lootCode();
   if (!code || shown) return;
-  const kept = recall(sinceReset("loot codes"))?.[lifeNow()?.deaths ?? 0];
+  const kept = recall(lootCodes())?.[lifeNow()?.deaths ?? 0];
   const qr = kept?.text.endsWith(code) && kept.qr;
   const [title, hint] = [
     gettext("Loot code"),
@@ -106,7 +108,8 @@ function wayBack({ livesLeft, returnsAt, atBase, bases }) {
   const advice = fill(gettext("Go to a base and wait there for %(time)s."), {
     time: clockText(base.waitSeconds),
   });
-  return { lines: [advice, text], bearing };
+  const waves = base.waveSeconds && fill(gettext("Waves leave every %(time)s."), { time: clockText(base.waveSeconds) });
+  return { lines: [advice, waves || null, text], bearing };
 }
 
 /** @returns {import("../pda/toolkit.js").Said | null} */
@@ -121,7 +124,7 @@ function describe() {
     return { title, lines: [...lines, lives, doubt], bearing, level: doubt ? "warn" : "bad" };
   }
   if (isHitOnItsWay()) return { title: gettext("You are hit: not sent yet"), lines: [], level: "warn" };
-  return doubt
+  return doubt && !lifeNow()?.wound
     ? { title: `${gettext("You are back in the game.")} ${doubt}`, lines: [], level: "good" }
     : null;
 }

@@ -5,7 +5,8 @@ import { isHitOnItsWay, lifeNow, startHitButton } from "./hit.js";
 import { startLooting } from "./looting.js";
 
 addBar(() => lifeNow()?.death && { label: gettext("Dead"), text: gettext("You are dead.") });
-addBar(() => isHitOnItsWay() && { label: gettext("Dead"), text: gettext("You have said that you are hit.") });
+addBar(() => lifeNow()?.wound && { label: gettext("Wounded"), text: gettext("You are wounded.") });
+addBar(() => isHitOnItsWay() && { label: gettext("Hit"), text: gettext("You have said that you are hit.") });
 startHitButton();
 startDeathView();
 startLooting();

@@ -50,6 +50,8 @@ function draw(map) {
       const age = fill(gettext("%(minutes)s min"), { minutes: Math.floor(minutes) });
       label.textContent = minutes < 1 ? one.name : `${age} · ${one.name}`;
       pin.setLatLng(latLng(one)).setOpacity(1 - 0.5 * Math.min(minutes / FADED_AFTER_MINUTES, 1));
+      const isWounded = state.player?.woundedTeammates?.some(({ id }) => id === one.id);
+      pin.getElement()?.toggleAttribute("data-wounded", Boolean(isWounded));
       left.delete(one.id);
     }
     for (const [id, { pin }] of left) {
@@ -57,7 +59,7 @@ function draw(map) {
       drawn.delete(id);
     }
   }
-  watch(["teammates"], redraw);
+  watch(["teammates", "player"], redraw);
   setInterval(redraw, 10_000);
   map.on("zoomend", () => map.getContainer().toggleAttribute("data-far", map.getZoom() < NAMES_FROM_ZOOM));
 }
