@@ -136,7 +136,14 @@ export interface Death {
   livesLeft: number | null;
   returnsAt: string | null;
   atBase: string | null;
-  bases: { key: string; name: string; latitude: number; longitude: number; waitSeconds: number; waveSeconds?: number }[];
+  bases: {
+    key: string;
+    name: string;
+    latitude: number;
+    longitude: number;
+    waitSeconds: number;
+    waveSeconds?: number;
+  }[];
   loot: Loot | null;
 }
 
@@ -158,22 +165,24 @@ export interface State {
   /** While its warning runs. */
   comingEmission?: ComingEmission | null;
   game: Game | null;
-  player: (Wounds & {
-    id: string;
-    name: string;
-    xp: number;
-    money: number;
-    dose: number;
-    alive: boolean;
-    deaths: number;
-    lootCode: string | null;
-    death: Death | null;
-    skippedCodes?: number;
-    medic?: boolean;
-    woundedTeammates?: { id: string; name: string; diesAt: string; treatable: boolean }[];
-    spared?: { at: string; answer: boolean | null };
-    team?: { id: string; name: string; color: string } | null;
-  }) | null;
+  player:
+    | (Wounds & {
+        id: string;
+        name: string;
+        xp: number;
+        money: number;
+        dose: number;
+        alive: boolean;
+        deaths: number;
+        lootCode: string | null;
+        death: Death | null;
+        skippedCodes?: number;
+        medic?: boolean;
+        woundedTeammates?: { id: string; name: string; diesAt: string; treatable: boolean }[];
+        spared?: { at: string; answer: boolean | null };
+        team?: { id: string; name: string; color: string } | null;
+      })
+    | null;
   inventory: BagSlot[];
   quests: Quest[];
   markers: Map<string, Marker>;

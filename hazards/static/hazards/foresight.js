@@ -25,7 +25,9 @@ import { follow, lifeFrom, openBases } from "./rules.js";
 const BLUR_MS = 5000;
 const NOTICEABLE_DOSE = 10;
 // The server leaves these out while they are empty.
-const LEFT_OUT = Object.fromEntries(["spared", "medic", "treatments", "woundedTeammates", "lastBase"].map((name) => [name, undefined]));
+const LEFT_OUT = Object.fromEntries(
+  ["spared", "medic", "treatments", "woundedTeammates", "lastBase"].map((name) => [name, undefined]),
+);
 
 /** @type {Record<string, string>} */
 const UNSEEN_DEATHS = {
@@ -46,7 +48,7 @@ let life;
 let isAsking = false;
 
 const isPlaying = () => Boolean(state.game && !state.game.paused && !state.game.ended && !state.isEarly);
-const lateDeeds = () => ["hit", "wound", "receipt", "sign"].flatMap(waiting).filter((entry) => entry.isLate);
+const lateDeeds = () => ["hit", "wound", "treated", "sign"].flatMap(waiting).filter((entry) => entry.isLate);
 /** How far the server's clock is ahead of that of `stamp()`. */
 const ahead = () => serverNow() - stamp().at;
 
@@ -75,7 +77,9 @@ function field() {
     strikes: isPlaying() ? times.map((time) => Date.parse(time) - ahead()).sort((a, b) => a - b) : [],
     returnSeconds: game.returnSeconds ?? 0,
     // A game that does not say its return time leaves the return to the server.
-    hasBase: game.returnSeconds === undefined || (game.hasBases && (game.baseTeamIds?.includes(state.player?.team?.id) ?? true)),
+    hasBase:
+      game.returnSeconds === undefined ||
+      (game.hasBases && (game.baseTeamIds?.includes(state.player?.team?.id) ?? true)),
     waveAt: (game.waveOffsetSeconds ?? 0) * 1000 - ahead(),
     bleedOutSeconds: game.wounds?.bleedOutSeconds,
     lives: game.lives ?? null,
@@ -89,13 +93,33 @@ function field() {
 
 /** From what the server last said. @param {number} at @returns {Foreseen} */
 function begin(at) {
-  const { dose = 0, deaths = 0, death: told, wound, wounds = 0, treatments = 0, lastBase = null } = state.player ?? {};
+  const {
+    dose = 0,
+    deaths = 0,
+    death: told,
+    wound,
+    wounds = 0,
+    treatments = 0,
+    lastBase = null,
+  } = state.player ?? {};
   const bleedsOutAt = wound ? Date.parse(wound.diesAt) - ahead() : null;
   const base = told?.bases.find(({ name }) => name === told.atBase)?.key ?? null;
   const returnsAt = told?.returnsAt ? Date.parse(told.returnsAt) - ahead() : null;
   const death = told ? { cause: told.cause, at, base, returnsAt } : null;
   update({ trailSkipped: [] });
-  return { ...lifeFrom(at, { dose, deaths, death, bleedsOutAt, wounds, treatments, lastBase, inside: base ? { [base]: at } : {} }), taken: [] };
+  return {
+    ...lifeFrom(at, {
+      dose,
+      deaths,
+      death,
+      bleedsOutAt,
+      wounds,
+      treatments,
+      lastBase,
+      inside: base ? { [base]: at } : {},
+    }),
+    taken: [],
+  };
 }
 
 /** @param {number} at by the clock of `stamp()` */
@@ -110,17 +134,21 @@ function show() {
   const shown = death && {
     cause: death.cause,
     livesLeft: lives ? Math.max(lives - deaths, 0) : null,
-    returnsAt: death.returnsAt
-? serverTime(death.returnsAt) : null,
+    returnsAt: death.returnsAt ? serverTime(death.returnsAt) : null,
     atBase: bases().find(({ key }) => key === death.base)?.name ?? null,
     bases: open,
     loot: deaths === told?.deaths ? (told.death?.loot ?? null) : null,
   };
   const isNews =
-    deaths !== told?.deaths || Boolean(shown) !== Boolean(told.death) || shown?.atBase !== told.death?.atBase || (bleedsOutAt === null) !== !told.wound;
+    deaths !== told?.deaths ||
+    Boolean(shown) !== Boolean(told.death) ||
+    shown?.atBase !== told.death?.atBase ||
+    (bleedsOutAt === null) !== !told.wound;
   const wound = bleedsOutAt === null ? null : { diesAt: serverTime(bleedsOutAt) };
   const lastBase = life.lastBase && { ...life.lastBase, leavesNone: bases().length > 0 && !open.length };
-  update({ foreseen: { dose: Math.floor(dose), deaths, death: shown, wound, wounds, treatments, lastBase, isNews } });
+  update({
+    foreseen: { dose: Math.floor(dose), deaths, death: shown, wound, wounds, treatments, lastBase, isNews },
+  });
 }
 
 /** @param {{at: number, fix?: import("../pda/toolkit.js").Fix, deed?: string, sign?: string}} happening */
@@ -142,7 +170,8 @@ function difference(expected, told) {
     return `${told.alive ? gettext("You died, and are back already.") : gettext("You are dead.")} ${why}`;
   }
   const treated = told.treatments > expected.treatments && gettext("A teammate treated you in time.");
-  if (told.deaths < expected.deaths) return `${gettext("You did not die.")} ${treated || (skipped ?? changed)}`;
+  if (told.deaths < expected.deaths)
+    return `${gettext("You did not die.")} ${treated || (skipped ?? changed)}`;
   if (told.wound && expected.bleedsOutAt === null) return gettext("You are wounded.");
   if (told.alive && expected.death && !isClose)
     return `${gettext("You are back in the game.")} ${gettext("A marshal revived you, or your wait was shorter.")}`;
@@ -177,7 +206,8 @@ function catchUp() {
     life?.taken.push(key);
   }
   // The wounded and the dead need no fix for their time to run out.
-  if (isPlaying() && (life || (state.link === "offline" && (state.player.death || state.player.wound)))) take({ at: stamp().at });
+  if (isPlaying() && (life || (state.link === "offline" && (state.player.death || state.player.wound))))
+    take({ at: stamp().at });
   if (!life) return;
   show();
   if (isLinked() && !isAsking && !isTrailWaiting() && !lateDeeds().length) hearVerdict();

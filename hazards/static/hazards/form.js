@@ -1,5 +1,10 @@
 // Shows only the fields that the chosen kind uses. One with an error stays, so that it can be mended.
-const KIND_BY_FIELD = { dose_per_minute: "anomaly", wait_seconds: "base", wave_seconds: "base", uses_in_a_row: "base" };
+const KIND_BY_FIELD = {
+  dose_per_minute: "anomaly",
+  wait_seconds: "base",
+  wave_seconds: "base",
+  uses_in_a_row: "base",
+};
 
 function showFields() {
   const chosen = /** @type {HTMLInputElement | null} */ (document.querySelector("[name=kind]:checked"));

@@ -70,7 +70,8 @@ function shareIn(place, start, end) {
 const usesOf = ({ lastBase }, key) => (lastBase?.key === key ? lastBase.uses : 0);
 
 /** @param {Life} life @param {Place[]} bases */
-export const openBases = (life, bases) => bases.filter(({ key, usesInARow }) => usesOf(life, key) < (usesInARow ?? Infinity));
+export const openBases = (life, bases) =>
+  bases.filter(({ key, usesInARow }) => usesOf(life, key) < (usesInARow ?? Infinity));
 
 /** @param {Place} base @param {Field} field @param {number} arrivedAt */
 function endOfWait({ waitSeconds = 0, waveSeconds = 0 }, { waveAt = 0 }, arrivedAt) {
@@ -174,7 +175,7 @@ function step(life, field, seen) {
  * @param {Life} life
  * @param {Field} field
  * @param {{at: number, fix?: Sighting["fix"], deed?: string, sign?: string}} happening with only `at`, time passes.
- *   A deed is "wound" for a hit, "hit" for a death, or "receipt" for a treatment
+ *   A deed is "wound" for a hit, "hit" for a death, or "treated" for a treatment
  */
 export function follow(life, field, { at, fix, deed, sign }) {
   for (const strikeAt of field.strikes.filter((one) => life.at <= one && one < at)) {
@@ -186,7 +187,7 @@ export function follow(life, field, { at, fix, deed, sign }) {
   if (fix) step(life, field, { fix, at });
   if (deed === "hit") die(life, field, "hit", at);
   if (deed === "wound") takeHit(life, field, at);
-  if (deed === "receipt" && life.bleedsOutAt !== null) {
+  if (deed === "treated" && life.bleedsOutAt !== null) {
     life.bleedsOutAt = null;
     life.treatments++;
   }

@@ -32,7 +32,9 @@ export async function receiptFor(code) {
   const key = keptCodes()?.medicKey;
   if (!key || !crypto.subtle) return null;
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(`${key} ${code}`));
-  const text = [...new Uint8Array(digest, 0, RECEIPT_LENGTH - 1)].map((byte) => ALPHABET[byte % ALPHABET.length]).join("");
+  const text = [...new Uint8Array(digest, 0, RECEIPT_LENGTH - 1)]
+    .map((byte) => ALPHABET[byte % ALPHABET.length])
+    .join("");
   return text + checkCharacter(code + text);
 }
 

@@ -67,8 +67,7 @@ async function fetchCode() {
   isFetching = true;
   const answer = await request(`life/qr?ahead=${!player.lootCode}`).finally(() => (isFetching = false));
   // The answer is of another death if one came in between.
-  if (answer.ok && state.player?.deaths === player.deaths)
-    remember(name, { [death]: answer.body });
+  if (answer.ok && state.player?.deaths === player.deaths) remember(name, { [death]: answer.body });
 }
 
 async function showCode() {
@@ -108,7 +107,8 @@ function wayBack({ livesLeft, returnsAt, atBase, bases }) {
   const advice = fill(gettext("Go to a base and wait there for %(time)s."), {
     time: clockText(base.waitSeconds),
   });
-  const waves = base.waveSeconds && fill(gettext("Waves leave every %(time)s."), { time: clockText(base.waveSeconds) });
+  const waves =
+    base.waveSeconds && fill(gettext("Waves leave every %(time)s."), { time: clockText(base.waveSeconds) });
   return { lines: [advice, waves || null, text], bearing };
 }
 

@@ -21,7 +21,8 @@ export const usesDeath = () => Boolean(state.game?.hasDeath || state.game?.hasDe
 /** What the PDA has worked out with no signal, or else what the server said. */
 export const lifeNow = () => state.foreseen ?? state.player;
 /** One that has had to wait is part of what the PDA works out. */
-export const isHitOnItsWay = () => [...waiting("hit"), ...waiting("wound")].some((hit) => !(hit.isLate && state.foreseen));
+export const isHitOnItsWay = () =>
+  [...waiting("hit"), ...waiting("wound")].some((hit) => !(hit.isLate && state.foreseen));
 
 /** @param {number} count */
 export const livesText = (count) => fill(gettext("Lives left: %(count)s"), { count });
@@ -47,7 +48,8 @@ function whatFollows() {
   const wounds = state.game?.wounds;
   if (!wounds) return gettext("You will be dead.");
   let text = gettext("You will be wounded, and die in %(time)s unless a teammate treats you.");
-  if (wounds.medicsOnly) text = gettext("You will be wounded, and die in %(time)s unless a medic treats you.");
+  if (wounds.medicsOnly)
+    text = gettext("You will be wounded, and die in %(time)s unless a medic treats you.");
   if (!isTreatable()) text = gettext("You have no treatment left: you will be wounded, and die in %(time)s.");
   return `${fill(text, { time: clockText(wounds.bleedOutSeconds) })} ${gettext("If you die:")}`;
 }
@@ -74,7 +76,9 @@ async function onPress() {
   if (obstacle) return showRefusal(obstacle.text);
   if (!(await confirmHit())) return;
   const [label, number] = [gettext("I'm hit"), (lifeNow()?.wounds ?? 0) + 1];
-  await (state.game?.wounds ? submit({ kind: "wound", route: "life/hit", body: { number }, label }) : reportDeath(label));
+  await (state.game?.wounds
+    ? submit({ kind: "wound", route: "life/hit", body: { number }, label })
+    : reportDeath(label));
 }
 
 /** @param {{alive: boolean, wound?: object | null}} life @param {import("../pda/toolkit.js").Entry} entry */
@@ -94,7 +98,8 @@ export function startHitButton() {
   byId("map").append(button);
   for (const kind of ["hit", "wound"]) addEntryKind(kind, { outcome, quiet: true });
   watchObstacles([], () => {
-    button.hidden = !usesDeath() || Boolean(state.game?.ended || lifeNow()?.death || lifeNow()?.wound) || isHitOnItsWay();
+    button.hidden =
+      !usesDeath() || Boolean(state.game?.ended || lifeNow()?.death || lifeNow()?.wound) || isHitOnItsWay();
     button.toggleAttribute("data-blocked", Boolean(whyNot({ canWait: true })));
   });
 }

@@ -1,8 +1,29 @@
 // Wounded teammates, and treating them by a scan of their PDA or by the code on it.
 import {
-  addEntryKind, addItemAction, addItemNote, addScannable, addStrip, ask, askForCode, barred, buzz, clockText,
-  closeDialog, fill, h, metersTo, onScan, photoOf, sendFromPhoto, showRefusal, stamp, state, submit,
-  waiting, watch, wayTo,
+  addEntryKind,
+  addItemAction,
+  addItemNote,
+  addScannable,
+  addStrip,
+  ask,
+  askForCode,
+  barred,
+  buzz,
+  clockText,
+  closeDialog,
+  fill,
+  h,
+  metersTo,
+  onScan,
+  photoOf,
+  sendFromPhoto,
+  showRefusal,
+  stamp,
+  state,
+  submit,
+  waiting,
+  watch,
+  wayTo,
 } from "../pda/toolkit.js";
 import { isWoundCode, keptCodes, receiptFor, tidy } from "./codes.js";
 import { timeLeft } from "./wound-view.js";
@@ -29,8 +50,15 @@ function obstacle() {
 async function hold() {
   const [seconds, began] = [state.game?.wounds.treatSeconds ?? 0, performance.now()];
   if (!seconds) return true;
-  const [bar, left] = [h("progress", { max: seconds, value: 0, class: "treating" }), h("p", { class: "code-box" }, clockText(seconds))];
-  const hint = h("p", { class: "dim", "data-busy": true }, gettext("Stay with them. If you close this, the treatment stops."));
+  const [bar, left] = [
+    h("progress", { max: seconds, value: 0, class: "treating" }),
+    h("p", { class: "code-box" }, clockText(seconds)),
+  ];
+  const hint = h(
+    "p",
+    { class: "dim", "data-busy": true },
+    gettext("Stay with them. If you close this, the treatment stops."),
+  );
   const answer = ask({ title: gettext("Treating"), content: [left, bar, hint] });
   const timer = setInterval(() => {
     const passed = (performance.now() - began) / 1000;
@@ -59,10 +87,10 @@ async function treat(typed) {
   const code = tidy(typed);
   if (waiting("treat").some(({ id }) => id === code)) return showReceipt(code);
   const refusal =
-    obstacle() ??
-    (!isWoundCode(code) && gettext("That is not a wound code. Check each character."));
+    obstacle() ?? (!isWoundCode(code) && gettext("That is not a wound code. Check each character."));
   if (refusal) return showRefusal(refusal);
-  if (keptCodes()?.codes.some((own) => own.code === code)) return showRefusal(gettext("You can treat only a teammate."));
+  if (keptCodes()?.codes.some((own) => own.code === code))
+    return showRefusal(gettext("You can treat only a teammate."));
   if (!(await hold())) return;
   buzz([200]);
   const label = fill(gettext("Treatment %(code)s"), { code });
@@ -89,7 +117,7 @@ function describe() {
     const left = state.game?.paused ? gettext("Paused") : timeLeft(one.diesAt);
     return { ...way, text: `${way.text} · ${one.treatable ? left : gettext("cannot be treated")}` };
   });
-  const title = fill(gettext("Wounded teammates: %(count)s"), { count: wounded.length });
+  const title = fill(gettext("Wounded: %(count)s"), { count: wounded.length });
   return { title, lines: ways.map(({ text }) => text), bearing: ways[0].bearing, level: "warn" };
 }
 
@@ -114,6 +142,11 @@ export function startTreating() {
     return void treat(code);
   });
   addScannable({ isInGame: mayTreat, typing: { label: gettext("Type a wound code"), start: typeCode } });
-  addItemNote(({ treatsWounds }) => treatsWounds && Boolean(state.game?.wounds) && gettext("Treats a wounded teammate, once."));
-  addItemAction(({ treatsWounds }) => treatsWounds && mayTreat() && { label: gettext("Treat"), run: typeCode });
+  addItemNote(
+    ({ treatsWounds }) =>
+      treatsWounds && Boolean(state.game?.wounds) && gettext("Treats a wounded teammate, once."),
+  );
+  addItemAction(
+    ({ treatsWounds }) => treatsWounds && mayTreat() && { label: gettext("Treat"), run: typeCode },
+  );
 }

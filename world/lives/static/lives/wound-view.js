@@ -1,13 +1,32 @@
 // What the wounded see: the time left, the code for a medic, and the way to give up.
 import {
-  addEntryKind, addStrip, ask, askForCode, buzz, clockText, closeDialog, fill, h, recall, remember,
-  serverNow, showNews, showQr, showRefusal, sinceReset, state, submit, waiting, watch,
+  addEntryKind,
+  addStrip,
+  ask,
+  askForCode,
+  buzz,
+  clockText,
+  closeDialog,
+  fill,
+  h,
+  recall,
+  remember,
+  serverNow,
+  showNews,
+  showQr,
+  showRefusal,
+  sinceReset,
+  state,
+  submit,
+  waiting,
+  watch,
 } from "../pda/toolkit.js";
 import { fetchCodes, isReceiptFor, keptCodes, tidy } from "./codes.js";
 import { grouped, isHitOnItsWay, isTreatable, lifeNow, reportDeath, wayBackText } from "./hit.js";
 
 /** @param {string} label @param {() => unknown} onclick @param {...HTMLElement} more */
-const button = (label, onclick, ...more) => h("button", { type: "button", class: "button", onclick }, label, ...more);
+const button = (label, onclick, ...more) =>
+  h("button", { type: "button", class: "button", onclick }, label, ...more);
 
 const codeText = h("b");
 const codeButton = button(gettext("Wound code"), showCode, codeText);
@@ -45,7 +64,13 @@ async function typeReceipt() {
   if (!code || !typed) return;
   const receipt = tidy(typed);
   if (!isReceiptFor(receipt, code)) return showRefusal(gettext("That is not the receipt for this wound."));
-  await submit({ kind: "receipt", route: "life/treated", body: { code, receipt }, label: gettext("I was treated"), id: code });
+  await submit({
+    kind: "treated",
+    route: "life/treated",
+    body: { code, receipt },
+    label: gettext("I was treated"),
+    id: code,
+  });
 }
 
 async function giveUp() {
@@ -88,7 +113,13 @@ function tellNews() {
 }
 
 export function startWoundView() {
-  const buttons = h("span", { class: "wound-buttons" }, codeButton, receiptButton, button(gettext("Give up"), giveUp));
+  const buttons = h(
+    "span",
+    { class: "wound-buttons" },
+    codeButton,
+    receiptButton,
+    button(gettext("Give up"), giveUp),
+  );
   const show = addStrip("wound", buttons);
   function render() {
     show(describe());
@@ -98,7 +129,7 @@ export function startWoundView() {
     receiptButton.hidden = !code;
     if (code && codeText.textContent !== grouped(code)) codeText.textContent = grouped(code);
   }
-  addEntryKind("receipt", {
+  addEntryKind("treated", {
     outcome: (treatment, { isLate }) => (isLate ? fill(gettext("%(medic)s treated you."), treatment) : ""),
     quiet: true,
   });
