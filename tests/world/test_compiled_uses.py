@@ -90,6 +90,10 @@ def populated(db, clock):
         ok(gm.post(f"players/{holder.player.pk}/money", amount=1))
         ok(holder.post("handovers", money=1))
         ok(holder.start(gm.spawn()))
+        gm.configure(bleedOutSeconds=60)
+        patient = PlayerApi(make_player(game, "Patient"))
+        ok(gm.patch(f"players/{patient.player.pk}", teamId=ok(gm.post("teams", name="Duty"))["id"]))
+        ok(patient.post("life/hit"))
     Life.objects.filter(player__name="Fang").update(dose=40)
 
 

@@ -58,7 +58,7 @@ def test_a_player_is_changed_wholly_or_not_at_all(gm_api, player, duty, other_ga
     assert invalid_fields(gm_api.patch(route, name="Ann", teamId=str(foreign.pk))) == {"teamId"}
     assert invalid_fields(gm_api.post("players", name="Ann", teamId=str(foreign.pk))) == {"teamId"}
     assert invalid_fields(gm_api.patch(route, name="", teamId=str(duty.pk))) == {"name"}
-    unchanged = {"id": str(player.pk), "name": "Strelok", "xp": 0, "money": 0, "teamId": None}
+    unchanged = {"id": str(player.pk), "name": "Strelok", "xp": 0, "money": 0, "medic": False, "teamId": None}
     assert ok(gm_api.patch(route)) == unchanged
     ok(gm_api.patch(route, teamId=str(duty.pk)))
     assert ok(gm_api.patch(route, name="Ann"))["teamId"] == str(duty.pk)

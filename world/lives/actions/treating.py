@@ -74,7 +74,7 @@ def show_receipt(*, player: Player, code: str, receipt: str, age: timedelta | No
 
 def _side_of(lock: Lock, player: Player) -> QuerySet[Player]:
     """Players with no team treat each other."""
-    return lock.game.players.filter(team_id=player.team_id).exclude(pk=player.pk)
+    return lock.game.players.filter(team=player.team).exclude(pk=player.pk)
 
 
 def _wound_with(lock: Lock, medic: Player, code: str) -> Wound:
