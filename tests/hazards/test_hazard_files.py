@@ -24,6 +24,7 @@ def table(header, cells):
 def listed(game):
     teams = {str(team.pk): team.name for team in Team.objects.filter(game=game)}
     fields = ("kind", "name", "geometry", "dose_per_minute", "visible", "wait_seconds", "team_ids")
+    fields += ("wave_seconds", "uses_in_a_row")
     rows = Hazard.objects.filter(game=game).values_list(*fields)
     return [(*values, [teams[key] for key in team_ids]) for *values, team_ids in rows]
 
@@ -32,7 +33,7 @@ def listed(game):
 def set_up(game, other_game, gm_api):
     team = ok(gm_api.post("teams", name="Duty"))["id"]
     add(gm_api, visible=False)
-    add(gm_api, kind="base", name="Camp", waitSeconds=5, teamIds=[team])
+    add(gm_api, kind="base", name="Camp", waitSeconds=5, waveSeconds=90, usesInARow=2, teamIds=[team])
 
 
 def test_a_point_with_a_radius_is_a_circle_and_comes_once(game):
