@@ -23,8 +23,8 @@ def table(header, cells):
 
 def listed(game):
     teams = {str(team.pk): team.name for team in Team.objects.filter(game=game)}
-    fields = ("kind", "name", "geometry", "dose_per_minute", "visible", "wait_seconds", "team_ids")
-    fields += ("wave_seconds", "uses_in_a_row")
+    fields = ("kind", "name", "geometry", "dose_per_minute", "visible", "wait_seconds")
+    fields += ("wave_seconds", "uses_in_a_row", "team_ids")
     rows = Hazard.objects.filter(game=game).values_list(*fields)
     return [(*values, [teams[key] for key in team_ids]) for *values, team_ids in rows]
 
@@ -77,5 +77,5 @@ def test_the_admin_edits_one(game, set_up):
     admin, camp = Admin(game), Hazard.objects.get(kind="base")
     before = listed(game)
     admin.save(page_of(camp), wait_seconds=7)
-    assert listed(game) == [before[0], (*before[1][:5], 7, ["Duty"])]
+    assert listed(game) == [before[0], (*before[1][:5], 7, 90, 2, ["Duty"])]
     assert "after 7 s" in admin.text(list_of(Hazard))

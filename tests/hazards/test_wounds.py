@@ -186,3 +186,11 @@ def test_a_base_is_used_only_so_often_in_a_row(clock, gm_api, player_api):
     assert [returns_at(near) for _ in range(3)] == [True, True, False]
     assert [one["key"] for one in state_of(player_api)["death"]["bases"]] == [far["id"]]
     assert returns_at(far) and returns_at(near)
+
+
+def test_a_new_hit_counts_although_a_slow_link_dated_the_treatment_after_it(clock, player_api, medic):
+    code = hit(player_api)
+    clock.shift(seconds=20)
+    ok(medic.post("life/treat", code=code, ageSeconds=5))
+    assert ok(player_api.post("life/hit", number=1, ageSeconds=6))["wound"] is None
+    assert hit(player_api, number=2, ageSeconds=6) != code
