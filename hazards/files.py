@@ -11,7 +11,7 @@ from django_stubs_ext import StrOrPromise
 from hazards.actions import hazards
 from hazards.models import Hazard
 from world.engine.lock import Lock
-from world.files.columns import SECONDS, TEAMS, Column, Holds
+from world.files.columns import SECONDS, TEAMS, USES_IN_A_ROW, WAIT_SECONDS, Column, Holds
 from world.files.outline_roles import OutlineRole
 from world.files.roles import Files, SetUpRows
 from world.models import Game
@@ -25,7 +25,9 @@ class Hazards(OutlineRole):
         "anomaly_type": Column("anomaly_type", Holds.TEXT, rare=True),
         "dose_per_minute": Column("dose_per_minute", synonyms="dose dosis доза", rare=True),
         "visible": Column("visible", Holds.TEXT, synonyms="sichtbar видима", rare=True),
-        "wait_seconds": Column("wait_seconds", unit=SECONDS, rare=True),
+        "wait_seconds": WAIT_SECONDS,
+        "wave_seconds": Column("wave_seconds", unit=SECONDS, rare=True),
+        "uses_in_a_row": USES_IN_A_ROW,
         "team_ids": TEAMS,
     }
     kind_field = "kind"

@@ -23,16 +23,8 @@ def table(header, cells):
 
 def listed(game):
     teams = {str(team.pk): team.name for team in Team.objects.filter(game=game)}
-    fields = (
-        "kind",
-        "name",
-        "geometry",
-        "anomaly_type",
-        "dose_per_minute",
-        "visible",
-        "wait_seconds",
-        "team_ids",
-    )
+    fields = ("kind", "name", "geometry", "anomaly_type", "dose_per_minute", "visible", "wait_seconds")
+    fields += ("wave_seconds", "uses_in_a_row", "team_ids")
     rows = Hazard.objects.filter(game=game).values_list(*fields)
     return [(*values, [teams[key] for key in team_ids]) for *values, team_ids in rows]
 
@@ -41,7 +33,7 @@ def listed(game):
 def set_up(game, other_game, gm_api):
     team = ok(gm_api.post("teams", name="Duty"))["id"]
     add(gm_api, visible=False, anomalyType="Fire")
-    add(gm_api, kind="base", name="Camp", waitSeconds=5, teamIds=[team])
+    add(gm_api, kind="base", name="Camp", waitSeconds=5, waveSeconds=90, usesInARow=2, teamIds=[team])
 
 
 def test_a_point_with_a_radius_is_a_circle_and_comes_once(game):
@@ -85,5 +77,5 @@ def test_the_admin_edits_one(game, set_up):
     admin, camp = Admin(game), Hazard.objects.get(kind="base")
     before = listed(game)
     admin.save(page_of(camp), wait_seconds=7)
-    assert listed(game) == [before[0], (*before[1][:6], 7, ["Duty"])]
+    assert listed(game) == [before[0], (*before[1][:6], 7, 90, 2, ["Duty"])]
     assert "after 7 s" in admin.text(list_of(Hazard))

@@ -64,6 +64,7 @@ def test_a_player_is_changed_wholly_or_not_at_all(gm_api, player, duty, other_ga
         "name": "Strelok",
         "xp": 0,
         "money": 0,
+        "medic": False,
         "teamId": None,
     }
     assert ok(gm_api.patch(route)) == unchanged

@@ -14,7 +14,7 @@ from world.models import Item
 
 AnyItem = TypeVar("AnyItem", bound=Item)
 
-EFFECTS = ("resist_percent", "heals")
+EFFECTS = ("resist_percent", "heals", "treats_wounds")
 GEAR = ("protects", "detector_meters", "shows_anomalies_meters")
 
 
@@ -58,7 +58,7 @@ class ItemAdmin(InGameAdmin[AnyItem]):
         )
 
     def get_fieldsets(self, request: HttpRequest, obj: AnyItem | None = None) -> Any:
-        folded = () if obj and (obj.resist_percent or obj.heals) else ("collapse",)
+        folded = () if obj and any(getattr(obj, name) for name in EFFECTS) else ("collapse",)
         return [
             (None, {"fields": self.fields}),
             (_("Protection and healing"), {"fields": EFFECTS, "classes": folded}),

@@ -74,8 +74,8 @@ def cards_page(request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
 @admin.register(Player)
 class PlayerAdmin(InGameAdmin[Player]):
     change_form_template = "players/change_form.html"
-    fields = ("name", "team", "leader")
-    list_display = ("name", "team", "xp", "money", "items_in_bag", "may_join")
+    fields = ("name", "team", "leader", "medic")
+    list_display = ("name", "team", "medic", "xp", "money", "items_in_bag", "may_join")
     list_select_related = ("team",)
     list_filter = (TeamFilter,)
     search_fields = ("name",)

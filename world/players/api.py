@@ -21,12 +21,14 @@ player_router = Router(tags=["Playing"])
 class NewPlayer(Body):
     name: Text
     leader: Flag = omitted()
+    medic: Flag = False
     team_id: UUID | None = None
 
 
 class PlayerChange(Body):
     name: Text = omitted()
     leader: Flag = omitted()
+    medic: Flag = omitted()
     team_id: UUID | None = None
 
 
@@ -36,6 +38,7 @@ class PlayerOut(TypedDict):
     leader: bool
     xp: int
     money: int
+    medic: bool
     teamId: UUID | None
 
 
@@ -51,6 +54,7 @@ def show_player(player: Player) -> PlayerOut:
         "leader": player.leader,
         "xp": player.xp,
         "money": player.money,
+        "medic": player.medic,
         "teamId": player.team_id,
     }
 

@@ -1,5 +1,6 @@
 // The hazards that the player may know of. Each kind has its own line and sign, since night has no colours.
 import { addLook, fill, h, onMap, state, watch } from "../pda/toolkit.js";
+import { baseText } from "./base-text.js";
 
 /** @type {Record<string, L.PathOptions & {sign: string}>} */
 const LOOKS = {
@@ -18,13 +19,13 @@ addLook("hazard", {
     const icon = L.divIcon({ className: "pin hazard", iconSize: [44, 44], html });
     return L.marker([latitude, longitude], { icon, zIndexOffset: -2000, bubblingMouseEvents: true });
   },
-  describe(/** @type {any} */ { hazardKind, anomalyType, detected, dosePerMinute, waitSeconds }) {
+  describe(/** @type {any} */ { hazardKind, anomalyType, detected, dosePerMinute, ...base }) {
     if (hazardKind === "anomaly") {
       const dose = fill(gettext("Dose: %(dose)s a minute"), { dose: dosePerMinute });
       return [anomalyType, dose, detected && gettext("Shown by your detector")].filter(Boolean).join(" · ");
     }
     if (hazardKind === "shelter") return gettext("Protects from emissions");
-    return fill(gettext("The dead return after %(seconds)s s here"), { seconds: waitSeconds });
+    return baseText(base, fill);
   },
 });
 
