@@ -27,6 +27,8 @@ def _rows(hazards: QuerySet[Hazard]) -> Iterator[Row]:
             anomalyType=one.anomaly_type,
             dosePerMinute=one.dose_per_minute,
             waitSeconds=one.wait_seconds,
+            waveSeconds=one.wave_seconds,
+            usesInARow=one.uses_in_a_row,
             teamIds=one.team_ids,
         )
 

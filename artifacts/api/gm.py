@@ -45,6 +45,7 @@ class NewType(GearBody):
     value: Whole = 0
     resist_percent: Whole = 0
     heals: Whole = 0
+    treats_wounds: Flag = False
 
 
 class SpawnFields(Body):
@@ -84,6 +85,7 @@ class TypeOut(Gear):
     value: int
     resistPercent: int
     heals: int
+    treatsWounds: bool
     picture: str | None
 
 
@@ -135,6 +137,7 @@ def show_type(kind: ArtifactType) -> TypeOut:
         value=kind.value,
         resistPercent=kind.resist_percent,
         heals=kind.heals,
+        treatsWounds=kind.treats_wounds,
         picture=kind.picture_url,
     )
 

@@ -153,5 +153,5 @@ def books(match: Match, events: list[Row]) -> Iterator[str]:
     yield from match.market.problems([bot.player for bot in match.bots], events)
     yield from match.marshal.problems()
     yield from match.domination.problems(events)
-    for wanderer in match.wanderers:
-        yield from wanderer.problems(events)
+    for one in match.apart:
+        yield from one.problems(events)

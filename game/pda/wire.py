@@ -73,6 +73,7 @@ class BagSlot(Gear):
     found: bool
     resistPercent: int
     heals: int
+    treatsWounds: bool
 
 
 class OwnState(TypedDict):

@@ -14,15 +14,17 @@ from world.geo.geometry import Place
 HERE = Place(**SPOT)
 TWIN = """async (cases) => {
   const { follow, lifeFrom } = await import("/static/hazards/rules.js");
-  return cases.map(({ hazards, fixes, strikeAt, settings = {}, bag = [] }) => {
+  return cases.map(({ hazards, fixes, strikeAt, settings = {}, bag = [], deeds = [] }) => {
     const known = hazards.filter((one) => one.visible !== false).map((one) => ({ ...one, key: one.kind }));
     const of = (kind) => known.filter((one) => one.kind === kind);
     const field = {
       anomalies: of("anomaly"), shelters: of("shelter"), bases: of("base"), bag,
       strikes: strikeAt ? [strikeAt * 1000] : [], lives: settings.lives ?? null,
-      returnSeconds: of("base").length ? null : (settings.returnSeconds ?? 300),
+      returnSeconds: settings.returnSeconds ?? 300, hasBase: of("base").length > 0,
+      bleedOutSeconds: settings.bleedOutSeconds,
     };
     const life = lifeFrom(0);
+    for (const [second, deed] of deeds) follow(life, field, { at: second * 1000, deed });
     for (const [second, fix] of fixes) follow(life, field, { at: second * 1000, fix });
     return { dose: Math.floor(life.dose), alive: !life.death, deaths: life.deaths };
   });

@@ -85,6 +85,23 @@ def test_an_enemy_stops_the_progress_until_they_are_dead(match):
     assert match.owner == "Red"
 
 
+def test_the_wounded_neither_capture_nor_contest_until_they_are_treated(game, gm_api, match):
+    gm_api.configure(bleedOutSeconds=600)
+    medic = PlayerApi(make_player(game, "Doc"))
+    ok(gm_api.patch(f"players/{medic.player.pk}", teamId=match.teams["Blue"]))
+    match.play(10, blue=IN)
+    code = ok(match.blue.post("life/hit"))["wound"]["code"]
+    match.play(40, blue=IN)
+    assert (match.owner, match.point["capturingTeamId"]) == (None, None)
+    match.play(10, red=IN, blue=IN)
+    assert (match.point["contested"], match.point["capturingTeamId"]) == (False, match.teams["Red"])
+    ok(medic.post("life/treat", code=code))
+    match.play(40, red=IN, blue=IN)
+    assert (match.owner, match.point["contested"]) == (None, True)
+    match.play(50, red=OUT, blue=IN)
+    assert match.owner == "Blue"
+
+
 def test_leaving_loses_the_progress_but_a_stray_fix_decides_nothing(match):
     match.play(16, red=IN, blue=OUT)
     match.play(2, red=OUT, blue=IN)

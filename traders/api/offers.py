@@ -21,6 +21,7 @@ class ItemOut(Gear):
     pictureUrl: str | None
     resistPercent: int
     heals: int
+    treatsWounds: bool
 
 
 class OfferOut(ItemOut):
@@ -101,6 +102,7 @@ def _item(item: Item) -> ItemOut:
         "pictureUrl": item.picture_url,
         "resistPercent": item.resist_percent,
         "heals": item.heals,
+        "treatsWounds": item.treats_wounds,
     }
 
 

@@ -10,6 +10,8 @@ from world.surfaces.options import hidden_fields
 
 def unused_fields(game: Game | None) -> set[str]:
     unused = set() if Team.objects.filter(game=game).exists() else {"team", "team_ids", "leader"}
+    if not (game and game.medics_only):
+        unused.add("medic")
     return unused if Phase.objects.filter(game=game).exists() else unused | {"phase"}
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import chain, islice, repeat
 
+from benchmarks.faults.medics import TREATMENTS, UNDONE
 from benchmarks.faults.results import Outcome
 from benchmarks.faults.run import Trial
 from benchmarks.faults.stacks import LOST_ANSWERS, POWER_CUT, Embedded, FullStack
@@ -46,6 +47,9 @@ CONTROLS = {
         "captures_happen_twice", ("did not hold it", "captures were confirmed"), {"captures": 2}
     ),
     "points": Control("points_get_no_line", ("a recount gives", "lines of"), {"captures": 2}),
+    "medics": Control(
+        "a_second_medic_treats_too", ("Two medics", "treatments, but"), {TREATMENTS: 1, UNDONE: 1}
+    ),
     "npc": Control("a_point_misses_its_npcs_death", ("out of order|needed a repair",), {"kills": 2}),
     "pools": Control("pools_draw_too_many", ("over its cap",)),
     "timer-lost": Control("respawns_get_no_deadline", ("never fired", "has no deadline"), {"pickups": 3}),
