@@ -32,6 +32,7 @@ CONSOLE_PAGES = [
     ("connection/", "game.https.connection.connection_page", "connection"),
     ("check-in/cards/", "game.files.check_in.cards", "cards"),
     ("check-in/cards/<uuid:player_id>/", "game.console.player_card.player_card", "player-card"),
+    ("attempts/<uuid:player_id>/", "game.console.player_card.attempts", "attempts"),
     ("scores/", "game.console.scores.scoreboard", "scoreboard"),
     ("scores/projector/", "game.console.scores.projector", "projector"),
     ("scores/print/", "game.console.scores.results", "results"),

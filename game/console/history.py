@@ -2,12 +2,15 @@
 
 import csv
 import io
-import json
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils.translation import get_language, override
 
+from world.engine.history import details_text
+from world.engine.systems import event_label
 from world.files.spreadsheets import guard
 from world.models import Game
 from world.surfaces.streaming import StreamedResponse
@@ -22,24 +25,28 @@ COLUMNS = ("number", "at", "kind", "label", "player_id", "actor", "data")
 @game_page
 def history_csv(request: HttpRequest, game: Game) -> StreamedResponse:
     headers = {"Content-Disposition": f'attachment; filename="{game.slug}-history.csv"'}
-    return StreamedResponse(_chunks(game), content_type="text/csv; charset=utf-8", headers=headers)
+    return StreamedResponse(
+        _chunks(game, get_language()), content_type="text/csv; charset=utf-8", headers=headers
+    )
 
 
-def _chunks(game: Game) -> Iterator[str]:
+def _chunks(game: Game, language: str) -> Iterator[str]:
     """Up to the event that was the last when it was asked for."""
     yield HEADINGS
     names: dict[Any, str] = dict(game.players.values_list("pk", "name"))
-    zone, as_json = game.zone, json.JSONEncoder(ensure_ascii=False).encode
+    zone, in_words = game.zone, cache(event_label)
     for first in range(1, game.last_event_number + 1, EVENTS_A_CHUNK):
         last = min(first + EVENTS_A_CHUNK - 1, game.last_event_number)
         events = game.events.filter(number__range=(first, last)).order_by("number").values_list(*COLUMNS)
         text = io.StringIO()
-        csv.writer(text).writerows(
-            (
-                number,
-                at.astimezone(zone).isoformat(timespec="seconds"),
-                *map(guard, (kind, label, names.get(player_id, ""), actor, as_json(data))),
+        # It is written after the view has returned.
+        with override(language):
+            csv.writer(text).writerows(
+                (
+                    number,
+                    at.astimezone(zone).isoformat(timespec="seconds"),
+                    *map(guard, (in_words(kind), label, names.get(player_id, ""), actor, details_text(data))),
+                )
+                for number, at, kind, label, player_id, actor, data in events
             )
-            for number, at, kind, label, player_id, actor, data in events
-        )
         yield text.getvalue()

@@ -1,4 +1,4 @@
-"""One player's card on the screen, for a late arrival or a lost phone. A marshal has no player admin."""
+"""One player's card and their attempts. A marshal has no player admin."""
 
 from uuid import UUID
 
@@ -12,7 +12,7 @@ from world.access.roles import OWN, RUN, needs
 from world.admin.base import actor
 from world.models import Game
 from world.players.actions import reissue_access
-from world.players.admin import cards_page
+from world.players.admin import RECENT, cards_page
 from world.surfaces.views import Rights, game_page, show
 
 
@@ -32,3 +32,12 @@ def player_card(request: HttpRequest, game: Game, player_id: UUID) -> HttpRespon
     return show(
         request, "crew/player_card.html", player.name, player=player, link=link, may_reissue=may_reissue
     )
+
+
+@game_page
+@needs(RUN)
+def attempts(request: HttpRequest, game: Game, player_id: UUID) -> HttpResponse:
+    """For whoever must decide whether to grant an item."""
+    player = get_object_or_404(game.players, pk=player_id)
+    title, recent = f"{_('Recent attempts')}: {player}", player.attempts.order_by("-pk")[:RECENT]
+    return show(request, "crew/attempts.html", title, attempts=recent)

@@ -51,7 +51,8 @@ def test_the_list_and_its_filter_use_plain_words(admin, player, grant):
     grant(player)
     assert '<a href="?kind=bag.granted">Item given to a player</a>' in admin.text(HISTORY)
     assert column(admin.text(f"{HISTORY}?kind=bag.granted"), "happened") == ["Item given to a player"]
-    assert "bag.granted" in admin.text("/admin/history.csv")
+    sheet = admin.text("/admin/history.csv")
+    assert "Item given to a player" in sheet and not any(raw in sheet for raw in ("bag.granted", "{", "entry"))
 
 
 @pytest.mark.parametrize("deleted", [False, True])

@@ -1,5 +1,6 @@
 """For the systems' invariants and scores, which read the history."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -9,11 +10,14 @@ from uuid import UUID
 
 from django.db.models import Count, Func, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Replace
+from django.utils.translation import gettext as _
 
 from world.models import Event, Game
 
 ROWS_A_FETCH = 5000
 SUSPECTS_A_READ = 400
+FOR_THE_SERVER = {"recipients", "marker", "alarm", "check_in"}
+AN_ID = re.compile("[0-9a-f]{8}-?(?:[0-9a-f]{4}-?){3}[0-9a-f]{12}")
 
 
 def in_flat_memory(rows: QuerySet[Any], *columns: Any) -> Iterator[Any]:
@@ -91,3 +95,19 @@ def count_of(kind: str) -> Callable[[Game], Mapping[UUID, int]]:
         return {player_id: count for player_id, count in counts if player_id}
 
     return count
+
+
+def details_text(data: Mapping[str, Any]) -> str:
+    """An event's data for a reader: "amount: 5; reason: Flag". Ids say nothing to one."""
+    told = ((name, _in_words(value)) for name, value in data.items() if name not in FOR_THE_SERVER)
+    return "; ".join(f"{name.replace('_', ' ')}: {words}" for name, words in told if words)
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return details_text({name: one for name, one in value.items() if not AN_ID.fullmatch(name)})
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(_in_words, value)))
+    if value is None or isinstance(value, bool):
+        return _("yes") if value else ""
+    return "" if AN_ID.fullmatch(text := str(value)) else text

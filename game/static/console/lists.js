@@ -24,12 +24,17 @@ const entry = (key, ...content) =>
     ...content,
   );
 
+/** Such as their death or their call: the player's own card tells of it. @param {import("./state.js").Row} [row] */
+const isOfAPlayer = (row) => Boolean(row && state.rows.get(`player:${row.playerId}`)?.name === row.name);
+
 function search() {
   const words = /** @type {HTMLInputElement} */ (byId("search")).value.trim().toLowerCase();
   const found = words
     ? [...state.rows].filter(
         ([, row]) =>
-          passesFilter(row) && (row.name.toLowerCase().includes(words) || row.id.startsWith(words)),
+          !isOfAPlayer(row) &&
+          passesFilter(row) &&
+          (row.name.toLowerCase().includes(words) || row.id.startsWith(words)),
       )
     : [];
   const items = found
@@ -79,11 +84,14 @@ function listTrouble() {
     ?.replaceChildren(...items);
 }
 
+/** A label may be "Ghost: hit" or "Ghost → Wolf: Medkit". @param {string} label @param {string} name */
+const names = (label, name) => label.split(/: | → /).includes(name);
+
 /** Whom it was for, unless the line names them anyway. @param {import("./state.js").Happening} happening */
 function whom({ to, playerId, label, by }) {
-  if (to) return `→ ${to} `;
+  if (to) return !names(label, to) && `→ ${to} `;
   const name = state.rows.get(`player:${playerId}`)?.name;
-  return name && name !== by && name !== label && `(${name}) `;
+  return name && name !== by && !names(label, name) && `(${name}) `;
 }
 
 function listFeed() {
@@ -93,7 +101,9 @@ function listFeed() {
     timeZone: state.game?.timeZone,
   });
   const items = state.feed.map((happening) => {
-    const { at, label, by, key } = happening;
+    const { at, label, by, to, playerId } = happening;
+    const row = state.rows.get(happening.key);
+    const key = playerId && (!row || isOfAPlayer(row)) ? `player:${playerId}` : happening.key;
     const what = EVENT_LABELS[happening.what] ?? happening.what;
     return h(
       "li",
@@ -105,7 +115,7 @@ function listFeed() {
         h("b", {}, what),
         ` ${label} `,
         whom(happening),
-        by && h("span", { class: "quiet" }, `· ${by}`),
+        Boolean(by && by !== to && !names(label, by)) && h("span", { class: "quiet" }, `· ${by}`),
       ),
     );
   });

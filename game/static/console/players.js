@@ -1,11 +1,11 @@
 // Players on the console's map.
 import { ask } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
-import { call } from "./api.js";
+import { call, slug } from "./api.js";
 import { cardLink, dropDown, grantItem, labelled, takeItem } from "./commands.js";
 import { sendMessage } from "./messages.js";
 import { giveMoney, moneyText } from "./money.js";
-import { addKind, command, editLink } from "./registry.js";
+import { addKind, command, editLink, may } from "./registry.js";
 import { state } from "./state.js";
 import { allTeams } from "./teams.js";
 
@@ -63,7 +63,9 @@ export function addPlayers() {
         state.game?.hasMoney && command("run", gettext("Give money"), () => giveMoney(row.id)),
         allTeams().length > 0 && command("run", gettext("Change team"), () => changeTeam(row.id)),
         cardLink(row),
-        editLink(row, gettext("Recent attempts")),
+        may("run") &&
+          h("a", { href: `/admin/attempts/${row.id}/?_game=${slug}` }, gettext("Recent attempts")),
+        editLink(row),
       ],
     }),
   });

@@ -251,6 +251,7 @@ def test_every_page_as_every_role(walk, role, as_role):
         "check-in",
         "cards",
         "player-card",
+        "attempts",
         "push-warning",
         "connection",
         "invitations",

@@ -9,7 +9,7 @@ import { termsView } from "./terms.js";
  */
 
 const POLL_MS = 1000;
-const REMEMBERED = `counter ${slug}`;
+const [REMEMBERED, OPEN_OFFER] = [`counter ${slug}`, `open offer ${slug}`];
 
 const currency = byId("console").dataset.currency ?? "";
 const chosen = /** @type {HTMLSelectElement} */ (byId("trader"));
@@ -101,6 +101,7 @@ async function follow(customer, order, deal) {
       : gettext("No answer from the server. They may have confirmed already.");
     if (!now || now.state === "open") return;
     watchedId = "";
+    sessionStorage.removeItem(OPEN_OFFER);
     if (now.state !== "done") return lookAgain(customer, order, whyOver(now));
     const balance = fill(gettext("Their balance: %(money)s"), { money: `${now.money} ${currency}`.trim() });
     byId("outcome").replaceChildren(
@@ -121,6 +122,8 @@ async function follow(customer, order, deal) {
   );
   showOnly("waiting");
   watchedId = deal.id;
+  // The player can still confirm it after a reload.
+  sessionStorage.setItem(OPEN_OFFER, JSON.stringify([customer, order, deal]));
   take(deal);
   while (watchedId === deal.id) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
@@ -132,3 +135,8 @@ const last = localStorage.getItem(REMEMBERED);
 if (last && [...chosen.options].some(({ value }) => value === last)) chosen.value = last;
 chosen.addEventListener("change", () => localStorage.setItem(REMEMBERED, chosen.value));
 byId("scan-customer").addEventListener("click", () => scanPlayer(identify));
+const [customer, order, deal] = JSON.parse(sessionStorage.getItem(OPEN_OFFER) ?? "[]");
+if (deal)
+  call("GET", `counter/deals/${deal.id}`).then((now) =>
+    now ? follow(customer, order, now) : sessionStorage.removeItem(OPEN_OFFER),
+  );

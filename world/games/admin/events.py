@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from world.admin.base import ReadOnlyAdmin
+from world.engine.history import details_text
 from world.engine.systems import event_label
 from world.models import Event, Game
 from world.sessions.current_game import current_game
@@ -32,7 +33,7 @@ class KindFilter(admin.SimpleListFilter):
 @admin.register(Event)
 class EventAdmin(ReadOnlyAdmin[Event]):
     list_display = ("time", "happened", "label", "player", "actor", "number")
-    fields = ("number", "time", "happened", "label", "player", "actor", "data")
+    fields = ("number", "time", "happened", "label", "player", "actor", "details")
     list_filter = (KindFilter,)
     # Shows the search box; `get_search_results` does the searching.
     search_fields = ("label", "actor")
@@ -52,6 +53,10 @@ class EventAdmin(ReadOnlyAdmin[Event]):
     @admin.display(description=_("what happened"), ordering="kind")
     def happened(self, event: Event) -> str:
         return event_label(event.kind)
+
+    @admin.display(description=_("details"))
+    def details(self, event: Event) -> str:
+        return details_text(event.data)
 
     @admin.display(description=_("player"))
     def player(self, event: Any) -> str:
