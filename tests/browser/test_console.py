@@ -63,6 +63,7 @@ def test_a_gm_runs_a_game_with_two_players(server, chromium):
     expect(console.locator("tr", has_text="Held by someone else")).to_contain_text(MARKUP)
     console.set_viewport_size({"width": 390, "height": 844})
     assert console.locator(".panel:has(.attempts)").evaluate("box => box.scrollWidth <= box.clientWidth")
+    console.goto(console.url.replace("/attempts/", "/world/player/").replace("/?", "/change/?"))
     console.get_by_role("button", name="Issue a new join link").click()
     console.click("[name=sure]")
     expect(second.page.get_by_role("heading", name="Join the game")).to_be_visible()

@@ -71,7 +71,7 @@ def test_a_server_finishes_what_a_kill_left(database, tmp_path, request):
 
         def history():
             rows = list(csv.reader(server.http.get("/admin/history.csv", headers=cookie).text.splitlines()))
-            return rows[-1][2] == "Positions erased" and rows[1:]
+            return rows[-1][2] == "Players' positions erased" and rows[1:]
 
         rows = wait_until(history, "the erasing")
         assert [int(row[0]) for row in rows] == list(range(1, len(rows) + 1)) and len(rows) > 1100
