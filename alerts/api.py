@@ -1,8 +1,10 @@
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NotRequired
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.utils.cache import add_never_cache_headers
 from ninja import Query, Router
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -30,6 +32,8 @@ from world.api.schemas import (
     Whole,
 )
 from world.models import LastPosition
+from world.players.queries import details_of
+from world.players.rules import USUAL_DETAILS
 
 gm_router, player_router = Router(tags=["Alerts"]), Router(tags=["Alerts"])
 
@@ -80,6 +84,11 @@ class AlertOut(TypedDict):
     closedAt: datetime | None
     unseen: bool
     over: bool
+
+
+class ListedAlert(AlertOut):
+    # Of a call, and only for owners and marshals.
+    details: NotRequired[dict[str, str]]
 
 
 class AlertFilter(Paging):
@@ -145,12 +154,20 @@ def withdraw_call(request: PlayerRequest, body: LateBody = JUST_NOW) -> Done:
     return DONE
 
 
-@gm_router.get("alerts", response=Page[AlertOut])
+@gm_router.get("alerts", response=Page[ListedAlert])
 @needs(LOOK)
-def list_alerts(request: GmRequest, query: Query[AlertFilter]) -> Page[AlertOut]:
-    """Newest first."""
-    alerts = with_positions(Alert.objects.filter(game=request.auth.game))
-    return query.page(alerts.filter(state=query.state) if query.state else alerts, show_alert)
+def list_alerts(request: GmRequest, response: HttpResponse, query: Query[AlertFilter]) -> Page[ListedAlert]:
+    """Newest first. For owners and marshals, a call has the caller's `details`."""
+
+    def show(alert: Alert) -> ListedAlert:
+        shown: ListedAlert = {**show_alert(alert)}
+        if alert.kind == Alert.Kind.SOS and request.auth.role.may(RUN):
+            shown["details"] = {key: text for key, text in details_of(alert.player).items() if key in USUAL_DETAILS}
+        return shown
+
+    add_never_cache_headers(response)
+    alerts = with_positions(Alert.objects.filter(game=request.auth.game)).select_related("player__details")
+    return query.page(alerts.filter(state=query.state) if query.state else alerts, show)
 
 
 @gm_router.post("alerts/{uuid:alert_id}/take", response=AlertOut)

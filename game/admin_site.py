@@ -26,6 +26,7 @@ PAGES = [
 CONSOLE_PAGES = [
     ("check-in/", "game.files.check_in.check_in_page", "check-in"),
     ("connection/", "game.https.connection.connection_page", "connection"),
+    ("check-in/details/", "game.files.check_in.desk", "desk"),
     ("check-in/cards/", "game.files.check_in.cards", "cards"),
     ("check-in/cards/<uuid:player_id>/", "game.console.player_card.player_card", "player-card"),
     ("scores/", "game.console.scores.scoreboard", "scoreboard"),

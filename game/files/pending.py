@@ -1,12 +1,15 @@
 """Keeps uploads between their preview and the confirmation, where every web process can find them."""
 
+import base64
 import secrets
 import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 
+from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
 
 from world.files.pieces import KEEP_SECONDS, is_ticket
@@ -40,6 +43,34 @@ def look(game: Game, ticket: str) -> list[File]:
         return _read(_folder(game, ticket)) if is_ticket(ticket) else []
     except OSError:
         return []
+
+
+def keep_sealed(game: Game, files: Sequence[File]) -> str:
+    """For personal data. Only the ticket holds the key, so a preview that is abandoned leaves nothing to read."""
+    key = new_ticket()
+    seal = _cipher(key).encrypt
+    return keep(game, [File("", seal(file.name.encode() + b"\0" + file.content)) for file in files]) + key
+
+
+def look_sealed(game: Game, ticket: str) -> list[File]:
+    kept, key = _halves(ticket)
+    try:
+        opened = [_cipher(key).decrypt(file.content).partition(b"\0") for file in look(game, kept)]
+    except InvalidToken:
+        return []
+    return [File(name.decode(), content) for name, _, content in opened]
+
+
+def discard_sealed(game: Game, ticket: str) -> None:
+    discard(game, _halves(ticket)[0])
+
+
+def _halves(ticket: str) -> tuple[str, str]:
+    return ticket[: len(ticket) // 2], ticket[len(ticket) // 2 :]
+
+
+def _cipher(key: str) -> Fernet:
+    return Fernet(base64.urlsafe_b64encode(sha256(key.encode()).digest()))
 
 
 @contextmanager

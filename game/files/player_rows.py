@@ -2,27 +2,27 @@
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterator
-from io import BytesIO, StringIO
+from io import StringIO
 from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from game.files.places import delimited, xlsx
-from game.files.places.collector import Collector, label
+from game.files.places import delimited
+from game.files.places.collector import Collector
 from game.files.places.columns import HEAD_ROWS, MAX_COLUMNS, Row
+from game.files.places.workbooks import choose_sheet, is_workbook, read_sheets
 from game.files.player_columns import find_headings
 from world.files.text import File, check_size, decode
 
 MAX_NAMES = 5000
 _MAX_ROWS = MAX_NAMES + HEAD_ROWS
 _DELIMITERS = "\t;|,"
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b]")
-
-
-def is_workbook(file: File) -> bool:
-    return file.content.startswith(b"PK\x03\x04")
+# Joiners stay inside a word, where Persian and emoji need them.
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u3164\ufeff]"
+    r"|(?<!\S)[\u200c\u200d]++|[\u200c\u200d](?!\S)"
+)
 
 
 def is_table(file: File) -> bool:
@@ -32,10 +32,11 @@ def is_table(file: File) -> bool:
 def read_rows(file: File, collector: Collector) -> list[Row]:
     """Those that are not blank."""
     check_size(file)
-    if file.content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
+    if file.content.startswith(b"%PDF"):
         collector.refuse("", _("this is no list of names. Save it as xlsx or CSV."))
     if is_workbook(file):
-        rows = _from_workbook(file, collector)
+        sheets = read_sheets(file, collector)
+        rows = choose_sheet(sheets, lambda head: find_headings(head, is_table=True), collector).rows
     else:
         read = _from_table if is_table(file) else _from_lines
         rows = list(islice(read(decode(file), collector), _MAX_ROWS + 1))
@@ -79,24 +80,3 @@ def _delimiter(head: str) -> str:
         return max(widths, key=widths.__getitem__)
     cutting = (one for one, rows in tables.items() if 2 * sum(len(row.cells) > 1 for row in rows) > len(rows))
     return next(cutting, "\t")
-
-
-def _from_workbook(file: File, collector: Collector) -> list[Row]:
-    # Slow to load, and most check-ins never need it.
-    from openpyxl import load_workbook
-
-    xlsx.check_archive(file, collector)
-    with warnings.catch_warnings(action="ignore"), xlsx.refusing_damage(collector):
-        book = load_workbook(BytesIO(file.content), read_only=True, data_only=True, keep_links=False)
-        cells = xlsx.Cells(collector)
-        sheets = book.worksheets[: xlsx.MAX_SHEETS]
-        heads = {sheet: head for sheet in sheets if (head := list(islice(cells.rows(sheet), HEAD_ROWS)))}
-        if not heads:
-            return []
-        chosen = min(
-            heads,
-            key=lambda one: (one.sheet_state != "visible", find_headings(heads[one], is_table=True) is None),
-        )
-        if len(heads) > 1:
-            collector.note(_("The sheet “%(name)s” was read.") % {"name": label(chosen.title)})
-        return list(islice(cells.rows(chosen), _MAX_ROWS + 1))

@@ -14,8 +14,9 @@ from world.geo.geometry import Place
 # Each is 8° high, from 80° south; the last is 12°.
 _BANDS = "CDEFGHJKLMNPQRSTUVWX"
 _BAND_MARGIN_DEGREES = 0.5
-_HEMISPHERES = {"N": False, "NORTH": False, "NORD": False, "SOUTH": True, "SÜD": True}
-_ZONE = r"(?:UTM:? ?)?(?:ZONE:? ?)?([0-9]{1,2}) ?([A-ZÜ]{0,5})"
+_HEMISPHERES = dict.fromkeys("N NORTH NORTHERN NORD NÖRDLICH ПН ПІВНІЧ ПІВНІЧНА".split(), False)
+_HEMISPHERES |= dict.fromkeys("SOUTH SOUTHERN SÜD SUED SÜDLICH ПД ПІВДЕНЬ ПІВДЕННА".split(), True)
+_ZONE = r"(?:UTM:? ?)?(?:ZONE:? ?)?([0-9]{1,2}) ?([A-ZÖÜА-ЯІ]{0,8})"
 _UTM = re.compile(
     # A comma between digits is decimal.
     rf"{_ZONE}(?!(?<=[0-9]),[0-9])[ ,;]+(?:[EO]:? ?)?([0-9]{{6,8}}(?:[.,][0-9]{{1,9}})?)(?: ?M)?(?: ?[EO])?"
@@ -26,6 +27,19 @@ _MGRS = re.compile(r"(?:MGRS:? ?)?([0-9]{1,2}) ?([A-Z]) ?([A-Z]{2}) ?([0-9]+)(?:
 
 class GridError(ValueError):
     """Its text is fit to show to the person who wrote the reference."""
+
+
+def grid_of(text: str) -> str:
+    """"mgrs" or "utm", if the text has that form."""
+    plain = " ".join(text[:100].upper().split())
+    if (match := _MGRS.fullmatch(plain)) and len(match[4] + (match[5] or "")) >= 6:
+        return "mgrs"
+    return "utm" if (match := _UTM.fullmatch(plain)) and match[2] else ""
+
+
+def is_band(text: str) -> bool:
+    """Or a hemisphere."""
+    return text.upper() in (*_BANDS, *_HEMISPHERES)
 
 
 def read_grid(text: str) -> Place | None:

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -9,21 +9,25 @@ from world.actions.editing import assign, current
 from world.db import bulk
 from world.engine.batches import long_work
 from world.engine.lock import Lock, locked
-from world.models import Game, Job, Player, Team
+from world.models import Game, Job, Player, PlayerDetails, Team
 from world.money.actions import open_accounts
+from world.players.queries import details_of
+from world.players.rules import PHONE, REAL_NAME, Entrant, changed_details, free_names, pair_up, people_among
 from world.players.signals import access_ended
+from world.rules.names import name_key
 from world.teams.actions import change_team, delete_team, limited_to, teams_named
 
 PLAYERS_AT_ONCE = 200
 
 
-def create_player(*, game: Game, name: str, team: Team | None = None, by: str = "") -> Player:
+def create_player(*, game: Game, name: str, team: Team | None = None, details: Mapping[str, str | None] | None = None, by: str = "") -> Player:
     with locked(game.pk, by=by) as lock:
         player = Player(game=lock.game)
         assign(lock, player, {"name": name, "team": team})
         player.issue_token()
         open_accounts(lock, [player])
         player.save(force_insert=True)
+        _change_details(player, details or {})
         lock.emit("player.created", player, player=player)
     return player
 
@@ -37,39 +41,72 @@ class CheckIn(NamedTuple):
     waiting: list[Player]
 
 
+class Arrival(NamedTuple):
+    """What becomes of one row of a list."""
+
+    entrant: Entrant
+    player: Player
+    is_new: bool
+    # An earlier row is the same person.
+    is_repeat: bool
+    # All of the player's details, if the row adds to them.
+    details: dict[str, str]
+
+    @property
+    def is_namesake(self) -> bool:
+        return self.is_new and name_key(self.player.name) != name_key(self.entrant.name)
+
+
 def check_in(
     *, game: Game, names: list[str], teams: Mapping[str, str] | None = None, by: str = ""
 ) -> tuple[list[Player], list[str]]:
-    """Add the names that are new, or none if one is refused. Returns those players, and the other names.
+    """For bare names. Returns the new players, and the other names. `teams` has a team's name by a player's."""
+    entrants = [Entrant(name, (teams or {}).get(name, ""), callsign=name) for name in names]
+    arrivals = check_in_list(game=game, entrants=entrants, by=by)
+    return [one.player for one in arrivals if one.is_new], [one.entrant.name for one in arrivals if not one.is_new]
 
-    `teams` gives the name of a player's team by their own. A team that the game lacks is made.
+
+def check_in_list(*, game: Game, entrants: Sequence[Entrant], by: str = "") -> list[Arrival]:
+    """Add the people who are new, or none if one is refused. A team that the game lacks is made.
+
+    Those who are there already get the details that they lack. Nothing that they have is changed.
     """
     # The slow part comes before the lock, which a running game is waiting for.
-    candidates = _candidates(game, names, teams or {})
-    for player in candidates:
+    guests = _GuestList(game, entrants)
+    for player in guests.candidates:
         player.issue_token()
     job = Job(title=_("Check-in"), advice=_("Give the list again to add the rest."))
     with long_work(game.pk, job, by=by) as work:
-        lock = work.lock
-        added, known = _new_and_known(game, candidates, teams or {})
-        founded = unsaved_teams(added)
+        lock, arrivals = work.lock, guests.arrivals()
+        added = [one for one in arrivals if one.is_new]
+        founded = unsaved_teams([one.player for one in added])
         bulk.insert_all(founded)
         number = lock.game.last_event_number + len(lock.events) + 1
         for team in founded:
             lock.emit("team.created", team, check_in=number)
+        completed = [one for one in arrivals if one.details and not one.is_new]
+        _save_details(completed)
+        for one in completed:
+            lock.emit("player.details_changed", one.player, player=one.player)
         for some in work.chunks(added, PLAYERS_AT_ONCE):
-            open_accounts(lock, list(some))
-            bulk.insert_all(some)
-            for player in some:
+            players = [one.player for one in some]
+            open_accounts(lock, players)
+            bulk.insert_all(players)
+            _save_details([one for one in some if one.details])
+            for player in players:
                 lock.emit("player.created", player, player=player, check_in=number)
-    return added, known
+    return arrivals
 
 
-def preview_check_in(
-    *, game: Game, names: list[str], teams: Mapping[str, str] | None = None
-) -> tuple[list[Player], list[str]]:
-    """What `check_in` would return now. Nothing is saved."""
-    return _new_and_known(game, _candidates(game, names, teams or {}), teams or {})
+def _save_details(arrivals: Sequence[Arrival]) -> None:
+    if arrivals:
+        rows = {"player_id": [one.player.pk for one in arrivals], "values": [one.details for one in arrivals]}
+        bulk.replace_all(PlayerDetails, rows)
+
+
+def preview_check_in(*, game: Game, entrants: Sequence[Entrant]) -> list[Arrival]:
+    """What `check_in_list` would return now. Nothing is saved."""
+    return _GuestList(game, entrants).arrivals()
 
 
 def unsaved_teams(players: list[Player]) -> list[Team]:
@@ -123,33 +160,63 @@ def _undo_teams(lock: Lock, check_in_number: int) -> None:
             delete_team(team=team)
 
 
-def _candidates(game: Game, names: list[str], teams: Mapping[str, str]) -> list[Player]:
-    # A team's name has the same limits as a player's.
-    field = Player._meta.get_field("name")
-    for name in (*names, *set(teams.values())):
-        try:
-            field.clean(name, None)
-        except ValidationError as error:
-            raise ValidationError(f"“{name[:40]}”: {error.messages[0]}") from error
-    return [Player(game=game, name=name) for name in names]
+class _GuestList:
+    """A list whose names and details have been checked."""
+
+    def __init__(self, game: Game, entrants: Sequence[Entrant]) -> None:
+        self.game, self.entrants = game, entrants
+        self.people, self.places = people_among(entrants)
+        # A team's name has the same limits as a player's.
+        field = Player._meta.get_field("name")
+        teams = {one.team for one in self.people if one.team}
+        for name, details in [*((one.name, one.details) for one in self.people), *((team, {}) for team in teams)]:
+            try:
+                field.clean(name, None)
+                changed_details({}, details)
+            except ValidationError as error:
+                raise ValidationError(f"“{name[:40]}”: {error.messages[0]}") from error
+        self.candidates = [Player(game=game) for _person in self.people]
+
+    def arrivals(self) -> list[Arrival]:
+        """One for each row."""
+        present = list(self.game.players.select_related("details", "team"))
+        pairs = pair_up(self.people, [_as_entrant(player) for player in present])
+        new = {at: person for at, person in enumerate(self.people) if at not in pairs}
+        names = free_names((person.name for person in new.values()), (player.name for player in present))
+        sides = [person.team for person in new.values() if person.team]
+        teams = teams_named(self.game, sides) if sides else {}
+        for (at, person), name in zip(new.items(), names, strict=True):
+            self.candidates[at].name, self.candidates[at].team = name, teams.get(person.team)
+        arrivals, seen = [], set()
+        for entrant, at in zip(self.entrants, self.places, strict=True):
+            player, person = self.candidates[at] if at in new else present[pairs[at]], self.people[at]
+            if at in seen:
+                arrivals.append(Arrival(entrant, player, is_new=False, is_repeat=True, details={}))
+                continue
+            seen.add(at)
+            had = {} if at in new else details_of(player)
+            details = changed_details(had, {key: text for key, text in person.details.items() if not had.get(key)})
+            arrivals.append(Arrival(person, player, at in new, False, {} if details == had else details))
+        return arrivals
 
 
-def _new_and_known(
-    game: Game, candidates: list[Player], teams: Mapping[str, str]
-) -> tuple[list[Player], list[str]]:
-    taken = {name.casefold() for name in game.players.values_list("name", flat=True)}
-    added, known = [], []
-    for player in candidates:
-        if player.name.casefold() in taken:
-            known.append(player.name)
-        else:
-            taken.add(player.name.casefold())
-            added.append(player)
-    sides = [(player, teams[player.name]) for player in added if player.name in teams]
-    found = teams_named(game, (name for _player, name in sides)) if sides else {}
-    for player, name in sides:
-        player.team = found[name]
-    return added, known
+def _as_entrant(player: Player) -> Entrant:
+    details, team = details_of(player), player.team.name if player.team else ""
+    return Entrant(player.name, team, real_name=details.get(REAL_NAME, ""), phone=details.get(PHONE, ""))
+
+
+def _change_details(player: Player, changes: Mapping[str, str | None]) -> bool:
+    if not changes:
+        return False
+    row = PlayerDetails.objects.filter(player=player).first()
+    had = row.values if row else {}
+    if (details := changed_details(had, changes)) == had:
+        return False
+    if details:
+        PlayerDetails(player_id=player.pk, values=details).save()
+    elif row:
+        row.delete()
+    return True
 
 
 def rename_player(*, player: Player, name: str, by: str = "") -> Player:
@@ -162,13 +229,17 @@ def rename_player(*, player: Player, name: str, by: str = "") -> Player:
 
 
 def update_player(*, player: Player, by: str = "", **values: Any) -> Player:
-    """Their `name`, their `team` or both, all or nothing."""
+    """Their `name`, `team` and `details`, all or nothing. Details that are not named stay."""
     with locked(player.game_id, by=by) as lock:
         if "name" in values:
             rename_player(player=player, name=values["name"])
         if "team" in values:
             change_team(player=player, team=values["team"])
-        return current(lock, player)
+        player = current(lock, player)
+        if _change_details(player, values.get("details", {})):
+            # Observers read the history, so it says neither which nor how.
+            lock.emit("player.details_changed", player, player=player)
+        return player
 
 
 def revoke_access(*, player: Player, by: str = "") -> None:

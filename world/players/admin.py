@@ -16,6 +16,7 @@ from world.admin.unused import unused_fields
 from world.models import Game, Player, Team
 from world.money.admin import unused_money_fields
 from world.players import actions
+from world.players.queries import real_names_of_namesakes
 from world.sessions.current_game import current_game
 from world.surfaces.views import spreadsheet
 from world.teams import actions as teams
@@ -63,8 +64,9 @@ def _used(names: Any, request: Any) -> list[str]:
 def cards_page(request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse:
     with_links = [player for player in chosen.select_related("team").order_by("name") if player.join_path]
     join_url = public_url(request, reverse("join-by-code"))
+    real_names = real_names_of_namesakes(current_game(request))
     context = {
-        "cards": ((player, link_with_qr(request, player.join_path)) for player in with_links),
+        "cards": ((one, link_with_qr(request, one.join_path), real_names.get(one.pk)) for one in with_links),
         "join_url": join_url,
         "is_local_link": is_local_link(request),
     }

@@ -8,6 +8,7 @@ PLAYERS = System(
     event_labels={
         "player.created": _("Player added"),
         "player.deleted": _("Player deleted"),
+        "player.details_changed": _("Player's details changed"),
         "player.reissued": _("New join link issued"),
         "player.renamed": _("Player renamed"),
         "player.revoked": _("Player's access revoked"),

@@ -15,6 +15,8 @@ import {
   h,
   may,
   nearestCrew,
+  personalLines,
+  read,
   serverNow,
   showOnConsole,
   state,
@@ -30,6 +32,30 @@ const panel = h("section", { id: "alerts", "aria-label": gettext("Alerts"), hidd
 const drawn = new Map();
 /** @type {Row[]} */
 let alerts = [];
+
+const REREAD_MS = 30_000;
+const RETRY_MS = 2000;
+/** @type {Map<string, {box: HTMLElement, text: string, dueAt: number}>} By the call's id. */
+const callers = new Map();
+
+/** Observers share the socket, so each page asks for itself. @param {Row} alert */
+function callerBox(alert) {
+  if (!alert.isCall || !may("run")) return null;
+  const known = callers.get(alert.id) ?? { box: h("div", { class: "caller" }), text: "", dueAt: 0 };
+  callers.set(alert.id, known);
+  if (performance.now() >= known.dueAt) {
+    known.dueAt = Infinity;
+    read(`players/${alert.playerId}`).then((player) => {
+      known.dueAt = performance.now() + (player ? REREAD_MS : RETRY_MS);
+      if (!player && !known.text)
+        known.box.replaceChildren(h("p", {}, gettext("Their phone and medical note have not loaded yet.")));
+      if (!player || known.text === JSON.stringify(player.details)) return;
+      known.text = JSON.stringify(player.details);
+      known.box.replaceChildren(...personalLines(player.details));
+    });
+  }
+  return known.box;
+}
 
 /** @param {number} moment */
 const ago = (moment) => fill(gettext("%(time)s ago"), { time: clockText((serverNow() - moment) / 1000) });
@@ -113,6 +139,7 @@ function actions(alert) {
 function itemOf(alert) {
   const hasPlace = Boolean(lastSeen(alert).place);
   const look = JSON.stringify([headline(alert), alert.updateCount, alert.state, hasPlace]);
+  const callersDetails = callerBox(alert);
   let shown = drawn.get(alert.id);
   if (shown?.look !== look) {
     const where = h("p", { class: "where" });
@@ -133,6 +160,7 @@ function itemOf(alert) {
         ...texts(alert)
           .reverse()
           .map((text) => h("p", { class: "words" }, text)),
+        callersDetails,
         where,
         nearest,
       ),

@@ -1,4 +1,4 @@
-"""Opens the zip archive of a KMZ or xlsx file, once it is known to unpack to a bearable size."""
+"""Opens the zip archive of a KMZ, XLSX or ODS file, once it is known to unpack to a bearable size."""
 
 import zlib
 from io import BytesIO

@@ -8,12 +8,13 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from game.files.places.collector import Collector, label
+from game.files.places.column_values import position_role, zone_roles
 from game.files.places.parts import WKT_START
 from game.files.places.vocabulary import POSITION_ROLES, SKIP, ZONE_ROLES, column_roles, role_of
 from world.files.checking import shown
 from world.geo.coordinates import CoordinateError, parse_coordinate
 from world.geo.geometry import Place
-from world.geo.map_links import find_link
+from world.geo.grids import grid_of
 
 # How far down a header is looked for, and how many rows a guess is tried on.
 HEAD_ROWS = 50
@@ -53,11 +54,45 @@ def find_header(head: Sequence[Row]) -> int | None:
         candidate = [role_of(cell)[0] for cell in row.cells[:MAX_COLUMNS]]
         if _has_position(candidate) and candidate != roles:
             found, roles = index, candidate
+    return _header_above_positions(head) if found is None else found
+
+
+def _header_above_positions(head: Sequence[Row]) -> int | None:
+    for index, row in enumerate(head):
+        if columns := [column for column, cell in enumerate(row.cells[:MAX_COLUMNS]) if position_role(cell)]:
+            above = head[index - 1].cells if index else []
+            is_header = len(above) >= len(row.cells) and above[columns[0]]
+            return index - 1 if is_header and not any(map(looks_like_position, above)) else None
+    return None
+
+
+def _roles_by_values(header: list[str], rows: Sequence[Row], collector: Collector) -> dict[int, str]:
+    """For the columns whose headings are unknown."""
+    roles, found = [role_of(cell)[0] for cell in header], dict[int, str]()
+    unknown = [column for column, role in enumerate(roles) if role == SKIP]
+    if not _has_position(roles):
+        first = {column: rows[0].cells[column] for column in unknown if column < len(rows[0].cells)}
+        positions = [column for column, cell in first.items() if position_role(cell)]
+        found = {column: position_role(first[column]) for column in positions}
+        texts = [column for column, cell in first.items() if cell and not looks_like_position(cell)]
+        if "name" not in roles:
+            found |= dict.fromkeys([column for column in texts if column not in found][:1], "name")
+    elif not collector.options.crs and _is_in_meters(roles, rows):
+        found = zone_roles(roles, unknown, [row.cells for row in rows])
+    for column, role in found.items():
+        if role not in (SKIP, roles[column]):
+            words = {"heading": label(header[column]), "role": role}
+            collector.note(_("By its values, the column “%(heading)s” was read as %(role)s.") % words)
     return found
 
 
+def _is_in_meters(roles: Sequence[str], rows: Sequence[Row]) -> bool:
+    eastings = (cell for row in rows for cell, role in zip(row.cells, roles, strict=False) if role == "x")
+    return any(map(METERS.match, eastings))
+
+
 def looks_like_position(cell: str) -> bool:
-    return bool(_NUMERIC.match(cell) or WKT_START.match(cell) or find_link(cell))
+    return bool(_NUMERIC.match(cell) or WKT_START.match(cell) or position_role(cell))
 
 
 def choose_layout(head: Sequence[Row], collector: Collector) -> Layout:
@@ -68,8 +103,12 @@ def choose_layout(head: Sequence[Row], collector: Collector) -> Layout:
         return _without_header(head, collector)
     header = head[index].cells
     ranked = [role_of(cell) for cell in header]
+    for column, role in _roles_by_values(header, head[index + 1 :], collector).items():
+        ranked[column] = role, ranked[column][1]
     roles = [SKIP] * len(header)
     needed = _one_position([role for role, _rank in ranked], head[index + 1 :], collector)
+    if not _has_position(needed):
+        raise _ask(head[index:], collector, _("no header says which columns are latitude and longitude."))
     for role in dict.fromkeys(role for role, _rank in ranked if role != SKIP):
         rivals = sorted((rank, column) for column, (other, rank) in enumerate(ranked) if other == role)
         if role in ("utm", "mgrs", *ZONE_ROLES) and role not in needed:
@@ -108,10 +147,9 @@ def _one_position(roles: list[str], rows: Sequence[Row], collector: Collector) -
     """Keeps one way to give a point. WKT stays beside it, for the areas."""
     ways = [{"lat", "lng"}, {"latlng"}, {"lnglat"}]
     grids = [{"utm"}, {"mgrs"}]
-    eastings = (cell for row in rows for cell, role in zip(row.cells, roles, strict=False) if role == "x")
     if collector.options.crs:
         ways = [{"x", "y"}, *ways, *grids]
-    elif any(map(METERS.match, eastings)):
+    elif _is_in_meters(roles, rows):
         ways += [{"x", "y", *ZONE_ROLES}, {"x", "y", "utm_zone"}, *grids, {"x", "y"}]
     else:
         # Beside degrees, a "Zone" is the GM's own.
@@ -170,6 +208,8 @@ def _guess(first: Row, rows: Sequence[Row], collector: Collector) -> list[str] |
     if shapes := [column for column, cell in enumerate(first.cells) if WKT_START.match(cell)]:
         roles[shapes[0]] = "wkt"
         return roles if len(shapes) == 1 else []
+    if whole := {column: role for column, cell in enumerate(first.cells) if (role := grid_of(cell))}:
+        return [whole.get(column, SKIP) for column in range(len(roles))] if len(whole) == 1 else []
     numeric = [
         column for column, cell in enumerate(first.cells) if _NUMERIC.match(cell) and _FRACTIONAL.search(cell)
     ]

@@ -13,7 +13,7 @@ from game.files.places.found import Found, ReadOptions
 from game.files.places.geojson import read_geojson
 from game.files.places.gpx import read_gpx
 from game.files.places.kml import read_kml, read_kmz
-from game.files.places.xlsx import read_xlsx
+from game.files.places.workbooks import read_workbook
 from world.files.text import File, check_size
 
 __all__ = ["SUFFIXES", "ColumnsNeeded", "read_places"]
@@ -28,7 +28,9 @@ _READERS: dict[str, Callable[[File, Collector], None]] = {
     ".csv": read_delimited,
     ".tsv": read_delimited,
     ".txt": read_delimited,
-    ".xlsx": read_xlsx,
+    ".xlsx": read_workbook,
+    ".xls": read_workbook,
+    ".ods": read_workbook,
 }
 SUFFIXES = tuple(_READERS)
 

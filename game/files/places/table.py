@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice, pairwise
 
 from django.utils.translation import gettext as _
@@ -23,11 +24,12 @@ from game.files.places.values import BadValue, read_number
 from game.files.places.vocabulary import POSITION_ROLES, SKIP, role_of
 from world.geo.coordinates import parse_coordinate, parse_pair
 from world.geo.geometry import Place
-from world.geo.grids import from_utm
+from world.geo.grids import GridError, from_utm
 
 # The most lines that one row is put together from.
 _MAX_PIECES = 20
 _TOTALS = {"total", "totals", "sum", "average", "summe", "gesamt", "ergebnis", "разом", "всього", "усього"}
+_HEMISPHERE = re.compile(r"hemisph|halbkugel|півкул|^n ?/ ?s$", re.IGNORECASE)
 _ZERO = re.compile(r"0(?:[.,]0+)?")
 _ESCAPED = re.compile(r"'[=+\-@'\t\r\n]")
 _CUT_AT_COMMAS = re.compile(r"-?\d{1,3},\d{2,},-?\d{1,3},\d{2,}")
@@ -99,6 +101,8 @@ class _RowReader:
         self.width = max(len(layout.header), len(layout.roles)) if layout.header and delimiter else None
         headers = [role_of(cell)[0] for cell in layout.header or ()]
         self.is_ours = bool(delimiter) and "zonekeeper_role" in (*self.columns, *headers)
+        # Under such a heading, "S" is never the band in the north.
+        self.has_hemispheres = any(map(_HEMISPHERE.search, layout.header or ()))
         self.has_commas = delimiter == ","
         collector.dots_may_group = delimiter == ";" and not self.is_ours
         self.locate = locator(collector.options.crs, collector)
@@ -163,20 +167,25 @@ class _RowReader:
         if _ZERO.fullmatch(x) and _ZERO.fullmatch(y):
             return NOWHERE
         if "utm_zone" in fields:
-            return from_utm(self._zone(fields), _meters("x", x), _meters("y", y))
+            return self._from_utm(fields, _meters("x", x), _meters("y", y))
         if self.locate is not from_degrees or ("x" in fields and METERS.match(x)):
             return self.locate(read_number("x", x), read_number("y", y))
         return Place(parse_coordinate(y, "latitude"), parse_coordinate(x, "longitude"))
 
-    def _zone(self, fields: dict[str, str]) -> str:
+    def _from_utm(self, fields: dict[str, str], x: float, y: float) -> Place:
         # A spreadsheet may give a whole number decimals.
         zone = re.sub(r"[.,]0+$", "", fields["utm_zone"])
         if not zone.isdigit():
-            return zone
-        if "utm_band" in fields:
-            return zone + fields["utm_band"]
+            return from_utm(zone, x, y)
+        if (band := fields.get("utm_band")) is not None:
+            return from_utm(zone + ("SOUTH" if self.has_hemispheres and band.upper() == "S" else band), x, y)
+        with suppress(GridError):
+            is_near, south = self.collector.options.is_near_field, from_utm(f"{zone}SOUTH", x, y)
+            if is_near and is_near(south):
+                self.collector.note(_("The UTM zones have no band. They were read as south, like the field."))
+                return south
         self.collector.note(_("The UTM zones have no band, so they were read as north of the equator."))
-        return f"{zone}N"
+        return from_utm(f"{zone}N", x, y)
 
 
 def _meters(key: str, text: str) -> float:

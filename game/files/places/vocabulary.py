@@ -25,7 +25,7 @@ _HEADERS = {
     "y": "northing hochwert nordwert y ycoord pointy utmnorth utmnorthing utmn utmy utmnord utmhochwert",
     "utm": "utm utmcoordinates utmkoordinaten utmposition координатиutm",
     "utm_zone": "utmzone zoneutm зонаutm gridzone zonenumber zone зона",
-    "utm_band": "utmband latitudeband zoneletter band hemisphere",
+    "utm_band": "utmband latitudeband zoneletter band hemisphere hemisphäre halbkugel півкуля",
     "mgrs": "mgrs utmref usng mgrscoordinates mgrskoordinaten mgrsgrid координатиmgrs",
 }
 _MARK = "zonekeeper_role"

@@ -40,6 +40,9 @@ class Command(GameCommand):
             "--columns", default="", metavar="ROLES", help="a table's columns in order, such as name,lat,lng"
         )
         parser.add_argument(
+            "--keep", metavar="HEADINGS", help="the columns to keep as players' details, such as Name,Phone,Paid"
+        )
+        parser.add_argument(
             "--crs", default="", help="the system of projected coordinates, such as EPSG:25832"
         )
         parser.add_argument(
@@ -78,7 +81,10 @@ class Command(GameCommand):
                 if choices.start or choices.only_layers:
                     raise ValidationError(_("A list of players has no layers and no start."))
                 lists = [open_file(path, choices.encoding) for path in paths]
-                summary = import_players(find_game(game), lists, columns=columns, by=ACTOR, dry_run=dry_run)
+                keep = None if options["keep"] is None else list(filter(None, options["keep"].split(",")))
+                summary = import_players(find_game(game), lists, columns=columns, keep=keep, by=ACTOR, dry_run=dry_run)
+            elif options["keep"] is not None:
+                raise ValidationError(_("--keep is only for a list of players."))
             else:
                 summary = formats.import_files(
                     find_game(game), paths, choices, by=ACTOR, dry_run=dry_run, progress=progress

@@ -8,6 +8,7 @@ export { call, read, slug } from "./api.js";
 export { dropDown, labelled, move, remove } from "./commands.js";
 export { nearestCrew } from "./crew.js";
 export { lookOf, timeText } from "./looks.js";
+export { personalLines } from "./personal-details.js";
 export { scanPlayer } from "./player-scanner.js";
 export {
   addKind,

@@ -3,6 +3,7 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from game.files.player_columns import ROLES
 from tests.support.admin import Admin, form_values
 
 PAGE = "/admin/check-in/"
@@ -23,7 +24,7 @@ def upload(admin, content):
 
 def add(admin, preview, **changes):
     digest = re.search(r'name="add" value="(\w+)', preview.text)[1]
-    roles = re.findall(r'value="(skip|callsign|name|first|last|team)" selected', preview.text)
+    roles = re.findall(f'value="({"|".join(ROLES)})" selected', preview.text)
     return admin.post(PAGE, form_values(preview.text) | {"add": digest, "columns": roles} | changes)
 
 

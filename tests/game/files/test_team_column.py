@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from game.files.players import import_players, read_roster, teams_in
+from game.files.players import import_players, read_roster
 from tests.game.files.test_check_in_page import add, upload
 from tests.support.admin import Admin
 from world.files.text import File
@@ -13,6 +13,10 @@ from world.teams.actions import create_team
 
 def table(text):
     return File("list.csv", text.encode())
+
+
+def teams_in(roster):
+    return {one.name: one.team for one in roster.entrants if one.team}
 
 
 def sides(game):
@@ -37,17 +41,17 @@ def sides(game):
     ],
 )
 def test_the_column_is_found(heading):
-    assert teams_in([read_roster(table(f"{heading},Name\nRed,Ann\n-,Bob\n,Cy"))]) == {"Ann": "Red"}
+    assert teams_in(read_roster(table(f"{heading},Name\nRed,Ann\n-,Bob\n,Cy"))) == {"Ann": "Red"}
 
 
 def test_a_faction_goes_before_a_club_and_a_leader_is_no_team():
-    assert teams_in([read_roster(table("Name,Team,Faction\nAnn,Club,Duty"))]) == {"Ann": "Duty"}
-    assert teams_in([read_roster(table("Name,Team leader\nAnn,Bob"))]) == {}
+    assert teams_in(read_roster(table("Name,Team,Faction\nAnn,Club,Duty"))) == {"Ann": "Duty"}
+    assert teams_in(read_roster(table("Name,Team leader\nAnn,Bob"))) == {}
 
 
 @pytest.mark.parametrize("columns", [["team", "name"], ["Name", "Team"]])
 def test_it_can_be_chosen(columns):
-    assert teams_in([read_roster(table("Team,Name\nRed,Ann"), columns)]) == {"Ann": "Red"}
+    assert teams_in(read_roster(table("Team,Name\nRed,Ann"), columns)) == {"Ann": "Red"}
 
 
 def test_the_preview_names_new_teams_and_the_cards_carry_them(game, player):

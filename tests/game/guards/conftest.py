@@ -21,6 +21,9 @@ from world.messages.actions.messages import send_message
 from world.models import Schedule
 
 SECRET = "Classified"
+# In every detail of a player, and nowhere else.
+PERSONAL = "Confidential"
+DETAILS = dict.fromkeys(("realName", "phone", "emergencyContact", "medical", f"{PERSONAL} box"), PERSONAL)
 
 
 @pytest.fixture
@@ -40,6 +43,7 @@ def furnished(clock, game, gm_api, player):
     entry, collectible = give(player, SECRET), make_collectible(game)
     make_rule(game, 20, 21, minutes=5)
     ok(gm_api.post("players", name=SECRET))
+    ok(gm_api.patch(f"players/{player.pk}", details=DETAILS))
     ok(gm_api.post(f"players/{player.pk}/money", amount=5, reason=SECRET))
     ok(gm_api.post("pools", name=SECRET))
     ok(gm_api.post("schedules", name=SECRET, ranges=[{"start": "22:00", "end": "23:00", "delayMinutes": 5}]))

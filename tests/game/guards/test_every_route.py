@@ -10,7 +10,7 @@ from game.api import api
 from game.asgi import SOCKETS
 from spawns.models import SpawnPoint
 from tags.models import Tag
-from tests.game.guards.conftest import SECRET
+from tests.game.guards.conftest import PERSONAL, SECRET
 from tests.game.guards.walking import CALLERS, Route, Walk, routes
 from world.access.roles import LOOK, MARSHAL, OBSERVER, OWN, RUN, Role, right_of
 from world.invitations.models import Invitation
@@ -103,6 +103,7 @@ def test_every_socket_as_every_caller(walk, live, path):
         if socket.accepted:
             live.until(lambda socket=socket: socket.messages)
             assert (SECRET in str(socket.messages)) == (caller == owner)
+            assert PERSONAL not in str(socket.messages)
 
 
 # Stands for any role that a system adds, with none of the usual rights.
@@ -245,6 +246,7 @@ def test_every_page_as_every_role(walk, role, as_role):
     runs = {
         "check-in",
         "cards",
+        "desk",
         "player-card",
         "push-warning",
         "connection",
@@ -268,7 +270,7 @@ def test_every_socket_and_file_as_every_role(walk, role, as_role, live, other_ga
             assert socket.accepted == (path == "/ws/console/" and role.may(LOOK))
             if socket.accepted:
                 live.until(lambda socket=socket: socket.messages)
-                assert not any(key in str(socket.messages) for key in keys_of(walk))
+                assert not any(key in str(socket.messages) for key in (*keys_of(walk), PERSONAL))
     for by_token in (False, True):
         # Every player of the game sees its pictures and its map, so every role does.
         assert as_role("GET", f"/uploads/{walk.game.pk}/map.kml", by_token=by_token).status_code == 200

@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from spawns.models import Repair, SpawnPoint
-from tests.game.guards.conftest import SECRET
+from tests.game.guards.conftest import PERSONAL, SECRET
 from tests.support.admin import Admin
 from tests.support.api import GmApi
 from tests.support.crew import Crew
@@ -18,6 +18,9 @@ from world.invitations.models import Invitation
 from world.models import CrewMember
 
 CALLERS = ("nobody", "player", "other GM", "GM")
+# All that may hold a player's details, and then only for these callers. Never a POST, whose answer is stored.
+WITH_DETAILS = r"GET /api/admin/(players|alerts)|(GET|PATCH) /api/admin/players/[^/]+"
+TRUSTED = ("GM", "owner", "marshal")
 PATTERN_EXAMPLES = {"^api/": "/api/nothing", "admin/(?P<url>.*)$": "/admin/nothing"}
 
 
@@ -88,6 +91,12 @@ class Walk:
             body = "" if method == "GET" else self.body(address)
             response = client.generic(method, address, body, kind, headers=headers)
             transaction.set_rollback(True)
+        if response.streaming:
+            response.streaming_content = [content := response.getvalue()]
+        else:
+            content = response.content
+        is_due = caller in TRUSTED and re.fullmatch(WITH_DETAILS, f"{method} {address}")
+        assert (PERSONAL.encode() in content) == bool(is_due), (caller, method, address)
         if caller == "other GM" and not address.startswith(("/actor/", "/join/", "/crew/", "/invite/")):
             assert SECRET.encode() not in response.getvalue(), address
         return response

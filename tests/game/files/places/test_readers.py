@@ -153,7 +153,7 @@ REFUSED = [
         "only a network link",
     ),
     ("kmz", kmz(kml(POINT))[:-30], "damaged"),
-    ("xlsx", kmz("text"), "not a readable xlsx"),
+    ("xlsx", kmz("text"), "not a readable workbook"),
     ("xlsx", xlsx(["lat", "lng", "delay"], [47.1, 8.5, "=1+1"]), "cell C2"),
     ("gpx", kml(POINT), "not GPX"),
 ]
