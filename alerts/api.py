@@ -162,7 +162,9 @@ def list_alerts(request: GmRequest, response: HttpResponse, query: Query[AlertFi
     def show(alert: Alert) -> ListedAlert:
         shown: ListedAlert = {**show_alert(alert)}
         if alert.kind == Alert.Kind.SOS and request.auth.role.may(RUN):
-            shown["details"] = {key: text for key, text in details_of(alert.player).items() if key in USUAL_DETAILS}
+            shown["details"] = {
+                key: text for key, text in details_of(alert.player).items() if key in USUAL_DETAILS
+            }
         return shown
 
     add_never_cache_headers(response)

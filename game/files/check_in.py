@@ -135,7 +135,12 @@ def _preview(request: HttpRequest, game: Game, ticket: str, files: list[File]) -
 
 def _columns(roster: Roster) -> list[dict[str, Any]]:
     return [
-        {"title": roster.title(at), "examples": roster.examples(at), "role": role, "is_kept": at in roster.kept}
+        {
+            "title": roster.title(at),
+            "examples": roster.examples(at),
+            "role": role,
+            "is_kept": at in roster.kept,
+        }
         for at, role in enumerate(roster.roles)
     ]
 

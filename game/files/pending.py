@@ -46,7 +46,7 @@ def look(game: Game, ticket: str) -> list[File]:
 
 
 def keep_sealed(game: Game, files: Sequence[File]) -> str:
-    """For personal data. Only the ticket holds the key, so a preview that is abandoned leaves nothing to read."""
+    """For personal data. Only the ticket holds the key, so an abandoned preview leaves nothing to read."""
     key = new_ticket()
     seal = _cipher(key).encrypt
     return keep(game, [File("", seal(file.name.encode() + b"\0" + file.content)) for file in files]) + key

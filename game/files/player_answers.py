@@ -9,8 +9,10 @@ _NO = r"no|nope|false|nein|falsch|ні|нет"
 _YES = r"yes|y|x|1|true|ja|wahr|так|да"
 _NO_ANSWER = re.compile(
     rf"{_NO}|na|nothing|not (applicable|yet|sure|known)|none (yet|known)|tb[adc]|unknown|undecided"
-    r"|no (call ?sign|nick ?name|team|faction|preferences?|idea)( yet)?|(i )?(dont|do not) (have( one| any)?|know|care|mind)"
-    r"|(doesnt|does not) matter|(noch |habe? )?kein(e[nrs]?|s)?( rufnamen?| team| fraktion| präferenz| angabe| ahnung)?"
+    r"|no (call ?sign|nick ?name|team|faction|preferences?|idea)( yet)?"
+    r"|(i )?(dont|do not) (have( one| any)?|know|care|mind)"
+    r"|(doesnt|does not) matter"
+    r"|(noch |habe? )?kein(e[nrs]?|s)?( rufnamen?| team| fraktion| präferenz| angabe| ahnung)?"
     r"|k a|n v|entfällt|nichts|(ist )?(mir )?egal|weiss (ich )?(noch )?nicht"
     r"|(ще |поки )?(нема[єе]?|не маю|не знаю)( позивного| команди| переваги?)?|відсутн\w+|н [дз]"
     r"|без (різниці|команди|позивного|фракції|переваги?)|байдуже|все одно|не ?важливо|не має значення"
@@ -56,4 +58,11 @@ def is_yes_or_no(cell: str) -> bool:
 def is_void(cell: str) -> bool:
     """Of a ticket that lets nobody in."""
     match = _VOID.match(words(cell))
-    return match is not None and match[1] not in ("not ", "nicht ", "не ", "partially ", "teilweise ", "частково ")
+    return match is not None and match[1] not in (
+        "not ",
+        "nicht ",
+        "не ",
+        "partially ",
+        "teilweise ",
+        "частково ",
+    )

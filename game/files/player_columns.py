@@ -37,7 +37,8 @@ _REACH = r"\w*(contact|kontakt|phone|telefon|number|nummer|call|контакт|�
 # The first that is found in a heading decides, so "Team name" is no player's name.
 _HEADINGS = {
     "urgent": rf"({_URGENT}) {_REACH}",
-    "medical": r"medical(?! (training|kit|role))|medications?|allerg\w+|health|illness\w*|medizin\w+|\w*medikament\w*"
+    "medical": r"medical(?! (training|kit|role))|medications?|allerg\w+|health|illness\w*"
+    r"|medizin\w+|\w*medikament\w*"
     r"|gesundheit\w*|\w*erkrankung\w*|krankheit\w*|медичн\w+|алергі\w+|здоровя|хвороб\w*|захворюван\w+|ліки",
     "contact": rf"{_URGENT}|next of kin|^ice|parents?|guardians?|kontaktperson|erziehungsberechtigt\w+"
     r"|контактн\w+ особ\w+|довірен\w+ особ\w+|родич\w*|близьк\w+",
@@ -55,7 +56,8 @@ _HEADINGS = {
     r"|нікнейм|псевдо\w*|pseudonim|přezdívka|^(nick|alias|handle|нік)$",
     "first": r"first ?name|given name|forename|vorname|prénom|imię|jméno|^first$",
     "last": r"last ?name|surname|family name|nachname|familienname|прізвище|фамилия|nazwisko|příjmení|^last$",
-    "name": r"names?\d*|namen|spielername|імя\d*|имя|nom|nombre|wie heisst du|wie heissen sie|як (вас|тебе) (звати|звуть)",
+    "name": r"names?\d*|namen|spielername|імя\d*|имя|nom|nombre"
+    r"|wie heisst du|wie heissen sie|як (вас|тебе) (звати|звуть)",
     "person": r"^(players?|participants?|spieler|teilnehmer|гравець|гравці|учасник|игрок)$",
 }
 _PATTERNS = {kind: re.compile(rf"\b({words})\b") for kind, words in _HEADINGS.items()}
@@ -68,12 +70,15 @@ _TEAM_HEADING = re.compile(
     rf"{_SIDE}(( or| oder| або)? {_SIDE})?(s? ?name)?"
 )
 _SIDE_ASKED = re.compile(
-    r"\b(which|what|choose|select|pick|preferred|welche\w?|wähle|gewünschte\w?|як(а|у|ій|ої|ою)|(об|виб)ер(и|іть)|бажан\w)"
+    r"\b(which|what|choose|select|pick|preferred|welche\w?|wähle|gewünschte\w?|як(а|у|ій|ої|ою)"
+    r"|(об|виб)ер(и|іть)|бажан\w)"
     r" (\w+ ){0,3}(team|faction|side|fraktion|seite|mannschaft|команд|фракці|угруп\w+|сторон)\w?\b"
     r"|^(team|faction|side) (preference|choice)|^wunsch(team|fraktion)|^(team|fraktions)(wunsch|wahl)"
     r"|^(side|seite|сторона)$"
 )
-_ABOUT_A_SIDE = re.compile(r"leader|captain|size|role|mate|member|why|leiter|führer|rolle|grösse|командир|капітан|роль")
+_ABOUT_A_SIDE = re.compile(
+    r"leader|captain|size|role|mate|member|why|leiter|führer|rolle|grösse|командир|капітан|роль"
+)
 _STATUS = re.compile(
     r"((order|ticket|attendee|payment|registration|booking|approval|rsvp|guest|bestell|zahlungs|anmelde|buchungs"
     r"|teilnahme) ?)?(status|state)( der bestellung)?|rsvp|ticket|payment|zahlung|оплата"
@@ -192,7 +197,9 @@ def _kind(heading: str) -> str:
     words = _words(heading)
     # An explanation may follow, as in "Callsign (as your team knows you)".
     for text in (_words(re.split(r"[(?:]", heading)[0]), words):
-        found = {kind: match.start() for kind, pattern in _PATTERNS.items() if (match := pattern.search(text))}
+        found = {
+            kind: match.start() for kind, pattern in _PATTERNS.items() if (match := pattern.search(text))
+        }
         if "callsign" in found and found["callsign"] == min(found.values()):
             # "What callsign does your team know you by?"
             return "callsign"

@@ -50,7 +50,9 @@ class Roster:
 
     def _cells(self, row: Row, role: str, among: Collection[int] | None = None) -> dict[int, str]:
         cells = enumerate(zip(self.roles, row.cells, strict=False))
-        return {at: cell for at, (its, cell) in cells if its == role and cell and (among is None or at in among)}
+        return {
+            at: cell for at, (its, cell) in cells if its == role and cell and (among is None or at in among)
+        }
 
     def _answer(self, row: Row, role: str) -> str:
         is_none = {TEAM: is_no_team, "spare": is_blank}.get(role, is_no_answer)
@@ -58,14 +60,18 @@ class Roster:
 
     def _real_name(self, row: Row, among: Collection[int] | None = None) -> str:
         first, whole, last, spare = (
-            [cell for cell in self._cells(row, role, among).values() if not is_blank(cell)] for role in NAME_ROLES
+            [cell for cell in self._cells(row, role, among).values() if not is_blank(cell)]
+            for role in NAME_ROLES
         )
         return " ".join([*first, *whole, *last] or spare[:1])
 
     def _details(self, row: Row) -> dict[str, str]:
         parts = {REAL_NAME: [self._real_name(row, self.kept)]}
         for at in sorted(self.kept):
-            role, cell = self.roles[at], row.cells[at].removesuffix(" 00:00:00") if at < len(row.cells) else ""
+            role, cell = (
+                self.roles[at],
+                row.cells[at].removesuffix(" 00:00:00") if at < len(row.cells) else "",
+            )
             if role in _DETAIL_OF_ROLE and not is_no_answer(cell):
                 # A bare "yes" says nothing without its question.
                 text = f"{self.title(at)}: {cell}" if is_yes(cell) else cell.removeprefix("'")
@@ -79,12 +85,13 @@ class Roster:
     def _entrant(self, row: Row) -> Entrant:
         callsign, real_name = self._answer(row, "callsign"), self._real_name(row)
         name, details = callsign or real_name or self._answer(row, "buyer"), self._details(row)
+        # A plain list of names leaves nothing to protect or to erase.
+        is_plain = "callsign" not in self.roles and all(self.roles[at] in NAME_ROLES for at in self.kept)
         emails = [cell for cell in self._cells(row, "email").values() if "@" in cell]
         return Entrant(
             name,
             self._answer(row, TEAM),
-            # A plain list of names leaves nothing to protect or to erase.
-            {} if details == {REAL_NAME: name} else details,
+            {} if is_plain else details,
             callsign=callsign,
             real_name=real_name,
             # In a shop's list, the attendee's own comes after the buyer's.
@@ -208,10 +215,12 @@ def namesake_notes(arrivals: Sequence[Arrival]) -> list[str]:
             mark = next((mark for mark in marks if mark and name_key(mark) != key), "")
             groups[key].append(f"{one.player.name} · {mark}" if mark else one.player.name)
     return [
-        _("Different people are called %(name)s: %(people)s.") % {"name": shared[key], "people": "; ".join(group)}
+        _("Different people are called %(name)s: %(people)s.")
+        % {"name": shared[key], "people": "; ".join(group)}
         for key, group in groups.items()
     ] + [
-        _("On the list twice, with one card: %(name)s.") % {"name": _with_real_name(one.player.name, one.entrant)}
+        _("On the list twice, with one card: %(name)s.")
+        % {"name": _with_real_name(one.player.name, one.entrant)}
         for one in arrivals
         if one.is_repeat
     ]

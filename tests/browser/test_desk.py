@@ -19,12 +19,10 @@ def test_a_marshal_checks_in_ticks_off_and_sees_whom_to_ring(server, chromium):
     page.set_input_files("[type=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": SHEET.encode()})
     page.get_by_role("button", name="Preview").click()
     page.get_by_role("checkbox", name="Paid").check()
-    page.screenshot(path="/tmp/roster-1.png", full_page=True)  # SHOT
     page.get_by_role("button", name="Add players").click()
     page.get_by_role("link", name="Players' details").click()
     rows = page.locator("#desk-list li")
     expect(rows).to_have_count(2)
-    page.screenshot(path="/tmp/roster-2.png", full_page=True)  # SHOT
     page.select_option("#desk-filter", label="Without: Paid")
     expect(rows).to_contain_text(["Ilya Brandt"])
     # With no signal, a second change must not take the place of the first.
@@ -32,7 +30,6 @@ def test_a_marshal_checks_in_ticks_off_and_sees_whom_to_ring(server, chromium):
     rows.get_by_label("Paid").check()
     rows.get_by_role("button", name="Edit").click()
     page.get_by_label("Medical note").fill(MARKUP)
-    page.screenshot(path="/tmp/roster-3.png")  # SHOT
     page.get_by_role("button", name="Save").click()
     page.unroute("**/api/admin/players/*")
     expect(rows).to_have_attribute("aria-busy", "false")
@@ -48,9 +45,5 @@ def test_a_marshal_checks_in_ticks_off_and_sees_whom_to_ring(server, chromium):
     expect(call).to_contain_text("Medical note: Asthma")
     links = [link.get_attribute("href") for link in call.get_by_role("link").all()]
     assert links == ["tel:+491701234567", "tel:01717654321"]
-    page.screenshot(path="/tmp/roster-4.png")  # SHOT
-    page.set_viewport_size({"width": 1200, "height": 700})  # SHOT
-    page.reload(); page.wait_for_timeout(800); page.screenshot(path="/tmp/roster-5.png")  # SHOT
-    page.goto(f"{server.url}/admin/check-in/cards/?_game={gm.slug}"); page.screenshot(path="/tmp/roster-6.png")  # SHOT
     expect(observer.locator("#alerts li")).to_contain_text("calls for help")
     expect(observer.locator("#alerts li")).not_to_contain_text("Asthma")

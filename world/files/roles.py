@@ -23,7 +23,20 @@ from world.geo.geometry import Place
 from world.models import Area, Game
 from world.models.purposes import SetUp, purpose_of
 
-PLACE_SUFFIXES = (".kml", ".kmz", ".gpx", ".geojson", ".json", ".umap", ".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+PLACE_SUFFIXES = (
+    ".kml",
+    ".kmz",
+    ".gpx",
+    ".geojson",
+    ".json",
+    ".umap",
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".xlsx",
+    ".xls",
+    ".ods",
+)
 
 # By the model's field names.
 Values = dict[str, Any]

@@ -14,8 +14,12 @@ from world.geo.geometry import Place
 # Each is 8° high, from 80° south; the last is 12°.
 _BANDS = "CDEFGHJKLMNPQRSTUVWX"
 _BAND_MARGIN_DEGREES = 0.5
-_HEMISPHERES = dict.fromkeys("N NORTH NORTHERN NORD NÖRDLICH ПН ПІВНІЧ ПІВНІЧНА".split(), False)
-_HEMISPHERES |= dict.fromkeys("SOUTH SOUTHERN SÜD SUED SÜDLICH ПД ПІВДЕНЬ ПІВДЕННА".split(), True)
+_HEMISPHERES = dict.fromkeys(
+    ["N", "NORTH", "NORTHERN", "NORD", "NÖRDLICH", "ПН", "ПІВНІЧ", "ПІВНІЧНА"], False
+)
+_HEMISPHERES |= dict.fromkeys(
+    ["SOUTH", "SOUTHERN", "SÜD", "SUED", "SÜDLICH", "ПД", "ПІВДЕНЬ", "ПІВДЕННА"], True
+)
 _ZONE = r"(?:UTM:? ?)?(?:ZONE:? ?)?([0-9]{1,2}) ?([A-ZÖÜА-ЯІ]{0,8})"
 _UTM = re.compile(
     # A comma between digits is decimal.
@@ -30,7 +34,7 @@ class GridError(ValueError):
 
 
 def grid_of(text: str) -> str:
-    """"mgrs" or "utm", if the text has that form."""
+    """ "mgrs" or "utm", if the text has that form."""
     plain = " ".join(text[:100].upper().split())
     if (match := _MGRS.fullmatch(plain)) and len(match[4] + (match[5] or "")) >= 6:
         return "mgrs"

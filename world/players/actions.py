@@ -20,7 +20,14 @@ from world.teams.actions import change_team, delete_team, limited_to, teams_name
 PLAYERS_AT_ONCE = 200
 
 
-def create_player(*, game: Game, name: str, team: Team | None = None, details: Mapping[str, str | None] | None = None, by: str = "") -> Player:
+def create_player(
+    *,
+    game: Game,
+    name: str,
+    team: Team | None = None,
+    details: Mapping[str, str | None] | None = None,
+    by: str = "",
+) -> Player:
     with locked(game.pk, by=by) as lock:
         player = Player(game=lock.game)
         assign(lock, player, {"name": name, "team": team})
@@ -60,10 +67,12 @@ class Arrival(NamedTuple):
 def check_in(
     *, game: Game, names: list[str], teams: Mapping[str, str] | None = None, by: str = ""
 ) -> tuple[list[Player], list[str]]:
-    """For bare names. Returns the new players, and the other names. `teams` has a team's name by a player's."""
+    """For bare names, with `teams` by those names. Returns the new players, and the other names."""
     entrants = [Entrant(name, (teams or {}).get(name, ""), callsign=name) for name in names]
     arrivals = check_in_list(game=game, entrants=entrants, by=by)
-    return [one.player for one in arrivals if one.is_new], [one.entrant.name for one in arrivals if not one.is_new]
+    return [one.player for one in arrivals if one.is_new], [
+        one.entrant.name for one in arrivals if not one.is_new
+    ]
 
 
 def check_in_list(*, game: Game, entrants: Sequence[Entrant], by: str = "") -> list[Arrival]:
@@ -100,8 +109,8 @@ def check_in_list(*, game: Game, entrants: Sequence[Entrant], by: str = "") -> l
 
 def _save_details(arrivals: Sequence[Arrival]) -> None:
     if arrivals:
-        rows = {"player_id": [one.player.pk for one in arrivals], "values": [one.details for one in arrivals]}
-        bulk.replace_all(PlayerDetails, rows)
+        ids, values = [one.player.pk for one in arrivals], [one.details for one in arrivals]
+        bulk.replace_all(PlayerDetails, {"player_id": ids, "values": values})
 
 
 def preview_check_in(*, game: Game, entrants: Sequence[Entrant]) -> list[Arrival]:
@@ -169,7 +178,10 @@ class _GuestList:
         # A team's name has the same limits as a player's.
         field = Player._meta.get_field("name")
         teams = {one.team for one in self.people if one.team}
-        for name, details in [*((one.name, one.details) for one in self.people), *((team, {}) for team in teams)]:
+        for name, details in [
+            *((one.name, one.details) for one in self.people),
+            *((team, {}) for team in teams),
+        ]:
             try:
                 field.clean(name, None)
                 changed_details({}, details)
@@ -195,7 +207,9 @@ class _GuestList:
                 continue
             seen.add(at)
             had = {} if at in new else details_of(player)
-            details = changed_details(had, {key: text for key, text in person.details.items() if not had.get(key)})
+            details = changed_details(
+                had, {key: text for key, text in person.details.items() if not had.get(key)}
+            )
             arrivals.append(Arrival(person, player, at in new, False, {} if details == had else details))
         return arrivals
 

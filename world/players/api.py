@@ -24,7 +24,7 @@ player_router = Router(tags=["Playing"])
 
 Details = Annotated[
     dict[Text, Text | None],
-    Field(description="Texts by `realName`, `phone`, `emergencyContact`, `medical` or any heading. Null removes one."),
+    Field(description="Texts by `realName`, `phone`, `emergencyContact`, `medical` or any heading."),
 ]
 
 

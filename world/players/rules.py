@@ -14,7 +14,7 @@ from world.rules.names import name_key
 REAL_NAME, PHONE, CONTACT, MEDICAL = USUAL_DETAILS = ("realName", "phone", "emergencyContact", "medical")
 MAX_DETAILS, MAX_HEADING, MAX_TEXT = 50, 100, 2000
 MAX_NAME = 100
-_NUMBERED = re.compile(r" \(\d+\)$")
+_NUMBERED = re.compile(r" \(([2-9]|\d\d+)\)$")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ def people_among(rows: Sequence[Entrant]) -> tuple[list[Entrant], list[int]]:
 def _likeness(one: Sequence[str], other: Sequence[str]) -> int:
     """How many more of callsign, real name and address agree than differ."""
     callsign, real_name, email, phone = (
-        0 if not (ours and theirs) else 1 if ours == theirs else -1 for ours, theirs in zip(one, other, strict=True)
+        0 if not (ours and theirs) else 1 if ours == theirs else -1
+        for ours, theirs in zip(one, other, strict=True)
     )
     return callsign + real_name + (email or phone)
 
@@ -127,6 +128,8 @@ def changed_details(details: Mapping[str, str], changes: Mapping[str, str | None
         raise ValidationError({"details": _("A player can have at most %d details.") % MAX_DETAILS})
     for key, text in kept.items():
         if not 0 < len(key) <= MAX_HEADING or len(text) > MAX_TEXT:
-            problem = _("“%(heading)s”: a detail has a heading of 1 to 100 characters, and a text of at most 2,000.")
+            problem = _(
+                "“%(heading)s”: a detail has a heading of 1 to 100 characters, and a text of at most 2,000."
+            )
             raise ValidationError({"details": problem % {"heading": key[:40]}})
     return kept

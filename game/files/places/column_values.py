@@ -1,6 +1,7 @@
 """What a column holds, judged by its values, for headings that mean nothing here."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from game.files.places.vocabulary import SKIP
@@ -26,7 +27,9 @@ def zone_roles(roles: Sequence[str], unknown: Sequence[int], rows: Sequence[list
     bands = [column for column in range(len(roles)) if shape[column] == "band"]
     # A small number by itself could be anything.
     zones = [column for column, role in enumerate(roles) if role == "utm_zone"] or [
-        column for column in unknown if shape[column] == "zone" or (shape[column] == "number" and column + 1 in bands)
+        column
+        for column in unknown
+        if shape[column] == "zone" or (shape[column] == "number" and column + 1 in bands)
     ]
     if len(zones) != 1:
         return {}
@@ -42,5 +45,5 @@ def zone_roles(roles: Sequence[str], unknown: Sequence[int], rows: Sequence[list
 def _shape(cell: str) -> str:
     if is_band(cell):
         return "band"
-    match = _ZONE.fullmatch(cell)
+    match = _ZONE.fullmatch(unicodedata.normalize("NFKC", cell))
     return "" if not match else "number" if not match[2] else "zone" if is_band(match[2]) else ""

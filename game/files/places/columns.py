@@ -21,7 +21,9 @@ HEAD_ROWS = 50
 MAX_COLUMNS = 1000
 _SAMPLE_ROWS = 8
 _NUMERIC = re.compile(r"\W{0,3}(?:[NSEWO]|Пн|Пд|Сх|Зх)?\W{0,3}\d", re.IGNORECASE)
-METERS = re.compile(r"-?\d(?:[ \xa0\u202f'’]?\d){3}")
+METERS = re.compile(r"-?\d(?:[ \xa0\u202f'’]?\d){3}|\d[.,]\d+[eE]\+?0?[3-7]$")
+_MILLIONS = re.compile(r"\d([.,])\d{3}\1\d{3}")
+_WORD = re.compile(r"[^\W\d]{2}")
 _FRACTIONAL = re.compile(r"\d[.,]\d|°")
 
 
@@ -74,7 +76,7 @@ def _roles_by_values(header: list[str], rows: Sequence[Row], collector: Collecto
         first = {column: rows[0].cells[column] for column in unknown if column < len(rows[0].cells)}
         positions = [column for column, cell in first.items() if position_role(cell)]
         found = {column: position_role(first[column]) for column in positions}
-        texts = [column for column, cell in first.items() if cell and not looks_like_position(cell)]
+        texts = [column for column, cell in first.items() if _WORD.search(cell) and not WKT_START.match(cell)]
         if "name" not in roles:
             found |= dict.fromkeys([column for column in texts if column not in found][:1], "name")
     elif not collector.options.crs and _is_in_meters(roles, rows):
@@ -87,8 +89,10 @@ def _roles_by_values(header: list[str], rows: Sequence[Row], collector: Collecto
 
 
 def _is_in_meters(roles: Sequence[str], rows: Sequence[Row]) -> bool:
-    eastings = (cell for row in rows for cell, role in zip(row.cells, roles, strict=False) if role == "x")
-    return any(map(METERS.match, eastings))
+    cells = [(role, cell) for row in rows for cell, role in zip(row.cells, roles, strict=False)]
+    return any(
+        METERS.match(cell) if role == "x" else role == "y" and _MILLIONS.match(cell) for role, cell in cells
+    )
 
 
 def looks_like_position(cell: str) -> bool:

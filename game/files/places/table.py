@@ -1,6 +1,7 @@
 """Reads places from the rows of a table, whether it came as text or as a workbook."""
 
 import re
+import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -173,8 +174,10 @@ class _RowReader:
         return Place(parse_coordinate(y, "latitude"), parse_coordinate(x, "longitude"))
 
     def _from_utm(self, fields: dict[str, str], x: float, y: float) -> Place:
-        # A spreadsheet may give a whole number decimals.
-        zone = re.sub(r"[.,]0+$", "", fields["utm_zone"])
+        zone = unicodedata.normalize("NFKC", fields["utm_zone"])
+        # A spreadsheet may give a whole number decimals, or an exponent.
+        with suppress(BadValue):
+            zone = f"{read_number('utm_zone', zone):g}"
         if not zone.isdigit():
             return from_utm(zone, x, y)
         if (band := fields.get("utm_band")) is not None:

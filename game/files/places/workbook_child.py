@@ -77,7 +77,10 @@ def _fill_down(rows: dict[int, list[str]], spans: list[Span], last_row: int) -> 
 
 def _ods_spans(content: bytes) -> dict[str, list[Span]] | None:
     """Calamine knows merged cells only in Excel's formats. None for those."""
-    if not content.startswith(b"PK") or "content.xml" not in (archive := ZipFile(BytesIO(content))).namelist():
+    if (
+        not content.startswith(b"PK")
+        or "content.xml" not in (archive := ZipFile(BytesIO(content))).namelist()
+    ):
         return None
     spans: dict[str, list[Span]] = defaultdict(list)
     sheet, row, next_row, column = "", 0, 0, 0

@@ -79,7 +79,9 @@ def _check_archive(file: File, collector: Collector) -> None:
                 continue
             content = archive.read(member)
             # OpenOffice names a DTD in its manifest.
-            if b"<!DOCTYPE" in content and (member.filename != "META-INF/manifest.xml" or b"<!ENTITY" in content):
+            if b"<!DOCTYPE" in content and (
+                member.filename != "META-INF/manifest.xml" or b"<!ENTITY" in content
+            ):
                 collector.refuse("", _("it declares XML entities or a DTD, which are never read."))
             # A script that writes a formula stores no result, and the cell would pass for empty.
             if b"<f>" in content and (match := _UNCALCULATED.search(content)):
@@ -92,7 +94,10 @@ def _check_archive(file: File, collector: Collector) -> None:
 def _run_child(content: bytes) -> tuple[int, bytes]:
     command, deadline = [sys.executable, "-P", workbook_child.__file__], monotonic() + MAX_SECONDS
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as child, ThreadPoolExecutor(1) as pool:
+    with (
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as child,
+        ThreadPoolExecutor(1) as pool,
+    ):
         talk = pool.submit(child.communicate, content)
         while wait([talk], timeout=0.02).not_done:
             with suppress(psutil.Error):

@@ -40,7 +40,9 @@ class Command(GameCommand):
             "--columns", default="", metavar="ROLES", help="a table's columns in order, such as name,lat,lng"
         )
         parser.add_argument(
-            "--keep", metavar="HEADINGS", help="the columns to keep as players' details, such as Name,Phone,Paid"
+            "--keep",
+            metavar="HEADINGS",
+            help="the columns to keep as players' details, such as Name,Phone,Paid",
         )
         parser.add_argument(
             "--crs", default="", help="the system of projected coordinates, such as EPSG:25832"
@@ -82,7 +84,9 @@ class Command(GameCommand):
                     raise ValidationError(_("A list of players has no layers and no start."))
                 lists = [open_file(path, choices.encoding) for path in paths]
                 keep = None if options["keep"] is None else list(filter(None, options["keep"].split(",")))
-                summary = import_players(find_game(game), lists, columns=columns, keep=keep, by=ACTOR, dry_run=dry_run)
+                summary = import_players(
+                    find_game(game), lists, columns=columns, keep=keep, by=ACTOR, dry_run=dry_run
+                )
             elif options["keep"] is not None:
                 raise ValidationError(_("--keep is only for a list of players."))
             else:

@@ -55,7 +55,8 @@ async function save(id, changes) {
 async function edit(player) {
   const before = detailsOf(player);
   const fields = [...usual.keys(), ...headings].map((key) => {
-    const input = key === "medical" ? h("textarea", { rows: 2 }) : h("input", { type: key === "phone" ? "tel" : "text" });
+    const input =
+      key === "medical" ? h("textarea", { rows: 2 }) : h("input", { type: key === "phone" ? "tel" : "text" });
     Object.assign(input, { value: before.get(key) ?? "", maxLength: 2000, autocomplete: "off" });
     return { key, input, shown: input.value };
   });
@@ -78,7 +79,7 @@ function ownDetail(player, heading, text) {
   const box = h("input", {
     type: "checkbox",
     checked: YES.test(text),
-    onchange: () => save(player.id, { [heading]: box.checked ? "yes" : "no" }),
+    onchange: ({ target }) => save(player.id, { [heading]: target.checked ? "yes" : "no" }),
   });
   return h("label", { class: "tick" }, box, heading);
 }
@@ -97,7 +98,11 @@ function itemOf(player) {
       h("h2", {}, player.name, team && h("span", { class: "quiet" }, ` · ${team}`)),
       ...personalLines(Object.fromEntries([...details].map(([key, text]) => [key, text ?? ""]))),
       h("div", {}, ...headings.map((heading) => ownDetail(player, heading, details.get(heading) ?? ""))),
-      h("button", { type: "button", class: "button", onclick: () => edit(players.get(player.id) ?? player) }, gettext("Edit")),
+      h(
+        "button",
+        { type: "button", class: "button", onclick: () => edit(players.get(player.id) ?? player) },
+        gettext("Edit"),
+      ),
       h("a", { href: `../cards/${player.id}/${location.search}` }, gettext("Their card")),
     );
     drawn.set(player.id, (shown = { look, item }));
@@ -130,18 +135,28 @@ function matches(player) {
   if (filter.value && NO.test(details.get(filter.value.slice(1)) ?? "") !== filter.value.startsWith("-"))
     return false;
   const text = folded([player.name, teams[player.teamId ?? ""], ...details.values()].join(" "));
-  return folded(search.value).split(/\s+/).every((word) => text.includes(word));
+  return folded(search.value)
+    .split(/\s+/)
+    .every((word) => text.includes(word));
 }
 
 function render() {
   offerFilters();
   const all = [...players.values()];
-  const items = all.filter((one) => touched.has(one.id) || matches(one)).slice(0, MOST_SHOWN).map(itemOf);
+  const items = all
+    .filter((one) => touched.has(one.id) || matches(one))
+    .slice(0, MOST_SHOWN)
+    .map(itemOf);
   const kept = new Set(items);
   for (const old of [...list.children]) if (!kept.has(/** @type {HTMLElement} */ (old))) old.remove();
-  items.forEach((item, at) => item !== list.children[at] && list.insertBefore(item, list.children[at] ?? null));
+  items.forEach(
+    (item, at) => item !== list.children[at] && list.insertBefore(item, list.children[at] ?? null),
+  );
   const count = all.filter(matches).length;
-  byId("desk-count").textContent = fill(gettext("Players: %(count)s of %(total)s"), { count, total: all.length });
+  byId("desk-count").textContent = fill(gettext("Players: %(count)s of %(total)s"), {
+    count,
+    total: all.length,
+  });
   byId("desk-more").hidden = count <= MOST_SHOWN;
   byId("desk-all").hidden = !location.hash;
 }

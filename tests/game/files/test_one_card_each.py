@@ -15,25 +15,40 @@ FORMS = "ID,Start time,Completion time,Email,Name,"
     [
         (GHOSTS + "c@x.org,Mara Voss,Ghost,Duty", {"Ghost": "Duty", "ghost (2)": "Freedom"}),
         ("Email,Callsign\na@x.org,Ghost\nb@x.org,Ghost\nA@x.org,Ghost", {"Ghost": None, "Ghost (2)": None}),
-        ("Name,Phone\nAnn,+49 170 1234567\nAnn,0170/1234567\nAnn,0171 7654321", {"Ann": None, "Ann (2)": None}),
+        (
+            "Name,Phone\nAnn,+49 170 1234567\nAnn,0170/1234567\nAnn,0171 7654321",
+            {"Ann": None, "Ann (2)": None},
+        ),
         ("Email,Name\nmum@x.org,Ann\nmum@x.org,Bob", {"Ann": None, "Bob": None}),
         ("Name,Callsign,Team\nAnn Lee,,\nAnn Lee,Wolf,Red", {"Wolf": "Red"}),
         ("Name\nAnn\n\u200eAnn\n\u202aAnn\u202c\nA\xadnn\nA\u200dnn", {"Ann": None}),
-        ("Name,Callsign,Team\nAnn,N/A,none\nBob,None,No preference\nCy,Any,any", dict.fromkeys(["Ann", "Bob", "Any"])),
+        (
+            "Name,Callsign,Team\nAnn,N/A,none\nBob,None,No preference\nCy,Any,any",
+            dict.fromkeys(["Ann", "Bob", "Any"]),
+        ),
         ("Name;Rufname;Fraktion\nAnn;keiner;egal\nBob;k. A.;Weiß nicht", {"Ann": None, "Bob": None}),
         ("ПІБ;Позивний;Команда\nЯн;немає;без різниці\nЛев;-;будь-яка", {"Ян": None, "Лев": None}),
         ("Callsign,First name,Last name,Full name\n,Ann,Na,\n,,,Bob Roe", {"Ann Na": None, "Bob Roe": None}),
-        (FORMS + "Name2\n1,,,anonymous,,Ann\n2,,,b@x.org,Office PC,Bob\n3,,,c@x.org,Cy,", dict.fromkeys(["Ann", "Bob", "Cy"])),
+        (
+            FORMS + "Name2\n1,,,anonymous,,Ann\n2,,,b@x.org,Office PC,Bob\n3,,,c@x.org,Cy,",
+            dict.fromkeys(["Ann", "Bob", "Cy"]),
+        ),
         (FORMS + "Wie heißt du?\n1,,,anonymous,,Ann", {"Ann": None}),
         ("Name,Do you have a callsign?,What callsign does your team know?\nAnn,Yes,Wolf", {"Wolf": None}),
         ("Name,Who is your team leader?,Which team do you want to play for?\nAnn,Bob,Red", {"Ann": "Red"}),
         ("Name;Für welche Fraktion möchtest du spielen?\nAnn;Rot", {"Ann": "Rot"}),
         ("Як вас звати?;За яку команду хочете грати?\nЯн;Воля", {"Ян": "Воля"}),
-        ("Status,Name\ncanceled,Ann\nexpired,Bob\npaid,Ann\nNot Attending,Cy\npending,Di", {"Ann": None, "Di": None}),
+        (
+            "Status,Name\ncanceled,Ann\nexpired,Bob\npaid,Ann\nNot Attending,Cy\npending,Di",
+            {"Ann": None, "Di": None},
+        ),
         ("Bestellstatus;Name\nstorniert;Ann\nteilweise erstattet;Bob", {"Bob": None}),
         ("Статус квитка;Ім'я\nСкасовано;Ян\nОплачено;Лев", {"Лев": None}),
         ("Name,Cancelled,Photo consent\nAnn,yes,\nBob,no,declined", {"Bob": None}),
-        ("Email,Attendee name,Invoice address name\na@x.org,,Ann\na@x.org,,Ann", {"Ann": None, "Ann (2)": None}),
+        (
+            "Email,Attendee name,Invoice address name\na@x.org,,Ann\na@x.org,,Ann",
+            {"Ann": None, "Ann (2)": None},
+        ),
     ],
 )
 def test_every_person_gets_one_card_however_often_the_list_is_given(game, text, expected):
@@ -72,7 +87,7 @@ def test_a_void_ticket_is_named(game):
 @pytest.mark.parametrize(
     "headings",
     [
-        "Callsign;Your name;Mobile number;Emergency contact name;Emergency contact phone;Any allergies or conditions?",
+        "Callsign;Your name;Mobile number;Emergency contact name;Emergency contact phone;Any allergies?",
         "Rufname;Name;Handynummer;Notfallkontakt;Notfallnummer;Medizinische Hinweise für den Notfall",
         "Позивний;ПІБ;Номер телефону;Контактна особа;Екстрений телефон;Алергії чи хвороби",
     ],
@@ -80,6 +95,11 @@ def test_a_void_ticket_is_named(game):
 def test_the_usual_details_are_found(headings):
     rows = "\nWolf;Ann Lee;0170 1234567;Eve;0171 7654321;Asthma\nPike;Bob;;;;none"
     assert [one.details for one in read_roster(table(headings + rows)).entrants] == [
-        {"realName": "Ann Lee", "phone": "0170 1234567", "emergencyContact": "Eve; 0171 7654321", "medical": "Asthma"},
+        {
+            "realName": "Ann Lee",
+            "phone": "0170 1234567",
+            "emergencyContact": "Eve; 0171 7654321",
+            "medical": "Asthma",
+        },
         {"realName": "Bob"},
     ]

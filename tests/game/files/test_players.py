@@ -90,7 +90,12 @@ def test_the_summary_tells_what_was_read_and_a_dry_run_adds_nobody(game):
         Outcome.ADDED: ["Ann"],
         Outcome.PRESENT: ["BOB", "Ann"],
         Outcome.LEFT_OUT: ["Row 4 gives no player: Blue"],
-        Outcome.NOTE: ["New teams: Red.", "On the list twice, with one card: Ann.", "Encoding: utf-8.", "Columns used: Name, Team."],
+        Outcome.NOTE: [
+            "New teams: Red.",
+            "On the list twice, with one card: Ann.",
+            "Encoding: utf-8.",
+            "Columns used: Name, Team.",
+        ],
     }
 
 

@@ -38,7 +38,8 @@ def xlsx():
 
 
 def cell(text, attributes=""):
-    return f'<table:table-cell office:value-type="string" {attributes}><text:p>{text}</text:p></table:table-cell>'
+    attributes += ' office:value-type="string"'
+    return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
 
 
 def row(cells, repeated=1):
@@ -47,11 +48,14 @@ def row(cells, repeated=1):
 
 def ods(*rows):
     spaces = " ".join(f'xmlns:{one}="urn:{one}"' for one in ("office", "table", "text", "style"))
-    hidden = '<style:style style:name="h" style:family="table"><style:table-properties table:display="false"/>'
+    hidden = (
+        '<style:style style:name="h" style:family="table"><style:table-properties table:display="false"/>'
+    )
     content = (
         f"<office:document-content {spaces}><office:automatic-styles>{hidden}</style:style>"
         '</office:automatic-styles><office:body><office:spreadsheet><table:table table:name="Old" '
-        f'table:style-name="h">{row(map(cell, ["Name", "Lat", "Lon"]))}</table:table><table:table table:name="List">'
+        f'table:style-name="h">{row(map(cell, ["Name", "Lat", "Lon"]))}</table:table>'
+        '<table:table table:name="List">'
         f"{''.join(rows)}</table:table></office:spreadsheet></office:body></office:document-content>"
     )
     with ZipFile(packed := BytesIO(), "w") as archive:
@@ -82,7 +86,11 @@ def test_a_merged_cell_counts_for_its_rows_and_a_hidden_sheet_is_passed_over(nam
     teams = {one.name: one.team for one in read_roster(File(name, make())).entrants}
     assert teams == {"Wolf": "Duty", "Ash": "Duty", "Pike": "Freedom"}
     points = read_places(name, make(), ReadOptions()).points
-    assert [(one.type_name, one.place.latitude) for one in points] == [("Moon", 50.1), ("Moon", 50.2), ("Flash", 50.3)]
+    assert [(one.type_name, one.place.latitude) for one in points] == [
+        ("Moon", 50.1),
+        ("Moon", 50.2),
+        ("Flash", 50.3),
+    ]
 
 
 def test_a_heading_that_is_merged_over_two_rows_is_no_player():

@@ -240,7 +240,7 @@ def test_every_page_as_every_role(walk, role, as_role):
             continue
         page = response.getvalue().decode(errors="replace")
         assert role.may(RUN) or not any(key in page for key in keys), address
-        for link in set(re.findall(r'<a [^>]*href="(/admin/[^"?]+)', page)) - {"/admin/"}:
+        for link in set(re.findall(r'<a [^>]*href="(/admin/[^"?#]+)', page)) - {"/admin/"}:
             assert role.may(right_of(resolve(link).func)), f"{address} offers {link}"
     looks = {"index", "scoreboard", "projector", "results", "scores-csv", "calls", "calls-csv"}
     runs = {

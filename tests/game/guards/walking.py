@@ -105,8 +105,10 @@ class Walk:
         """Valid where a route has an id, so that it is the id that gets refused."""
         if not address.startswith("/api/"):
             return "post=yes"
-        if address.endswith("/money"):
+        if address.endswith(("/money", "/points")):
             return '{"amount": 5}'
+        if address.endswith("/owner"):
+            return '{"teamId": null}'
         if "/schedules/" in address:
             return '{"name": "Night", "ranges": [{"start": "22:00", "end": "23:00", "delayMinutes": 5}]}'
         return f'{{"itemId": "{self.ids["item_id"]}"}}' if address.endswith("/inventory") else "{}"

@@ -19,6 +19,7 @@ def read(text, **options):
         ("Name,Where\nMill,56H 334369 6250948", SYDNEY),
         ("Name,Zone,Letter,Easting,Northing\nMill,56,H,334369,6250948", SYDNEY),
         ("Name,Streifen,Feld,Easting,Northing\nMill,56,h,334369,6250948", SYDNEY),
+        ("Name,Zone,Letter,Easting,Northing\nMill,5.6E+01,H,3.34369E+05,6.250948E+06", SYDNEY),
         ("Name,GZD,Easting,Northing\nMill,56H,334369,6250948", SYDNEY),
         ("Name,Easting,Northing,Zone,Бік\nMill,334369,6250948,56,Південь", SYDNEY),
         # These metres also lie in the northern band S.
