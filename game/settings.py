@@ -147,6 +147,7 @@ ASGI_APPLICATION = "game.asgi.application"
 FEATURES = (
     *("lives", "games", "pauses", "players", "items", "areas", "schedules", "teams", "crew"),
     *("money", "scores", "trails", "disputes", "quests", "phases", "messages", "invitations", "briefings"),
+    *("command", "roll_call"),
 )
 INSTALLED_APPS = [
     "game.apps.GameConfig",
@@ -215,6 +216,7 @@ warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume sy
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "game.backups.keys.KeyKeeper"},
 ]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"

@@ -14,14 +14,15 @@ from world.admin.base import actor
 from world.admin.forms import LocalTimeField, event_times
 from world.games.actions.cloning import clone_game
 from world.games.signals import ask_clone_choices
-from world.models import Game
+from world.models import Game, Player, PlayerDetails
+from world.roll_call.actions import catch_up
 from world.surfaces.views import game_page, show
 
 
 class CloneForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100)
     slug = forms.CharField(
-        label=_("Short name"),
+        label=_("Name in addresses"),
         max_length=50,
         required=False,
         help_text=_("Empty means one made from the name."),
@@ -47,11 +48,12 @@ class CloneForm(forms.Form):
     def clean_slug(self) -> str:
         wanted = self.cleaned_data["slug"] or self.cleaned_data.get("name", "")
         if not (slug := slugify(wanted)[:50]):
-            raise forms.ValidationError(_("Give a short name in Latin letters or digits."))
+            raise forms.ValidationError(_("Give a name for addresses, in Latin letters or digits."))
         return slug
 
 
 def _erase(request: HttpRequest, game: Game) -> None:
+    had_details = PlayerDetails.objects.filter(player__game=game).exists()
     try:
         erasing.erase(game, by=actor(request))
     except automatic.NoBackup as busy:
@@ -61,13 +63,18 @@ def _erase(request: HttpRequest, game: Game) -> None:
         messages.warning(
             request, _("The positions are erased from the game, but not yet everywhere: see below.")
         )
+    elif had_details:
+        messages.success(request, _("The players' positions and personal details are erased."))
     else:
         messages.success(request, _("The players' positions are erased."))
 
 
 def _beyond_reach(game: Game) -> dict[str, Any]:
     places = erasing.unreached(game)
+    catch_up(game)
     return {
+        "still_out": game.players.filter(presence=Player.Presence.ON_FIELD).count(),
+        "has_details": PlayerDetails.objects.filter(player__game=game).exists(),
         "is_database_unerased": erasing.DATABASE in places,
         "unerased_folders": [place for place in places if place != erasing.DATABASE],
         "made_by_hand": erasing.made_by_hand(),

@@ -34,6 +34,7 @@ def players(game: Game, ids: Collection[Any] | None) -> Iterator[Row]:
             "place": seen and [round(seen.latitude, 6), round(seen.longitude, 6)],
             "accuracy": seen and round(seen.accuracy),
             "seenAt": milliseconds(seen and seen.at),
+            "leader": one.leader,
             "count": one.xp,
             "money": one.money,
             "teamId": one.team_id and str(one.team_id),
@@ -102,6 +103,6 @@ def describe_health(game: Game) -> Row:
         "overdueSeconds": round(health.most_overdue(game).total_seconds()),
         "lowDiskMegabytes": disk.megabytes_if_low(),
         "backedUpAt": backups.made_at and round(backups.made_at * 1000),
-        "backupProblem": backup_problem() or None,
+        "backupProblem": backup_problem() or ("no-key" if backups.lacks_details else None),
         "certificateEndsTooSoon": served.ends_too_soon(game.ends_at),
     }

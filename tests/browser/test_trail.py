@@ -14,11 +14,11 @@ from world.geo.geometry import Place
 HERE = Place(**SPOT)
 TWIN = """async (cases) => {
   const { follow, lifeFrom } = await import("/static/hazards/rules.js");
-  return cases.map(({ hazards, fixes, strikeAt, settings = {} }) => {
+  return cases.map(({ hazards, fixes, strikeAt, settings = {}, bag = [] }) => {
     const known = hazards.filter((one) => one.visible !== false).map((one) => ({ ...one, key: one.kind }));
     const of = (kind) => known.filter((one) => one.kind === kind);
     const field = {
-      anomalies: of("anomaly"), shelters: of("shelter"), bases: of("base"), resistPercent: 0,
+      anomalies: of("anomaly"), shelters: of("shelter"), bases: of("base"), bag,
       strikes: strikeAt ? [strikeAt * 1000] : [], lives: settings.lives ?? null,
       returnSeconds: of("base").length ? null : (settings.returnSeconds ?? 300),
     };

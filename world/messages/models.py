@@ -1,9 +1,11 @@
 import uuid
+from datetime import timedelta
 from hashlib import blake2b
 from typing import NotRequired
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from typing_extensions import TypedDict
@@ -13,6 +15,13 @@ from world.models.players import Player
 from world.models.purposes import Play, SetUp
 from world.models.teams import ForTeams, Team
 from world.models.timed import Timed
+
+HEARD_LATELY = timedelta(hours=1)
+
+
+class Sender(TypedDict):
+    id: str
+    name: str
 
 
 class GmMessage(TypedDict):
@@ -24,10 +33,22 @@ class GmMessage(TypedDict):
     ceaseFire: NotRequired[bool]
     # Only on a timed message that phones had stored: its `id` in their plan.
     plannedId: NotRequired[str]
+    # Only on a leader's message to their team.
+    sender: NotRequired[Sender]
+
+
+def awaited_in(game_id: int) -> models.QuerySet[Player]:
+    """Not those who are shut out or have left nor, once anyone has come, those who have not."""
+    players, presence = Player.objects.filter(game_id=game_id), Player.Presence
+    has_come = models.Q(presence__in=[presence.ON_FIELD, presence.LEFT])
+    # A phone that was heard lately may be on the field with no GPS, and must not be missed in a cease-fire.
+    is_heard = models.Q(phone__saved_at__gte=timezone.now() - HEARD_LATELY)
+    here = players.filter(has_come | is_heard | ~models.Exists(players.filter(has_come)))
+    return here.exclude(token_fingerprint="").exclude(presence=presence.LEFT)
 
 
 class Message(ForTeams):
-    """From a GM. It is stored, so that a PDA that had no signal still gets it."""
+    """From a GM or a team's leader. It is stored, so that a PDA that had no signal still gets it."""
 
     purpose = Play(outlives_reset=True)
 
@@ -39,6 +60,9 @@ class Message(ForTeams):
     cease_fire = models.BooleanField(default=False, editable=False)
     planned_id = models.CharField(max_length=32, default="", editable=False)
     at = models.DateTimeField(editable=False)
+    # A leader, by value, so that their words never come to look like a GM's.
+    sender_id = models.UUIDField(null=True, editable=False)
+    sender_name = models.CharField(max_length=100, default="", editable=False)
 
     class Meta:
         app_label = "world"
@@ -62,8 +86,7 @@ class Message(ForTeams):
         return cls.objects.filter(game_id=game_id, player=None, team_ids=[]).order_by("-pk")
 
     def unread_by(self) -> models.QuerySet[Player]:
-        """Someone whose access is revoked cannot read it, and is not waited for."""
-        players = Player.objects.filter(game_id=self.game_id).exclude(token_fingerprint="")
+        players = awaited_in(self.game_id)
         if self.player_id:
             players = players.filter(pk=self.player_id)
         if self.team_ids:
@@ -80,6 +103,8 @@ class Message(ForTeams):
     def describe(self) -> GmMessage:
         sent_at = DjangoJSONEncoder().default(self.at)
         described: GmMessage = {"id": self.pk, "text": self.text, "urgent": self.urgent, "sentAt": sent_at}
+        if self.sender_id:
+            described["sender"] = {"id": str(self.sender_id), "name": self.sender_name}
         if self.planned_id:
             described["plannedId"] = self.planned_id
         return {**described, "ceaseFire": True} if self.cease_fire else described
@@ -101,6 +126,25 @@ class MessageRead(models.Model):
 
     def __str__(self) -> str:
         return f"{self.message} ({self.player})"
+
+
+class Reply(models.Model):
+    """A player's answer to a GM's message. Only the crew reads it."""
+
+    purpose = Play(outlives_reset=True)
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="replies")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    text = models.CharField(max_length=500)
+    at = models.DateTimeField(editable=False)
+
+    class Meta:
+        app_label = "world"
+        default_permissions = ()
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Phone(models.Model):

@@ -13,7 +13,7 @@ from world.access.roles import RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.badges import BadgeOut
 from world.api.errors import resolve_ids
-from world.api.schemas import Body, Page, Paging, Text, omitted
+from world.api.schemas import Body, Flag, Page, Paging, Text, omitted
 from world.models import Player, Team
 from world.players import actions
 from world.players.queries import details_of
@@ -30,12 +30,14 @@ Details = Annotated[
 
 class NewPlayer(Body):
     name: Text
+    leader: Flag = omitted()
     team_id: UUID | None = None
     details: Details = omitted()
 
 
 class PlayerChange(Body):
     name: Text = omitted()
+    leader: Flag = omitted()
     team_id: UUID | None = None
     details: Details = omitted()
 
@@ -43,6 +45,7 @@ class PlayerChange(Body):
 class PlayerOut(TypedDict):
     id: UUID
     name: str
+    leader: bool
     xp: int
     money: int
     teamId: UUID | None
@@ -61,6 +64,7 @@ def show_player(player: Player) -> PlayerOut:
     return {
         "id": player.pk,
         "name": player.name,
+        "leader": player.leader,
         "xp": player.xp,
         "money": player.money,
         "teamId": player.team_id,

@@ -22,6 +22,7 @@ export {
   command,
   editLink,
   may,
+  uses,
 } from "./registry.js";
 export { CHIME, SIREN, addAlarm } from "./siren.js";
 export {

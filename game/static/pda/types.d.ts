@@ -5,6 +5,8 @@ export interface InboxMessage extends GmMessage {
   read: boolean;
   /** Sent before the player first opened their PDA. */
   early: boolean;
+  /** The player's own answers. */
+  replies?: string[];
 }
 
 export interface Fix {
@@ -46,7 +48,14 @@ export interface Box {
   east: number;
 }
 
-export interface BagSlot {
+export interface Gear {
+  /** Percent, by the type of anomaly. */
+  protects?: Record<string, number>;
+  detectorMeters?: number;
+  showsAnomaliesMeters?: number;
+}
+
+export interface BagSlot extends Gear {
   id: string;
   slot: number;
   name: string;
@@ -146,6 +155,7 @@ export interface State {
   foreseen?: { dose: number; deaths: number; death: Death | null; isNews: boolean } | null;
   /** Why the server left parts of the trail out. */
   trailSkipped?: string[];
+  isSelfTestPassed?: boolean;
   /** While its warning runs. */
   comingEmission?: ComingEmission | null;
   game: Game | null;
@@ -159,6 +169,9 @@ export interface State {
     deaths: number;
     lootCode: string | null;
     death: Death | null;
+    signedOut?: boolean;
+    /** While "Are you OK?" waits for an answer. */
+    askedAt?: string;
     spared?: { at: string; answer: boolean | null };
     team?: { id: string; name: string; color: string } | null;
   } | null;

@@ -114,7 +114,9 @@ OBSERVERS_WRITES = {"POST crew/position", "DELETE crew/position"}
 MARSHALS_WRITES = OBSERVERS_WRITES | {
     "DELETE artifacts/*/report",
     "DELETE invitations/*",
+    "DELETE pins/*",
     "DELETE players/*/inventory/*",
+    "DELETE reveals/*",
     "PATCH artifacts/*",
     "PATCH players/*",
     "PATCH spawn-points/*",
@@ -146,8 +148,11 @@ MARSHALS_WRITES = OBSERVERS_WRITES | {
     "POST players/*/quests/*/confirm",
     "POST players/*/kill",
     "POST players/*/revive",
+    "POST players/*/presence",
+    "POST roll-call/ask",
     "POST push/subscribe",
     "POST push/unsubscribe",
+    "POST reveals",
     "POST spared/clear",
     "POST spared/decide",
     "POST spawn-points/*/kill",
@@ -252,6 +257,7 @@ def test_every_page_as_every_role(walk, role, as_role):
         "connection",
         "invitations",
         "invitation-poster",
+        "roll-call",
     }
     if role.name == "trader":
         assert opened == {"logout", "jsi18n", "counter"}
