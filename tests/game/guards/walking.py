@@ -19,7 +19,7 @@ from world.models import CrewMember
 
 CALLERS = ("nobody", "player", "other GM", "GM")
 # All that may hold a player's details, and then only for these callers. Never a POST, whose answer is stored.
-WITH_DETAILS = r"GET /api/admin/(players|alerts)|(GET|PATCH) /api/admin/players/[^/]+"
+WITH_DETAILS = r"GET /api/admin/(players|alerts|roll-call)|(GET|PATCH) /api/admin/players/[^/]+"
 TRUSTED = ("GM", "owner", "marshal")
 PATTERN_EXAMPLES = {"^api/": "/api/nothing", "admin/(?P<url>.*)$": "/admin/nothing"}
 
@@ -106,7 +106,7 @@ class Walk:
         if not address.startswith("/api/"):
             return "post=yes"
         if address.endswith(("/money", "/points")):
-            return '{"amount": 5}'
+            return '{"amount": 5, "reason": "Bonus"}'
         if address.endswith("/owner"):
             return '{"teamId": null}'
         if "/schedules/" in address:
