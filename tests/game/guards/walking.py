@@ -109,6 +109,8 @@ class Walk:
             return '{"amount": 5, "reason": "Bonus"}'
         if address.endswith("/owner"):
             return '{"teamId": null}'
+        if address.endswith("/presence"):
+            return '{"state": "left"}'
         if "/schedules/" in address:
             return '{"name": "Night", "ranges": [{"start": "22:00", "end": "23:00", "delayMinutes": 5}]}'
         return f'{{"itemId": "{self.ids["item_id"]}"}}' if address.endswith("/inventory") else "{}"
