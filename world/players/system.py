@@ -8,6 +8,7 @@ PLAYERS = System(
     event_labels={
         "player.created": _("Player added"),
         "player.deleted": _("Player deleted"),
+        "player.details_changed": _("Player's details changed"),
         "player.reissued": _("New join link issued"),
         "player.medic_changed": _("A player became a medic, or is one no longer"),
         "player.renamed": _("Player renamed"),

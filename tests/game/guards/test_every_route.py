@@ -10,7 +10,7 @@ from game.api import api
 from game.asgi import SOCKETS
 from spawns.models import SpawnPoint
 from tags.models import Tag
-from tests.game.guards.conftest import SECRET
+from tests.game.guards.conftest import PERSONAL, SECRET
 from tests.game.guards.walking import CALLERS, Route, Walk, routes
 from world.access.roles import LOOK, MARSHAL, OBSERVER, OWN, RUN, Role, right_of
 from world.invitations.models import Invitation
@@ -103,6 +103,7 @@ def test_every_socket_as_every_caller(walk, live, path):
         if socket.accepted:
             live.until(lambda socket=socket: socket.messages)
             assert (SECRET in str(socket.messages)) == (caller == owner)
+            assert PERSONAL not in str(socket.messages)
 
 
 # Stands for any role that a system adds, with none of the usual rights.
@@ -244,12 +245,13 @@ def test_every_page_as_every_role(walk, role, as_role):
             continue
         page = response.getvalue().decode(errors="replace")
         assert role.may(RUN) or not any(key in page for key in keys), address
-        for link in set(re.findall(r'<a [^>]*href="(/admin/[^"?]+)', page)) - {"/admin/"}:
+        for link in set(re.findall(r'<a [^>]*href="(/admin/[^"?#]+)', page)) - {"/admin/"}:
             assert role.may(right_of(resolve(link).func)), f"{address} offers {link}"
     looks = {"index", "scoreboard", "projector", "results", "scores-csv", "calls", "calls-csv"}
     runs = {
         "check-in",
         "cards",
+        "desk",
         "player-card",
         "attempts",
         "push-warning",
@@ -275,7 +277,7 @@ def test_every_socket_and_file_as_every_role(walk, role, as_role, live, other_ga
             assert socket.accepted == (path == "/ws/console/" and role.may(LOOK))
             if socket.accepted:
                 live.until(lambda socket=socket: socket.messages)
-                assert not any(key in str(socket.messages) for key in keys_of(walk))
+                assert not any(key in str(socket.messages) for key in (*keys_of(walk), PERSONAL))
     for by_token in (False, True):
         # Every player of the game sees its pictures and its map, so every role does.
         assert as_role("GET", f"/uploads/{walk.game.pk}/map.kml", by_token=by_token).status_code == 200
