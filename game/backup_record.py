@@ -53,6 +53,11 @@ class Record:
     erasing_failed_at: float | None = None
     # The last backup on the second disk lacks the players' details, since no key could encrypt them.
     lacks_details: bool = False
+    # Names the uploads in the last automatic backup.
+    uploads: str = ""
+    # When the rows alone last went to the second disk, and how long that took.
+    recent_at: float | None = None
+    recent_seconds: float = 0
     revision: int = 0
 
 

@@ -90,7 +90,7 @@ def back_up_now(reason: str) -> Path:
 
 def _next_record(record: Record, write: Writer) -> Record:
     now = timezone.now().timestamp()
-    is_running, history = _read_games()
+    is_running, history = read_games()
     seen = look_at_second_disk(record)
     is_new_disk = seen.was_there and not (record.was_there and record.second_folder == seen.second_folder)
     if seen.second_folder != record.second_folder and seen.problem == SECOND_DISK:
@@ -114,7 +114,7 @@ def _next_record(record: Record, write: Writer) -> Record:
     return back_up(seen, write)[0]
 
 
-def _read_games() -> tuple[bool, str]:
+def read_games() -> tuple[bool, str]:
     """Whether any runs, and how far their histories have come, which also shows work before and after."""
     now = timezone.now()
     has_players = Exists(Player.objects.filter(game=OuterRef("pk")))
@@ -140,18 +140,23 @@ def look_at_second_disk(record: Record) -> Record:
 
 def back_up(record: Record, write: Writer, reason: str = "") -> tuple[Record, str]:
     """In a `turn`. Returns the new record, and the cause if it failed. With a reason, it is kept apart."""
-    now, (is_running, history) = timezone.now().timestamp(), _read_games()
+    now, (is_running, history) = timezone.now().timestamp(), read_games()
     kept, apart, cause = list(record.kept), list(record.apart), ""
     record = replace(look_at_second_disk(record), tried_at=now, kept=kept, apart=apart)
     second = [Path(record.second_folder)] if record.was_there else []
     for place in [*second, own_folder()]:
         try:
+            uploads = folder.uploads_mark()
             made = _write_into(place, reason or "automatic", kept, write)
         except (OSError, DatabaseError, CommandError) as error:
             logger.error("No backup could be made in %s: %s", place, error)
             cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
             continue
         (apart if reason else kept).append(made)
+        if not reason:
+            record = replace(record, uploads=uploads)
+            with suppress(OSError):
+                recent_in(place).unlink()
         thinning.thin(place, kept)
         thinning.expire(apart, now)
         # One that took longer than the interval leaves the next due, but not late.
@@ -166,8 +171,15 @@ def back_up(record: Record, write: Writer, reason: str = "") -> tuple[Record, st
 
 def scratch_in(place: Path) -> Path:
     """Named after this server, since another may use the same disk."""
-    server = hashlib.sha256(f"{settings.SECRET_KEY} {settings.DATA_DIR}".encode()).hexdigest()[:8]
-    return place / f".unfinished-{server}"
+    return place / f".unfinished-{_server_name()}"
+
+
+def recent_in(place: Path) -> Path:
+    return place / f"recent-{_server_name()}.zip"
+
+
+def _server_name() -> str:
+    return hashlib.sha256(f"{settings.SECRET_KEY} {settings.DATA_DIR}".encode()).hexdigest()[:8]
 
 
 def _write_into(place: Path, name: str, kept: list[Kept], write: Writer) -> Kept:
@@ -181,10 +193,7 @@ def _write_into(place: Path, name: str, kept: list[Kept], write: Writer) -> Kept
     now = timezone.localtime()
     try:
         scratch.mkdir(mode=0o700)
-        if place.resolve().is_relative_to(settings.DATA_DIR.resolve()):
-            write(scratch / "backup.zip")
-        else:
-            _write_to_leave(scratch / "backup.zip", write)
+        write_for(place, scratch / "backup.zip", write)
         path = _unused_name(place, f"{name}-{now:%Y-%m-%d-%H%M%S}")
         made = Kept(str(path), now.timestamp(), (scratch / "backup.zip").stat().st_size)
         put_in_place(scratch / "backup.zip", path)
@@ -193,8 +202,11 @@ def _write_into(place: Path, name: str, kept: list[Kept], write: Writer) -> Kept
     return made
 
 
-def _write_to_leave(path: Path, write: Writer) -> None:
+def write_for(place: Path, path: Path, write: Writer) -> None:
     """Personal details leave the data folder encrypted or, until an owner has signed in, not at all."""
+    if place.resolve().is_relative_to(settings.DATA_DIR.resolve()):
+        write(path)
+        return
     if not PlayerDetails.objects.exists():
         write(path)
         # Unless a list was checked in just then.

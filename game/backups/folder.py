@@ -1,5 +1,6 @@
 """The part of the data folder that a backup holds."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,7 +14,8 @@ from world.db.whole_files import DRAFT_PREFIX
 SECRET_KEY = "secret-key"
 ADDRESS = "address"
 # The rest is the database itself, earlier backups, and work in progress.
-COPIED = ("uploads", "games", "https", PUSH_KEY_FILE, ADDRESS)
+UPLOADS = "uploads"
+COPIED = (UPLOADS, "games", "https", PUSH_KEY_FILE, ADDRESS)
 
 
 def files() -> Iterator[Path]:
@@ -25,6 +27,12 @@ def files() -> Iterator[Path]:
             for parent, _folders, names in os.walk(path, onerror=_fail, followlinks=True):
                 whole = (Path(parent, name) for name in sorted(names) if not name.startswith(DRAFT_PREFIX))
                 yield from filter(Path.is_file, whole)
+
+
+def uploads_mark() -> str:
+    """It changes when an upload comes or goes. No upload is changed under its name."""
+    names = sorted(str(path) for path in files() if path.is_relative_to(settings.DATA_DIR / UPLOADS))
+    return hashlib.sha256(repr(names).encode()).hexdigest()
 
 
 def _fail(error: OSError) -> None:

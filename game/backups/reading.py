@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -16,7 +16,7 @@ from django.core.management import CommandError
 from django.db.models import Model
 
 from game.backups import folder, rows, schema, sealing
-from game.backups.writing import FORMAT, MANIFEST
+from game.backups.writing import FORMAT, MANIFEST, SEALED_FORMAT
 from world.db.whole_files import sync
 
 # zipfile raises RuntimeError for a member that claims a password or an unknown compression.
@@ -35,6 +35,9 @@ class Backup:
             raise newer
         self.made_at = str(manifest["madeAt"])
         self.files = [str(name) for name in manifest["files"]]
+        # The name of the backup beside it that has the uploads, if it lacks them.
+        self.base = Path(str(manifest.get("base", ""))).name
+        self._sources = dict.fromkeys(self.files, archive)
         self._counts = dict(manifest["tables"])
         if not self.migrations or folder.SECRET_KEY not in self.files:
             raise ValueError("its manifest is incomplete")
@@ -42,13 +45,18 @@ class Backup:
             if not folder.belongs(name):
                 raise ValueError(f"the path {name!r} is not allowed")
 
+    def take_uploads_from(self, base: "Backup") -> None:
+        uploads = [name for name in base.files if name.startswith(f"{folder.UPLOADS}/")]
+        self.files += uploads
+        self._sources |= dict.fromkeys(uploads, base._archive)
+
     def unpack_files(self, into: Path) -> None:
         for name in self.files:
             path = into / name
             for parent in reversed(Path(name).parents):
                 (into / parent).mkdir(mode=0o700, exist_ok=True)
             path.touch(mode=0o600)
-            with self._archive.open(f"files/{name}") as source, path.open("wb") as target:
+            with self._sources[name].open(f"files/{name}") as source, path.open("wb") as target:
                 shutil.copyfileobj(source, target)
                 target.flush()
                 sync(target.fileno())
@@ -71,6 +79,24 @@ def opened(path: Path, ask_password: Callable[[list[str]], str] = lambda account
                     tempfile.TemporaryFile(dir=settings.DATA_DIR, prefix=".restore-")
                 )
                 sealing.unseal(path, source, ask_password(sealing.accounts_of(path)))
-            yield Backup(files.enter_context(ZipFile(source)), path)
+            backup = Backup(files.enter_context(ZipFile(source)), path)
+            if backup.base:
+                if backup.base == path.name or not path.with_name(backup.base).is_file():
+                    raise CommandError(f"{path} needs {backup.base} beside it. Nothing was changed.")
+                backup.take_uploads_from(
+                    files.enter_context(opened(path.with_name(backup.base), ask_password))
+                )
+            yield backup
     except DAMAGE as error:
         raise CommandError(f"{path} is damaged or is not a backup ({error}). Nothing was changed.") from error
+
+
+def made_at(path: Path) -> str:
+    """It needs no password. Raises `CommandError` for what plainly cannot be restored."""
+    with suppress(*DAMAGE):
+        if (manifest := sealing.manifest_of(path))["format"] == SEALED_FORMAT:
+            if (base := Path(manifest.get("base", "")).name) and not path.with_name(base).is_file():
+                raise CommandError(f"{path} needs {base} beside it.")
+            return str(manifest["madeAt"])
+    with opened(path) as backup:
+        return backup.made_at

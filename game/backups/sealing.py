@@ -34,7 +34,8 @@ def server_mark() -> str:
 
 
 def seal(plain: Path, path: Path, owners: Sequence[BackupKey]) -> None:
-    manifest = {"format": SEALED_FORMAT, "madeAt": manifest_of(plain)["madeAt"], "server": server_mark()}
+    told = {name: value for name, value in manifest_of(plain).items() if name in ("madeAt", "base")}
+    manifest = {"format": SEALED_FORMAT, **told, "server": server_mark()}
     with whole_file(path) as file, ZipFile(file, "w") as archive:
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
         for key in owners:

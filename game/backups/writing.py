@@ -21,14 +21,17 @@ AUTOMATIC_KEPT = 5
 DRAFT_PREFIX = ".backup-"
 
 
-def write(path: Path) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
+def write(path: Path, base: str = "") -> None:
+    """The file appears whole or not at all, and only its owner can read it.
+
+    With `base`, the name of a whole backup in the same folder, it leaves the uploads to that one.
+    """
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=DRAFT_PREFIX)
     draft = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as file:
             with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-                _fill(archive)
+                _fill(archive, base)
             file.flush()
             sync(descriptor)
         put_in_place(draft, path)
@@ -48,7 +51,7 @@ def write_before_migrating() -> Path:
     return path
 
 
-def _fill(archive: ZipFile) -> None:
+def _fill(archive: ZipFile, base: str) -> None:
     tables = {}
     with one_moment():
         migrations, made_at = schema.applied(), timezone.now()
@@ -72,8 +75,11 @@ def _fill(archive: ZipFile) -> None:
         name = path.relative_to(settings.DATA_DIR).as_posix()
         if not folder.belongs(name):
             raise CommandError(f"Rename {path}: a backup cannot hold that name.")
+        if base and name.startswith(f"{folder.UPLOADS}/"):
+            continue
         with suppress(FileNotFoundError):
             archive.write(path, f"files/{name}")
             files.append(name)
     manifest = {"format": FORMAT, "madeAt": made_at.isoformat(), "migrations": migrations}
+    manifest |= {"base": base} if base else {}
     archive.writestr(MANIFEST, json.dumps(manifest | {"tables": tables, "files": files}, indent=1))

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from game import backup_record, disk
+from game import backup_record, disk, restored
 from game.certificate_state import served
 from game.health import backup_problem
 from world.engine import health, systems
@@ -54,6 +54,7 @@ def describe_game(game: Game) -> Row:
         "playState": game.play_state,
         "startsAt": milliseconds(game.starts_at),
         "endsAt": milliseconds(game.ends_at),
+        "restoredFrom": milliseconds(restored.missing_since(game)),
         "hasMoney": has_money(game),
         "currency": game.currency_name,
         "map": field_map(game),
@@ -102,7 +103,7 @@ def describe_health(game: Game) -> Row:
         "stalled": health.is_stalled(health.last_tick()),
         "overdueSeconds": round(health.most_overdue(game).total_seconds()),
         "lowDiskMegabytes": disk.megabytes_if_low(),
-        "backedUpAt": backups.made_at and round(backups.made_at * 1000),
+        "backedUpAt": backups.made_at and round(max(backups.made_at, backups.recent_at or 0) * 1000),
         "backupProblem": backup_problem() or ("no-key" if backups.lacks_details else None),
         "certificateEndsTooSoon": served.ends_too_soon(game.ends_at),
     }

@@ -5,6 +5,7 @@ from typing import Any, NotRequired, cast
 
 from typing_extensions import TypedDict, get_type_hints
 
+from game import restored
 from game.pda.quest_books import QuestState
 from world.engine.systems import declared
 from world.messages.models import GmMessage
@@ -38,6 +39,8 @@ class CoreGameState(TypedDict):
     inventorySlots: int
     attackCooldownSeconds: int
     map: FieldMap
+    # The server has gone back to a backup of this time.
+    restoredFrom: NotRequired[str]
 
 
 class OwnTeam(TypedDict):
@@ -171,5 +174,7 @@ def describe_game(game: Game) -> GameState:
         "attackCooldownSeconds": game.attack_cooldown_seconds,
         "map": field_map(game, for_players=True),
     }
+    if missing_since := restored.missing_since(game):
+        core["restoredFrom"] = missing_since.isoformat()
     added = (one.game_fields.read(game) for one in declared() if one.game_fields)
     return {**core, **{name: value for fields in added for name, value in fields.items()}}

@@ -1,4 +1,4 @@
-"""One backup, as a child of `serve`: python -m game.runtime.backup_child FILE"""
+"""One backup, as a child of `serve`: python -m game.runtime.backup_child FILE [BASE]"""
 
 import sys
 from contextlib import suppress
@@ -9,7 +9,7 @@ import psutil
 from game.runtime.workers import end_with_parent
 
 
-def main(path: Path) -> None:
+def main(path: Path, base: str = "") -> None:
     # Behind play, but not the lowest of all: on a busy machine it must still finish.
     with suppress(OSError, psutil.Error):
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 10)
@@ -21,11 +21,11 @@ def main(path: Path) -> None:
     from game.backups import writing
 
     try:
-        writing.write(path)
+        writing.write(path, base)
     except (OSError, DatabaseError, CommandError) as error:
         sys.exit(str(error))
 
 
 if __name__ == "__main__":
     end_with_parent()
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *sys.argv[2:])

@@ -12,7 +12,7 @@ from django.db import connection
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
-from game.backups import automatic, erasing, known_address
+from game.backups import automatic, erasing, known_address, recent
 from game.runtime.workers import start_child
 from world.db import outages
 
@@ -42,6 +42,7 @@ def _keep_looking(address: str, started_at: datetime) -> None:
                 erasing.finish_if_owed(write_in_child)
                 if settings.BACKUP_MINUTES:
                     automatic.back_up_if_due(write_in_child)
+                    recent.back_up_if_due(write_in_child)
         except (Timeout, automatic.NoBackup):
             # Another process has the job, or a GM has the turn.
             pass
@@ -51,11 +52,11 @@ def _keep_looking(address: str, started_at: datetime) -> None:
             connection.close()
 
 
-def write_in_child(path: Path) -> None:
+def write_in_child(path: Path, base: str = "") -> None:
     # It would be kept from PostgreSQL's pool for as long as the child takes.
     connection.close()
     child = start_child(
-        "game.runtime.backup_child", str(path), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        "game.runtime.backup_child", str(path), base, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     )
     deadline = threading.Timer(GIVE_UP_SECONDS, child.kill)
     deadline.daemon = True

@@ -52,9 +52,8 @@ def test_the_list_and_its_filter_use_plain_words(admin, player, grant):
     assert '<a href="?kind=bag.granted">Item given to a player</a>' in admin.text(HISTORY)
     assert column(admin.text(f"{HISTORY}?kind=bag.granted"), "happened") == ["Item given to a player"]
     sheet = admin.text("/admin/history.csv")
-    assert "Item given to a player" in sheet and not any(
-        raw in sheet for raw in ("bag.granted", "{", "entry")
-    )
+    assert "Item given to a player" in sheet
+    assert not any(raw in sheet for raw in ("bag.granted", "{", "entry"))
 
 
 @pytest.mark.parametrize("deleted", [False, True])

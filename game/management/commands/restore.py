@@ -1,5 +1,4 @@
 import sys
-from contextlib import suppress
 from getpass import getpass
 from pathlib import Path
 from typing import Any
@@ -7,8 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from game import environment
-from game.backups import folder, known_address, numbering, reading, restoring, sealing
+from game import environment, restored
+from game.backups import folder, known_address, numbering, reading, restoring
 from game.runtime import data_folder
 from world.models import Game
 
@@ -16,6 +15,7 @@ from world.models import Game
 class Command(BaseCommand):
     help = "Brings back a backup, from either kind of database. Stop the server first."
     requires_system_checks: list[str] = []
+    _password = ""
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="or a folder, for its newest backup")
@@ -28,6 +28,7 @@ class Command(BaseCommand):
         with data_folder.without_servers(), reading.opened(file, self._ask_password) as backup:
             restoring.restore(backup, replace=replace)
             numbering.skip_lost_ids(backup.made_at)
+        restored.note(backup.made_at)
         games = ", ".join(Game.objects.order_by("slug").values_list("slug", flat=True)) or "none"
         self.stdout.write(f"Restored the backup of {backup.made_at}. Games: {games}.")
         if address := known_address.read():
@@ -40,6 +41,11 @@ class Command(BaseCommand):
             )
 
     def _ask_password(self, accounts: list[str]) -> str:
+        """Once, also if two files need it."""
+        self._password = self._password or self._read_password(accounts)
+        return self._password
+
+    def _read_password(self, accounts: list[str]) -> str:
         question = f"It is encrypted. The password of {' or '.join(accounts)}, as it was then: "
         if sys.stdin.isatty():
             return getpass(question)
@@ -51,12 +57,7 @@ class Command(BaseCommand):
         # macOS leaves a hidden twin beside each file on a stick.
         for path in filter(Path.is_file, place.glob("[!.]*.zip")):
             try:
-                with suppress(*reading.DAMAGE):
-                    if sealing.is_sealed(path):
-                        made_at[path] = str(sealing.manifest_of(path)["madeAt"])
-                        continue
-                with reading.opened(path) as backup:
-                    made_at[path] = backup.made_at
+                made_at[path] = reading.made_at(path)
             except CommandError as error:
                 self.stderr.write(f"Passed over: {str(error).removesuffix(' Nothing was changed.')}")
         if not made_at:

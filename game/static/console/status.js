@@ -3,7 +3,7 @@ import { clockText } from "../world/clock.js";
 import { byId, fill, h } from "../world/dom.js";
 import { signInLink } from "./api.js";
 import { SILENT_MS } from "./looks.js";
-import { addWarning, registered } from "./registry.js";
+import { addWarning, button, registered } from "./registry.js";
 import { onChange, serverNow, state, timeOfDay } from "./state.js";
 
 // A timer waits for the next sweep, so a few seconds' delay is normal.
@@ -52,6 +52,13 @@ const warnOfCertificate = () =>
   gettext(
     "The server’s certificate ends before the event does, and is not being renewed. See Check-in → Connection.",
   );
+
+function warnOfRestore() {
+  const since = state.game?.restoredFrom;
+  if (!since || localStorage.getItem("restored from") === String(since)) return null;
+  const text = gettext("The server was restored from a backup. What happened after %(time)s may be missing.");
+  return fill(text, { time: timeOfDay(since) });
+}
 
 function warnOfBackups() {
   const problem = state.health?.backupProblem;
@@ -145,6 +152,8 @@ export function startStatus() {
   );
   addWarning(warnOfDisk);
   addWarning(warnOfBackups);
+  const understood = () => localStorage.setItem("restored from", state.game?.restoredFrom);
+  addWarning(warnOfRestore, button(gettext("Got it"), understood));
   addWarning(warnOfCertificate);
   addWarning(
     () =>

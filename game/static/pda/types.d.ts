@@ -121,6 +121,7 @@ export interface Game {
   ended: boolean;
   emergencyPhone: string;
   startsAt?: string | null;
+  restoredFrom?: string;
   resetAt?: string | null;
   emergency?: import("../world/cease-fire.js").Emergency | null;
   plannedEmissions?: PlannedEmission[];

@@ -1,0 +1,68 @@
+"""Between two whole backups, the second disk gets the rows alone, so that little is lost with a laptop."""
+
+import logging
+import shutil
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from django.core.management import CommandError
+from django.db import DatabaseError
+from django.utils import timezone
+
+from game import backup_record
+from game.backups import automatic, folder
+from world.db.whole_files import put_in_place
+
+logger = logging.getLogger(__name__)
+
+EVERY_SECONDS = 30
+# On a very large server, backing up takes at most this share of the time.
+MOST_SHARE = 0.5
+
+# Given the file, and the name of the whole backup beside it that has the uploads.
+Writer = Callable[..., None]
+
+
+def back_up_if_due(write: Writer) -> None:
+    with automatic.turn():
+        record, now = automatic.look_at_second_disk(backup_record.read()), timezone.now().timestamp()
+        since = now - max(record.recent_at or 0, record.made_at or 0)
+        if (
+            not record.was_there
+            or record.problem
+            or 0 <= since < max(EVERY_SECONDS, record.recent_seconds / MOST_SHARE)
+        ):
+            return
+        if not automatic.read_games()[0]:
+            return
+        place = Path(record.second_folder)
+        base = Path(record.kept[-1].path) if record.kept else None
+        if (
+            base is None
+            or base.parent != place
+            or not base.exists()
+            or record.uploads != folder.uploads_mark()
+        ):
+            backup_record.save(automatic.back_up(record, write)[0])
+        elif _write(place, lambda path: write(path, base.name)):
+            took = timezone.now().timestamp() - now
+            backup_record.save(replace(record, recent_at=now, recent_seconds=took))
+        else:
+            # The whole backup has the ways to fall back, and to tell the GM.
+            backup_record.save(automatic.back_up(record, write)[0])
+
+
+def _write(place: Path, write: automatic.Writer) -> bool:
+    scratch = automatic.scratch_in(place)
+    shutil.rmtree(scratch, ignore_errors=True)
+    try:
+        scratch.mkdir(mode=0o700)
+        automatic.write_for(place, scratch / "backup.zip", write)
+        put_in_place(scratch / "backup.zip", automatic.recent_in(place))
+    except (OSError, DatabaseError, CommandError) as error:
+        logger.error("The latest play could not be backed up in %s: %s", place, error)
+        return False
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+    return True
