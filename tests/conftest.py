@@ -8,6 +8,7 @@ from random import Random
 import pytest
 import time_machine
 from django.db import connection
+from django.utils import translation
 
 # In a background job SIGINT is ignored, and the servers that tests start would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -78,6 +79,8 @@ def _fresh_process_state(monkeypatch):
         monkeypatch.setattr(crossings, memory, {})
     monkeypatch.setattr(timers, "_last_player_sweep", {})
     snapshots._follower_of.cache_clear()
+    # A request leaves its language active in the thread.
+    translation.deactivate()
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from typing import Any
 from cryptography.hazmat.primitives import serialization as formats
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from world.models import BackupKey, Game
 from world.sessions.current_game import games_of
@@ -44,7 +45,7 @@ class KeyKeeper:
         pass
 
     def get_help_text(self) -> str:
-        return ""
+        return _("An owner's password also opens the server's encrypted backups.")
 
     def password_changed(self, password: str, user: Any = None) -> None:
         keep_key(user, password)

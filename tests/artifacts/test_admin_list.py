@@ -16,7 +16,7 @@ def admin(game, clock):
 
 def test_the_next_respawn_column(admin, game, player, clock):
     artifact = make_artifact(game, respawn_enabled=True)
-    assert 'field-next_respawn">-<' in admin.text(LIST)
+    assert 'field-next_respawn">After the next pickup<' in admin.text(LIST)
     pick_up(player, artifact, clock)
     clock.shift(minutes=15)
     assert ">in 15 min<" in admin.text(LIST)
