@@ -186,13 +186,15 @@ class Artifact(Scheduled, ForTeams, InPhase):
         artifacts = list(timed.filter(starts_at__lt=until, expires_at__gt=since).exclude(state=State.EXPIRED))
         with bulk.saving_changes(artifacts):
             for artifact in artifacts:
-                assert artifact.expires_at
-                lost = until - max(since, artifact.starts_at)
-                artifact.expires_at += lost
-                artifact.held_up_for += lost
-                if artifact.due_at:
-                    calendar = earliest(artifact.calendar_at, artifact.expires_at)
-                    artifact.set_deadlines(timer=artifact.timer_at, calendar=calendar)
+                artifact.hold_up(since, until)
+
+    def hold_up(self, since: datetime, until: datetime) -> None:
+        assert self.expires_at
+        lost = until - max(since, self.starts_at)
+        self.expires_at += lost
+        self.held_up_for += lost
+        if self.due_at:
+            self.set_deadlines(timer=self.timer_at, calendar=earliest(self.calendar_at, self.expires_at))
 
     def is_over(self, now: datetime, timer_now: datetime) -> bool:
         return has_ended(self.known_end, timer_now if self.timing == Timing.DURATION else now)

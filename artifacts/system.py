@@ -2,9 +2,18 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from artifacts import audit, markers
-from artifacts.actions import cloning, emissions, gm_overrides, lifecycle, placing, postponing, restarting
+from artifacts.actions import (
+    cloning,
+    emissions,
+    gm_overrides,
+    lifecycle,
+    placing,
+    postponing,
+    restarting,
+    undoing,
+)
 from artifacts.models import Artifact, Emission
-from world.actions.signals import ground_changed, play_stopped
+from world.actions.signals import change_undone, ground_changed, play_stopped
 from world.engine.history import count_of
 from world.engine.panels import Fields
 from world.engine.plans import ask_plans
@@ -28,6 +37,7 @@ ARTIFACTS = System(
         phase_changed.calls(gm_overrides.follow_phase),
         row_postponed.calls(placing.follow_postponement),
         row_reset.calls(restarting.restart),
+        change_undone.calls(undoing.follow_undo),
     ),
     model=Artifact,
     settle=lifecycle.settle,

@@ -84,7 +84,7 @@ class Room(Definition):
 class Presence(Timed):
     """It lapses at `timer_at`, unless the room is open to all or a fix shows the player still inside."""
 
-    purpose = Play()
+    purpose = Play(returns=False)
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
     room = models.ForeignKey(Room, models.CASCADE, related_name="presences")

@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 from collectibles import audit, markers
 from collectibles.actions import defining, lifecycle, visiting
 from collectibles.models import Collectible, Presence
+from world.actions.signals import change_undone
 from world.engine.history import count_of
 from world.engine.panels import Fields
 from world.engine.refusals import Code
@@ -11,7 +12,11 @@ from world.games.signals import row_reset, settings_changed
 
 COLLECTIBLES = System(
     subject=markers.SUBJECT,
-    receivers=(row_reset.calls(defining.restart_spawn), settings_changed.calls(lifecycle.follow_time_zone)),
+    receivers=(
+        change_undone.calls(defining.follow_undo),
+        row_reset.calls(defining.restart_spawn),
+        settings_changed.calls(lifecycle.follow_time_zone),
+    ),
     model=Collectible,
     settle=lifecycle.settle,
     advance=lifecycle.advance,

@@ -2,9 +2,9 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from control_points import audit, flaws, markers, queries
-from control_points.actions import capturing
+from control_points.actions import capturing, editing
 from control_points.models import ControlPoint
-from world.actions.signals import play_stopped
+from world.actions.signals import change_undone, play_stopped
 from world.engine.flaws import ask_flaws
 from world.engine.panels import Fields
 from world.engine.systems import System
@@ -30,6 +30,7 @@ CONTROL_POINTS = System(
         phase_changed.calls(capturing.follow_phase),
         settings_changed.calls(capturing.follow_settings),
         play_stopped.calls(capturing.settle_all),
+        change_undone.calls(editing.follow_undo),
         ask_bases.calls(queries.bases),
         ask_can_kill.calls(queries.any_returns_the_dead),
         ask_flaws.calls(flaws.flaws),

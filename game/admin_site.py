@@ -35,6 +35,7 @@ CONSOLE_PAGES = [
     ("scores.csv", "game.console.scores.scores_csv", "scores-csv"),
     ("history.csv", "game.console.history.history_csv", "history-csv"),
     ("afterwards/", "game.console.afterwards.afterwards", "afterwards"),
+    ("backups/", "game.console.backups.backups_page", "backups"),
 ]
 
 

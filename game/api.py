@@ -16,6 +16,7 @@ from world.api.errors import failure, handle_errors
 from world.api.fixes import follow_fixes
 from world.api.repeats import answer_posts_once
 from world.api.rights import enforce_rights
+from world.api.undoable import record_deletions
 from world.engine import systems
 
 GM_ROUTERS = [game.reset.gm_router, game.push.api.gm_router, *systems.parts("gm_routers")]
@@ -39,7 +40,7 @@ api.add_exception_handler(Throttled, slow_down)
 # First, and so innermost: a repeated request must not report its fix again.
 follow_fixes(api)
 # A fix is no transaction, and its snapshot comes from a shared copy that must see only commits.
-# Reading a photo is slow, and changes nothing. A reset and a trail commit in batches.
+# Reading a photo is slow, and changes nothing. A reset, an undo and a trail commit in batches.
 answer_posts_once(
     api,
     outside_lock={
@@ -49,8 +50,10 @@ answer_posts_once(
         "/api/scan",
         "/api/trail",
         "/api/admin/game/reset",
+        "/api/admin/changes/*/undo",
     },
 )
+record_deletions(api)
 enforce_rights(api)
 player_throttle = PlayerThrottle()
 for router in GM_ROUTERS:

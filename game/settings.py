@@ -147,7 +147,7 @@ ASGI_APPLICATION = "game.asgi.application"
 FEATURES = (
     *("lives", "games", "pauses", "players", "items", "areas", "schedules", "teams", "crew"),
     *("money", "scores", "trails", "disputes", "quests", "phases", "messages", "invitations", "briefings"),
-    *("command", "roll_call"),
+    *("command", "roll_call", "changes"),
 )
 INSTALLED_APPS = [
     "game.apps.GameConfig",

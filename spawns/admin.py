@@ -19,10 +19,11 @@ from world.admin.countdowns import LIVE_LIST, badge, countdown
 from world.admin.editing_together import UNCHANGED, edit_together
 from world.admin.list_actions import list_action
 from world.admin.places import PlaceForm
+from world.admin.undoable import undoable
 from world.admin.unused import without_unused
 from world.games.admin.events import EventAdmin
 from world.geo.geometry import Place
-from world.models import Game
+from world.models import Change, Game
 from world.money.admin import unused_money_fields
 from world.sessions.current_game import current_game
 
@@ -160,8 +161,9 @@ class SpawnPointAdmin(AudienceAdmin[SpawnPoint]):
 
     def respawn_all(self, request: HttpRequest) -> HttpResponse:
         if self.has_change_permission(request):
-            count = placing.respawn_all(game=current_game(request), by=actor(request))
-            self.message_user(request, _("New NPCs spawned: %(count)d.") % {"count": count})
+            with undoable(request, Change.Kind.ACTION, _("Respawning every NPC")):
+                count = placing.respawn_all(game=current_game(request), by=actor(request))
+                self.message_user(request, _("New NPCs spawned: %(count)d.") % {"count": count})
         else:
             self.message_user(request, _("You may not change spawn points."), messages.ERROR)
         return HttpResponseRedirect("../")
@@ -188,7 +190,7 @@ class SpawnPointAdmin(AudienceAdmin[SpawnPoint]):
         results = self.each_row(request, chosen, lambda point: placing.set_enabled(point=point, enabled=True))
         self.report(request, results, _("Enabled: %d."), _("Enabled already: %d."))
 
-    @list_action(_("Issue a new actor's link"))
+    @list_action(_("Issue a new actor's link"), undoable=False)
     def reissue(self, request: HttpRequest, chosen: QuerySet[SpawnPoint]) -> None:
         results = self.each_row(request, chosen, lambda point: placing.reissue_actor_link(point=point))
         self.report(request, results, _("New links: %d."), _("Not played by an actor: %d."))

@@ -6,6 +6,7 @@ from traders.actions import dealing, delivering, handovers, stock, trading
 from traders.models import DeliverTarget, Stock, traders_of
 from traders.models.deals import Deal
 from traders.snapshot import HandoverFields, TraderFields
+from world.actions.signals import change_undone
 from world.engine.flaws import ask_flaws
 from world.engine.history import NothingTwice
 from world.engine.objectives import ObjectiveKind
@@ -54,7 +55,7 @@ TRADERS = System(
 
 STOCK = System(
     subject="stock",
-    receivers=(row_reset.calls(stock.restart),),
+    receivers=(row_reset.calls(stock.restart), change_undone.calls(stock.follow_undo)),
     model=Stock,
     settle=stock.settle,
     related=("item", "trader"),

@@ -156,18 +156,27 @@ def follow_event(lock: Lock, changed: set[str]) -> None:
         has_the_start = Q(starts_at=start) | (Q(starts_at__lte=lock.now) if start <= lock.now else Q())
         artifacts = artifacts.exclude(has_the_start, timing=Timing.EVENT, expires_at=lock.game.ends_at)
     for artifact in artifacts.select_related("type"):
-        before = (artifact.starts_at, artifact.expires_at)
-        ended_with_it = extended_from is not None and artifact.expires_at == extended_from
-        if artifact.timing != Timing.EXACT and max(start, artifact.starts_at) > lock.now:
-            if artifact.timing == Timing.DURATION and artifact.expires_at:
-                artifact.expires_at += start - artifact.starts_at
-            artifact.starts_at = start
-        if artifact.timing == Timing.EVENT or ended_with_it:
-            artifact.expires_at = lock.game.ends_at
-        if (artifact.starts_at, artifact.expires_at) != before:
-            lock.emit("artifact.rescheduled", artifact)
-            _follow_times(lock, artifact, before[1])
+        if follow_event_times(lock, artifact, start, extended_from):
             lifecycle.settle(lock, artifact)
+
+
+def follow_event_times(
+    lock: Lock, artifact: Artifact, start: datetime, extended_from: datetime | None = None
+) -> bool:
+    """Whether its times have changed. Does not save."""
+    before = (artifact.starts_at, artifact.expires_at)
+    ended_with_it = extended_from is not None and artifact.expires_at == extended_from
+    if artifact.timing != Timing.EXACT and max(start, artifact.starts_at) > lock.now:
+        if artifact.timing == Timing.DURATION and artifact.expires_at:
+            artifact.expires_at += start - artifact.starts_at
+        artifact.starts_at = start
+    if artifact.timing == Timing.EVENT or ended_with_it:
+        artifact.expires_at = lock.game.ends_at
+    if (artifact.starts_at, artifact.expires_at) == before:
+        return False
+    lock.emit("artifact.rescheduled", artifact)
+    _follow_times(lock, artifact, before[1])
+    return True
 
 
 def follow_postponement(lock: Lock, artifact: Artifact, moved: Moved) -> None:

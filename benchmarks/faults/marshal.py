@@ -47,8 +47,9 @@ class Marshal:
         # How often each text must have gone out.
         self._texts: dict[str, int] = {}
         self._landmarks: list[str] = []
+        self._undone: set[str] = set()
         jobs = [self._send_message, self._move_landmark, self._reward, self._play_trader, self._plan_message]
-        self._jobs = cycle([*jobs, self._start_emission, *jobs, *jobs])
+        self._jobs = cycle([self._delete_and_undo, *jobs, self._start_emission, *jobs, *jobs])
 
     def work(self) -> None:
         next(self._jobs)()
@@ -60,6 +61,8 @@ class Marshal:
                 yield f"The message {text} was sent {sent[text]} times, not {times}"
         if sorted(self._landmarks) != sorted(one["id"] for one in everything(self.gm, "landmarks")):
             yield "The landmarks are not those that were acknowledged"
+        if lost := self._undone - {one["id"] for one in everything(self.gm, "artifacts")}:
+            yield f"{len(lost)} artifact(s) did not return when their deletion was undone"
 
     def _send_message(self) -> None:
         self._tell("messages", {})
@@ -83,6 +86,20 @@ class Marshal:
         if len(self._landmarks) > MOST_LANDMARKS:
             # A repeated DELETE finds nothing.
             self.link.send("DELETE", f"landmarks/{self._landmarks.pop(0)}", refusals=(404,))
+
+    def _delete_and_undo(self) -> None:
+        """An artifact, whatever the bots do with it. The other checks must find it as if it had stayed."""
+        listed = self.link.send("GET", "artifacts") or {"items": []}
+        if not (alone := [one["id"] for one in listed["items"] if not one["poolId"]]):
+            return
+        chosen = self.link.rng.choice(alone)
+        self.link.send("DELETE", f"artifacts/{chosen}", refusals=(404,))
+        if changes := self.link.send("GET", "changes?limit=1"):
+            # The second has a key of its own, as from a second device.
+            for _tap in range(2):
+                self.link.send("POST", f"changes/{changes['items'][0]['id']}/undo", None, uuid4().hex, ())
+            self._undone.add(chosen)
+            self.figures["undos"] += 1
 
     def _reward(self) -> None:
         player = self.link.rng.choice(self.players)

@@ -9,6 +9,7 @@ from collectibles import rules
 from collectibles.actions import lifecycle, visiting
 from collectibles.models import Collectible, CollectibleItem, EvolutionRule, Room
 from world.actions.editing import assign, current, next_number
+from world.actions.signals import Undone
 from world.engine.cloning import Cloning
 from world.engine.lock import Lock, locked
 from world.games.actions.resetting import as_new
@@ -83,7 +84,7 @@ def save_rule(*, rule: EvolutionRule, by: str = "", **values: Any) -> EvolutionR
 
 def delete_definition(*, row: Defined, by: str = "") -> None:
     with locked(row.game_id, by=by) as lock:
-        row = _require_own(current(lock, row))
+        row = current(lock, row)
         kinds = {
             Room: "room.deleted",
             Collectible: "room.collectible_deleted",
@@ -122,6 +123,17 @@ def reset_room(*, room: Room, by: str = "") -> None:
         lock.emit("collectible.room_reset", room, room=room.number)
         for spawn in room.collectibles.select_related("original_item", "item"):
             _restart(lock, spawn)
+
+
+def follow_undo(lock: Lock, undone: Undone) -> None:
+    if undone.touches(EvolutionRule):
+        pairs = list(EvolutionRule.objects.filter(game=lock.game).values_list("item_id", "becomes_id"))
+        if len(dict(pairs)) < len(pairs) or any(rules.find_loops(dict(pairs))):
+            raise ValidationError(
+                _("An evolution rule that was added since contradicts one that would return.")
+            )
+    if undone.touches(EvolutionRule) or undone.touches(Collectible):
+        lifecycle.follow_rules(lock)
 
 
 def clone_rooms(cloning: Cloning) -> None:

@@ -1,6 +1,7 @@
 from typing import Any, TypeVar
 
 from django import forms
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html, json_script
@@ -27,8 +28,13 @@ class DefinitionAdmin(InGameAdmin[Defined]):
     def get_readonly_fields(self, request: HttpRequest, obj: Defined | None = None) -> Any:
         return (*self.readonly_fields, *(self.defined_fields if obj and obj.source else ()))
 
-    def has_delete_permission(self, request: HttpRequest, obj: Defined | None = None) -> bool:
-        return not (obj and obj.source) and super().has_delete_permission(request, obj)
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        if "post" not in request.POST and (files := sorted({row.source for row in objs} - {""})):
+            text = _(
+                "This came from %(files)s. Take it out there too, or the next import brings it back."
+            )
+            self.message_user(request, text % {"files": ", ".join(files)}, messages.WARNING)
+        return super().get_deleted_objects(objs, request)
 
     def offers(self, action: str, row: Defined) -> bool:
         return action != "detach" or bool(row.source)

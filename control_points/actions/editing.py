@@ -10,6 +10,7 @@ from control_points.models import ControlPoint, PointStay
 from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
 from world.actions.playing import require_not_over
+from world.actions.signals import Undone
 from world.engine.lock import Lock, locked
 from world.engine.timers import only_if_due
 from world.models import Game, Team
@@ -72,6 +73,18 @@ def set_owner(*, point: ControlPoint, team: Team | None, by: str = "") -> Contro
             if point.respawn:
                 tell_of_bases(lock)
     return point
+
+
+def follow_undo(lock: Lock, undone: Undone) -> None:
+    """A point returns to its owner, who earns from now on. A capture that was under way starts again."""
+    if undone.returned.get(ControlPoint):
+        require_room(lock.game, 0)
+    for point in undone.rows(ControlPoint):
+        point.capturer_id, point.banked_seconds, point.progress_since = None, 0, None
+        point.calendar_at = None
+        if point.owner_id and not point.is_in_play:
+            hand_over(lock, point, None, lock.timer_now)
+        settle(lock, point)
 
 
 def require_room(game: Game, more: int) -> None:

@@ -17,10 +17,11 @@ from game.files.places.planning_ground import nearness
 from game.files.whole import archive
 from game.files.whole.exporting import export_game
 from game.files.whole.importing import import_game
+from world.engine.changes import recording
 from world.engine.progress import SILENT, Progress, reporting_to
 from world.files.summaries import Reading, Summary
 from world.files.text import File, decode, encoding_of, open_file
-from world.models import Game
+from world.models import Change, Game
 
 PLACE_WRITERS = {
     ".geojson": export_text.write_geojson,
@@ -74,6 +75,13 @@ def import_files(
     progress: Progress = SILENT,
 ) -> Summary:
     """Nothing is written until all is checked. One `ValidationError` has every file's problems."""
+    with recording(game.pk, Change.Kind.IMPORT, names=[file.name for file in files]):
+        return _import(game, files, choices, by, dry_run, progress)
+
+
+def _import(
+    game: Game, files: Sequence[File | Path], choices: Choices, by: str, dry_run: bool, progress: Progress
+) -> Summary:
     if any(is_whole_game(file.name) for file in files):
         with reporting_to(progress):
             return import_game(game, _lone_archive(files), start=choices.start, by=by, dry_run=dry_run)

@@ -6,11 +6,9 @@ from datetime import timedelta
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from world.engine.batches import UNDER_WAY
 from world.engine.lock import Lock
 from world.models import Job
-
-# One that has committed nothing for so long has died, also where no server runs to say so.
-UNDER_WAY = timedelta(seconds=30)
 
 
 def import_job(files: Iterable[str], advice: str) -> Job:

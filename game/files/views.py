@@ -17,13 +17,15 @@ from game.files.places.planning_choices import Choices, LayerChoice
 from game.files.preview import first_choices, preview
 from game.files.whole import archive
 from world.admin.media import map_module, module
+from world.admin.undoable import undo_tag
 from world.api.auth import runs_games
 from world.engine import progress
 from world.engine.batches import PartlyDone
+from world.engine.changes import recording
 from world.engine.progress import Progress
 from world.files import pieces
 from world.files.text import MAX_BYTES, File
-from world.models import Game
+from world.models import Change, Game
 from world.sessions.current_game import current_game
 from world.sessions.game_links import PARAMETER
 
@@ -148,9 +150,10 @@ def _fields_for(files: list[File], has_places: bool) -> list[str]:
 def _confirm(request: HttpRequest, game: Game, choices: Choices, progress: Progress) -> HttpResponse:
     with pending.taken(game, request.POST["ticket"]) as files:
         by = request.user.get_username()
-        summary = formats.import_files(game, _still_kept(files), choices, by=by, progress=progress)
+        with recording(game.pk, Change.Kind.IMPORT, names=[file.name for file in files]) as recorded:
+            summary = formats.import_files(game, _still_kept(files), choices, by=by, progress=progress)
     done = [_("Imported %(files)s.") % {"files": ", ".join(file.name for file in files)}]
     done += [f"{section.outcome.label}: {section.total}." for section in summary.sections(0)]
     done += map(str, summary.readings)
-    messages.success(request, " ".join(done))
+    messages.success(request, " ".join(done), undo_tag(recorded.change))
     return redirect(f"{reverse('admin:import')}?{PARAMETER}={game.slug}")

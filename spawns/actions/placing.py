@@ -11,10 +11,11 @@ from spawns.models import NpcTemplate, SpawnPoint
 from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
 from world.engine.batches import long_work
+from world.engine.changes import recording
 from world.engine.cloning import Cloning
 from world.engine.lock import Lock, locked
 from world.geo.geometry import Place
-from world.models import Game, Job
+from world.models import Change, Game, Job
 
 
 def save_template(*, template: NpcTemplate, by: str = "", **values: Any) -> NpcTemplate:
@@ -86,7 +87,8 @@ def respawn_now(*, point: SpawnPoint, by: str = "") -> bool:
 def respawn_all(*, game: Game, by: str = "") -> int:
     """A new NPC at every enabled point, in place of any that lives. Nobody is paid."""
     points, spawned = SpawnPoint.objects.filter(game=game), 0
-    with long_work(game.pk, Job(title=_("Respawning every NPC"), advice=_("Do it again.")), by=by) as work:
+    job = Job(title=_("Respawning every NPC"), advice=_("Do it again."))
+    with recording(game.pk, Change.Kind.ACTION, job.title), long_work(game.pk, job, by=by) as work:
         for point in work.rows(points.select_related("template"), list(points.values_list("pk", flat=True))):
             lifecycle.clear(work.lock, point)
             spawned += point.enabled and lifecycle.spawn(work.lock, point)

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from traders.models import Stock
+from world.actions.signals import Undone
 from world.engine.lock import Lock
 from world.engine.timers import only_if_due
 
@@ -40,3 +41,10 @@ def take(lock: Lock, line: Stock, count: int) -> None:
 def restart(lock: Lock, line: Stock) -> None:
     fill(lock, line, "trader.stocked")
     settle(lock, line)
+
+
+def follow_undo(lock: Lock, undone: Undone) -> None:
+    """The history accounts for what is on each shelf."""
+    for line in undone.rows(Stock, "trader", "item"):
+        if line.pk in undone.reverted.get(Stock, ()):
+            lock.emit("trader.stocked", line.trader, stock=line.pk, item=line.item.name, left=line.left)

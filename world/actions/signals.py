@@ -1,11 +1,12 @@
 """What the verbs send, and what one system tells another."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from world.engine.lock import Lock
+from world.engine.row_images import among
 from world.engine.signals import Signal
 from world.models import Game, Player
 
@@ -30,6 +31,30 @@ class LostClaim(NamedTuple):
     entry_id: UUID | None
 
 
+class Undone(NamedTuple):
+    """The rows that an undo has written, as keys by model."""
+
+    # When the change was made.
+    since: datetime
+    returned: Mapping[Any, Collection[Any]]
+    # Each with what its columns held before the undo.
+    reverted: Mapping[Any, Mapping[Any, Mapping[str, Any]]]
+    removed: Mapping[Any, Collection[Any]]
+
+    def keys_of(self, model: Any) -> list[Any]:
+        return [*self.returned.get(model, ()), *self.reverted.get(model, ())]
+
+    def rows(self, model: Any, *related: str) -> list[Any]:
+        """Those that have returned or were reverted, as they are now."""
+        table = model._base_manager.prefetch_related(*related)
+        return [row for some in among(table, self.keys_of(model)) for row in some]
+
+    def touches(self, model: Any) -> bool:
+        return bool(self.keys_of(model) or self.removed.get(model))
+
+
+# A change was undone. Timed rows are settled next. Raise a `ValidationError` to refuse the undo.
+change_undone = Signal[[Lock, Undone], None]()
 # Before a player's turn: bring up to date whatever it depends on, so that a late tick changes no outcome.
 turn_began = Signal[[Lock], None]()
 # Raise a `Refusal` to bar the player, unless its code is among those that the action ignores.

@@ -6,6 +6,7 @@ skips our code; and its list actions run outside any transaction.
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 from django.contrib import admin, messages
@@ -23,9 +24,12 @@ from world.admin import deleting, list_actions, uses
 from world.admin.forms import ActionForm
 from world.admin.kept_files import keep_files
 from world.admin.merging import OPENED, seal
+from world.admin.undoable import undoable
 from world.db.transactions import write_transaction
 from world.engine.lock import locked
 from world.engine.refusals import Refusal
+from world.engine.row_images import is_set_up
+from world.models import Change
 from world.rules.names import name_key
 from world.sessions.current_game import current_game, games_of
 from world.sessions.game_links import with_game
@@ -218,6 +222,9 @@ class InGameAdmin(ActionAdmin[Row]):
             lines = format_html_join("; ", "{}", ((line,) for line in uses.named(self.admin_site, drawing)))
             warning = format_html("{} {}", _("These draw from it, and will have to do without:"), lines)
             self.message_user(request, warning, messages.WARNING)
+        if "post" not in request.POST and is_set_up(self.model):
+            for text in uses.dependents_of(rows, current_game(request)):
+                self.message_user(request, text, messages.WARNING)
         return deleting.consequences(self.admin_site, request, rows)
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Row]:
@@ -249,9 +256,24 @@ class InGameAdmin(ActionAdmin[Row]):
         context["title"] = capfirst(self.opts.verbose_name_plural)
         if list_actions.CONTINUE in request.POST and not list_actions.recall_form(request):
             return HttpResponseRedirect(request.path)
-        if self._needs_the_lock(request):
-            return self.in_transaction(request, super().changelist_view, context)
-        return super().changelist_view(request, context)
+        with self._recording(request, request.POST.get("action", "")):
+            if self._needs_the_lock(request):
+                return self.in_transaction(request, super().changelist_view, context)
+            return super().changelist_view(request, context)
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        with self._recording(request, "delete_selected"):
+            return super().delete_view(request, object_id, extra_context)
+
+    def _recording(self, request: Any, action: str) -> AbstractContextManager[None]:
+        if request.method != "POST" or not request.game:
+            return nullcontext()
+        if action == "delete_selected":
+            return undoable(request, Change.Kind.DELETION) if is_set_up(self.model) else nullcontext()
+        offered = self.get_actions(request).get(action)
+        if not offered or not getattr(offered[0], "is_undoable", True):
+            return nullcontext()
+        return undoable(request, Change.Kind.ACTION, offered[2])
 
     def _needs_the_lock(self, request: HttpRequest) -> bool:
         """An action that is no `list_action` runs under it from start to end."""

@@ -25,11 +25,14 @@ NOT_REPEATED = {"csrfmiddlewaretoken", "select_across", "progress", CONTINUE}
 MOST_NAMED = 10
 
 
-def list_action(description: Any) -> Callable[[Action], Action]:
-    """Unlike a plain `admin.action`, it is called without the lock. It changes rows through `each_row`."""
+def list_action(description: Any, *, undoable: bool = True) -> Callable[[Action], Action]:
+    """Unlike a plain `admin.action`, it is called without the lock. It changes rows through `each_row`.
+
+    One that ends someone's access is not `undoable`: a link that was lost must not work again.
+    """
 
     def declare(action: Any) -> Any:
-        action.locks_by_itself = True
+        action.locks_by_itself, action.is_undoable = True, undoable
         return admin.action(action, description=description, permissions=["change"])
 
     return declare

@@ -1,20 +1,28 @@
 """Names what uses a row, by the pages on which a GM can change that."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.apps import apps
 from django.contrib.admin import AdminSite
 from django.db import models, router
-from django.db.models.deletion import Collector, ProtectedError, RestrictedError
+from django.db.models.deletion import (
+    Collector,
+    ProtectedError,
+    RestrictedError,
+    get_candidate_relations_to_delete,
+)
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from world.engine.flaws import ask_dependents
+from world.engine.row_images import among, is_set_up
 from world.models import Game
 
-MOST_NAMED = 100
+MOST_NAMED, MOST_TOLD = 100, 10
 
 
 def holders(rows: Sequence[models.Model]) -> Iterable[models.Model]:
@@ -39,6 +47,25 @@ def drawing_from(rows: Sequence[models.Model], game: Game) -> list[models.Model]
                 users = model._default_manager.filter(game=game).exclude(**{field: {}})
                 found += [user for user in users if keys & getattr(user, field).keys()]
     return found
+
+
+def dependents_of(rows: Sequence[models.Model], game: Game) -> list[str]:
+    """In sentences: what would be the worse for deleting these rows, though it does not forbid it."""
+    going: dict[Any, set[Any]] = defaultdict(set)
+    waiting: list[tuple[Any, set[Any]]] = [(rows[0]._meta.concrete_model, {row.pk for row in rows})]
+    for model, keys in waiting:
+        going[model] |= keys
+        for relation in get_candidate_relations_to_delete(model._meta):
+            link: Any = relation.remote_field
+            if is_set_up(link.model) and link.remote_field.on_delete is models.CASCADE:
+                parts = among(link.model, keys, link.attname)
+                own = {key for some in parts for key in some.values_list("pk", flat=True)}
+                if new := own - going[link.model]:
+                    waiting.append((link.model, new))
+    found = list(dict.fromkeys(text for answer in ask_dependents.send(game, going) for text in answer))
+    return found[:MOST_TOLD] + [_("Others, not listed: %d.") % len(found[MOST_TOLD:])] * (
+        len(found) > MOST_TOLD
+    )
 
 
 def named(site: AdminSite, users: Iterable[models.Model]) -> list[str]:

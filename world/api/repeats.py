@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
+from fnmatch import fnmatchcase
 from functools import wraps
 from typing import Any
 
@@ -89,7 +90,8 @@ def answer_posts_once(api: NinjaAPI, *, outside_lock: Collection[str] = ()) -> N
                 return run(request, **path)
             try:
                 with ExitStack() as exits:
-                    post = _KeyedPost(request, exits, under_lock=request.path_info not in outside_lock)
+                    is_outside = any(fnmatchcase(request.path_info, one) for one in outside_lock)
+                    post = _KeyedPost(request, exits, under_lock=not is_outside)
                     request.keyed_post = post
                     return post.finish(run(request, **path))
             except _NotKept as passing:

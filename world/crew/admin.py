@@ -55,7 +55,7 @@ class CrewAdmin(InGameAdmin[CrewMember]):
         }
         return TemplateResponse(request, "crew/cards.html", context)
 
-    @list_action(_("Issue a new join link"))
+    @list_action(_("Issue a new join link"), undoable=False)
     def reissue(self, request: HttpRequest, chosen: QuerySet[CrewMember]) -> HttpResponse | None:
         consequence = _("They are signed out, and their cards stop working: you must print new ones.")
         if question := ask_first(self, request, chosen, consequence):
@@ -64,7 +64,7 @@ class CrewAdmin(InGameAdmin[CrewMember]):
         self.message_user(request, _("New links are ready. The old ones no longer work."))
         return None
 
-    @list_action(_("Revoke access"))
+    @list_action(_("Revoke access"), undoable=False)
     def revoke(self, request: HttpRequest, chosen: QuerySet[CrewMember]) -> HttpResponse | None:
         consequence = _("They are signed out, and cannot join until you issue a new link.")
         if question := ask_first(self, request, chosen, consequence):

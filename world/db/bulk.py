@@ -9,6 +9,8 @@ from uuid import UUID
 
 from django.db import connections, models
 
+from world.db import journal
+
 Field = models.Field[Any, Any]
 Columns = Mapping[Field, Sequence[Any]]
 
@@ -44,6 +46,10 @@ def set_column(model: type[models.Model], name: str, values: Mapping[Any, Any]) 
 
 def _update(model: type[models.Model], columns: Columns) -> None:
     """The last column holds the keys."""
+    if listener := journal.listener.get():
+        keys = columns[model._meta.pk]
+        for start in range(0, len(keys), MAX_PARAMETERS):
+            listener.changing(model._base_manager.filter(pk__in=keys[start : start + MAX_PARAMETERS]))
     table, (*names, key) = _quote(model._meta.db_table), [_quote(field.column) for field in columns]
     with connections["default"].cursor() as cursor:
         if _takes_documents(len(next(iter(columns.values())))):
@@ -91,6 +97,11 @@ def insert_copies(row: models.Model, **varied: Sequence[Any]) -> None:
         )
 
 
+def insert_columns(model: type[models.Model], values: Mapping[str, Sequence[Any]]) -> None:
+    """Insert rows that are given as each column's values, into the model's own table."""
+    _insert(model, {one: values[one.attname] for one in model._meta.concrete_fields if one.attname in values})
+
+
 def replace_all(model: type[models.Model], values: Mapping[str, Sequence[Any]]) -> None:
     """Insert or overwrite rows that are given as each field's values, with no instances."""
     columns = {one: values[one.attname] for one in model._meta.concrete_fields if one.attname in values}
@@ -99,6 +110,11 @@ def replace_all(model: type[models.Model], values: Mapping[str, Sequence[Any]]) 
 
 
 def _insert(model: type[models.Model], columns: Columns, ending: str = "") -> None:
+    listener = None if ending else journal.listener.get()
+    if listener and model._meta.pk in columns:
+        listener.inserting(model, columns[model._meta.pk])
+    elif listener:
+        listener.numbering(model)
     table, names = _quote(model._meta.db_table), ", ".join(_quote(field.column) for field in columns)
     head = f"INSERT INTO {table} ({names})"
     with connections["default"].cursor() as cursor:

@@ -10,6 +10,7 @@ Work that ends within one batch is one transaction, and leaves no `Job`.
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -17,6 +18,7 @@ from django.db import DatabaseError, connection
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from world.db import journal
 from world.db.transactions import make_way, write_transaction
 from world.engine import progress
 from world.engine.lock import Lock, locked, locked_in_parts
@@ -25,9 +27,13 @@ from world.models import Game, Job
 Thing = TypeVar("Thing")
 
 BATCH_SECONDS = 0.1
+# Of a batch that is recorded for undo. Keeping its rows takes the rest.
+RECORDED_SHARE = 0.7
 ROWS_A_READ = 100
 ROWS_A_STATEMENT = 500
 KEYS_A_READ = 100_000
+# Work that has committed nothing for so long has died, also where no server runs to say so.
+UNDER_WAY = timedelta(seconds=30)
 
 
 class PartlyDone(ValidationError):
@@ -48,7 +54,8 @@ class Work:
 
     def give_way(self) -> None:
         """Where what is done so far may stand by itself. Rows read before this may be out of date after."""
-        if time.monotonic() - self._since >= BATCH_SECONDS:
+        share = RECORDED_SHARE if journal.listener.get() else 1
+        if time.monotonic() - self._since >= BATCH_SECONDS * share:
             self.unlocked(lambda: None)
 
     def unlocked(self, read: Callable[[], Thing]) -> Thing:

@@ -1,7 +1,7 @@
 """What a game's set-up allows although its GM will hardly want it."""
 
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from django.db.models import Model
 
@@ -18,6 +18,8 @@ class Flaw(NamedTuple):
 
 # The rehearsal shows them, and so do the pages of the rows that they are about.
 ask_flaws = Signal[[Game], Iterable[Flaw]]()
+# Sentences for a GM who is about to delete these rows, which are given as keys by model.
+ask_dependents = Signal[[Game, Mapping[Any, Collection[Any]]], Iterable[str]]()
 
 
 def flaws_of(game: Game, about: Model | None = None) -> list[str]:

@@ -14,6 +14,8 @@ from world.models import Event, Game
 
 ROWS_A_FETCH = 5000
 SUSPECTS_A_READ = 400
+# An undo has put the thing back into an earlier state.
+REWOUND = "change.rewound"
 
 
 def in_flat_memory(rows: QuerySet[Any], *columns: Any) -> Iterator[Any]:
@@ -57,6 +59,7 @@ class NothingTwice:
         for kind, causes in self.once_until.items():
             for cause in causes:
                 allows[cause].append(kind)
+        allows[REWOUND] = list(self.once_until)
         spent: dict[tuple[str, str], int] = {}
         events = game.events_since_reset.filter(kind__in={*self.once_until, *allows, *self.resets}).order_by(
             "number"

@@ -21,7 +21,7 @@ from typing import Any, TypeVar
 from django.db import models, transaction
 from django.utils import timezone
 
-from world.db import bulk
+from world.db import bulk, journal
 from world.db.compiled import compiled, only
 from world.db.transactions import write_transaction
 from world.engine import nudges
@@ -172,7 +172,7 @@ def locked(game_id: int, *, by: str = "") -> Iterator[Lock]:
             yield lock
             lock._between_actions = False
             _run_last_steps(lock)
-            _write_events(lock)
+            _finish(lock)
         finally:
             _held.reset(token)
     for step in lock._once_released:
@@ -227,7 +227,7 @@ def locked_in_parts(
         def commit(meanwhile: Callable[[], None]) -> None:
             if not last_steps_wait:
                 _run_last_steps(lock)
-            _write_events(lock)
+            _finish(lock, is_last=False)
             lock.events.clear()
             part.close()
             meanwhile()
@@ -242,7 +242,7 @@ def locked_in_parts(
         hold()
         yield lock, commit
         _run_last_steps(lock)
-        _write_events(lock)
+        _finish(lock)
     for step in lock._once_released:
         step()
 
@@ -278,6 +278,12 @@ def _lock_row(game_id: int) -> Game:
 def _for_update(game_id: int) -> models.QuerySet[Game]:
     # SQLite ignores FOR UPDATE: there, BEGIN IMMEDIATE has already made this the only writer.
     return Game.objects.select_for_update(no_key=True).filter(pk=game_id).order_by()
+
+
+def _finish(lock: Lock, *, is_last: bool = True) -> None:
+    if listener := journal.listener.get():
+        listener.committing(lock, is_last=is_last)
+    _write_events(lock)
 
 
 def _write_events(lock: Lock) -> None:

@@ -14,7 +14,7 @@ from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
-from world.db import bulk, outages
+from world.db import bulk, journal, outages
 from world.engine.lock import Lock, locked
 from world.engine.signals import Signal
 from world.engine.systems import System, with_timers
@@ -138,7 +138,8 @@ def only_if_due(settle: Callable[[Lock, Row], None]) -> Callable[[Lock, Row], No
     def settle_if_due(lock: Lock, row: Row) -> None:
         if row.due_at and row.due_at <= lock.now and not row.is_held_up(lock.game, lock.now):
             lock.if_refused(partial(settle_again, lock, type(row), row.pk))
-            with lock.savepoint(by=""):
+            # It was due anyway, so undoing the GM's change must not have it happen again.
+            with lock.savepoint(by=""), journal.told_to(None):
                 settle(lock, row)
 
     return settle_if_due
@@ -157,7 +158,7 @@ def _settle_unless_begun(system: System, game_id: int, only: Q) -> int:
 
 def _settle_batch(system: System, game_id: int, only: Q = EVERY_ROW) -> int:
     try:
-        with locked(game_id) as lock:
+        with journal.told_to(None), locked(game_id) as lock:
             due = due_rows(system, lock.now).filter(only, game_id=game_id)
             batch = due.order_by("due_at").prefetch_related(*system.related)[:BATCH_SIZE]
             rows = list(batch)

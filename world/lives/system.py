@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from world.actions.signals import turn_checked
+from world.actions.signals import change_undone, turn_checked
 from world.engine.history import count_of
 from world.engine.panels import Fields
 from world.engine.systems import ScoreColumn, System
@@ -22,6 +22,7 @@ LIVES = System(
     receivers=(
         turn_checked.calls(dying.require_alive),
         settings_changed.calls(returning.follow_settings),
+        change_undone.calls(returning.follow_undo),
         trail_ended.calls(dying.catch_up),
         team_changed.calls(returning.follow_player),
     ),

@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.dispatch import Signal
 from django.utils.module_loading import autodiscover_modules
 
-from world.models import Game
+from world.models import Change, Game
 from world.models.jobs import shown_games
 
 ACTOR = "command line"
@@ -36,3 +36,7 @@ def find_game(slug: str) -> Game:
         known = ", ".join(shown_games().order_by("slug").values_list("slug", flat=True)) or "none yet"
         raise CommandError(f"There is no game {slug!r}. The games are: {known}.")
     return game
+
+
+def how_to_undo(change: Change) -> str:
+    return f"To take it back: zonekeeper undo --game {change.game.slug} {change.pk}"

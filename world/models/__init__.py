@@ -1,6 +1,7 @@
 from world.models.areas import Area
 from world.models.attempts import Attempt, Jump
 from world.models.backup_keys import BackupKey
+from world.models.changes import Change, ChangePart
 from world.models.crew import CrewMember
 from world.models.events import Event
 from world.models.finds import Find
@@ -26,6 +27,8 @@ __all__ = [
     "Attempt",
     "BackupKey",
     "BagEntry",
+    "Change",
+    "ChangePart",
     "CrewMember",
     "Event",
     "Find",

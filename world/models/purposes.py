@@ -35,6 +35,8 @@ class Play:
 
     # Whether its rows stay when play is reset, as a message does. Otherwise they are deleted.
     outlives_reset: bool = False
+    # Whether its rows come back when the deletion that took them along is undone. Who is in a room does not.
+    returns: bool = field(default=True, compare=False)
 
 
 @dataclass(frozen=True)

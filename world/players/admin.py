@@ -135,7 +135,7 @@ class PlayerAdmin(InGameAdmin[Player]):
         self.message_user(request, _("Players moved: %d.") % len(moved))
         return None
 
-    @list_action(_("Issue a new join link"))
+    @list_action(_("Issue a new join link"), undoable=False)
     def reissue(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
         consequence = _("Their PDAs are signed out, and their cards stop working: you must print new ones.")
         if question := ask_first(self, request, chosen, consequence):
@@ -144,7 +144,7 @@ class PlayerAdmin(InGameAdmin[Player]):
         self.message_user(request, _("New links are ready. The old ones no longer work; progress is kept."))
         return None
 
-    @list_action(_("Revoke access"))
+    @list_action(_("Revoke access"), undoable=False)
     def revoke(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
         consequence = _("Their PDAs are signed out, and they cannot join until you issue a new link.")
         if question := ask_first(self, request, chosen, consequence):

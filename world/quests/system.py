@@ -2,11 +2,11 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from world.actions.signals import audience_changing, deed_done, target_renamed, target_taken
-from world.engine.flaws import ask_flaws
+from world.engine.flaws import ask_dependents, ask_flaws
 from world.engine.systems import System
 from world.money.signals import ask_uses_money
 from world.phases.signals import phase_changed
-from world.quests import audit
+from world.quests import audit, flaws
 from world.quests.actions import editing, progress
 from world.quests.actions import openings as quest_openings
 from world.quests.actions.visits import VISITS
@@ -17,6 +17,7 @@ from world.teams.signals import team_changed
 QUESTS = System(
     subject="quest",
     receivers=(
+        ask_dependents.calls(flaws.losing_supply),
         target_taken.calls(progress.count_target),
         deed_done.calls(progress.count_deed),
         target_renamed.calls(editing.follow_renaming),

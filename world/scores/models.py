@@ -29,6 +29,8 @@ class Holding(models.Model):
     """What a team holds or has held, such as a control point. It earns with no tick."""
 
     purpose = Play()
+    # For one that an undo brings back.
+    running_timers = {"since": models.Q()}
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
     team = models.ForeignKey(Team, models.CASCADE, related_name="holdings", db_index=False)

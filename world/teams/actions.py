@@ -7,6 +7,7 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from world.actions.editing import assign, current
+from world.actions.signals import Undone
 from world.engine.batches import long_work
 from world.engine.lock import Lock, locked, once_released
 from world.models import Game, Job, Player, Team
@@ -131,6 +132,11 @@ def _move(lock: Lock, player: Player, team: Team | None) -> None:
     if not assign(lock, player, {"team": team}):
         return
     player.save(update_fields=["team"])
+    _tell_of_move(lock, player, left)
+
+
+def _tell_of_move(lock: Lock, player: Player, left: Any) -> None:
+    team = player.team
     # From `left` and `xp_so_far` the audit works out what each team was won.
     sides: dict[str, Any] = {"left": left, "team": player.team_id, "to": team and team.name}
     lock.emit("player.changed_team", player, player=player, xp_so_far=player.xp, **sides)
@@ -140,3 +146,12 @@ def _move(lock: Lock, player: Player, team: Team | None) -> None:
 def _require_room(total: int) -> None:
     if total > MAX_TEAMS:
         raise ValidationError(_("A game can have at most %d teams.") % MAX_TEAMS)
+
+
+def follow_undo(lock: Lock, undone: Undone) -> None:
+    for team in undone.rows(Team):
+        team.clean()
+    if undone.returned.get(Team):
+        _require_room(lock.game.teams.count())
+    for player in undone.rows(Player, "team"):
+        _tell_of_move(lock, player, undone.reverted[Player][player.pk]["team_id"])

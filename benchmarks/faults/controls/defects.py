@@ -12,6 +12,7 @@ from game.live.sockets import LiveSocket
 from spawns.actions import lifecycle
 from traders.actions import stock
 from world.actions import inventory
+from world.changes.actions import undoing
 from world.engine import lock as locks
 from world.engine.idempotency import Stub
 from world.engine.lock import Lock
@@ -160,3 +161,7 @@ def markers_never_disappear() -> None:
 
 def markers_ignore_teams() -> None:
     _wrap(markers, "Thing", lambda thing, *fields, teams, **named: thing(*fields, **named))
+
+
+def an_undo_brings_nothing_back() -> None:
+    _skip(undoing, "_take_back")

@@ -52,6 +52,7 @@ CONTROLS = {
     "timer-twice": Control("a_fired_timer_may_stay_set", ("too many", "respawned happened twice")),
     "quests": Control("quests_never_fill", ("winners", "places were taken")),
     "teams": Control("teams_lose_their_points", ("XP for", "teams have")),
+    "undo": Control("an_undo_brings_nothing_back", ("did not return",), {"undos": 1}),
     "maps": Control("markers_never_disappear", ("differs from a fresh snapshot",)),
     "secrecy": Control("markers_ignore_teams", ("was told of",)),
 }

@@ -11,9 +11,11 @@ from game.files.catalogue import catalogue
 from game.files.places.planning_choices import Choices, role_choices
 from game.files.players import import_players
 from world.engine.batches import PartlyDone
+from world.engine.changes import recording
 from world.engine.progress import SILENT, Progress
 from world.files.text import open_file
-from world.management.base import ACTOR, GameCommand, add_game_option, find_game
+from world.management.base import ACTOR, GameCommand, add_game_option, find_game, how_to_undo
+from world.models import Change
 
 LISTED = 50
 PLAYERS = "players"
@@ -80,9 +82,13 @@ class Command(GameCommand):
                 lists = [open_file(path, choices.encoding) for path in paths]
                 summary = import_players(find_game(game), lists, columns=columns, by=ACTOR, dry_run=dry_run)
             else:
-                summary = formats.import_files(
-                    find_game(game), paths, choices, by=ACTOR, dry_run=dry_run, progress=progress
-                )
+                into = find_game(game)
+                with recording(into.pk, Change.Kind.IMPORT, names=[one.name for one in paths]) as recorded:
+                    summary = formats.import_files(
+                        into, paths, choices, by=ACTOR, dry_run=dry_run, progress=progress
+                    )
+                if recorded.change and verbosity:
+                    self.stderr.write(how_to_undo(recorded.change), style_func=str)
         except PartlyDone as error:
             raise CommandError("\n".join(error.messages)) from error
         except ValidationError as error:

@@ -1,9 +1,10 @@
 // What the GM can do from the console. Each goes through the API, and comes back over the socket.
 import { ask } from "../world/dialog.js";
 import { fill, h } from "../world/dom.js";
-import { call, slug } from "./api.js";
+import { call, read, slug } from "./api.js";
 import { may } from "./registry.js";
 import { pickOnMap, select, state } from "./state.js";
+import { offerUndo } from "./undo.js";
 
 /** @typedef {import("./state.js").Row} Row */
 
@@ -24,9 +25,17 @@ export function move(row, route, [latitude, longitude]) {
 
 /** @param {Row} row @param {string} route */
 export async function remove(row, route) {
-  const title = fill(gettext("Remove %(name)s for good?"), { name: row.name });
-  if ((await ask({ title, agree: gettext("Remove"), style: "danger" })) && (await call("DELETE", route)))
-    select(null);
+  const title = fill(gettext("Remove %(name)s?"), { name: row.name });
+  // The question does not wait for a slow link.
+  const warnings = h("div", { class: "dependents" });
+  if (may("own"))
+    read(`dependents/${row.id}`).then((found) =>
+      warnings.append(...(found?.warnings ?? []).map((/** @type {string} */ text) => h("p", {}, text))),
+    );
+  const question = { title, content: [warnings], agree: gettext("Remove"), style: "danger" };
+  if (!(await ask(question)) || !(await call("DELETE", route))) return;
+  select(null);
+  if (may("own")) await offerUndo(row.id);
 }
 
 /** @param {Row} player */

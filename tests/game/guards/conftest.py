@@ -20,7 +20,7 @@ from world.disputes.models import Dispute
 from world.engine.lock import locked
 from world.invitations.actions import ask_to_join, invite
 from world.messages.actions.messages import send_message
-from world.models import Schedule, Team
+from world.models import Change, Schedule, Team
 
 SECRET = "Classified"
 
@@ -59,6 +59,9 @@ def furnished(clock, game, gm_api, player):
         "area_id": make_area(game, "zone", -200, -200, 200, 200, name=SECRET).pk,
         "artifact_id": artifact.pk,
         "briefing_id": ok(gm_api.post("briefings", title=SECRET, text=SECRET))["id"],
+        "change_id": Change.objects.create(
+            game=game, kind="action", action=SECRET, at=entry.acquired_at, after_event=0
+        ).pk,
         "control_point_id": ok(gm_api.post("control-points", name=SECRET, **HERE._asdict()))["id"],
         "deal_id": Deal.objects.create(
             game=game,
@@ -94,6 +97,7 @@ def furnished(clock, game, gm_api, player):
         "reveal_id": ok(
             gm_api.post("reveals", playerId=str(player.pk), toTeamIds=[str(team.pk)], seconds=60)
         )["id"],
+        "row_id": artifact.pk,
         "schedule_id": Schedule.objects.get().pk,
         "slot": entry.slot,
         "slug": game.slug,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from world.actions.signals import Undone
 from world.db import bulk
 from world.engine.lock import Lock
 from world.geo.belief import Sighting, Track
@@ -188,3 +189,9 @@ BASES = Watch(
     entered=_entered,
     left=lambda lock, player, key: follow_player(lock, player),
 )
+
+
+def follow_undo(lock: Lock, undone: Undone) -> None:
+    """Any system's rows may be places of return."""
+    if Life.objects.filter(DEAD, game=lock.game).exists():
+        bases_changed(lock)
