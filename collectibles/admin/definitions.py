@@ -30,9 +30,7 @@ class DefinitionAdmin(InGameAdmin[Defined]):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         if "post" not in request.POST and (files := sorted({row.source for row in objs} - {""})):
-            text = _(
-                "This came from %(files)s. Take it out there too, or the next import brings it back."
-            )
+            text = _("This came from %(files)s. Take it out there too, or the next import brings it back.")
             self.message_user(request, text % {"files": ", ".join(files)}, messages.WARNING)
         return super().get_deleted_objects(objs, request)
 

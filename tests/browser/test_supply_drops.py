@@ -86,3 +86,8 @@ def test_crates_are_made_listed_and_edited_by_the_api(tmp_path):
         assert gm.get("crates")["items"] == [edited] == [crate | {"delayMinutes": 9}]
         assert other.request("PATCH", f"crates/{crate['id']}", {}).status_code == 404
         assert other.request("POST", "crates", {"itemId": crate["itemId"], **SPOT}).status_code == 422
+
+        (tmp_path / "far.csv").write_text("latitude,longitude,type\n51.4,30.2,Medkit\n")
+        server.command("importfile", "--game", "raid", "--as", "crates", str(tmp_path / "far.csv"))
+        gm.post(f"changes/{gm.get('changes')['items'][0]['id']}/undo")
+        assert gm.get("crates")["items"] == [edited]

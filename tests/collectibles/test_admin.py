@@ -30,7 +30,6 @@ def test_what_a_file_defines_is_read_only_until_detached(admin, game):
         model.objects.update(source="rooms.toml")
     assert "rooms.toml" in admin.text(page_of(spawn))
     admin.save(page_of(spawn), x="99")
-    admin.run_action("delete_selected", spawn, post="yes")
     admin.save(page_of(spawn.room), name="Mine", entry="code", code="77")
     assert (reread(spawn).x, reread(spawn.room).name, reread(spawn.room).code) == (10, "", "77")
     admin.run_action("detach", spawn.room)

@@ -4,13 +4,14 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from artifacts.admin.forms import preset_choices
 from artifacts.models import Artifact, ArtifactType, Pickup
 from collectibles.models import Collectible, Presence, Room
 from control_points.actions.editing import create_point, set_owner
 from game.audit import audit
 from game.files import formats
 from spawns.models import Npc, SpawnPoint
-from tags.actions import make_tags
+from tags.actions import claim_tag, make_tags
 from tests.support.admin import Admin, page_of
 from tests.support.api import ok, refusal
 from tests.support.factories import HERE, make_artifact, make_quest, north, pick_up
@@ -101,10 +102,11 @@ def test_a_timer_runs_on_as_if_its_row_had_stayed(game, gm_api, player, clock):
     assert Event.objects.filter(kind="artifact.respawned", subject_id=gone.pk).count() == 1
 
 
-def test_every_kind_of_set_up_returns_as_it_was(game, gm_api, admin, player, player_api):
+def test_every_kind_of_set_up_returns_as_it_was(game, gm_api, admin, player):
     artifact, collectible = make_artifact(game), make_collectible(game)
     rule, point = make_rule(game, 20, 21, 5), make_point(game)
     (tag,) = make_tags(game=game, text="A", note="")
+    claim_tag(player=player, code=tag.code)
     trader = Trader.objects.get(pk=open_trader(gm_api, line(artifact.type, 5, count=2))["id"])
     quest = make_quest(game, {"Moonlight": 2})
     ok(gm_api.post("control-points", name="Mill", **HERE._asdict()))
@@ -181,15 +183,16 @@ def test_a_bulk_action_is_undone_unless_it_has_been_played_on(game, gm_api, admi
 
 
 def test_an_edit_is_undone_around_a_pickup_but_not_over_another_edit(game, gm_api, admin, player):
-    artifact = make_artifact(game, **RESPAWNS)
-    admin.run_action("edit_selected", artifact, apply="1", respawn="quick")
+    artifact = make_artifact(game)
+    admin.run_action("edit_selected", artifact, apply="1", preset=preset_choices()[0][0])
     pick_up(player, artifact)
-    ok(gm_api.patch(f"artifacts/{artifact.pk}", respawnDelayMinutes=7))
+    delay = reread(artifact).respawn_delay_minutes
+    ok(gm_api.patch(f"artifacts/{artifact.pk}", respawnDelayMinutes=77))
     assert "has been edited since" in why_not(gm_api)
-    ok(gm_api.patch(f"artifacts/{artifact.pk}", respawnDelayMinutes=5))
+    ok(gm_api.patch(f"artifacts/{artifact.pk}", respawnDelayMinutes=delay))
     ok(undo(gm_api))
     artifact = reread(artifact)
-    assert (artifact.respawn_delay_minutes, artifact.state, artifact.pickup_count) == (30, "respawning", 1)
+    assert (artifact.respawn_enabled, artifact.state, artifact.pickup_count) == (False, "extracted", 1)
 
 
 @pytest.mark.parametrize("action", ["kill", "disable"])

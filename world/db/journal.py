@@ -35,7 +35,7 @@ def told_to(new: Listener | None) -> Iterator[None]:
     token, operations = listener.set(new), connections["default"].ops
     installs = new is not None and "compiler" not in vars(operations)
     if installs:
-        plain = operations.compiler
+        plain: Any = operations.compiler
         vars(operations)["compiler"] = lambda name: _telling(plain(name), name)
     try:
         yield

@@ -281,9 +281,13 @@ def _for_update(game_id: int) -> models.QuerySet[Game]:
 
 
 def _finish(lock: Lock, *, is_last: bool = True) -> None:
-    if listener := journal.listener.get():
-        listener.committing(lock, is_last=is_last)
-    _write_events(lock)
+    if (listener := journal.listener.get()) is None:
+        _write_events(lock)
+        return
+    listener.committing(lock, is_last=is_last)
+    # Or the game's row would be noted now, and what others do to it between two batches taken for ours.
+    with journal.told_to(None):
+        _write_events(lock)
 
 
 def _write_events(lock: Lock) -> None:

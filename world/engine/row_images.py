@@ -120,7 +120,7 @@ def unpack(packed: str) -> Diff:
     diff = {}
     for label, table in json.loads(zlib.decompress(base64.b64decode(packed))).items():
         try:
-            model = apps.get_model(label)
+            model: Any = apps.get_model(label)
         except LookupError:
             raise OtherSchema from None
         if set(names := table["columns"]) != columns(model).keys():

@@ -58,7 +58,7 @@ def _supplied(game: Game, going: Going, *, by_those: bool) -> set[str]:
         }
         targets = {name: one for name, one in targets.items() if is_set_up(one)}
         targets |= {name: apps.get_model(label) for name, label in weights.items()}
-        reached = defaultdict(set)
+        reached: dict[Any, set[Any]] = defaultdict(set)
         for rows in among(model, keys) if targets else ():
             for row in rows.values(*targets):
                 for name, value in row.items():

@@ -51,8 +51,9 @@ class Survey:
             self.made[model].update(table.created)
             self.lost[model].update(table.deleted)
             self.updated[model].update(table.updated)
-        # Then a row whose state of play alone changed, as the next of a pool, was only a side effect.
         self._edits = any(edited_keys(*pair) for part in parts for pair in part.diff.items())
+        # Then a row whose state of play alone changed, as the next of a pool, was only a side effect.
+        self._has_side_effects = self._edits or bool(self.updated[Player])
 
     def all_obstacles(self) -> Iterator[str]:
         """A row that several parts wrote is judged by the last of them."""
@@ -149,7 +150,7 @@ class Survey:
         for key, (before, after) in updated.items():
             edited = defining & after.keys()
             if key not in now:
-                if edited or (is_set_up(model) and not self._edits):
+                if edited or (is_set_up(model) and not self._has_side_effects):
                     yield _("%(name)s has been deleted since.") % {"name": _named(model(**before))}
                 continue
             left = before | after
@@ -159,7 +160,7 @@ class Survey:
                 yield _("%(name)s has been edited since.") % {"name": _name(model, key)}
             elif played and had_effect:
                 is_link = not is_set_up(model) and after.keys() <= links(model).keys()
-                if edited or not (is_link or (self._edits and is_set_up(model))):
+                if edited or not (is_link or (self._has_side_effects and is_set_up(model))):
                     yield _("%(name)s has changed in play since.") % {"name": _name(model, key)}
             elif self._edits or not self.updated[Player] or model is Player:
                 names = edited | (before.keys() - defining if had_effect else set())
@@ -212,7 +213,7 @@ class Survey:
                 for own, *values in some.values_list("pk", *names):
                     if (key := wanted.get(tuple(values))) is not None and own not in self.made[model]:
                         try:
-                            rule.validate(model, model(**returning[key]))  # type: ignore[attr-defined]
+                            rule.validate(model, model(**returning[key]))
                         except ValidationError:
                             yield key
 
