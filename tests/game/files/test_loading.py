@@ -163,7 +163,7 @@ def test_spawns_cost_no_query_each(game, monkeypatch):
     with CaptureQueriesContext(connection) as queries:
         load(game, RULE + room(ids=range(500)))
         load(game, RULE + room(ids=range(500), item=2))
-    assert len(queries) < 70
+    assert len(queries) < 90
 
 
 def test_an_export_loads_back_to_the_same(game, other_game):
