@@ -13,6 +13,7 @@ export async function offerUndo(rowId) {
   const undo = async () => {
     if (await call("POST", `changes/${change.id}/undo`)) line.remove();
   };
+  /** @type {HTMLElement} */
   const line = h(
     "p",
     { class: "undo-offer", role: "status" },

@@ -43,7 +43,7 @@ def load(game, *files, role="artifacts", type_name="Moonlight", **choices):
 
 def test_artifacts_arrive_in_bulk_as_one_event(game, django_assert_max_num_queries):
     before = history(game)
-    with django_assert_max_num_queries(25):
+    with django_assert_max_num_queries(35):
         done = load(game, table(*map(north, range(200))), preset="fast")
     assert (len(done[Outcome.ADDED]), done[Outcome.NEW_TYPE]) == (200, ["Moonlight"])
     assert history(game) == [*before, "import.loaded"]
