@@ -77,6 +77,8 @@ def add_to_game(request: HttpRequest, game: Game) -> HttpResponse:
 def advanced(request: HttpRequest, game: Game) -> HttpResponse:
     accounts = (page for app in admin.site.get_app_list(request, ACCOUNTS) for page in app["models"])
     pages = [(link.label, link.url) for link in links("advanced", game=game)]
+    if request.user.is_superuser:
+        pages.append((_("Backups"), reverse("admin:backups")))
     return show(
         request,
         "console/advanced.html",

@@ -18,6 +18,8 @@ ROWS_A_FETCH = 5000
 SUSPECTS_A_READ = 400
 FOR_THE_SERVER = {"recipients", "marker", "alarm", "check_in"}
 AN_ID = re.compile("[0-9a-f]{8}-?(?:[0-9a-f]{4}-?){3}[0-9a-f]{12}")
+# An undo has put the thing back into an earlier state.
+REWOUND = "change.rewound"
 
 
 def in_flat_memory(rows: QuerySet[Any], *columns: Any) -> Iterator[Any]:
@@ -61,6 +63,7 @@ class NothingTwice:
         for kind, causes in self.once_until.items():
             for cause in causes:
                 allows[cause].append(kind)
+        allows[REWOUND] = list(self.once_until)
         spent: dict[tuple[str, str], int] = {}
         events = game.events_since_reset.filter(kind__in={*self.once_until, *allows, *self.resets}).order_by(
             "number"
