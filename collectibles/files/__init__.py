@@ -28,6 +28,7 @@ CONFIGS = Format(
     load=loading.load,
     writers={".toml": toml_export.write},
     help=lazy(_help, str)(),
+    model=Room,
     loaded_at_start="collectibles.toml",
 )
 

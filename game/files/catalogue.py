@@ -17,6 +17,12 @@ class Catalogue:
         roles = self.roles.values()
         every_role: list[PointRole | OutlineRole] = [*roles, *self.outline_roles.values()]
         self.columns = {column.name: column for role in every_role for column in role.all_columns}
+        self.column_labels = {
+            column.name: column.label or getattr(role.model._meta.get_field(name), "verbose_name", name)
+            for role in reversed(every_role)
+            for name, column in role.columns.items()
+        }
+        self.column_labels |= {name: one.label for name, one in self.columns.items() if one.label}
         self.outline_columns = {
             one.name for role in self.outline_roles.values() for one in role.columns.values()
         }

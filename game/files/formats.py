@@ -107,7 +107,14 @@ def read_files(
     boundaries = [area.geometry for area in game.areas.filter(kind=AreaRole.BOUNDARY)]
 
     def read_places(file: File) -> None:
-        options = ReadOptions(choices.columns, choices.crs, nearness(boundaries), file.encoding, game.zone)
+        options = ReadOptions(
+            choices.columns,
+            choices.crs,
+            nearness(boundaries),
+            file.encoding,
+            game.zone,
+            choices.skip_bad_rows,
+        )
         with progress.busy(_("Reading %(file)s") % {"file": file.name}):
             places[file.name] = readers.read_places(file.name, file.content, options)
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from game.files.catalogue import catalogue
-from game.files.places.planning_choices import LEAVE_OUT, AreaRole, Choices, LayerChoice, role_choices
+from game.files.places.planning_choices import LEAVE_OUT, Choices, LayerChoice, role_choices
 from game.files.places.planning_spawns import type_names_in
 from game.files.places.vocabulary import SKIP, column_roles
 from world.files.text import ENCODINGS
@@ -18,22 +18,12 @@ from world.models import Game
 MAX_SUGGESTIONS = 200
 
 
-def column_choices() -> list[str]:
-    return list(dict.fromkeys([SKIP, *column_roles()]))
-
-
 def _presets() -> list[tuple[str, StrOrPromise]]:
     return [("", _("No respawn")), *((name, one.label) for name, one in catalogue().presets.items())]
 
 
 def _preset_help() -> str:
     return " ".join(str(role.preset_help) for role in catalogue().roles.values() if role.preset_help)
-
-
-def layer_roles(has_points: bool) -> list[tuple[str, StrOrPromise]]:
-    unfit = AreaRole.values if has_points else catalogue().roles
-    fitting = [(name, label) for name, label in role_choices() if name not in unfit]
-    return [("", _("As chosen below")), *fitting, (LEAVE_OUT, _("Leave out"))]
 
 
 class _TextsField(forms.Field):
@@ -76,15 +66,16 @@ class ChoicesForm(forms.Form):
         required=False,
         widget=forms.DateTimeInput({"type": "datetime-local"}),
     )
+    skip_bad_rows = forms.BooleanField(label=_("Skip rows with errors"), required=False)
     layer = _TextsField(required=False)
     layer_role = forms.MultipleChoiceField(
-        choices=lambda: [*layer_roles(True), *layer_roles(False)],
+        choices=lambda: [("", ""), (LEAVE_OUT, ""), *role_choices()],
         required=False,
         widget=forms.MultipleHiddenInput,
     )
     layer_type = _TextsField(required=False)
     columns = forms.MultipleChoiceField(
-        choices=lambda: [(role, role) for role in column_choices()],
+        choices=lambda: [(role, role) for role in column_roles()],
         required=False,
         widget=forms.MultipleHiddenInput,
     )
@@ -101,6 +92,7 @@ class ChoicesForm(forms.Form):
         return Choices(
             **{name: given[name] for name in ("role", "type_name", "preset", "crs", "encoding", "start")},
             columns=columns,
+            skip_bad_rows=given["skip_bad_rows"],
             layers={key: LayerChoice(role, type_name) for key, role, type_name in layers},
         )
 

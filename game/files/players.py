@@ -1,5 +1,6 @@
 """From lists of names to players."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from game.files.places.collector import Collector, label
-from game.files.places.columns import Row
+from game.files.places.columns import HEAD_ROWS, Row
 from game.files.places.found import ReadOptions
 from game.files.places.workbooks import is_workbook
 from game.files.player_answers import is_blank, is_no_answer, is_no_team, is_void, is_yes
@@ -24,6 +25,9 @@ from world.rules.names import name_key
 _DETAIL_OF_ROLE = {"phone": PHONE, "contact": CONTACT, "medical": MEDICAL}
 # Their columns are kept unless the GM unticks them.
 KEPT_ROLES = (*NAME_ROLES, *_DETAIL_OF_ROLE)
+_COORDINATE = re.compile(r"°|(?<![\d.:])\d{1,3}[.,]\d{3}")
+# Degrees with any decimals, or metres.
+_NUMBER = re.compile(r"°|(?<![\d.:])(?:\d+[.,]\d+|\d{6,7})(?![\d.])")
 
 
 @dataclass
@@ -173,6 +177,19 @@ def read_roster(
     kept = {_column(one, headings) if isinstance(one, str) else one for one in keep} & set(range(width))
     encoding = "" if is_workbook(file) else encoding_of(file)
     return Roster(file.name, encoding, headings, roles, above, body, collector.found.notes, kept)
+
+
+def is_list_of_players(file: File) -> bool:
+    """For a table in which no positions were found. They may be there all the same, under unknown headings."""
+    try:
+        roster = read_roster(file)
+    except ValidationError:
+        return False
+    # A shop's list has prices, which only their few decimals tell from coordinates.
+    number = _COORDINATE if {"callsign", "first", "last", "email", "buyer"} & {*roster.roles} else _NUMBER
+    rows = roster.body[:HEAD_ROWS]
+    placed = sum(len(number.findall("\t".join(row.cells))) > 1 for row in rows)
+    return bool(roster.entrants) and 2 * placed < len(rows)
 
 
 def _repeats(headings: list[str], row: Row, named: list[int]) -> bool:

@@ -11,9 +11,11 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from game.files import formats, pending, progress_board
-from game.files.catalogue import catalogue
-from game.files.forms import ChoicesForm, column_choices, layer_roles, type_names
+from game.files.forms import ChoicesForm, type_names
+from game.files.offers import Offers
 from game.files.places.planning_choices import Choices, LayerChoice
+from game.files.places.wording import for_the_page
+from game.files.players import is_list_of_players
 from game.files.preview import first_choices, preview
 from game.files.whole import archive
 from world.admin.media import map_module, module
@@ -30,6 +32,7 @@ from world.sessions.game_links import PARAMETER
 LISTED = 200
 
 
+@for_the_page()
 def import_page(request: HttpRequest) -> HttpResponse:
     game = _game_run_by(request)
     if request.method == "POST" and "offset" in request.GET:
@@ -40,14 +43,12 @@ def import_page(request: HttpRequest) -> HttpResponse:
         "title": _("Import a file"),
         "game": game,
         "extensions": ",".join(formats.readable()),
-        "exports": formats.export_names(),
+        "offers": Offers(game),
         "form": form,
         "upload_limits": {"maxBytes": archive.MAX_BYTES, "tooLarge": archive.too_large()},
         "type_names": type_names(game),
         "media": module("files/import-progress.js", "files/import.css"),
         "map_media": map_module("files/import-preview.js"),
-        "roles": ", ".join(str(role.label) for role in catalogue().roles.values()),
-        "format_help": [one.help for one in catalogue().formats if one.help],
     }
     try:
         if request.method == "POST":
@@ -111,6 +112,9 @@ def _preview(request: HttpRequest, game: Game, choices: Choices, progress: Progr
     if is_first_look:
         choices = first_choices(game, files, choices)
     shown = preview(game, files, choices, progress)
+    if is_first_look and shown.needs_columns and len(files) == 1 and is_list_of_players(files[0]):
+        return {"players_file": files[0].name, "players_ticket": pending.keep_sealed(game, files)}
+    offers = Offers(game)
     can_confirm = shown.summary.changes_anything and not shown.problems
     has_places = any(formats.is_place_file(file.name) for file in files)
     offered = _fields_for(files, has_places)
@@ -127,11 +131,11 @@ def _preview(request: HttpRequest, game: Game, choices: Choices, progress: Progr
         "has_places": has_places,
         "offered": offered,
         "layers": [
-            (layer, choices.layers.get(layer.key, LayerChoice()), layer_roles(layer.has_points))
+            (layer, choices.layers.get(layer.key, LayerChoice()), offers.layer_roles(layer.has_points))
             for layer in shown.layers[:LISTED]
         ],
         "chosen": choices,
-        "column_roles": column_choices(),
+        "column_roles": offers.columns(),
     }
 
 

@@ -1,7 +1,7 @@
 """What would mend a quest, in words."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -11,10 +11,19 @@ from world.rehearsal.script import Script, Task, Unplayed
 from world.rehearsal.supply import Supply
 
 
-def shortages(script: Script, quest: Task, players: int, supply: Mapping[str, Supply]) -> list[str]:
-    """A sentence for each objective that supply cannot cover. None means that the quest is feasible."""
+def shortages(
+    script: Script,
+    quest: Task,
+    players: int,
+    supply: Mapping[str, Supply],
+    beyond: Callable[[str], str] | None = None,
+) -> list[str]:
+    """A sentence for each objective that supply cannot cover. None means that the quest is feasible.
+
+    `beyond` says of a target why the game has more of it than `supply`.
+    """
     return [
-        _shortage(script, target, count, players * count, supply[target])
+        _shortage(script, target, count, players * count, supply[target], beyond(target) if beyond else "")
         for target, count in quest.needs.items()
         if supply[target].most < players * count
     ]
@@ -54,10 +63,11 @@ def goal_text(script: Script, target: str, count: int) -> str:
     return text % {"count": count, "name": script.name(target)}
 
 
-def _shortage(script: Script, target: str, count: int, demand: int, supply: Supply) -> str:
+def _shortage(script: Script, target: str, count: int, demand: int, supply: Supply, beyond: str) -> str:
     goal = goal_text(script, target, count)
     if not supply.most:
-        return _("%(goal)s needs a spawn: nothing yields it in this time.") % {"goal": goal}
+        text = _("%(goal)s needs a spawn: nothing yields it in this time.") % {"goal": goal}
+        return f"{text} {beyond}".strip()
     needed = math.ceil(demand * supply.spawns / supply.most)
     text = ngettext(
         "%(goal)s needs at least %(needed)d such spawns: the one there is yields at most %(most)d "
@@ -66,4 +76,7 @@ def _shortage(script: Script, target: str, count: int, demand: int, supply: Supp
         "of the %(demand)d needed.",
         supply.spawns,
     ) % {"goal": goal, "needed": needed, "spawns": supply.spawns, "most": supply.most, "demand": demand}
-    return f"{text} {supply.caveat}" if supply.caveat else text
+    remedy = _("Add %(count)d more, let them respawn sooner, or ask for fewer.") % {
+        "count": needed - supply.spawns
+    }
+    return " ".join(filter(None, (text, beyond, remedy, supply.caveat)))

@@ -35,7 +35,9 @@ class RehearsalForm(forms.Form):
         label=_("Hours"), **_limited(HOURS, _("Hours must be a number from 0.1 to 168."))
     )
     seed = forms.IntegerField(
-        label=_("Seed"), **_limited(SEEDS, _("The seed must be a whole number from 0 to 2,147,483,647."))
+        label=_("Seed"),
+        help_text=_("Another number gives other luck."),
+        **_limited(SEEDS, _("The seed must be a whole number from 0 to 2,147,483,647.")),
     )
 
 

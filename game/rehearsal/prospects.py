@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from graphlib import TopologicalSorter
 
 from django.utils.translation import gettext as _
@@ -93,7 +93,9 @@ class Prospects:
 
     def _shortages(self, quest: Task, sides: list[Side]) -> list[str]:
         span, finishers = self._spans[quest.id], self._finishers(quest, sides)
-        lines = advice.shortages(self.script, quest, finishers, self.supply(sides, span))
+        lines = advice.shortages(
+            self.script, quest, finishers, self.supply(sides, span), partial(self._beyond, sides, span)
+        )
         for objective in quest.unplayed:
             if (most := unplayed.capacity(self.script, quest, objective, sides, span)) < finishers:
                 text = (
@@ -103,6 +105,18 @@ class Prospects:
                 )
                 lines.append(text % {"goal": objective.label, "most": most, "demand": finishers})
         return lines
+
+    def _beyond(self, sides: list[Side], span: Span, target: str) -> str:
+        """Accounts for the gap between a quest's supply and the whole game's, which the report also gives."""
+        own, anyones, ever = (
+            one[target].most for one in (self.supply(sides, span), self.supply(span=span), self.supply())
+        )
+        lines = []
+        if ever > anyones:
+            lines.append(_("Another %(count)d come while the quest is not open.") % {"count": ever - anyones})
+        if anyones > own:
+            lines.append(_("Another %(count)d are for other teams.") % {"count": anyones - own})
+        return " ".join(lines)
 
     def _obstacles(self, quest: Task, side: Side) -> Iterator[str]:
         for first in (self._quests[key] for key in quest.requires):

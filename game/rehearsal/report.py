@@ -100,6 +100,7 @@ def _quest(crowd: Crowd, quest: Task, prospects: Prospects, flaws: list[Flaw]) -
             neverFor=[
                 {"id": side.id, "name": side.name, "why": why} for side, why in never.items() if side.id
             ],
+            neverForAnyone=bool(never) and all(side in never for side in script.sides if quest.is_for(side)),
             notSimulated=[{"kind": one.kind, "name": one.label} for one in unplayed],
             problems=[*_flaws_about(quest, flaws), *_obstacles(crowd, _out_of_reach_for(crowd, quest))],
         ),

@@ -6,6 +6,7 @@ from itertools import groupby
 from django.utils.translation import gettext as _
 
 from game.rehearsal.report import Report
+from game.rehearsal.verdict import outlook, verdict
 
 LISTED = 50
 
@@ -30,37 +31,33 @@ def remarks(quest: Report) -> Iterator[str]:
         yield _("%(share)s of the players did all the rest.") % {"share": f"{quest['simulatedShare']:.0%}"}
 
 
-def _verdict(quest: Report) -> str:
-    if not quest["feasible"]:
-        verdict = _("IMPOSSIBLE for everyone to finish")
-    elif quest.get("problems"):
-        verdict = _("has a PROBLEM")
-    elif quest.get("notSimulated"):
-        return _("NOT KNOWN whether it can be finished")
-    else:
-        verdict = _("feasible")
-    share = _("%(share)s finish") % {"share": f"{quest['completedShare']:.0%}"}
-    return verdict if quest.get("notSimulated") else f"{verdict}; {share}"
-
-
 def lines(report: Report) -> Iterator[str]:
-    yield _("Rehearsal of %(game)s. Players: %(players)d, hours: %(hours)g, seed: %(seed)d.") % report
+    found = verdict(report)
+    yield found.headline
+    if found.changes:
+        yield "\n" + _("What to change")
+    for change in found.changes:
+        about = f"{change.quest['title']}: " if change.quest else ""
+        yield from (f"  {about}{line}" for line in change.lines)
+    yield "\n" + _("Rehearsal of %(game)s. Players: %(players)d, hours: %(hours)g, seed: %(seed)d.") % report
     yield from report.get("assumptions", ())
-    if problems := report.get("problems"):
-        yield "\n" + _("Problems in the set-up")
-        yield from (f"  {line}" for line in problems)
     yield "\n" + (_("Quests") if report["quests"] else _("There are no quests."))
     for quest in report["quests"]:
-        yield f"  {quest['title']}: {_verdict(quest)}"
+        yield f"  {quest['title']}: {outlook(quest).label}"
+        if not quest.get("notSimulated"):
+            yield "    " + _("%(share)s finish") % {"share": f"{quest['completedShare']:.0%}"}
         if quest["completedShare"]:
             yield (
                 "    "
                 + _("First after %(firstHours)g h, median %(medianHours)g h, last %(lastHours)g h.") % quest
             )
-        yield from (f"    {line}" for line in (*quest["advice"], *quest.get("problems", ()), *remarks(quest)))
+        yield from (f"    {line}" for line in (*quest.get("problems", ()), *remarks(quest)))
     yield "\n" + _("Supply against demand")
     for row in report["supply"]:
-        yield "  " + _("%(name)s: %(demand)d needed, at most %(atMost)d, %(taken)d taken") % row
+        yield (
+            "  "
+            + _("%(name)s: %(demand)d needed, %(atMost)d possible in the whole game, %(taken)d taken") % row
+        )
     dead = ", ".join(f"{first}–{last}" for first, last in stretches(report["deadHours"]))
     yield "\n" + _("Dead hours, counted from the start: %(hours)s") % {"hours": dead or _("none")}
     if "deaths" in report:

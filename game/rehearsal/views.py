@@ -1,5 +1,6 @@
 """The admin's Rehearsal page."""
 
+import math
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -12,6 +13,7 @@ from game.rehearsal import runs
 from game.rehearsal.forms import RehearsalForm, suggestion
 from game.rehearsal.report import Report
 from game.rehearsal.text import LISTED, remarks, stretches
+from game.rehearsal.verdict import outlook, verdict
 from world.engine import systems
 from world.models import Game
 from world.surfaces.views import game_page
@@ -33,20 +35,22 @@ def rehearsal_page(request: HttpRequest, game: Game) -> HttpResponse:
     if run:
         context |= {"asked_at": datetime.fromisoformat(run["at"]), "log": f"rehearsals/{game.pk}/log"}
     if "report" in run:
-        context |= _charts(run["report"], datetime.fromisoformat(run["start"]))
+        context |= report_context(run["report"], datetime.fromisoformat(run["start"]))
     return TemplateResponse(request, "rehearsal/page.html", context)
 
 
-def _charts(report: Report, start: datetime) -> dict[str, Any]:
+def report_context(report: Report, start: datetime) -> dict[str, Any]:
     def at(hours: float) -> datetime:
         return start + timedelta(hours=min(hours, report["hours"]))
 
-    def bars(values: list[int], top: int, shift: int = 0) -> list[dict[str, Any]]:
+    def bars(values: list[int], top: int) -> list[dict[str, Any]]:
         return [
-            {"at": at(hour + shift), "value": value, "percent": 100 * value // max(top, 1)}
+            {"at": at(hour), "value": value, "percent": 100 * value // max(top, 1)}
             for hour, value in enumerate(values)
         ]
 
+    # Even, so that the scale has a middle.
+    busiest = 2 * math.ceil(max(*report["takenByHour"], 1) / 2)
     pages = {
         kind: f"admin:{model._meta.app_label}_{model._meta.model_name}_change"
         for part in systems.parts("rehearsal")
@@ -54,17 +58,19 @@ def _charts(report: Report, start: datetime) -> dict[str, Any]:
     }
     return {
         "report": report,
+        "verdict": verdict(report),
         "start": start,
         "quests": [
             {
                 **quest,
+                "outlook": outlook(quest),
                 "remarks": list(remarks(quest)),
-                "bars": bars(quest["finishedByHour"], report["players"], shift=1),
+                "bars": bars(quest["finishedByHour"], report["players"]),
             }
             for quest in report["quests"]
         ],
-        "supply": [{**row, "top": max(row["demand"], row["atMost"], 1)} for row in report["supply"]],
-        "activity": bars(report["takenByHour"], max(report["takenByHour"])),
+        "activity": bars(report["takenByHour"], busiest),
+        "busiest": busiest,
         "dead": [(at(first), at(last)) for first, last in stretches(report["deadHours"])],
         "unreached": [{**one, "page": pages.get(one["kind"], "")} for one in report["unreached"][:LISTED]],
         "unlisted": max(len(report["unreached"]) - LISTED, 0),

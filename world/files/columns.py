@@ -1,7 +1,10 @@
 """The settings that a file of places can give: as a table's column, or as a feature's property."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
+
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 # Every file of places can have these, whatever the systems.
 BUILT_IN = (
@@ -37,6 +40,8 @@ class Column:
 
     _: KW_ONLY
 
+    # What the import page calls it, if not what its field is called.
+    label: StrOrPromise = field(default="", compare=False)
     # Other headers for it, each in lower case and run together. Of two in one table, the earlier wins.
     synonyms: str = ""
     # What a header may add in brackets. With any other unit, it is not this column.
@@ -54,6 +59,7 @@ SECONDS = r"s|secs?|seconds?"
 # In minutes.
 DELAY = Column(
     "delay",
+    label=gettext_lazy("Respawn delay in minutes"),
     synonyms="respawndelay respawndelayminutes delayminutes delaymin verzögerung verzoegerung wartezeit "
     "затримка",
     header_units="min mins minutes minuten хв",
@@ -62,6 +68,7 @@ DELAY = Column(
 # In metres.
 RADIUS = Column(
     "radius",
+    label=gettext_lazy("Radius in metres"),
     synonyms="respawnradius respawnradiusmeters radiusmeters radiusm umkreis радіус",
     header_units="m meter meters metres м",
     unit=r"m|meters?|metres?|м",
@@ -73,7 +80,11 @@ EXPIRES_AT = Column("expires_at", Holds.TIME)
 ENABLED = Column("enabled", Holds.FLAG)
 # For a role's `team_ids`. A file has the teams' names, with semicolons between them.
 TEAMS = Column(
-    "teams", Holds.TEXT, synonyms="team faction factions fraktion fraktionen команда команди", rare=True
+    "teams",
+    Holds.TEXT,
+    label=gettext_lazy("Teams"),
+    synonyms="team faction factions fraktion fraktionen команда команди",
+    rare=True,
 )
 # For a role's `phase`. A file has the phase's name.
 PHASE = Column("phase", Holds.TEXT, synonyms="фаза", rare=True)

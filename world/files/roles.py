@@ -183,6 +183,8 @@ class Format:
     writers: Mapping[str, Callable[[Game], bytes]] = field(default_factory=dict)
     # A paragraph for the import page.
     help: StrOrPromise = ""
+    # A model that it fills. The page folds the format away in a game that does not use that.
+    model: type[Model] | None = None
     # A file of this name in a game's folder is loaded whenever the server starts.
     loaded_at_start: str = ""
 

@@ -13,6 +13,7 @@ NAME_LENGTH = 60
 
 
 class Outcome(models.TextChoices):
+    SKIPPED = "skipped", _("Skipped because of errors")
     ADDED = "added", _("Added")
     NEW_TYPE = "new_type", _("New types")
     CHANGED = "changed", _("Changed")

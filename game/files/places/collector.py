@@ -43,12 +43,19 @@ class Collector:
         self._notes: set[str] = set()
 
     @contextmanager
-    def reading(self, where: str) -> Iterator[None]:
+    def reading(self, where: str, name: str = "") -> Iterator[None]:
         """A bad value is reported and ends only this record."""
+        found = self.found
+        sizes = len(found.points), len(found.shapes)
         try:
             yield
         except (BadValue, CoordinateError, GridError) as error:
-            self._checker.report(where, str(error))
+            if self.options.skip_bad_rows:
+                # A record of several places is skipped whole.
+                del found.points[sizes[0] :], found.shapes[sizes[1] :]
+                self._add(found.bad_rows, LeftOut(where, str(error), label(name)))
+            else:
+                self._checker.report(where, str(error))
 
     def refuse(self, where: str, problem: str) -> NoReturn:
         """For a problem after which nothing more can be read."""
@@ -73,6 +80,8 @@ class Collector:
             self.leave_out(where, _("at 0, 0, which means no position"), fields.get("name", ""))
             return
         settings, problems = read_settings(fields, self.dots_may_group, self._localize)
+        if problems and self.options.skip_bad_rows:
+            raise BadValue(" ".join(problems))
         for problem in problems:
             self._checker.report(where, problem)
         name = read_name(fields.get("name", ""), MAX_PLACE_NAME)
@@ -98,7 +107,7 @@ class Collector:
 
     def result(self) -> Found:
         self._checker.finish()
-        if not (self.found.points or self.found.shapes or self.found.left_out):
+        if not (self.found.points or self.found.shapes or self.found.left_out or self.found.bad_rows):
             self.note(_("The file holds no places."))
         return self.found
 

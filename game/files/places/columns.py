@@ -11,6 +11,7 @@ from game.files.places.collector import Collector, label
 from game.files.places.column_values import position_role, zone_roles
 from game.files.places.parts import WKT_START
 from game.files.places.vocabulary import POSITION_ROLES, SKIP, ZONE_ROLES, column_roles, role_of
+from game.files.places.wording import column_word, with_flag
 from world.files.checking import shown
 from world.geo.coordinates import CoordinateError, parse_coordinate
 from world.geo.geometry import Place
@@ -83,7 +84,7 @@ def _roles_by_values(header: list[str], rows: Sequence[Row], collector: Collecto
         found = zone_roles(roles, unknown, [row.cells for row in rows])
     for column, role in found.items():
         if role not in (SKIP, roles[column]):
-            words = {"heading": label(header[column]), "role": role}
+            words = {"heading": label(header[column]), "role": column_word(role)}
             collector.note(_("By its values, the column “%(heading)s” was read as %(role)s.") % words)
     return found
 
@@ -118,14 +119,14 @@ def choose_layout(head: Sequence[Row], collector: Collector) -> Layout:
         if role in ("utm", "mgrs", *ZONE_ROLES) and role not in needed:
             continue
         if len(rivals) > 1 and (role in POSITION_ROLES or rivals[0][0] == rivals[1][0]):
-            cause = _("more than one column could be %(role)s.") % {"role": role}
+            cause = _("more than one column could be %(role)s.") % {"role": column_word(role)}
             raise _ask(head[index:], collector, cause)
         roles[rivals[0][1]] = role
     roles = _one_position(roles, head[index + 1 :], collector)
     if unused := [label(cell) for cell, role in zip(header, roles, strict=True) if cell and role == SKIP]:
         collector.note(_("Columns not used: %(names)s.") % {"names": ", ".join(unused[:30])})
     if "x" in roles and "utm_zone" not in roles and not collector.options.crs:
-        collector.note(_("X was read as longitude and Y as latitude. If not, use --columns."))
+        _note_guess(_("X was read as longitude and Y as latitude."), collector)
     for row in head[:index]:
         # Data above the header, as when a sheet was sorted with its header, must not vanish.
         if _holds_position(row, roles):
@@ -171,11 +172,12 @@ def _as_chosen(head: Sequence[Row], index: int | None, collector: Collector) -> 
             cause = _("%(word)s is not a kind of column. The kinds are: %(roles)s.")
             raise _ask(head, collector, cause % {"word": shown(word), "roles": ", ".join(column_roles())})
         if role != SKIP and role in roles:
-            raise _ask(head, collector, _("more than one column is chosen as %(role)s.") % {"role": role})
+            cause = _("more than one column is chosen as %(role)s.") % {"role": column_word(role)}
+            raise _ask(head, collector, cause)
         roles.append(role)
     if not _has_position(roles):
-        cause = _("the position needs lat and lng, x and y, latlng, lnglat, utm, mgrs or wkt.")
-        raise _ask(head, collector, cause)
+        cause = _("the position needs a latitude and a longitude, an X and a Y, or a column with both.")
+        raise _ask(head, collector, with_flag(cause, ", ".join(POSITION_ROLES)))
     roles = _one_position(roles, head, collector)
     start = next((at for at, row in enumerate(head) if _holds_position(row, roles)), None)
     if index is not None and (start is None or index < start):
@@ -198,10 +200,8 @@ def _without_header(head: Sequence[Row], collector: Collector) -> Layout:
                 roles[column] = "name"
                 break
         _note_titles(head[:start], collector)
-        collector.note(
-            _("No known header. The columns were read as %(roles)s. If not, use --columns.")
-            % {"roles": ",".join(roles)}
-        )
+        guess = _("No known header. The columns were read as %(roles)s.")
+        _note_guess(guess % {"roles": ", ".join(map(column_word, roles))}, collector)
         return Layout(roles, start)
     raise _ask(head, collector, _("no header says which columns are latitude and longitude."))
 
@@ -242,6 +242,10 @@ def _place(row: Row, lat: int, lng: int) -> Place | None:
         return None
 
 
+def _note_guess(guess: str, collector: Collector) -> None:
+    collector.note(with_flag(guess + " " + _("If that is wrong, say what each column holds."), "--columns"))
+
+
 def _note_titles(rows: Sequence[Row], collector: Collector) -> None:
     for row in rows:
         collector.note(
@@ -251,6 +255,6 @@ def _note_titles(rows: Sequence[Row], collector: Collector) -> None:
 
 
 def _ask(rows: Sequence[Row], collector: Collector, cause: str) -> ColumnsNeeded:
-    advice = _("Choose the columns in order, like --columns name,lat,lng or --columns name,lng,lat.")
+    advice = with_flag(_("Say what each column holds."), "--columns name,lat,lng / --columns name,lng,lat")
     sample = [[label(cell) for cell in row.cells] for row in rows[:_SAMPLE_ROWS]]
     return ColumnsNeeded(f"{collector.file_name}: {cause} {advice}", sample)

@@ -45,6 +45,9 @@ class LeftOut:
     what: str
     name: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.where} ({self.name}): {self.what}" if self.name else f"{self.where}: {self.what}"
+
 
 @dataclass
 class Found:
@@ -55,6 +58,11 @@ class Found:
     notes: list[str] = field(default_factory=list)
     # For a table: the role given to each column, in the words of `--columns`.
     columns: list[str] = field(default_factory=list)
+    # For a table: its headings, if it has any, and its first rows.
+    headings: list[str] = field(default_factory=list)
+    sample: list[list[str]] = field(default_factory=list)
+    # With `skip_bad_rows`: each one, with its error as `what`.
+    bad_rows: list[LeftOut] = field(default_factory=list)
     # The encoding that the text was read in; "" where the format fixes it.
     encoding: str = ""
 
@@ -71,3 +79,4 @@ class ReadOptions:
     encoding: str = ""
     # The game's, for times with no offset. None is the zone that is active.
     zone: tzinfo | None = None
+    skip_bad_rows: bool = False

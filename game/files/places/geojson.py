@@ -11,6 +11,7 @@ from game.files.places.parts import Parts
 from game.files.places.projection import Locate, locator
 from game.files.places.values import BadValue
 from game.files.places.vocabulary import fields_of
+from game.files.places.wording import with_flag
 from world.files.checking import shown
 from world.files.text import File
 
@@ -22,7 +23,8 @@ def read_geojson(file: File, collector: Collector) -> None:
         collector.refuse_count()
     named = _crs_name(document)
     if named and collector.options.crs:
-        collector.note(_("The file names its own coordinate system, so --crs is not used."))
+        note = _("The file names its own coordinate system, so the one that you gave is not used.")
+        collector.note(with_flag(note, "--crs"))
     default = named or collector.options.crs
     locators: dict[str, Locate] = {}
     word, empty = _("feature %(number)s"), _("a feature with no position")

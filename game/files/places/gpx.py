@@ -27,7 +27,7 @@ def read_gpx(file: File, collector: Collector) -> None:
     def record(element: Element) -> None:
         counts[element.tag] += 1
         where, what = words[element.tag] % {"number": counts[element.tag]}, left_out[element.tag]
-        with collector.reading(where):
+        with collector.reading(where, element.findtext("name", "")):
             fields, parts = _fields(element), Parts()
             if element.tag == "wpt":
                 if element.get("lat") or element.get("lon"):

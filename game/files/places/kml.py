@@ -77,7 +77,7 @@ class _Reader:
             self.collector.leave_out(self.prefix + _("overlay %(number)s") % number, _("a picture"), name)
         else:
             where = self.prefix + self.word % number
-            with self.collector.reading(where):
+            with self.collector.reading(where, name):
                 parts = Parts()
                 _add_geometries(element, parts)
                 parts.hand_over(where, _fields(element, name), self.collector, self.empty)

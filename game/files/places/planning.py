@@ -27,6 +27,7 @@ from game.files.places.planning_spawns import (
 )
 from game.files.places.teams import TeamNames
 from game.files.places.values import BadValue
+from game.files.places.wording import column_word, role_word, with_flag
 from world.engine.progress import Progress
 from world.engine.systems import declared
 from world.files.roles import PointRole
@@ -78,12 +79,14 @@ class Plan:
         spawns: list[Spawn] = []
         self._type_names = {role: TypeNames(self.game, role) for role in self._roles.values()}
         self._teams, self._phases = TeamNames(self.game), PhaseNames(self.game)
-        self.rows = OutlinedRows(self.game, self.summary, self._teams, self._problem)
+        self.rows = OutlinedRows(self.game, self.summary, self._teams, self._problem, self._bad_row)
         self._check_layers()
         for file, found in files.items():
             if found.encoding:
                 self.summary.readings.append(Reading.of(file, found.encoding, _names_in(found)))
             self._check_usable(file, found)
+            for row in found.bad_rows:
+                self._bad_row(file, row)
             outlines += self._outlines_in(file, found)
             spawns += self._spawns_in(file, found)
             for note in found.notes:
@@ -145,16 +148,16 @@ class Plan:
         } | {"other": len(found.left_out)}
         holds = _("Points: %(points)s. Outlines: %(shapes)s. Other things: %(other)s.") % counts
         if "" in points | shapes:
-            ask = _("Say what to import it as, on the page or with --as %(roles)s, boundary or no-go.")
-            ask %= {"roles": ", ".join(self._roles)}
+            ask = with_flag(_("Say what to import it as."), f"--as {', '.join(self._roles)}, boundary, no-go")
             self._problem(file, f"{ask} {holds}")
         elif (
             self.choices.role
+            and not found.bad_rows
             and not any(one.role for one in self.choices.layers.values())
             and self.choices.role not in (points if self.choices.role in self._roles else shapes)
             and self.choices.role not in points & catalogue().outline_roles.keys()
         ):
-            nothing = _("Nothing in it can be imported as %(role)s.") % {"role": self.choices.role}
+            nothing = _("Nothing in it can be imported as %(role)s.") % {"role": role_word(self.choices.role)}
             self._problem(file, f"{nothing} {holds}")
 
     def _role_for(self, file: str, thing: FoundPoint | FoundShape) -> str | None:
@@ -167,7 +170,7 @@ class Plan:
                 _("in the layer “%(name)s”") % {"name": thing.layer} if thing.layer else _("in no layer"),
             )
         elif role is None:
-            self._leave_out(file, thing, _("marked as %(role)s") % {"role": thing.role})
+            self._leave_out(file, thing, _("marked as %(role)s") % {"role": role_word(thing.role)})
         elif role in catalogue().outline_roles:
             self.rows.take(file, thing, catalogue().outline_roles[role])
             return None
@@ -188,7 +191,7 @@ class Plan:
             try:
                 area.clean_fields(exclude=["game"])
             except ValidationError as error:
-                self._problem(f"{file}, {shape.where}", " ".join(error.messages))
+                self._bad_row(file, LeftOut(shape.where, " ".join(error.messages), shape.name))
                 continue
             self.outlines.append(shape.geometry)
             if role:
@@ -205,7 +208,7 @@ class Plan:
                     )
                 except BadValue as error:
                     self.refused.append(point.place)
-                    self._problem(f"{file}, {point.where}", str(error))
+                    self._bad_row(file, LeftOut(point.where, str(error), point.name))
                     continue
                 spawn = spawn._replace(type_name=self._type_names[spawn.role].spelling_of(spawn.type_name))
                 if faults := " ".join(faults_of(spawn)):
@@ -226,7 +229,7 @@ class Plan:
         for one, columns in given.items():
             ignored = {name for spawn in spawns if spawn.role is one for name in ignored_columns(spawn)}
             if unused := [*unused_columns(one, columns), *sorted(ignored)]:
-                names = {"role": one.name, "names": ", ".join(unused)}
+                names = {"role": role_word(one.name), "names": ", ".join(map(column_word, unused))}
                 self.summary.note(Outcome.NOTE, _("Not used for %(role)s: %(names)s.") % names, file)
 
     def _plan_areas(self, outlines: list[Outline]) -> Ground:
@@ -286,8 +289,11 @@ class Plan:
                     spawn.file, spawn.point, repeat % {"file": first.file, "where": first.point.where}
                 )
             elif not (role.anywhere or ground.allows(place)):
-                # Measuring the distance is slow, and only the first problems are shown.
-                self._refuse(spawn, why_refused(ground, place) if self._problem_count < MAX_PROBLEMS else "")
+                # Measuring the distance is slow, so only the first problems get it.
+                is_early = len(self.refused) < MAX_PROBLEMS
+                self._refuse(
+                    spawn, why_refused(ground, place) if is_early else _("It stands on forbidden ground.")
+                )
             elif reason := role.why_not(spawn.values, self.game, now):
                 self._refuse(spawn, reason)
             else:
@@ -312,12 +318,17 @@ class Plan:
             self.summary.note(Outcome.NEW_TYPE, spawn.type_name, spawn.file)
 
     def _leave_out(self, file: str, thing: FoundPoint | FoundShape | LeftOut, why: str) -> None:
-        named = f" ({thing.name})" if thing.name else ""
-        self.summary.note(Outcome.LEFT_OUT, f"{thing.where}{named}: {why}", file)
+        self.summary.note(Outcome.LEFT_OUT, str(LeftOut(thing.where, why, thing.name)), file)
 
     def _refuse(self, spawn: Spawn, reason: str) -> None:
         self.refused.append(spawn.point.place)
-        self._problem(f"{spawn.file}, {spawn.point.where}", reason)
+        self._bad_row(spawn.file, LeftOut(spawn.point.where, reason, spawn.point.name))
+
+    def _bad_row(self, file: str, row: LeftOut) -> None:
+        if self.choices.skip_bad_rows:
+            self.summary.note(Outcome.SKIPPED, str(row), file)
+        else:
+            self._problem(f"{file}, {row.where}", row.what)
 
     def _problem(self, where: str, reason: str) -> None:
         self._problem_count += 1

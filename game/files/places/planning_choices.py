@@ -56,6 +56,8 @@ class Choices:
     only_layers: tuple[str, ...] = ()
     # A whole game's new start, as typed.
     start: str = ""
+    # Whether a place with an error is left out, instead of stopping the import.
+    skip_bad_rows: bool = False
 
     def of_layer(self, thing: FoundPoint | FoundShape) -> LayerChoice:
         if self.only_layers and name_key(thing.layer) not in map(name_key, self.only_layers):

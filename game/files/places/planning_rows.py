@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import BooleanField, IntegerField
 from django.utils.translation import gettext as _
 
-from game.files.places.found import FoundPoint, FoundShape
+from game.files.places.found import FoundPoint, FoundShape, LeftOut
 from game.files.places.planning_ground import why_far
 from game.files.places.planning_identity import OutlineIndex
 from game.files.places.teams import TeamNames
@@ -35,9 +35,15 @@ class _Taken(NamedTuple):
 
 class OutlinedRows:
     def __init__(
-        self, game: Game, summary: Summary, teams: TeamNames, problem: Callable[[str, str], None]
+        self,
+        game: Game,
+        summary: Summary,
+        teams: TeamNames,
+        problem: Callable[[str, str], None],
+        bad_row: Callable[[str, LeftOut], None],
     ) -> None:
         self._game, self._summary, self._teams, self._problem = game, summary, teams, problem
+        self._bad_row = bad_row
         self._taken: list[_Taken] = []
         self.new: dict[OutlineRole, list[Any]] = defaultdict(list)
 
@@ -57,11 +63,11 @@ class OutlinedRows:
             role.complete(row)
             row.clean_fields(exclude=["game"])
         except BadValue as error:
-            self._problem(f"{file}, {thing.where}", str(error))
+            self._bad_row(file, LeftOut(thing.where, str(error), thing.name))
         except ValidationError as error:
             labels = {field.name: field.verbose_name for field in role.model._meta.fields}
             faults = (f"{labels[name]}: {' '.join(texts)}" for name, texts in error.message_dict.items())
-            self._problem(f"{file}, {thing.where}", " ".join(faults))
+            self._bad_row(file, LeftOut(thing.where, " ".join(faults), thing.name))
         else:
             self._taken.append(_Taken(file, thing.where, role, row))
 

@@ -13,6 +13,7 @@ from game.files.places.phases import PhaseNames
 from game.files.places.planning_choices import Choices
 from game.files.places.planning_identity import PlaceIndex
 from game.files.places.teams import TeamNames
+from game.files.places.wording import with_flag
 from world.files.columns import PHASE, TEAMS
 from world.files.roles import PointRole, Values
 from world.geo.geometry import Place
@@ -70,7 +71,9 @@ def faults_of(spawn: Spawn) -> Iterator[str]:
     checks: list[tuple[Any, Any]] = [(model._meta.get_field(name), one) for name, one in spawn.values.items()]
     if type_model:
         if not spawn.type_name:
-            yield _("It has no type. Give one with --type, or on the page, or add a type column.")
+            yield with_flag(
+                _("It has no type. Give one for the whole file, or add a type column."), "--type NAME"
+            )
         checks.append((type_model._meta.get_field("name"), spawn.type_name))
     for field, value in checks:
         try:

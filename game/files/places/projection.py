@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from game.files.places.collector import Collector
 from game.files.places.values import BadValue
+from game.files.places.wording import with_flag
 from world.files.checking import shown
 from world.geo.coordinates import in_range
 from world.geo.geometry import Place
@@ -21,10 +22,8 @@ _MARGIN_DEGREES = 10
 
 def from_degrees(x: float, y: float) -> Place:
     if abs(x) > 360 and abs(y) > 360:
-        raise BadValue(
-            _("%(x).10g, %(y).10g are not degrees. In a table or GeoJSON, name their system with --crs.")
-            % {"x": x, "y": y}
-        )
+        problem = _("%(x).10g, %(y).10g are not degrees. For a table or GeoJSON, give the projected system.")
+        raise BadValue(with_flag(problem % {"x": x, "y": y}, "--crs EPSG:25832"))
     return Place(in_range(y, "latitude"), in_range(x, "longitude"))
 
 

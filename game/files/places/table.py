@@ -44,6 +44,9 @@ def read_table(rows: Iterable[Row], collector: Collector, delimiter: str = "") -
         collector.refuse("", _("the file is empty."))
     layout = choose_layout(head, collector)
     collector.found.columns = layout.roles
+    above = head[layout.start - 1].cells if layout.start else []
+    collector.found.headings = layout.header or (above if len(above) >= len(layout.roles) else [])
+    collector.found.sample = [row.cells for row in head[layout.start :]]
     reader = _RowReader(layout, collector, delimiter)
     body: Iterator[Row] = chain(head[layout.start :], rest)
     if delimiter and layout.header:
@@ -115,7 +118,7 @@ class _RowReader:
         fields = {role: cells[column] if column < len(cells) else "" for role, column in self.columns.items()}
         if self.is_ours:
             fields = {role: text[1:] if _ESCAPED.match(text) else text for role, text in fields.items()}
-        with self.collector.reading(where):
+        with self.collector.reading(where, fields.get("name", "")):
             self._check_cuts(cells)
             parts = Parts()
             if wkt := fields.get("wkt"):

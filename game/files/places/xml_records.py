@@ -9,6 +9,7 @@ from xml.parsers import expat
 from django.utils.translation import gettext as _
 
 from game.files.places.collector import MAX_DEPTH, Collector, label
+from game.files.places.wording import with_flag
 from world.files.checking import shown
 from world.files.text import File
 
@@ -29,7 +30,8 @@ def read_records(
     if text.count("<") - text.count("</") > MAX_ELEMENTS:
         collector.refuse("", _("it has too many XML elements. Split it."))
     if collector.options.crs:
-        collector.note(_("This format is always in degrees, so --crs is not used."))
+        note = _("This format is always in degrees, so the projected system is not used.")
+        collector.note(with_flag(note, "--crs"))
 
     def refuse_doctype(_name: str, system: str | None, _public: Any, has_definitions: int) -> None:
         if system or has_definitions:

@@ -12,6 +12,7 @@ from game.files.places.planning_choices import Choices, role_choices
 from game.files.players import import_players
 from world.engine.batches import PartlyDone
 from world.engine.progress import SILENT, Progress
+from world.files.summaries import Outcome
 from world.files.text import open_file
 from world.management.base import ACTOR, GameCommand, add_game_option, find_game
 
@@ -60,6 +61,9 @@ class Command(GameCommand):
         parser.add_argument(
             "--start", default="", metavar="DATE", help="a whole game's new start, such as '2030-06-01 18:00'"
         )
+        parser.add_argument(
+            "--skip-bad-rows", action="store_true", help="import the good places, and name those with errors"
+        )
         parser.add_argument("--dry-run", action="store_true", help="only say what would change")
 
     def handle(self, *, game: str, files: list[str], dry_run: bool, verbosity: int, **options: Any) -> None:
@@ -74,6 +78,7 @@ class Command(GameCommand):
             encoding=options["encoding"],
             only_layers=tuple(options["layer"]),
             start=options["start"].strip(),
+            skip_bad_rows=options["skip_bad_rows"],
         )
         progress = (
             Progress(lambda step: self.stderr.write(str(step), style_func=str)) if verbosity else SILENT
@@ -82,6 +87,8 @@ class Command(GameCommand):
             if choices.role == PLAYERS:
                 if choices.start or choices.only_layers:
                     raise ValidationError(_("A list of players has no layers and no start."))
+                if choices.skip_bad_rows:
+                    raise ValidationError(_("--skip-bad-rows is only for places."))
                 lists = [open_file(path, choices.encoding) for path in paths]
                 keep = None if options["keep"] is None else list(filter(None, options["keep"].split(",")))
                 summary = import_players(
@@ -99,7 +106,9 @@ class Command(GameCommand):
             raise CommandError("\n".join([_("Nothing was changed."), *error.messages])) from error
         for reading in summary.readings:
             self.stdout.write(str(reading))
-        for section in summary.sections(None if verbosity > 1 else LISTED):
+        for whole, short in zip(summary.sections(), summary.sections(LISTED), strict=True):
+            # Whoever mends the file needs every skipped row.
+            section = whole if verbosity > 1 or whole.outcome == Outcome.SKIPPED else short
             self.stdout.write(f"{section.outcome.label}: {section.total}")
             for entry in section.entries:
                 self.stdout.write(f"  {entry.what} ({entry.file})")

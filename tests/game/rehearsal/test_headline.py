@@ -2,9 +2,11 @@
 
 import pytest
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from game.rehearsal.report import rehearse
 from game.rehearsal.text import lines
+from game.rehearsal.views import report_context
 from tags.actions import make_tags
 from tests.support.api import ok
 from tests.support.areas import box
@@ -25,7 +27,7 @@ ONE = {"Moonlight": 1}
 
 def played(game, players=4):
     report = rehearse(game, players=players, hours=4, seed=1)
-    page = render_to_string("rehearsal/report.html", {"report": report, "quests": report["quests"]})
+    page = render_to_string("rehearsal/report.html", report_context(report, timezone.now()))
     return report, page + "\n".join(lines(report))
 
 
@@ -68,8 +70,8 @@ def test_a_delivery_that_could_be_made_is_not_counted_as_finished(game, gm_api, 
     for quest in (found["Bring"], found["Sequel"]):
         assert (quest["feasible"], quest["completedShare"], quest["firstHours"]) == (True, 0, None)
     assert found["Sequel"]["simulatedShare"] == 1
-    assert "Bring: NOT KNOWN" in text
-    assert text.count("cannot tell whether") == 2
+    assert "Bring: Try it yourself" in text
+    assert text.count("cannot tell whether") == 4
 
 
 def test_a_delivery_uses_its_items_up(game, gm_api):
@@ -86,7 +88,7 @@ def test_a_spawn_that_nobody_survives_yields_nothing(game, gm_api, geometry):
     assert (report["supply"][0]["atMost"], report["supply"][0]["taken"]) == (0, 0)
     assert report["problems"] == ["Moonlight: Nobody survives taking it from “Burner”."]
     assert "Nobody survives" in report["unreached"][0]["why"]
-    assert "Enough spawns" not in text
+    assert "This quest works" not in text
 
 
 def test_one_that_can_be_taken_from_outside_is_safe(game, gm_api):
@@ -101,7 +103,7 @@ def test_one_that_needs_protection_is_possible_but_not_taken(game, gm_api):
     report, text = played(game)
     assert (report["quests"][0]["feasible"], report["supply"][0]["taken"]) == (True, 0)
     assert "no protection" in text
-    assert "Enough spawns" not in text
+    assert "This quest works" not in text
 
 
 def test_only_the_right_suit_makes_a_deadly_anomaly_possible(game, gm_api):
@@ -156,5 +158,5 @@ def test_endless_money_is_the_quests_headline(game, gm_api):
     open_trader(gm_api, line(make_type(game), 5), name="Barman")
     report, text = played(game)
     assert report["problems"] == report["quests"][0]["problems"] != []
-    assert "Bring: has a PROBLEM" in text
+    assert "This game needs changes" in text
     assert "This quest has a problem." in text

@@ -28,7 +28,7 @@ def test_a_quest_is_flagged_for_the_real_players_and_event(game, gm_api, admin, 
     assert "impossible" not in admin.text(page)
     for name in "AB":
         make_player(game, name)
-    assert "all 2 players to finish in 2 h" in admin.text(page)
+    assert "Not all 2 players can finish this quest in 2 h" in admin.text(page)
     assert "needs at least 2 such spawns" in admin.text(page)
 
 

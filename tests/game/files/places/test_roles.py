@@ -81,7 +81,7 @@ def rows(game):
 def test_the_command_takes_it_and_every_export_brings_it_back(game, tmp_path):
     path = tmp_path / TABLE.name
     path.write_bytes(TABLE.content)
-    offered = "--as artifacts, npcs, landmarks, traders, caches, boundary or no-go"
+    offered = r"--as artifacts, .*, caches, boundary, no-go"
     with pytest.raises(CommandError, match=offered):
         call_command("importfile", "--game", game.slug, path)
     call_command("importfile", "--game", game.slug, path, "--as", "caches")
@@ -97,7 +97,7 @@ def test_the_command_takes_it_and_every_export_brings_it_back(game, tmp_path):
 
 def test_the_page_offers_it(game):
     admin, page = Admin(game), "/admin/import/"
-    assert "NPC points, Landmarks, Traders, Hidden caches, the boundary" in admin.get(page).text
+    assert "Places (Hidden caches, Boundary, No-go areas)" in admin.get(page).text
     first = admin.post(page, {"_game": game.slug, "files": SimpleUploadedFile(*TABLE[:2])})
     assert '<option value="caches">Hidden caches' in first.text
     assert '<option value="buried" selected>' in first.text
