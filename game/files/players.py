@@ -180,7 +180,7 @@ def read_roster(
 
 
 def is_list_of_players(file: File) -> bool:
-    """For a table in which no positions were found. They may be there all the same, under unknown headings."""
+    """For a table in which no positions were found. They may still be there, under unknown headings."""
     try:
         roster = read_roster(file)
     except ValidationError:

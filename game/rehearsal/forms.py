@@ -36,7 +36,6 @@ class RehearsalForm(forms.Form):
     )
     seed = forms.IntegerField(
         label=_("Seed"),
-        help_text=_("Another number gives other luck."),
         **_limited(SEEDS, _("The seed must be a whole number from 0 to 2,147,483,647.")),
     )
 

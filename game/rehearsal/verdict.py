@@ -63,20 +63,19 @@ def verdict(report: Report) -> Verdict:
 
 
 def _changes(report: Report) -> Iterator[Change]:
+    """A quest's own `problems` are among the report's."""
     yield from (Change([line]) for line in report.get("problems", ()))
     for quest in sorted(report["quests"], key=lambda one: list(Outlook).index(outlook(one))):
-        if lines := _advice(quest):
-            yield Change(lines, quest)
+        if outlook(quest) == Outlook.SLOW and not quest["advice"]:
+            yield Change([_("Open it earlier, or shorten the quests that come before it.")], quest)
+        elif outlook(quest) != Outlook.FINE and quest["advice"]:
+            yield Change(quest["advice"], quest)
+    if unknown := [quest["title"] for quest in report["quests"] if outlook(quest) == Outlook.UNKNOWN]:
+        text = _(
+            "Try these quests yourself, since the rehearsal plays only collecting and killing: %(names)s."
+        )
+        yield Change([text % {"names": "; ".join(unknown)}])
     idle, hours = len(report["deadHours"]), len(report["takenByHour"])
     if hours / 3 <= idle < hours:
         text = _("Nothing is picked up or killed in %(idle)d of the %(hours)d hours. Add quests or respawns.")
         yield Change([text % {"idle": idle, "hours": hours}])
-
-
-def _advice(quest: Report) -> list[str]:
-    """Its `problems` are among the report's own."""
-    fallbacks = {
-        Outlook.SLOW: [_("Open it earlier, or shorten the quests that come before it.")],
-        Outlook.UNKNOWN: [_("Try it yourself: the rehearsal plays only collecting and killing.")],
-    }
-    return [] if outlook(quest) == Outlook.FINE else quest["advice"] or fallbacks.get(outlook(quest), [])

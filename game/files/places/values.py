@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from game.files.catalogue import catalogue
 from game.files.places.times import TimeError, read_time
+from game.files.places.wording import column_word
 from world.files.checking import MAX_NAME, shown
 from world.files.columns import Holds
 
@@ -84,7 +85,7 @@ def read_settings(
                 time = read_time(key, text)
                 settings[key] = time if time.tzinfo else localize(key, time)
         except (BadValue, TimeError) as error:
-            problems.append(str(error))
+            problems.append(str(error).replace(key, column_word(key), 1))
     for column in known.implied:
         if column.implied_by in fields:
             settings.setdefault(column.name, column.implied_by in settings)

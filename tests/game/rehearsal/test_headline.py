@@ -70,7 +70,7 @@ def test_a_delivery_that_could_be_made_is_not_counted_as_finished(game, gm_api, 
     for quest in (found["Bring"], found["Sequel"]):
         assert (quest["feasible"], quest["completedShare"], quest["firstHours"]) == (True, 0, None)
     assert found["Sequel"]["simulatedShare"] == 1
-    assert "Bring: Try it yourself" in text
+    assert "Try these quests yourself" in text
     assert text.count("cannot tell whether") == 4
 
 

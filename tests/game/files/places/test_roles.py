@@ -97,7 +97,7 @@ def test_the_command_takes_it_and_every_export_brings_it_back(game, tmp_path):
 
 def test_the_page_offers_it(game):
     admin, page = Admin(game), "/admin/import/"
-    assert "Places (Hidden caches, Boundary, No-go areas)" in admin.get(page).text
+    assert "Hidden caches, Boundary, No-go areas" in admin.get(page).text
     first = admin.post(page, {"_game": game.slug, "files": SimpleUploadedFile(*TABLE[:2])})
     assert '<option value="caches">Hidden caches' in first.text
     assert '<option value="buried" selected>' in first.text
