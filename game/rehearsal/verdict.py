@@ -59,7 +59,7 @@ def verdict(report: Report) -> Verdict:
         )
     if Outlook.UNKNOWN in found:
         return Verdict("doubtful", _("No problem was found, but try some quests yourself."), changes)
-    return Verdict("good", _("This game works for so many players."), changes)
+    return Verdict("good", _("This game works with this many players."), changes)
 
 
 def _changes(report: Report) -> Iterator[Change]:

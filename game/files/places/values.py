@@ -24,6 +24,8 @@ _NO = {"false", "no", "n", "0", "off", "nein", "falsch", "ні", "хибніст
 _NUMBER = re.compile(r"([+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[+-]?[0-9]{1,3})?)\s*(\D*)")
 _GROUP_MARK = re.compile(r"(?<=[0-9])[ \xa0\u202f'’](?=[0-9]{3}(?![0-9]))")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
+# A typeset minus, and full-width characters. NFKC would also turn "5²" into 52.
+_PLAIN = {ord("−"): ord("-")} | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -46,7 +48,7 @@ def read_name(text: str, limit: int = MAX_NAME) -> str:
 
 
 def read_number(key: str, text: str, unit: str = "", dots_may_group: bool = False) -> float:
-    plain = text.strip().lower().replace("−", "-") if len(text) < 100 else ""
+    plain = text.translate(_PLAIN).strip().lower() if len(text) < 100 else ""
     match = _NUMBER.fullmatch(_GROUP_MARK.sub("", plain))
     if match and (not match[2] or re.fullmatch(unit, match[2])):
         grouped = _GROUPED.fullmatch(match[1])

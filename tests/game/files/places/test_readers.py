@@ -175,3 +175,11 @@ def test_the_limits(monkeypatch):
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(ValidationError, match="unpacks to more"):
         read("kmz", kmz(" " * 1001))
+
+
+def test_full_width_metres_are_numbers():
+    wide, plain = (
+        read_places("a.csv", f"zone,easting,northing\n33U,{x},5538630".encode(), ReadOptions()).points
+        for x in ("５００１２３．５", "500123.5")
+    )
+    assert wide == plain != []
