@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from game.files.catalogue import catalogue
 from game.files.places.times import TimeError, read_time
+from game.files.places.wording import column_word
 from world.files.checking import MAX_NAME, shown
 from world.files.columns import Holds
 
@@ -23,6 +24,8 @@ _NO = {"false", "no", "n", "0", "off", "nein", "falsch", "ні", "хибніст
 _NUMBER = re.compile(r"([+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[+-]?[0-9]{1,3})?)\s*(\D*)")
 _GROUP_MARK = re.compile(r"(?<=[0-9])[ \xa0\u202f'’](?=[0-9]{3}(?![0-9]))")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
+# A typeset minus, and full-width characters. NFKC would also turn "5²" into 52.
+_PLAIN = {ord("−"): ord("-")} | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -45,7 +48,7 @@ def read_name(text: str, limit: int = MAX_NAME) -> str:
 
 
 def read_number(key: str, text: str, unit: str = "", dots_may_group: bool = False) -> float:
-    plain = text.strip().lower().replace("−", "-") if len(text) < 100 else ""
+    plain = text.translate(_PLAIN).strip().lower() if len(text) < 100 else ""
     match = _NUMBER.fullmatch(_GROUP_MARK.sub("", plain))
     if match and (not match[2] or re.fullmatch(unit, match[2])):
         grouped = _GROUPED.fullmatch(match[1])
@@ -84,7 +87,7 @@ def read_settings(
                 time = read_time(key, text)
                 settings[key] = time if time.tzinfo else localize(key, time)
         except (BadValue, TimeError) as error:
-            problems.append(str(error))
+            problems.append(str(error).replace(key, column_word(key), 1))
     for column in known.implied:
         if column.implied_by in fields:
             settings.setdefault(column.name, column.implied_by in settings)
