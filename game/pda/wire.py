@@ -8,7 +8,7 @@ from typing_extensions import TypedDict, get_type_hints
 from game.pda.quest_books import QuestState
 from world.engine.systems import declared
 from world.messages.models import GmMessage
-from world.models import Game
+from world.models import Game, Item
 from world.models.games import Emergency
 from world.models.items import Gear
 from world.money.queries import has_money
@@ -29,6 +29,7 @@ class CoreGameState(TypedDict):
     ended: bool
     scoreboardShown: bool
     rankBy: str
+    hasItems: bool
     hasMoney: bool
     currency: str
     emergencyPhone: str
@@ -160,6 +161,7 @@ def describe_game(game: Game) -> GameState:
         "ended": game.ended_at is not None,
         "scoreboardShown": game.players_see_scoreboard,
         "rankBy": game.rank_by,
+        "hasItems": Item.objects.filter(game=game).exists(),
         "hasMoney": has_money(game),
         "currency": game.currency_name,
         "emergencyPhone": game.emergency_phone,

@@ -156,7 +156,9 @@ def test_a_finished_quest_is_announced_once_each_time(server, chromium, link):
 def test_back_closes_a_dialog_then_a_tab_then_the_pda(server, chromium, script):
     page = chromium.page(**PHONE)
     page.add_init_script(script)
-    page.goto(server.new_game().new_player().join_url)
+    gm = server.new_game()
+    gm.artifact_type()
+    page.goto(gm.new_player().join_url)
     phone, dialog = Phone(page), page.locator("#dialog")
     expect(page.locator("#link-state")).to_have_text("Live")
     phone.open("bag"), phone.open("more"), page.click("#kill-code")
@@ -181,8 +183,10 @@ def test_a_crowded_room_and_long_names_stay_usable(server, chromium, tmp_path, s
     viewport = {"width": size[0], "height": size[1]}
     phone = chromium.phone(gm.new_player(LONG).join_url, SPOT, viewport=viewport)
     page = phone.page
-    for control in ("#attack", "#hold", "[data-tab=more]"):
-        expect(page.locator(control)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#hold")).to_have_attribute("data-phase", "ready")
+    for control in ("#attack", "#hold"):
+        expect(phone.choose(control)).to_be_in_viewport(ratio=1)
+    expect(page.locator("[data-tab=more]")).to_be_in_viewport(ratio=1)
     phone.extract()
     room = phone.open("rooms")
     room.get_by_role("button", name="Enter").click()

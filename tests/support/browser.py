@@ -99,8 +99,19 @@ class Phone:
         self.page.context.set_geolocation(_fix(place, accuracy))
 
     def open(self, tab):
-        self.page.click(f"[data-tab={tab}]")
+        button = f"[data-tab={tab}]:not([hidden])"
+        self.page.wait_for_selector(button, state="attached")
+        if self.page.locator(f"#more-tabs {button}").count():
+            self.page.click("[data-tab=more]")
+        self.page.click(button)
         return self.page.locator(f"#view-{tab}")
+
+    def choose(self, control):
+        """Steps through the actions under the map to the one with this control."""
+        self.page.wait_for_selector(f".controls > :not([hidden]) {control}:not([hidden])", state="attached")
+        while not self.page.is_visible(control):
+            self.page.click("#next-action")
+        return self.page.locator(control)
 
     def press(self):
         self.page.hover("#hold")

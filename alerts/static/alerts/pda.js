@@ -1,6 +1,7 @@
 // The SOS button and its screen. Calling takes two taps, far apart, which a pocket is unlikely to make.
 import {
   addBanner,
+  askForGps,
   byId,
   ceaseFireBand,
   clockText,
@@ -220,6 +221,7 @@ function render() {
 function setShown(shown) {
   // It may be a camera, which would go on scanning unseen.
   if (shown) closeDialog();
+  if (shown) askForGps();
   opener.classList.toggle("covered", shown);
   opener.tabIndex = shown ? -1 : 0;
   setLayer(layer, shown);
@@ -242,5 +244,5 @@ watch(["call", "game", "player", "inbox", "fix"], render);
 addBanner(() => {
   const said = describe();
   return said && `${gettext("SOS")}: ${said[1]}`;
-});
+}, "bad");
 setInterval(() => screen.hidden || render(), 1000);

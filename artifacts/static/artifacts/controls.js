@@ -2,8 +2,10 @@
 import {
   act,
   ask,
+  barred,
   byId,
   currentFix,
+  everTrue,
   h,
   metersTo,
   nearestMarker,
@@ -11,6 +13,7 @@ import {
   recall,
   showNotice,
   showRefusal,
+  state,
   watchObstacles,
   whyNot,
 } from "../pda/toolkit.js";
@@ -35,7 +38,16 @@ function progressOf({ phase, marker }) {
   return { title: marker.name, hint };
 }
 
+/** The detector comes with the first artifact, and stays while all are away. */
+const hasArtifacts = () =>
+  everTrue(
+    "has artifacts",
+    () => state.signal > 0 || [...state.markers.values()].some(({ kind }) => kind === "artifact"),
+  );
+
 function render() {
+  const isShown = Boolean(extraction) || (hasArtifacts() && !barred()?.isLasting);
+  for (const part of [button, document.querySelector(".detector")]) part?.toggleAttribute("hidden", !isShown);
   const { title, hint } = extraction ? progressOf(extraction) : readOut();
   const obstacle = holdObstacle();
   const ready = !obstacle;
@@ -45,6 +57,8 @@ function render() {
   drawMeter();
   byId("hold-ring").style.strokeDashoffset = String(1 - (extraction?.progress ?? 0));
   button.dataset.phase = extraction?.phase ?? (ready ? "ready" : "idle");
+  // Only one player gets it, so it goes before a trader or a fight.
+  button.toggleAttribute("data-urgent", ready);
   button.toggleAttribute("data-busy", Boolean(extraction));
   const labels = {
     starting: "…",

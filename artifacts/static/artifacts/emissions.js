@@ -62,7 +62,7 @@ function follow() {
 }
 
 export function startEmissions() {
-  addBanner(banner);
+  addBanner(banner, "bad");
   watch(["game"], () => state.game?.emissionAt && askServerTime());
   watch(["game", "link"], follow);
   setInterval(follow, 1000);

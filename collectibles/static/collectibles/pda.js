@@ -1,5 +1,6 @@
 // Rooms on the PDA.
 import {
+  addGpsWish,
   addHunt,
   addPicture,
   addScannable,
@@ -39,6 +40,7 @@ onScan("room", (number, scanned) => {
   enterRoom(number, scanned.get("code") ?? "");
 });
 addScannable({ isInGame: () => state.game?.rooms?.length });
+addGpsWish(() => state.game?.rooms?.some((/** @type {any} */ room) => room.circle) || undefined);
 onMap(drawDoors);
 addHunt(() => state.room);
 addPicture(() => state.room?.plan.picture);

@@ -100,7 +100,7 @@ function describe() {
     lines: [line],
     level,
   });
-  if (!isLinked()) return said("bad", gettext("No signal. You neither capture nor defend without it."));
+  if (!isLinked()) return said("warn", gettext("No signal. You neither capture nor defend without it."));
   if (outOfPlace())
     return said("warn", gettext("Your GPS is too poor to count here. Scan the point's sign."));
   const isOurs = (point.capturer?.id ?? point.ownerTeamId) === ownTeam();

@@ -20,7 +20,11 @@ export const isLinked = () => state.link === "live" || state.link === "polling";
 /** What stops every action, even one under way. @returns {Obstacle | null} */
 export function barred() {
   if (state.game?.paused && !state.game.ended)
-    return { label: gettext("Paused"), text: gettext("The game is paused.") };
+    return {
+      label: gettext("Paused"),
+      text: gettext("The game is paused."),
+      isLasting: Boolean(state.game.emergency),
+    };
   return registered.bars.map((bar) => bar()).find(Boolean) || null;
 }
 

@@ -3,11 +3,13 @@
 
 /**
  * @typedef {import("./types").Marker} Marker
- * @typedef {{layer?: (marker: Marker) => L.Marker | L.Circle | undefined, describe?: (marker: Marker) => string, isScenery?: boolean}} Look
+ * @typedef {{layer?: (marker: Marker) => L.Marker | L.Circle | undefined, describe?: (marker: Marker) => string, isScenery?: boolean, needsNoGps?: boolean}} Look
  *   Being near scenery is no hunt, so the screen may sleep.
  * @typedef {string | false | null | undefined} MaybeText
  * @typedef {(value: string, all: URLSearchParams) => unknown} ScanHandler
- * @typedef {{label: string, text: string}} Obstacle a word or two for a button, and a sentence
+ * @typedef {{label: string, text: string, isLasting?: boolean}} Obstacle a word or two for a button, and a sentence.
+ *   A lasting one, which a strip or a banner explains, takes the blocked buttons off the screen.
+ * @typedef {"bad" | "warn" | "quiet"} Level
  * @typedef {import("./types").BagSlot} BagSlot
  * @typedef {{label: string, run: () => unknown, obstacle?: Obstacle | null}} ItemAction
  */
@@ -23,8 +25,10 @@ export const registered = {
   fields: [],
   /** @type {Map<string, ScanHandler>} */
   scans: new Map(),
-  /** @type {(() => MaybeText)[]} */
+  /** @type {{text: () => MaybeText, level: Level}[]} */
   banners: [],
+  /** @type {(() => boolean | undefined)[]} */
+  gpsWishes: [],
   /** @type {Map<string, string>} */
   texts: new Map(),
   /** @type {(() => unknown)[]} */
@@ -53,8 +57,11 @@ export const keepField = (name) => registered.fields.push(name);
 /** For a QR code that opens /pda/#name=value. @param {string} name @param {ScanHandler} handle */
 export const onScan = (name, handle) => registered.scans.set(name, handle);
 
-/** Shown for as long as this gives a text. It is asked each second. @param {() => MaybeText} text */
-export const addBanner = (text) => registered.banners.push(text);
+/** Shown for as long as this gives a text. It is asked each second. @param {() => MaybeText} text @param {Level} [level] */
+export const addBanner = (text, level = "warn") => registered.banners.push({ text, level });
+
+/** True if the game needs GPS for what is no marker, and false if it can be played without. @param {() => boolean | undefined} wish */
+export const addGpsWish = (wish) => registered.gpsWishes.push(wish);
 
 /** While this gives a reason, every button shows it. It is asked as `game` or `player` changes. @param {() => Obstacle | false | null | undefined} bar */
 export const addBar = (bar) => registered.bars.push(bar);

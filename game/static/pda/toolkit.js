@@ -22,13 +22,14 @@ export { pressingMessages } from "./inbox/view.js";
 export { askForText } from "./inbox/writing.js";
 export { circleOf } from "./map/markers.js";
 export { moneyText } from "./money.js";
+export { addMapButton } from "./map/buttons.js";
 export { offerNearest } from "./nearby.js";
 export { barred, isLinked, outOfPlace, showObstacle, watchObstacles, whyNot } from "./obstacles.js";
 export { addEntryKind, submit, waiting, withdraw } from "./outbox.js";
 export { WORST_USABLE_ACCURACY, hasLeft, offset, weigh } from "./position/belief.js";
 export { metersOutside } from "./position/boundaries.js";
 export { bearingTo, detectionRange, latLng, metersTo, nearestMarker, reach } from "./position/distances.js";
-export { currentFix, gpsProblem, secondsSinceFix, waitForFix } from "./position/gps.js";
+export { askForGps, currentFix, gpsProblem, secondsSinceFix, waitForFix } from "./position/gps.js";
 export { reportSteadily } from "./position/reporting.js";
 export { followTrail, isTrailWaiting } from "./position/trail.js";
 export { showQr } from "./qr-dialog.js";
@@ -36,6 +37,7 @@ export { addObjectiveLook, objectiveButton } from "./quest-objectives.js";
 export {
   addBanner,
   addBar,
+  addGpsWish,
   addHeat,
   addHunt,
   addItemAction,
@@ -55,7 +57,7 @@ export { showLoss, showNews, showNotice, showRefusal } from "./screen/notices.js
 export { addStrip, wayTo } from "./screen/strip.js";
 export { addTab, showView } from "./screen/tabs.js";
 export { sinceReset, state, update, watch } from "./state.js";
-export { recall, remember } from "./storage/memory.js";
+export { everTrue, recall, remember } from "./storage/memory.js";
 export { bagActions, itemPicture } from "./views/bag.js";
 
 /**

@@ -2,6 +2,7 @@
 import {
   WORST_USABLE_ACCURACY,
   addBanner,
+  addGpsWish,
   addHunt,
   buzz,
   byId,
@@ -86,5 +87,7 @@ keepField("geiger");
 onMessage("geiger", (message) => update({ geiger: message.level }));
 addHunt(() => level);
 reportSteadily(() => level);
-addBanner(() => level === INSIDE && gettext("You are in an anomaly. Get out!"));
+addBanner(() => level === INSIDE && gettext("You are in an anomaly. Get out!"), "bad");
+// Hidden anomalies have no marker.
+addGpsWish(() => typeof state.geiger === "number" || undefined);
 watch(["fix", "markers", "geiger", "player", "foreseen", "game", "link"], measure);

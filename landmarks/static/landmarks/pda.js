@@ -16,6 +16,7 @@ const SYMBOLS = {
 
 addLook("landmark", {
   isScenery: true,
+  needsNoGps: true,
   layer({ name, symbol, latitude, longitude }) {
     const [svg, path] = [L.SVG.create("svg"), L.SVG.create("path")];
     svg.setAttribute("viewBox", "0 0 24 24");

@@ -1,6 +1,7 @@
 // Printed tags on the PDA: scanned or typed, and the clues that they gave.
 import {
   addEntryKind,
+  addGpsWish,
   addScannable,
   ask,
   byId,
@@ -90,5 +91,6 @@ addScannable({
   isInGame: () => state.game?.hasTags,
   typing: { label: gettext("Type a tag's code"), start: typeCode },
 });
+addGpsWish(() => (state.game?.hasTags ? false : undefined));
 byId("view-more").prepend(clueList);
 showClues();

@@ -90,6 +90,7 @@ function render() {
 
 addTexts({ "A trader has made a deal with your card.": gettext("A trader has made a deal with your card.") });
 Object.assign(badge, { id: "trader-badge" });
+reopen.toggleAttribute("data-urgent", true);
 byId("view-more").prepend(badge);
 document.querySelector("#view-map .controls")?.prepend(reopen);
 watchObstacles([], render);

@@ -1,5 +1,6 @@
 // Browsers stop GPS when the screen goes off, so it is kept on near something, and in pocket mode.
 import { isHunting } from "../position/distances.js";
+import { needsGps } from "../position/need.js";
 import { addBanner } from "../registry.js";
 import { state, watch } from "../state.js";
 
@@ -34,7 +35,8 @@ function isLockIgnored() {
 }
 
 function warning() {
-  if (!isWanted() || (state.gps === "practice" && !state.isPocketed)) return null;
+  if (!isWanted() || !needsGps() || state.game?.ended || (state.gps === "practice" && !state.isPocketed))
+    return null;
   if (isLockIgnored())
     return gettext(
       "On this version of iOS, the installed PDA cannot keep the screen on. Set Auto-Lock to Never, under Settings › Display & Brightness.",
@@ -46,7 +48,7 @@ function warning() {
 }
 
 export function startWakeLock() {
-  addBanner(warning);
+  addBanner(warning, "quiet");
   watch(["signal", "fix", "markers"], () => keepAwake());
   // Pocket mode begins with a tap.
   watch(["isPocketed"], () => keepAwake(state.isPocketed));

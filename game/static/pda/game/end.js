@@ -40,7 +40,14 @@ function describeResult() {
 
 export function startEnding() {
   result = recall("result");
-  addBar(() => state.game?.ended && { label: gettext("Game over"), text: gettext("The game is over.") });
+  addBar(
+    () =>
+      state.game?.ended && {
+        label: gettext("Game over"),
+        text: gettext("The game is over."),
+        isLasting: true,
+      },
+  );
   addBanner(() => state.game?.ended && gettext("The game is over."));
   addBanner(() => state.game?.ended && describeResult());
   watch(["game", "player", "inventory", "link"], refresh);

@@ -1,5 +1,6 @@
 // Draws the state's markers.
 import { h } from "../../world/dom.js";
+import { crowdedOut } from "./crowding.js";
 import { showsCounts } from "./marker-counts.js";
 import { isRemembered, mapOf } from "../connection/held-markers.js";
 import { serverText } from "../connection/server-messages.js";
@@ -42,10 +43,21 @@ function plainLayer(marker) {
 /** With no signal all is from memory, and the status bar says so. @param {Marker} marker */
 const isFaint = (marker) => isLinked() && isRemembered(marker);
 
-/** @param {L.Map} map @param {Marker} marker */
-function draw(map, marker) {
+/** @param {Marker} marker */
+const speckOf = (marker) =>
+  L.circleMarker(latLng(marker), {
+    radius: 4,
+    color: colorOf(marker),
+    weight: 1.5,
+    opacity: 0.7,
+    fillOpacity: 0,
+    className: "speck",
+  });
+
+/** @param {L.Map} map @param {Marker} marker @param {boolean} isSpeck */
+function draw(map, marker, isSpeck) {
   const look = registered.looks.get(marker.kind);
-  const layer = (look?.layer?.(marker) ?? plainLayer(marker)).addTo(map);
+  const layer = (isSpeck ? speckOf(marker) : (look?.layer?.(marker) ?? plainLayer(marker))).addTo(map);
   // Leaflet would read a string as HTML.
   const tooltip = () =>
     h("div", {}, h("b", {}, marker.name), look?.describe?.(marker) ?? serverText(marker.tooltip));
@@ -72,25 +84,30 @@ function markersToDraw(map) {
   return mapOf(nearest.map(({ marker }) => marker));
 }
 
-/** Its system may load after it was first drawn. @param {Marker | undefined} marker */
-const lookOf = (marker) =>
-  JSON.stringify(marker && [marker, registered.looks.has(marker.kind), isFaint(marker)]);
+/** Its system may load after it was first drawn. @param {Marker | undefined} marker @param {boolean} isSpeck */
+const lookOf = (marker, isSpeck) =>
+  JSON.stringify(marker && [marker, registered.looks.has(marker.kind), isFaint(marker), isSpeck]);
 
 /** @param {L.Map} map */
 export function drawMarkers(map) {
   /** @type {Map<string, {look: string, layer: L.Layer}>} */
   const drawn = new Map();
+  /** @type {Set<string>} */
+  let specks = new Set();
   const redraw = () => {
     const wanted = markersToDraw(map);
+    specks = crowdedOut(map, [...wanted.values()]);
     for (const [id, { look, layer }] of drawn) {
-      if (lookOf(wanted.get(id)) === look) continue;
+      if (lookOf(wanted.get(id), specks.has(id)) === look) continue;
       layer.remove();
       drawn.delete(id);
     }
     for (const [id, marker] of wanted) {
-      if (!drawn.has(id)) drawn.set(id, { look: lookOf(marker), layer: draw(map, marker) });
+      const isSpeck = specks.has(id);
+      if (!drawn.has(id)) drawn.set(id, { look: lookOf(marker, isSpeck), layer: draw(map, marker, isSpeck) });
     }
   };
   watch(["markers", "view", "link"], redraw);
+  watch(["fix"], () => specks.size && redraw());
   map.on("moveend", redraw);
 }

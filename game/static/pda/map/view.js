@@ -3,8 +3,9 @@ import { FieldMap } from "../../world/field-map.js";
 import { countedPlaces, drawCounts } from "./marker-counts.js";
 import { lookAt } from "../connection/link.js";
 import { drawMarkers } from "./markers.js";
-import { hasGps, pretendToBeAt, useGps } from "../position/gps.js";
+import { askForGps, hasGps, pretendToBeAt, useGps } from "../position/gps.js";
 import { latLng, shownReach } from "../position/distances.js";
+import { uncover } from "./buttons.js";
 import { registered } from "../registry.js";
 import { state, watch } from "../state.js";
 
@@ -50,7 +51,7 @@ export function startMap() {
     className: "reach",
   });
   const markerPlaces = () => [...[...state.markers.values()].map(latLng), ...countedPlaces()];
-  let [hasView, hasFoundSelf, following] = [false, false, true];
+  let [hasView, hasFoundSelf, following, isMoving] = [false, false, true, false];
 
   map.on("moveend", () => lookAt(boxOf(map)));
 
@@ -78,8 +79,21 @@ export function startMap() {
 
   fieldMap.addButton("◎", gettext("Show where I am"), () => {
     following = true;
+    askForGps();
     if (state.fix) map.setView(latLng(state.fix), Math.max(map.getZoom(), WALKING_ZOOM));
     else fieldMap.fit(markerPlaces());
+  });
+  const keepInSight = () => hasView && state.fix && !isMoving && uncover(map, self.getLatLng());
+  map.on("movestart", () => (isMoving = true));
+  map.on("moveend", () => {
+    isMoving = false;
+    requestAnimationFrame(keepInSight);
+  });
+  watch(["fix", "game", "player"], () => void requestAnimationFrame(keepInSight));
+  // Banners and the panel come and go.
+  map.on("resize", () => {
+    if (following && hasFoundSelf && state.gps !== "practice")
+      map.panTo(self.getLatLng(), { animate: false });
   });
   map.on("dragstart", () => (following = false));
   // While `isPicking`, the tap chooses a place for something else.

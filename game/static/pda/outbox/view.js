@@ -4,7 +4,7 @@ import { isAllStored } from "./entries.js";
 import { clearOutcomes, startOutcomes } from "./outcomes.js";
 import { addBanner } from "../registry.js";
 import { state, watch } from "../state.js";
-import { addTab, showView } from "../screen/tabs.js";
+import { addTab, showTab } from "../screen/tabs.js";
 
 const TRAY = "M4 14v6h16v-6M12 15V4M7 9l5-5 5 5";
 
@@ -39,8 +39,7 @@ export function startOutboxView() {
   );
   watch(["outbox", "queued", "outcomes"], () => {
     const [late, { queued, outcomes }] = [state.outbox.filter((entry) => entry.isLate), state];
-    tab.hidden = !late.length && !queued.length && !outcomes.length;
-    if (tab.hidden && !view.hidden) showView("map");
+    showTab("outbox", late.length + queued.length + outcomes.length > 0);
     count.textContent = String(late.length + queued.length || "");
     // Reloading for a new version would lose what is not stored.
     view.toggleAttribute("data-busy", !isAllStored());

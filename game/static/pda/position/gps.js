@@ -1,6 +1,7 @@
 // Where the player is: by the GPS fixes that are believed or, in practice mode, by a tap on the map.
 import { WORST_USABLE_ACCURACY, isDoubtful, weigh } from "./belief.js";
 import { judgeAge } from "./fix-age.js";
+import { needsGps } from "./need.js";
 import { askServerTime } from "../clock/server-clock.js";
 import { state, update, watch } from "../state.js";
 
@@ -21,6 +22,7 @@ let coarseSince = 0;
 let watchStartedAt = 0;
 let watchId = 0;
 let hasAskedTime = false;
+let isStarted = false;
 
 /** @param {number} moment */
 const since = (moment) => Math.abs(Date.now() - moment);
@@ -49,6 +51,7 @@ export function gpsProblem() {
 
 /** Until there is a fix to act on, or it is clear that none will come soon. */
 export async function waitForFix() {
+  askForGps();
   const until = performance.now() + FIX_PATIENCE_MS;
   const canAct = () => (currentFix()?.accuracy ?? Infinity) <= WORST_USABLE_ACCURACY;
   while (!canAct() && !gpsProblem() && performance.now() < until)
@@ -120,8 +123,20 @@ function checkGps() {
   if (since(Math.max(heardAt, watchStartedAt)) > patience) watchGps();
 }
 
-export function startPosition() {
-  useGps();
+/** The browser may ask the player. In a game that needs no GPS, that waits until they want their position. */
+export function askForGps() {
+  if (isStarted) return;
+  isStarted = true;
+  if (state.gps !== "practice") useGps();
   if (hasGps) setInterval(checkGps, 500);
+}
+
+export function startPosition() {
+  watch(["game", "markers", "quests", "geiger", "lateParts"], () => state.game && needsGps() && askForGps());
+  // What is allowed already costs no question, and a call for help then has a position at once.
+  navigator.permissions?.query({ name: "geolocation" }).then(
+    (permission) => permission.state === "granted" && askForGps(),
+    () => null,
+  );
   watch(["game"], () => state.gps === "practice" && !state.game?.practice && useGps());
 }

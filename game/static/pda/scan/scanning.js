@@ -1,5 +1,6 @@
 // A QR code reaches the PDA through its own scanner, or through the camera app, with its meaning after the #.
 import { byId, h } from "../../world/dom.js";
+import { addMapButton } from "../map/buttons.js";
 import { showRefusal } from "../screen/notices.js";
 import { scannables, useScan } from "../scan-codes.js";
 import { startPhotos } from "./photo-queue.js";
@@ -21,9 +22,7 @@ function addButtons() {
   document.head.append(h("link", { rel: "stylesheet", href: new URL("scan.css", import.meta.url).href }));
   const button = { type: "button", onclick: openScanner };
   const onMap = h("button", { ...button, id: "scan", class: "button primary" }, gettext("Scan"));
-  // Leaflet would take the tap for one on the map.
-  L.DomEvent.disableClickPropagation(onMap);
-  byId("map").append(onMap);
+  addMapButton(onMap);
   byId("sign-out").before(h("button", { ...button, class: "button" }, gettext("Scan a QR code")));
   watch(["game", "markers"], () => void (onMap.hidden = !scannables.some((one) => one.isInGame())));
 }

@@ -5,6 +5,7 @@ import { identityOf, messageText } from "../../world/gm-messages.js";
 import { setLayer } from "../../world/layers.js";
 import { buzz, chime, prepareSound } from "../device/sound-and-vibration.js";
 import { pressingMessages } from "../inbox/view.js";
+import { addMapButton } from "../map/buttons.js";
 import { groundWarning } from "../position/boundaries.js";
 import { state, update, watch } from "../state.js";
 import { slider } from "./slider.js";
@@ -94,9 +95,7 @@ export function startPocket() {
   screen.addEventListener("contextmenu", (event) => event.preventDefault());
   const button = { type: "button", class: "button", onclick: enter };
   const onMap = h("button", { ...button, id: "to-pocket", "aria-label": title }, gettext("Pocket"));
-  // Leaflet would take the tap for one on the map.
-  L.DomEvent.disableClickPropagation(onMap);
-  byId("map").append(onMap);
+  addMapButton(onMap);
   byId("pocket-mode").addEventListener("click", enter);
   watch(["isPocketed", "inbox"], render);
   setInterval(render, 500);

@@ -2,6 +2,7 @@
 import { byId, fill, h } from "../../world/dom.js";
 import { groundWarning } from "../position/boundaries.js";
 import { WORST_USABLE_ACCURACY, gpsProblem, isCoarse, secondsSinceFix } from "../position/gps.js";
+import { needsGps } from "../position/need.js";
 import { registered } from "../registry.js";
 import { state, watch } from "../state.js";
 
@@ -52,18 +53,26 @@ function gpsAdvice() {
 function render() {
   setLamp("link-state", linkLamp());
   setLamp("gps-state", gpsLamp());
+  byId("gps-state").hidden = !needsGps();
   // Practice mode needs no GPS on the laptop itself, but a phone with none is still told why.
   const gps = state.game?.practice && state.gps === "denied" ? null : (gpsProblem() ?? gpsAdvice());
   const paused = state.game?.paused && !state.game.ended && gettext("The game is paused.");
-  const texts = [
-    groundWarning(),
-    paused,
-    ...registered.banners.map((text) => text()),
-    staleness(),
-    gps,
-  ].filter((text) => typeof text === "string");
-  if (byId("banners").textContent !== texts.join(""))
-    byId("banners").replaceChildren(...texts.map((text) => h("p", {}, text)));
+  const banners = [
+    [groundWarning(), "bad"],
+    [paused, "warn"],
+    ...registered.banners.map(({ text, level }) => [text(), level]),
+    [staleness(), "quiet"],
+    [needsGps() && gps, "warn"],
+  ].filter(([text]) => typeof text === "string");
+  // In place, since a countdown would pull a line from under a finger each second.
+  const lines = byId("banners").children;
+  while (lines.length > banners.length) lines[lines.length - 1].remove();
+  banners.forEach(([text, level], index) => {
+    const line = lines[index] ?? byId("banners").appendChild(h("p"));
+    if (line.textContent === text) return;
+    line.textContent = String(text);
+    line.setAttribute("data-level", String(level));
+  });
 }
 
 export function startStatus() {

@@ -1,5 +1,5 @@
 // What the phone keeps for one player between page loads.
-import { playerId } from "../state.js";
+import { playerId, sinceReset } from "../state.js";
 
 /** @param {string} name */
 const keyOf = (name) => `player ${playerId} ${name}`;
@@ -18,6 +18,19 @@ export function remember(name, value) {
     // The storage is full. An older value must not pass for this one.
     localStorage.removeItem(keyOf(name));
   }
+}
+
+/** @type {Set<string>} */
+const foundTrue = new Set();
+
+/** Whether the test has passed on this phone since play was reset. @param {string} name @param {() => unknown} test */
+export function everTrue(name, test) {
+  const key = sinceReset(name);
+  if (!foundTrue.has(key) && (recall(key) || test())) {
+    foundTrue.add(key);
+    remember(key, true);
+  }
+  return foundTrue.has(key);
 }
 
 /** @param {string} name */

@@ -5,6 +5,7 @@ import { ask, closeDialog } from "../../world/dialog.js";
 import { poll } from "../connection/link.js";
 import { whyNot } from "../obstacles.js";
 import { registered } from "../registry.js";
+import { showTab } from "../screen/tabs.js";
 import { state, watch } from "../state.js";
 
 /** @typedef {import("../types").BagSlot} BagSlot */
@@ -83,7 +84,14 @@ function slotView(slot, entry) {
   return h("button", attributes, number, itemPicture(entry), entry.name);
 }
 
+/** A snapshot stored by an older version does not say whether there are items. */
+const canHoldAnything = () =>
+  state.game?.hasItems !== false ||
+  state.inventory.length > 0 ||
+  (state.game.hasMoney && bagActions.children.length > 0);
+
 function render() {
+  showTab("bag", Boolean(state.game && canHoldAnything()));
   if (!state.game) return;
   const [used, size] = [state.inventory.length, state.game.inventorySlots];
   const bySlot = new Map(state.inventory.map((entry) => [entry.slot, entry]));

@@ -5,6 +5,7 @@ import { holdLive } from "../connection/held-markers.js";
 import { mapChecks, startMapDownload } from "../map/download.js";
 import { isReadyForOffline } from "../storage/offline-copy.js";
 import { WORST_USABLE_ACCURACY, currentFix, gpsProblem } from "../position/gps.js";
+import { needsGps } from "../position/need.js";
 import { state, update, watch } from "../state.js";
 
 const RETRY_MS = 5000;
@@ -36,8 +37,9 @@ function batteryChecks() {
   return [[fill(text, { level: `${percent}%` }), charging || percent >= ENOUGH_BATTERY_PERCENT, advice]];
 }
 
-/** @returns {Promise<[string, boolean, string][]>} each check's name, whether it passes, and what to do if not */
-async function checks() {
+/** @returns {[string, boolean, string][]} */
+function gpsChecks() {
+  if (!needsGps()) return [];
   const fix = state.gps === "on" ? currentFix() : null;
   const accuracy = fix
     ? fill(gettext("Accuracy: ±%(meters)s m"), { meters: Math.round(fix.accuracy) })
@@ -49,6 +51,13 @@ async function checks() {
       Boolean(fix && fix.accuracy <= WORST_USABLE_ACCURACY),
       gettext("Step under open sky, and allow precise location."),
     ],
+  ];
+}
+
+/** @returns {Promise<[string, boolean, string][]>} each check's name, whether it passes, and what to do if not */
+async function checks() {
+  return [
+    ...gpsChecks(),
     [gettext("Connection"), state.link === "live", gettext("Check that you are on the event's network.")],
     [
       gettext("The server answers"),

@@ -2,10 +2,10 @@
 import {
   act,
   addEntryKind,
+  addMapButton,
   addStrip,
   ask,
   askForText,
-  byId,
   closeDialog,
   fill,
   h,
@@ -92,12 +92,10 @@ addEntryKind("team message", { outcome: () => gettext("Sent to your team."), urg
 
 const opener = button("⚐", showCommands);
 opener.id = "lead";
-// Leaflet would take the tap for one on the map.
-L.DomEvent.disableClickPropagation(opener);
 opener.setAttribute("aria-label", gettext("Lead your team"));
 watch(["player", "game"], () => {
   if (leads() === opener.isConnected) return;
-  if (leads()) return byId("map").append(opener);
+  if (leads()) return addMapButton(opener);
   opener.remove();
   setPicking(false);
 });

@@ -43,6 +43,7 @@ const joined = (...parts) => parts.filter(Boolean).join(" · ");
 
 addLook("pin", {
   isScenery: true,
+  needsNoGps: true,
   layer: (pin) => signed(pin, "⚐", pin.name),
   describe: (/** @type {any} */ pin) => joined(pin.author, timeLeft(pin.endsAt)),
 });

@@ -1,6 +1,7 @@
 // "I'm hit" takes two taps, far apart and in good time, which a pocket is unlikely to make.
 import {
   addEntryKind,
+  addMapButton,
   ask,
   byId,
   clockText,
@@ -93,9 +94,7 @@ export function startHitButton() {
     { type: "button", id: "hit", class: "button", onclick: onPress },
     gettext("I'm hit"),
   );
-  // Leaflet would take the tap for one on the map.
-  L.DomEvent.disableClickPropagation(button);
-  byId("map").append(button);
+  addMapButton(button);
   for (const kind of ["hit", "wound"]) addEntryKind(kind, { outcome, quiet: true });
   watchObstacles([], () => {
     button.hidden =

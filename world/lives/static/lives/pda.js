@@ -4,8 +4,10 @@ import { startDeathView } from "./death-view.js";
 import { isHitOnItsWay, lifeNow, startHitButton } from "./hit.js";
 import { startLooting } from "./looting.js";
 
-addBar(() => lifeNow()?.death && { label: gettext("Dead"), text: gettext("You are dead.") });
-addBar(() => lifeNow()?.wound && { label: gettext("Wounded"), text: gettext("You are wounded.") });
+addBar(() => lifeNow()?.death && { label: gettext("Dead"), text: gettext("You are dead."), isLasting: true });
+addBar(
+  () => lifeNow()?.wound && { label: gettext("Wounded"), text: gettext("You are wounded."), isLasting: true },
+);
 addBar(() => isHitOnItsWay() && { label: gettext("Hit"), text: gettext("You have said that you are hit.") });
 startHitButton();
 startDeathView();

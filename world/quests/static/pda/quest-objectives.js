@@ -34,12 +34,17 @@ function standing(objective, quest) {
     : "";
 }
 
-/** @param {Objective} objective @param {Quest} quest */
-export function objectiveView(objective, quest) {
-  const { kind, name, count, progress, seconds, locked } = objective;
+/** @param {Objective} objective */
+export function labelOf({ kind, name, seconds }) {
   const wording =
     seconds && kind === "visit" ? gettext("Stay at %(name)s for %(time)s") : looks.get(kind)?.wording;
-  const label = fill(wording ?? "%(name)s", { name, time: clockText(seconds ?? 0) });
+  return fill(wording ?? "%(name)s", { name, time: clockText(seconds ?? 0) });
+}
+
+/** @param {Objective} objective @param {Quest} quest */
+export function objectiveView(objective, quest) {
+  const { kind, count, progress, locked } = objective;
+  const label = labelOf(objective);
   const step = quest.ordered ? `${quest.objectives.indexOf(objective) + 1}. ` : "";
   const isNext = quest.ordered && isDue(objective, quest);
   const hasBar = count > 1 || kind === "collect" || kind === "kill";

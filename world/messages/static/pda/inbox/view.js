@@ -1,15 +1,7 @@
 // A GM's message stays on the screen until the player has read it, and in the inbox after that.
 import { waitsForAllClear } from "../../world/cease-fire.js";
-import { closeDialog } from "../../world/dialog.js";
 import { byId, fill, h } from "../../world/dom.js";
-import {
-  coverWith,
-  identityOf,
-  messageCard,
-  messageText,
-  okButton,
-  startCover,
-} from "../../world/gm-messages.js";
+import { coverWith, messageCard, messageText, okButton, startCover } from "../../world/gm-messages.js";
 import { confirmMessages, replyTo, startMailbox } from "./messages.js";
 import { askForText } from "./writing.js";
 import { state, watch } from "../state.js";
@@ -17,16 +9,10 @@ import { addTab } from "../screen/tabs.js";
 
 const ENVELOPE = "M3 5h18v14H3zM3 6l9 7 9-7";
 
-/** @type {Set<number | string>} */
-const shown = new Set();
-
-/** @param {import("../types").InboxMessage | undefined} message */
+/** Under a dialog it waits, so that nothing half typed is lost. @param {import("../types").InboxMessage | undefined} message */
 function showBanner(message) {
   byId("inbox").hidden = !message;
   if (!message) return byId("inbox").replaceChildren();
-  // A dialog would cover it.
-  if (!shown.has(identityOf(message))) closeDialog();
-  for (const one of state.inbox) shown.add(identityOf(one));
   byId("inbox").replaceChildren(
     messageText(message),
     okButton(() => confirmMessages([message.id])),

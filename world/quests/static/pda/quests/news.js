@@ -1,10 +1,11 @@
-// Tells of quests that are finished, open or are lost. It compares the list with the last that the player
-// was told of, so it needs no socket and misses nothing in a gap.
+// Tells of finished steps, and of quests that are finished, open or are lost. It compares the list with the last
+// that the player was told of, so it needs no socket and misses nothing in a gap.
 import { fill } from "../../world/dom.js";
 import { recall, remember } from "../storage/memory.js";
 import { moneyText } from "../money.js";
 import { showLoss, showNews } from "../screen/notices.js";
 import { isLinked } from "../obstacles.js";
+import { labelOf } from "../quest-objectives.js";
 import { sinceReset, state, watch } from "../state.js";
 
 /** @typedef {import("../types").Quest} Quest */
@@ -37,6 +38,32 @@ function announceFinished() {
   remember(sinceReset("quests finished"), { ...announced, ...counts });
 }
 
+/** Only of a quest under way: its last step is told as its end. @param {Quest} quest */
+const stepsDone = ({ status, objectives }) =>
+  status === "active"
+    ? objectives.flatMap(({ progress, count }, index) => (progress >= count ? [index] : []))
+    : [];
+
+function announceSteps() {
+  /** @type {Record<string, number[]> | null} */
+  const told = recall(sinceReset("steps done"));
+  for (const quest of state.quests) {
+    const fresh = stepsDone(quest).filter((index) => told && !told[quest.id]?.includes(index));
+    if (!fresh.length) continue;
+    const next = quest.ordered && quest.objectives.find(({ progress, count }) => progress < count);
+    const lines = [
+      quest.title,
+      ...fresh.map((index) =>
+        fill(gettext("Step done: %(step)s"), { step: labelOf(quest.objectives[index]) }),
+      ),
+      next && `${gettext("Next:")} ${labelOf(next)}`,
+    ];
+    showNews(lines.filter(Boolean).join("\n"));
+  }
+  const done = Object.fromEntries(state.quests.map((quest) => [quest.id, stepsDone(quest)]));
+  remember(sinceReset("steps done"), { ...told, ...done });
+}
+
 function announceComingAndGoing() {
   const now = state.quests.map(({ id, title, status }) => ({ id, title, status }));
   /** @type {typeof now} */
@@ -54,6 +81,7 @@ function announceComingAndGoing() {
 
 function announce() {
   if (!isLinked() || document.hidden) return;
+  announceSteps();
   announceFinished();
   announceComingAndGoing();
 }

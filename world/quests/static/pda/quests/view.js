@@ -6,6 +6,7 @@ import { startQuestBadge } from "./marshal-objectives.js";
 import { rewardOf, startQuestNews } from "./news.js";
 import { objectiveView } from "../quest-objectives.js";
 import "./visit-objectives.js";
+import { showTab } from "../screen/tabs.js";
 import { state, watch } from "../state.js";
 
 /** @typedef {import("../types").Quest} Quest */
@@ -86,9 +87,8 @@ function render() {
   const quests = [...state.quests].sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status));
   const open = quests.filter((quest) => quest.status !== "completed").length;
   byId("quest-count").textContent = open ? String(open) : "";
-  const hint = quests.length
-    ? quests.some((quest) => !quest.assigned) && gettext("Progress counts from when you accept.")
-    : gettext("There are no quests yet.");
+  showTab("quests", quests.length > 0);
+  const hint = quests.some((quest) => !quest.assigned) && gettext("Progress counts from when you accept.");
   byId("view-quests").replaceChildren(
     h("h2", {}, gettext("Quests")),
     h("p", { class: "dim" }, hint),

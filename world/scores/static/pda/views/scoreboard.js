@@ -2,7 +2,7 @@
 import { h } from "../../world/dom.js";
 import { request } from "../connection/api.js";
 import { scoreText } from "../money.js";
-import { addTab, showView } from "../screen/tabs.js";
+import { addTab, showTab } from "../screen/tabs.js";
 import { playerId, state, watch } from "../state.js";
 
 const PODIUM = "M3 20v-8h6v8M9 20V5h6v15M15 20v-5h6v5M2 20h20";
@@ -57,7 +57,6 @@ tab.addEventListener("click", refresh);
 document.addEventListener("visibilitychange", refresh);
 setInterval(refresh, REFRESH_MS);
 watch(["game", "player", "link"], () => {
-  tab.hidden = !state.game?.scoreboardShown;
-  if (tab.hidden && !view.hidden) showView("map");
+  showTab("scores", Boolean(state.game?.scoreboardShown));
   refresh();
 });
