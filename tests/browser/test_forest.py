@@ -71,8 +71,8 @@ def test_it_opens_with_the_server_gone_and_signing_out_clears_it(chromium, tmp_p
         page.goto(f"{server.url}/pda/")
         page.clock.fast_forward("10:30")
         expect(page.locator("#banners")).to_contain_text("10 min old")
-        # Two artifacts, two landmarks, a trader and the three hazards that are not hidden.
-        expect(phone.markers).to_have_count(8)
+        # Two artifacts, two landmarks, a trader, a control point and the three hazards that are not hidden.
+        expect(phone.markers).to_have_count(9)
         expect(page.locator(".area-boundary")).to_have_count(1)
         expect(page.locator(".field-picture")).not_to_have_js_property("naturalWidth", 0)
         expect(phone.open("quests")).to_contain_text("Collect 3 Moonlight")

@@ -46,7 +46,7 @@ def test_night_mode_is_red_from_the_first_paint(server, chromium):
     phone = chromium.phone(server.game_master("demo").new_player().join_url, BY_THE_DOGS)
     phone.open("more").get_by_label("Night mode").check()
     phone.page.reload()
-    expect(phone.page.locator("#encounter")).to_be_visible()
+    expect(phone.choose("#attack")).to_be_visible()
     (_red, green, blue) = Image.open(io.BytesIO(phone.page.screenshot())).convert("RGB").getextrema()
     assert max(green[1], blue[1]) < 70
 

@@ -1,6 +1,6 @@
 // The panel under the map offers one action: the one that fits now. A button steps through the others.
 // It reads its rows as they are, so a system needs to do no more than hide a row or block its button.
-import { fill, h } from "../../world/dom.js";
+import { h } from "../../world/dom.js";
 import { barred, watchObstacles } from "../obstacles.js";
 
 const [STANDING, BLOCKED, READY, URGENT, BUSY] = [0, 1, 2, 3, 4];
@@ -45,11 +45,10 @@ function arrange() {
   for (const row of panel.children) row.classList.toggle("folded", row !== shown?.row && row !== next);
   panel.classList.toggle("empty", !shown);
   next.toggleAttribute("hidden", offers.length < 2);
-  const place = { number: offers.indexOf(shown) + 1, count: offers.length };
-  const text = `${place.number}/${place.count}`;
+  const text = `${offers.indexOf(shown) + 1}/${offers.length}`;
   if (next.textContent === text) return;
   next.textContent = text;
-  next.setAttribute("aria-label", fill(gettext("Action %(number)s of %(count)s. Show the next"), place));
+  next.setAttribute("aria-label", `${text}: ${gettext("Next action")}`);
 }
 
 export function startPanel() {

@@ -1,6 +1,6 @@
 // Banners, strips and messages share what room is left once the map has half of the screen.
 // If they need more, each is cut short, and then the least pressing fold away behind one button.
-import { byId, fill, h } from "../../world/dom.js";
+import { byId, h } from "../../world/dom.js";
 
 /** The most pressing first. */
 const RANKS = [
@@ -58,9 +58,8 @@ function fit() {
   opener.hidden = false;
   frame.dataset.size = isOpen ? "open" : "short";
   const folded = isOpen ? [] : foldToFit(lines, room);
-  const all = fill(gettext("Show all %(count)s in full"), { count: lines.length });
   opener.textContent = isOpen ? "▲" : folded.length ? `+${folded.length}` : "▼";
-  opener.setAttribute("aria-label", isOpen ? gettext("Close") : all);
+  opener.setAttribute("aria-label", `${opener.textContent} ${gettext("Show all in full")}`);
   opener.setAttribute("aria-expanded", String(isOpen));
   opener.dataset.level = folded.some((line) => line.dataset.level === "bad") ? "bad" : "";
 }

@@ -71,6 +71,8 @@ export function addTab(name, label, iconPath) {
 
 export function startTabs() {
   byId("view-more").prepend(overflow);
+  // They come once it is known that the game uses them.
+  for (const name of ["bag", "quests"]) showTab(name, false);
   tabs.forEach(follow);
   more.addEventListener("click", () => showView("more"));
   showView("map");
