@@ -38,6 +38,7 @@ def test_a_leader_commands_a_player_answers_and_a_reveal_ends_with_no_signal(ser
     phone.open("bag").get_by_text("Veles").click()
     expect(dialog).to_contain_text("protects against fire by 100%")
     gm.post("messages", {"text": "All well?", "playerId": leader.id})
+    dialog.get_by_role("button", name="Close").click()
     phone.open("inbox").get_by_role("button", name="Answer").click()
     dialog.locator("input").fill(MARKUP)
     dialog.get_by_role("button", name="Send").click()
