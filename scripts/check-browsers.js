@@ -8,7 +8,7 @@ const OLDEST = { safari_ios: 15, chrome_android: 90 };
 const GM_ONLY = /\/static\/(console|files|rehearsal)\/|\/(console|admin-[\w-]+|area-editor)\.js$/;
 // Reached only through something that is tested for first.
 const GUARDED =
-  /^(Push\w+|Notification\w*|WakeLock\w*|UserActivation|HTMLDialogElement)\b|pushManager|showNotification/;
+  /^(Push\w+|Notification\w*|WakeLock\w*|UserActivation|PermissionStatus|HTMLDialogElement)\b|pushManager|showNotification/;
 const data = createRequire(import.meta.url)("@mdn/browser-compat-data");
 
 function lacking(feature) {

@@ -135,7 +135,7 @@ export function startPosition() {
   watch(["game", "markers", "quests", "geiger", "lateParts"], () => state.game && needsGps() && askForGps());
   // What is allowed already costs no question, and a call for help then has a position at once.
   navigator.permissions?.query?.({ name: "geolocation" }).then(
-    (permission) => permission?.state === "granted" && askForGps(),
+    (permission) => permission.state === "granted" && askForGps(),
     () => null,
   );
   watch(["game"], () => state.gps === "practice" && !state.game?.practice && useGps());
