@@ -30,7 +30,7 @@ def history_csv(request: HttpRequest, game: Game) -> StreamedResponse:
     )
 
 
-def _chunks(game: Game, language: str) -> Iterator[str]:
+def _chunks(game: Game, language: str | None) -> Iterator[str]:
     """Up to the event that was the last when it was asked for."""
     yield HEADINGS
     names: dict[Any, str] = dict(game.players.values_list("pk", "name"))

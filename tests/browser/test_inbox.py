@@ -15,7 +15,8 @@ COUNT_ALARMS = """() => {
 def test_an_urgent_message_covers_all_and_the_gm_sees_who_has_read_it(server, chromium):
     gm = server.new_game()
     point, player = gm.spawn_point(playedByActor=True), gm.new_player()
-    gm.new_player("Fang"), gm.post("messages", {"text": "Old news", "urgent": True})
+    gm.post(f"players/{gm.new_player('Fang').id}/presence", {"state": "on-field"})
+    gm.post("messages", {"text": "Old news", "urgent": True})
     phone, actor = chromium.phone(player.join_url, SPOT), chromium.page(**PHONE)
     page, console = phone.page, chromium.admin(server, gm.slug)
     actor.goto(point["actorUrl"])

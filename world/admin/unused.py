@@ -38,5 +38,5 @@ def hide_left_out(page: AdminForm, game: Game) -> None:
         (title, {**options, "fields": [name for name in options["fields"] if name not in hidden]})
         for title, options in page.fieldsets
     ]
-    out_of_sight = [(None, {"fields": hidden, "classes": ("hidden",)})] if hidden else []
+    out_of_sight: list[Any] = [(None, {"fields": hidden, "classes": ("hidden",)})] if hidden else []
     page.fieldsets = [*(one for one in shown if one[1]["fields"]), *out_of_sight]

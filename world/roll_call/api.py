@@ -10,7 +10,7 @@ from world.access.roles import RUN, needs
 from world.api.auth import GmRequest, PlayerRequest
 from world.api.schemas import DONE, Body, Done, LateBody
 from world.messages.actions import phones
-from world.models import Player
+from world.models import LastPosition, Player
 from world.roll_call import actions, queries
 from world.tracking import positions
 
@@ -68,6 +68,10 @@ def _show(player: Player) -> PresenceOut:
     return {"id": player.pk, "name": player.name, "state": player.presence}
 
 
+def _show_position(seen: LastPosition) -> LastSeen:
+    return {"latitude": seen.latitude, "longitude": seen.longitude, "accuracy": seen.accuracy, "at": seen.at}
+
+
 def _show_line(player: Player) -> RollLine:
     seen, phone = getattr(player, "last_position", None), getattr(player, "phone", None)
     details = player.details.values if hasattr(player, "details") else {}
@@ -77,13 +81,7 @@ def _show_line(player: Player) -> RollLine:
         "realName": details.get("realName"),
         "phone": details.get("phone"),
         "heardAt": queries.heard_at(player),
-        "position": seen
-        and {
-            "latitude": seen.latitude,
-            "longitude": seen.longitude,
-            "accuracy": seen.accuracy,
-            "at": seen.at,
-        },
+        "position": _show_position(seen) if seen else None,
         "batteryPercent": phone and phone.battery_percent,
         "askedAt": player.asked_at,
         "answeredAt": player.answered_at,

@@ -39,7 +39,8 @@ def read_sheets(content: bytes) -> list[Any]:
         if count > MAX_CELLS:
             sys.exit(TOO_MANY_CELLS)
         rows = {}
-        for at, values in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True)):
+        table: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        for at, values in enumerate(table):
             if any(cells := [_text(value) for value in values]):
                 rows[at] = cells
         _fill_down(rows, sheet.merged_cell_ranges if ods_spans is None else ods_spans[one.name], sheet.end[0])

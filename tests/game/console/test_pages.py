@@ -83,7 +83,7 @@ def test_no_cell_of_an_export_is_a_formula(admin, game, clock):
         list(csv.reader(io.StringIO(admin.text(f"/admin/{name}.csv")))) for name in ("scores", "history")
     )
     assert scores[1] == ["1", "'=1+1", "0", "0", "1", "0", "0", "0"]
-    assert ["artifact.picked_up", "'@SUM(A1)", "'=1+1", "'=1+1"] in [row[2:6] for row in history]
+    assert ["Artifact picked up", "'@SUM(A1)", "'=1+1", "'=1+1"] in [row[2:6] for row in history]
 
 
 def test_a_clone_has_the_set_up_as_new_at_its_own_time(db, clock):
