@@ -247,3 +247,14 @@ def test_the_scoreboard_has_who_holds_what_and_the_scores_over_time(clock, gm_ap
     assert [team.get("holds") for team in ok(gm_api.get("scoreboard"))["teams"]] == [None, ["Hill"]]
     history = {team["name"]: team["scores"] for team in ok(gm_api.get("scoreboard/history"))["teams"]}
     assert history == {"Red": [0, 20, 40, 60, 60], "Blue": [0, 0, 0, 0, 5]}
+
+
+@pytest.mark.parametrize("what", ["point", "team"])
+def test_an_undone_deletion_neither_doubles_nor_takes_back_points(clock, gm_api, match, what):
+    match.give_to("Red")
+    clock.shift(seconds=100)
+    ok(gm_api.delete(match.route if what == "point" else f"teams/{match.teams['Red']}"))
+    clock.shift(seconds=500)
+    ok(gm_api.post(f"changes/{ok(gm_api.get('changes'))['items'][0]['id']}/undo"))
+    clock.tick(seconds=10)
+    assert (match.owner, match.scores["Red"]) == ("Red", 110)

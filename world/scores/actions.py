@@ -8,8 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from world.actions.editing import current
+from world.actions.signals import Undone
 from world.engine.lock import Lock, locked
-from world.models import Event, Game, Team
+from world.models import Event, Game, Standstill, Team
 from world.scores.models import Holding, PastScores, PointsLine
 from world.scores.queries import held_in, team_standings
 
@@ -65,6 +66,13 @@ def book_holdings(lock: Lock) -> None:
 def _book_all(lock: Lock, _nothing: None) -> None:
     for held in held_in(lock.game):
         _book(lock, held, lock.timer_now, goes_on=True)
+
+
+def follow_undo(lock: Lock, undone: Undone) -> None:
+    """A team that was deleted has earned nothing meanwhile."""
+    for held in held_in(lock.game).filter(pk__in=undone.returned.get(Holding, ())):
+        stops = Standstill.objects.filter(game=lock.game, since__lte=undone.since, until__gt=undone.since)
+        _book(lock, held, min(undone.since, lock.timer_now, *(one.since for one in stops)), goes_on=False)
 
 
 def move_holdings(lock: Lock, shift: timedelta) -> None:
