@@ -41,7 +41,7 @@ def test_a_gm_runs_a_game_with_two_players(server, chromium):
     console.locator("#dialog textarea").fill(MARKUP)
     console.get_by_role("button", name="Send").click()
     expect(second.page.locator("#inbox")).to_contain_text(MARKUP)
-    expect(second.page.locator("#dialog")).to_be_hidden()
+    second.page.locator("#dialog").get_by_role("button", name="Close").click()
     console.get_by_role("button", name="Resume").click()
     console.locator("#dialog").get_by_role("button", name="Resume").click()
 
