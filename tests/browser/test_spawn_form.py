@@ -58,4 +58,4 @@ def test_the_list_counts_down_and_follows_the_game(server, chromium):
     page.goto("/admin/artifacts/artifact/")
     expect(page.locator("td.field-next_respawn")).to_have_text(re.compile(r"in 15 min 14:\d\d"))
     gm.fast_forward(900)
-    expect(page.locator("td.field-status")).to_have_text("Hidden")
+    expect(page.locator("td.field-status")).to_have_text("On the field")

@@ -42,7 +42,8 @@ def awaited_in(game_id: int) -> models.QuerySet[Player]:
     players, presence = Player.objects.filter(game_id=game_id), Player.Presence
     has_come = models.Q(presence__in=[presence.ON_FIELD, presence.LEFT])
     # A phone that was heard lately may be on the field with no GPS, and must not be missed in a cease-fire.
-    is_heard = models.Q(phone__saved_at__gte=timezone.now() - HEARD_LATELY)
+    lately = timezone.now() - HEARD_LATELY
+    is_heard = models.Q(phone__saved_at__gte=lately) | models.Q(first_opened_at__gte=lately)
     here = players.filter(has_come | is_heard | ~models.Exists(players.filter(has_come)))
     return here.exclude(token_fingerprint="").exclude(presence=presence.LEFT)
 
