@@ -16,7 +16,7 @@ from django.core.management import CommandError
 from django.db.models import Model
 
 from game.backups import folder, rows, schema, sealing
-from game.backups.writing import FORMAT, MANIFEST, SEALED_FORMAT
+from game.backups.writing import FORMAT, MANIFEST
 from world.db.whole_files import sync
 
 # zipfile raises RuntimeError for a member that claims a password or an unknown compression.
@@ -94,7 +94,8 @@ def opened(path: Path, ask_password: Callable[[list[str]], str] = lambda account
 def made_at(path: Path) -> str:
     """It needs no password. Raises `CommandError` for what plainly cannot be restored."""
     with suppress(*DAMAGE):
-        if (manifest := sealing.manifest_of(path))["format"] == SEALED_FORMAT:
+        if sealing.is_sealed(path):
+            manifest = sealing.manifest_of(path)
             if (base := Path(manifest.get("base", "")).name) and not path.with_name(base).is_file():
                 raise CommandError(f"{path} needs {base} beside it.")
             return str(manifest["madeAt"])

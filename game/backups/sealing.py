@@ -25,7 +25,8 @@ def manifest_of(path: Path) -> dict[str, Any]:
 
 
 def is_sealed(path: Path) -> bool:
-    return manifest_of(path)["format"] == SEALED_FORMAT
+    manifest = manifest_of(path)
+    return manifest["format"] == SEALED_FORMAT and "server" in manifest
 
 
 def server_mark() -> str:

@@ -57,7 +57,7 @@ def list_changes(request: GmRequest, paging: Query[Paging]) -> Page[ChangeOut]:
     return paging.page(request.auth.game.changes.all(), show_change)
 
 
-@gm_router.post("changes/{int:change_id}/undo", response=ChangeOut)
+@gm_router.post("changes/{change_id}/undo", response=ChangeOut)
 def undo(request: GmRequest, change_id: int) -> ChangeOut:
     """A second undo does nothing more. `CANNOT_UNDO` names the later play or edits that are in the way."""
     change = request.auth.game.changes.get(pk=change_id)
