@@ -8,6 +8,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import floatformat
 from django.utils import timezone
@@ -71,7 +72,7 @@ def bars(moments: list[datetime]) -> list[dict[str, Any]]:
     ]
 
 
-def lying_times(pickups: list[Pickup], artifacts: QuerySet[Artifact]) -> list[dict[str, Any]]:
+def lying_times(pickups: list[Any], artifacts: QuerySet[Artifact]) -> list[dict[str, Any]]:
     """Minutes from appearing to being picked up. Spawns that nobody found come first.
 
     Every pickup is in one row: those of deleted artifacts are gathered by type.
@@ -110,7 +111,9 @@ def _span(minutes: float) -> str:
 def analytics(request: HttpRequest, game: Game) -> HttpResponse:
     form = Filter(request.GET, game)
     chosen, artifacts = form.chosen()
-    pickups = list(chosen)
+    # An instance for each would be most of the page's time.
+    columns = ("artifact_id", "type_name", "latitude", "longitude", "appeared_at", "done_at")
+    pickups = list(chosen.annotate(done_at=Coalesce("happened_at", "at")).values_list(*columns, named=True))
     heat = Counter((round(pickup.latitude, 4), round(pickup.longitude, 4)) for pickup in pickups)
     config = {
         "field": field_map(game),

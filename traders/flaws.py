@@ -32,8 +32,8 @@ class Errand(NamedTuple):
 
 def endless_money(game: Game) -> Iterator[Flaw]:
     traders = list(with_stock(traders_of(game)))
-    for trader in traders:
-        yield from (Flaw(text, [trader]) for text in profit_warnings(trader, traders))
+    for seller in traders:
+        yield from _selling_back(seller, traders)
     errands = _errands(game) if traders else []
     yield from _feeding_each_other(errands)
     for errand in errands:
@@ -124,18 +124,15 @@ def _cheapest(target: DeliverTarget, traders: Sequence[Trader]) -> Stock | None:
     return min((line for line in lines if line.count != 0), key=lambda line: line.price, default=None)
 
 
-def profit_warnings(trader: Trader, traders: Sequence[Trader]) -> list[str]:
-    """Where a player gains by buying and selling back, with this trader at either end.
-
-    `traders` are all of the game's, with their stock.
-    """
-    found = []
-    for seller in traders:
-        buyers = [one for one in traders if trader in (seller, one) and share_players(seller, one)]
-        if best := max(buyers, key=lambda one: (one.buy_percent, one == seller), default=None):
-            cheap = (line for line in seller.stock.all() if line.price < best.pays_for(line.item))
-            found += [_warning(seller, line, best) for line in cheap if line.count != 0]
-    return found
+def _selling_back(seller: Trader, traders: Sequence[Trader]) -> Iterator[Flaw]:
+    """Where a player gains by buying here. The seller's page names only the best buyer."""
+    buyers = [one for one in traders if share_players(seller, one)]
+    best = max(buyers, key=lambda one: (one.buy_percent, one == seller))
+    for line in seller.stock.all():
+        if line.count != 0 and line.price < best.pays_for(line.item):
+            yield Flaw(_warning(seller, line, best), [seller])
+            others = (one for one in buyers if one != seller and line.price < one.pays_for(line.item))
+            yield from (Flaw(_warning(seller, line, one), [one]) for one in others)
 
 
 def share_players(one: ForTeams, other: ForTeams) -> bool:

@@ -66,6 +66,7 @@ def test_a_player_is_changed_wholly_or_not_at_all(gm_api, player, duty, other_ga
         "money": 0,
         "medic": False,
         "teamId": None,
+        "details": {},
     }
     assert ok(gm_api.patch(route)) == unchanged
     ok(gm_api.patch(route, teamId=str(duty.pk)))

@@ -113,4 +113,4 @@ def traders_of(game: Game) -> models.QuerySet[Trader]:
 
 
 def with_stock(traders: models.QuerySet[Trader]) -> models.QuerySet[Trader]:
-    return traders.prefetch_related(models.Prefetch("stock", Stock.objects.select_related("item")))
+    return traders.prefetch_related("stock__item")

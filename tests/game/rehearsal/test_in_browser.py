@@ -18,6 +18,6 @@ def test_a_gm_rehearses_the_demo(tmp_path):
         page.get_by_role("button", name="Rehearse").click()
         # It gives way to whatever else the machine is doing.
         expect(page.get_by_role("heading", name="Supply against demand")).to_be_visible(timeout=120_000)
-        expect(page.locator(".rehearsal")).to_contain_text("Players: 200")
+        expect(page.locator("#verdict")).to_contain_text("Players: 200")
         page.screenshot(path=tmp_path / "rehearsal.png", full_page=True)
         assert chromium.script_errors == []
