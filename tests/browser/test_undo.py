@@ -23,6 +23,7 @@ def test_a_removal_is_undone_from_its_message(server, chromium):
 
     desk.goto(f"/admin/artifacts/artifact/{artifact['id']}/delete/")
     desk.click("#content input[type=submit]")
+    expect(desk.locator(".messagelist li")).to_have_count(1)
     desk.locator(".messagelist").get_by_role("button", name="Undo").dblclick()
     expect(desk.locator(".messagelist")).to_contain_text("Undone: Artifact deleted: Moonlight")
     assert gm.get("artifacts")["count"] == 1

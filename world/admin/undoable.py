@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest
@@ -26,12 +27,11 @@ def undo_tag(change: Change | None) -> str:
 
 
 def _offer(request: HttpRequest, change: Change) -> None:
-    # Reading them uses them up, so each is added again.
-    waiting = [(one.level, one.message, one.extra_tags or "") for one in messages.get_messages(request)]
-    confirming = [
-        at for at, (level, *_rest) in enumerate(waiting) if level in (messages.SUCCESS, messages.INFO)
-    ]
-    if not confirming:
-        confirming, waiting = [len(waiting)], [*waiting, (messages.SUCCESS, _("Done."), "")]
-    for at, (level, text, tags) in enumerate(waiting):
-        messages.add_message(request, level, text, undo_tag(change) if at == confirming[-1] else tags)
+    storage: Any = messages.get_messages(request)
+    confirming = [one for one in storage if one.level in (messages.SUCCESS, messages.INFO)]
+    # Reading them marked them as shown. Adding them again would double them for the next reader.
+    storage.used, storage.added_new = False, True
+    if confirming:
+        confirming[-1].extra_tags = undo_tag(change)
+    else:
+        messages.success(request, _("Done."), undo_tag(change))
