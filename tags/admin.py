@@ -20,6 +20,7 @@ from world.admin.list_actions import list_action
 from world.admin.unused import unused_fields
 from world.models import Game
 from world.sessions.current_game import current_game
+from world.surfaces.options import in_use
 
 EDITED = ("item", "xp", "text", "mode", "note", *AUDIENCE)
 
@@ -73,6 +74,11 @@ class TagAdmin(AudienceAdmin[Tag]):
         unused = unused_fields(request.game)
         edited = [name for name in EDITED if name not in unused]
         return (*self.readonly_fields, *edited) if obj else ("count", *edited)
+
+    def get_changeform_initial_data(self, request: Any) -> Any:
+        """Where tags are the whole game, they must count on the scoreboard, and for everyone."""
+        trail = {"xp": 10, "mode": "per-player"} if in_use(request.game) == {"tags"} else {}
+        return trail | super().get_changeform_initial_data(request)
 
     def get_actions(self, request: Any) -> Any:
         offered = super().get_actions(request)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from world.models import Area, Foe, Game, Item
+from world.models import Area, Foe, Game, Item, Player
 from world.models.purposes import SetUp
 from world.rehearsal.records import has_report
 from world.surfaces.console import Layer, layers
@@ -37,9 +37,11 @@ def checklist(game: Game) -> dict[str, Any] | None:
     is_playable = has_spawns and has_players
     if game.over_since(timezone.now()) or (is_playable and _has_begun(game)):
         return None
-    steps = [*_field_steps(game, has_spawns), *_option_steps(game), *_last_steps(game, has_players)]
+    parts, sides = [*_option_steps(game)], [*_side_steps(game, has_players)]
+    steps = [*_field_steps(game, has_spawns), *parts, *_last_steps(game, has_players), *sides]
     done = sum(step.is_done for step in steps)
-    return {"steps": steps, "done": done, "is_open": not is_playable} if done < len(steps) else None
+    is_ready = is_playable and all(step.is_done or step.is_optional for step in (*parts, *sides))
+    return {"steps": steps, "done": done, "is_open": not is_ready} if done < len(steps) else None
 
 
 def _spawns() -> list[Layer]:
@@ -104,6 +106,15 @@ def _last_steps(game: Game, has_players: bool) -> Iterator[Step]:
     yield Step(
         "players", _("Check players in"), _("Paste their names and print their cards."), check_in, has_players
     )
+
+
+def _side_steps(game: Game, has_players: bool) -> Iterator[Step]:
+    if "control-points" in game.options:
+        hint = _(
+            "A player with no team cannot capture. Tick players on their list, and choose “Move to a team”."
+        )
+        is_done = has_players and not game.players.filter(team=None).exists()
+        yield Step("sides", _("Put players in teams"), hint, _lists_of(game, [Player]), is_done)
 
 
 def _lists_of(game: Game, models: Iterable[type[Model]]) -> list[Link]:

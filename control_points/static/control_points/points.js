@@ -94,12 +94,13 @@ const pointAround = (margin) => knownPoints().find((one) => metersTo(one) <= one
 /** @returns {import("../pda/toolkit.js").Said | null} */
 function describe() {
   const point = currentFix() && pointAround(0);
-  if (!point || !ownTeam() || whyNot({ canWait: true })) return null;
+  if (!point || whyNot({ canWait: true })) return null;
   const said = (/** @type {string} */ level, /** @type {string} */ line) => ({
     title: point.name,
     lines: [line],
     level,
   });
+  if (!ownTeam()) return said("warn", gettext("You need a team to capture it. Ask a marshal."));
   if (!isLinked()) return said("warn", gettext("No signal. You neither capture nor defend without it."));
   if (outOfPlace())
     return said("warn", gettext("Your GPS is too poor to count here. Scan the point's sign."));

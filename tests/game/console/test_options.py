@@ -7,9 +7,10 @@ from django.test import Client
 
 from artifacts.models import Artifact
 from game.first_game.kinds import KINDS
+from tags.models import Tag
 from tests.support.admin import Admin, form_values, list_of, page_of
 from tests.support.api import ok
-from tests.support.factories import make_type
+from tests.support.factories import make_player, make_type
 from world.models import Game
 from world.surfaces.options import all_options
 
@@ -35,7 +36,7 @@ def steps(client):
     ("kind", "own_steps"),
     [
         ("hunt", ["field", "types", "spawns", "quests", "rehearsal"]),
-        ("domination", ["field", "teams", "crew", "control-points"]),
+        ("domination", ["field", "teams", "crew", "control-points", "sides"]),
         ("zone", ["field", "types", "spawns", "quests", "traders", "hazards", "rehearsal"]),
         ("tags", ["tags"]),
     ],
@@ -49,6 +50,26 @@ def test_an_empty_server_makes_each_kind_of_game_with_its_own_checklist(owner, k
     assert sorted(steps(owner)) == sorted([*own_steps, "phones", "players"])
     assert len(pages(owner)) <= (10 if kind != "zone" else 11)
     assert set(KINDS[kind].settings["options"]) <= {option.key for option in all_options()}
+
+
+def test_the_first_form_has_the_translations_that_its_map_needs(owner):
+    assert "/admin/jsi18n/" in owner.get(NEW).text
+
+
+def test_a_match_asks_for_teams_until_every_player_has_one(owner):
+    owner.post(NEW, {"name": "Match", "kind": "domination", "time_zone": "UTC"})
+    game, ticked = Game.objects.get(), 'data-step="sides" class="done"'
+    make_player(game)
+    assert ticked not in owner.get("/admin/").text
+    game.players.update(team=game.teams.first())
+    assert ticked in owner.get("/admin/").text
+
+
+def test_the_tags_of_a_trail_score_for_everyone_unless_changed(owner):
+    owner.post(NEW, {"name": "Trail", "kind": "tags", "time_zone": "UTC"})
+    form = owner.get("/admin/tags/tag/add/").context["adminform"].form
+    owner.post("/admin/tags/tag/add/", {name: form[name].value() for name in ("count", "xp", "mode")})
+    assert list(Tag.objects.values_list("xp", "mode")) == [(10, "per-player")]
 
 
 def test_bad_answers_make_no_game(owner):
