@@ -28,7 +28,11 @@ def undo_tag(change: Change | None) -> str:
 
 def _offer(request: HttpRequest, change: Change) -> None:
     storage: Any = messages.get_messages(request)
-    confirming = [one for one in storage if one.level in (messages.SUCCESS, messages.INFO)]
+    waiting = list(storage)
+    for one in waiting:
+        # Django resolves a lazy text only in messages that nobody has read.
+        one.message = str(one.message)
+    confirming = [one for one in waiting if one.level in (messages.SUCCESS, messages.INFO)]
     # Reading them marked them as shown. Adding them again would double them for the next reader.
     storage.used, storage.added_new = False, True
     if confirming:
