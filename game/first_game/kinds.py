@@ -34,7 +34,7 @@ FINDS = (
 KINDS = {
     "hunt": Kind(
         _("An artifact hunt"),
-        _("Players search for items by GPS. What they take comes back on a timer."),
+        _("Players search for items by GPS. What they take can come back on a timer."),
         {"options": ["artifacts", "emissions", "quests"], "rank_by": "finds", "hold_seconds": 10},
         FINDS,
     ),
