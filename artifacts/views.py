@@ -79,7 +79,7 @@ def lying_times(pickups: list[Any], artifacts: QuerySet[Artifact]) -> list[dict[
     """
     minutes: dict[Any, list[float]] = defaultdict(list)
     for pickup in pickups:
-        lain = max((pickup.done_at - pickup.appeared_at) / timedelta(minutes=1), 0)
+        lain = max((pickup.won_at - pickup.appeared_at) / timedelta(minutes=1), 0)
         minutes[pickup.artifact_id or pickup.type_name].append(lain)
     deleted = sorted({pickup.type_name for pickup in pickups if pickup.artifact_id is None})
     rows: list[dict[str, Any]] = [
@@ -112,8 +112,8 @@ def analytics(request: HttpRequest, game: Game) -> HttpResponse:
     form = Filter(request.GET, game)
     chosen, artifacts = form.chosen()
     # An instance for each would be most of the page's time.
-    columns = ("artifact_id", "type_name", "latitude", "longitude", "appeared_at", "done_at")
-    pickups = list(chosen.annotate(done_at=Coalesce("happened_at", "at")).values_list(*columns, named=True))
+    columns = ("artifact_id", "type_name", "latitude", "longitude", "appeared_at", "won_at")
+    pickups = list(chosen.annotate(won_at=Coalesce("happened_at", "at")).values_list(*columns, named=True))
     heat = Counter((round(pickup.latitude, 4), round(pickup.longitude, 4)) for pickup in pickups)
     config = {
         "field": field_map(game),
@@ -128,7 +128,7 @@ def analytics(request: HttpRequest, game: Game) -> HttpResponse:
         _("Analytics"),
         form=form,
         total=len(pickups),
-        bars=bars([pickup.done_at for pickup in pickups]),
+        bars=bars([pickup.won_at for pickup in pickups]),
         spawns=unfound[:MOST_SPAWNS_LISTED] + found[:MOST_SPAWNS_LISTED],
         unlisted_found=len(found[MOST_SPAWNS_LISTED:]),
         unlisted_pickups=sum(row["count"] for row in found[MOST_SPAWNS_LISTED:]),
