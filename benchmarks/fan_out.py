@@ -10,8 +10,9 @@ from statistics import median
 import httpx
 
 from benchmarks.crowd import Crowd
-from benchmarks.field import HEIGHT, MODES, RELEASED, SOUTH, WEST, WIDTH, Field, big_field
+from benchmarks.field import HEIGHT, MODES, SOUTH, WEST, WIDTH, Field, big_field
 from benchmarks.phones import Phone, WholePhone
+from benchmarks.release import VERSIONS
 from tests.support.server import ROOT, clean_environment
 from tests.support.services import HOST, Process, Redis, free_port
 
@@ -66,12 +67,12 @@ def main() -> None:
         stock, bare = asyncio.run(baseline(redis.url)), asyncio.run(baseline())
     print(f"stock Channels consumer: {stock:.0f} ms; bare websockets.broadcast: {bare:.1f} ms")
     for mode in MODES:
-        for released in (True, False):
+        for released in VERSIONS:
             with big_field(mode, SOCKETS, 5000, released=released) as field:
                 for kind in dict.fromkeys((WholePhone, field.phone)):
                     ours = asyncio.run(zonekeeper(field, kind))
                     print(
-                        f"{mode}, {RELEASED if released else 'now'}, {kind.__name__}: {ours:.0f} ms, "
+                        f"{mode}, {VERSIONS[released]}, {kind.__name__}: {ours:.0f} ms, "
                         f"{stock / ours:.1f} x faster than stock, {ours / bare:.1f} x bare"
                     )
 

@@ -1,24 +1,20 @@
 """A real server with a big game on it, set up and driven through its commands and API."""
 
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 
 import psutil
 
-from benchmarks.phones import PdaPhone, Phone, Truth, WholePhone
-from tests.support.server import ROOT, GameMaster, Player, Server
+from benchmarks.phones import PdaPhone, Phone, Truth
+from benchmarks.release import server_of
+from tests.support.server import GameMaster, Player, Server
 from tests.support.services import Postgres, Redis
 
 MODES = ("embedded", "postgres")
-RELEASED = "f8e1cac"
 # A square of 2 km.
 SOUTH, WEST, HEIGHT, WIDTH = 50.0, 30.0, 0.018, 0.028
 
@@ -68,22 +64,16 @@ def add_spawns(server: Server, slug: str, count: int, kind: str = "Flash", start
 def big_field(mode: str, players: int, spawns: int, *, released: bool = False) -> Iterator[Field]:
     """With `released`, on the code of the last release, from git."""
     with ExitStack() as stack:
-        env, root = {}, ROOT
+        env = {}
         if mode == "postgres":
             database = stack.enter_context(Postgres(durable=True)).new_database()
             env = {"DATABASE_URL": database, "REDIS_URL": stack.enter_context(Redis()).url}
-        if released:
-            root = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            archive = subprocess.run(["git", "archive", RELEASED], cwd=ROOT, check=True, capture_output=True)
-            subprocess.run(["tar", "-x"], cwd=root, input=archive.stdout, check=True)
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        program = (sys.executable, str(root / "manage.py"))
-        server = stack.enter_context(Server(folder, env, program=program, cwd=root))
+        server = stack.enter_context(server_of(released=released, env=env))
         gm = server.start().new_game("big", holdSeconds=0, inventorySlots=500)
         add_spawns(server, "big", spawns)
         with ThreadPoolExecutor(2) as pool:
             invited = list(pool.map(gm.new_player, (f"Player {number}" for number in range(players))))
-        yield Field(server, gm, invited, WholePhone if released else PdaPhone)
+        yield Field(server, gm, invited, PdaPhone)
         if "Traceback" in server.output:
             print(server.output[-3000:])
 

@@ -13,7 +13,8 @@ import psutil
 from benchmarks import rich_game
 from benchmarks.crowd import Crowd
 from benchmarks.errands import Errands
-from benchmarks.field import MODES, RELEASED, Field, big_field, megabytes, milliseconds
+from benchmarks.field import MODES, Field, big_field, megabytes, milliseconds
+from benchmarks.release import RELEASED
 from tests.support.server import Server
 
 GAMES = ("released", "plain", "rich")

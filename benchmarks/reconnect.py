@@ -7,7 +7,8 @@ from statistics import median
 
 from benchmarks.crowd import Crowd
 from benchmarks.errands import Errands
-from benchmarks.field import MODES, RELEASED, Field, big_field
+from benchmarks.field import MODES, Field, big_field
+from benchmarks.release import RELEASED
 
 PHONES, GAP_SECONDS = 1000, 60
 # Pickups come back after a minute. Only from then on does a gap hold as many respawns as pickups.
