@@ -220,6 +220,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
+SESSION_ENGINE = "world.sessions.store"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 # OpenStreetMap refuses tile requests that name no referrer, as Django's default would have them.
 SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
