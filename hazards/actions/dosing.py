@@ -15,8 +15,8 @@ from world.db import bulk
 from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.geo.belief import Track
-from world.lives.actions.dying import die, is_alive
-from world.lives.models import Life
+from world.lives.actions.dying import die, die_then, tally_at
+from world.lives.models import Life, Tally
 from world.models import BagEntry, Game, Item, Player, Standstill
 from world.models.standstills import CLOCK_SLACK
 from world.rules import spans
@@ -26,6 +26,7 @@ DEADLY = 100
 # Passing it is the one line that a rising dose leaves in the history.
 HIGH = 75
 MOST_SPANS = 50
+DOSE_FIELDS = ("dose", "dosed_spans")
 
 
 class Step(NamedTuple):
@@ -60,8 +61,12 @@ def retrace(lock: Lock, player: Player, step: trails.Step) -> None:
         shares = [
             pair for pair in anomalies.shares(before, seen) if (pair[0].changed_at or known_by) <= known_by
         ]
-        if shares and is_alive(lock, player):
-            _take(lock, {player.pk: [Step(before.at, seen.at, shares)]})
+        if shares and (tally := tally_at(lock, player, seen.at)):
+            bag = _protective_items([player.pk])[player.pk]
+            _add(lock, player, tally, [Step(before.at, seen.at, shares)], bag)
+            tally.save(update_fields=DOSE_FIELDS if tally.pk else None)
+            if tally.dose >= DEADLY:
+                die_then(lock, player, cause=Life.Cause.DOSE)
 
 
 def doses_in(game_id: int) -> dict[UUID, dict[str, int]]:
@@ -82,34 +87,45 @@ def _hazards_changed(lock: Lock, as_judged: Game) -> bool:
     ).exists()
 
 
-def _take(lock: Lock, steps: Mapping[UUID, list[Step]], running_since: datetime | None = None) -> None:
+def _take(lock: Lock, steps: Mapping[UUID, list[Step]], running_since: datetime | None) -> None:
     players = list(lock.game.players.filter(pk__in=steps))
     lives, bags = _lives_of(lock, players), _protective_items(steps)
     pairs = ((player, lives[player.pk]) for player in players)
     living = [(player, life) for player, life in pairs if life.alive and life.backlog != Life.Backlog.DEATH]
     for player, life in living:
-        before = life.dose
-        for step in steps[player.pk]:
-            since = max(filter(None, (step.since, life.dosed_until, running_since)))
-            if since < step.until:
-                rate = sum(
-                    one.dose_per_minute * share * share_let_through(bags[player.pk], one.anomaly_type)
-                    for one, share in step.shares
-                    if one.is_for(player.team_id)
-                )
-                span = since.timestamp(), step.until.timestamp()
-                life.dose += rate * round(spans.seconds_outside(life.dosed_spans, *span), 3) / 60
-                life.dosed_spans = spans.at_most(spans.joined(life.dosed_spans, *span), MOST_SPANS)
-        # Or many fractions might add up to a hair less than they should.
-        life.dose = min(round(life.dose, 9), DEADLY)
-        if before < HIGH <= life.dose < DEADLY:
-            lock.emit("dose.high", player, player=player)
+        _add(lock, player, life, steps[player.pk], bags[player.pk], running_since)
     if living:
-        fields = [field for field in Life._meta.fields if field.name in ("dose", "dosed_spans")]
+        fields = [field for field in Life._meta.fields if field.name in DOSE_FIELDS]
         bulk.save_all([life for _player, life in living], fields)
     for player, life in living:
         if life.dose >= DEADLY:
             die(lock, player, cause=Life.Cause.DOSE)
+
+
+def _add(
+    lock: Lock,
+    player: Player,
+    tally: Tally,
+    steps: list[Step],
+    bag: list[Item],
+    running_since: datetime | None = None,
+) -> None:
+    before = tally.dose
+    for step in steps:
+        since = max(filter(None, (step.since, tally.dosed_until, running_since)))
+        if since < step.until:
+            rate = sum(
+                one.dose_per_minute * share * share_let_through(bag, one.anomaly_type)
+                for one, share in step.shares
+                if one.is_for(player.team_id)
+            )
+            span = since.timestamp(), step.until.timestamp()
+            tally.dose += rate * round(spans.seconds_outside(tally.dosed_spans, *span), 3) / 60
+            tally.dosed_spans = spans.at_most(spans.joined(tally.dosed_spans, *span), MOST_SPANS)
+    # Or many fractions might add up to a hair less than they should.
+    tally.dose = min(round(tally.dose, 9), DEADLY)
+    if before < HIGH <= tally.dose < DEADLY:
+        lock.emit("dose.high", player, player=player)
 
 
 def _lives_of(lock: Lock, players: Collection[Player]) -> dict[UUID, Life]:

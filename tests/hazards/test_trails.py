@@ -225,3 +225,24 @@ def test_loot_waits_for_a_death_that_is_reported_later(clock, gm_api, player_api
     assert refusal(rival_api.post("life/loot", code=code, ageSeconds=10)) == "WRONG_CODE"
     assert ok(rival_api.post("life/loot", code=code, ageSeconds=100))["items"] == ["Moonlight"]
     assert refusal(rival_api.post("life/loot", code=code, ageSeconds=100)) == "NOT_AVAILABLE"
+
+
+@pytest.mark.parametrize("offline_seconds", [100, 500], ids=["assumed dead", "assumed returned"])
+@pytest.mark.parametrize(("per_minute", "dose"), [(60, 50), (600, None)])
+def test_an_assumed_bleed_out_loses_no_dose(
+    clock, gm_api, player_api, rival_api, offline_seconds, per_minute, dose
+):
+    gm_api.configure(bleedOutSeconds=60, returnSeconds=120)
+    place(gm_api, "anomaly", dosePerMinute=per_minute)
+    clock.shift(seconds=10)
+    code = ok(player_api.post("life/hit"))["wound"]["code"]
+    clock.tick(seconds=offline_seconds)
+    ok(trail(player_api, [[120, 120, 30]], offline_seconds))
+    receipt = receipt_for(code, medic_key_of(rival_api.player))
+    treated = player_api.post("life/treated", code=code, receipt=receipt, ageSeconds=offline_seconds - 40)
+    if dose:
+        ok(treated)
+        ok(trail(player_api, [[120, 120, 20]], offline_seconds - 70))
+        assert (state_of(player_api)["dose"], state_of(player_api)["deaths"]) == (dose, 0)
+    else:
+        assert (refusal(treated), state_of(player_api)["deaths"]) == ("NOT_AVAILABLE", 1)

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -13,7 +14,25 @@ DEAD = models.Q(died_at__isnull=False)
 WOUNDED = models.Q(wounded_at__isnull=False)
 
 
-class Life(Timed):
+class Tally(models.Model):
+    """What a return changes. A past death keeps it as it was, in case that death is undone."""
+
+    dose = models.FloatField(default=0)
+    # No time up to here counts toward the dose, nor that in the spans, which have been counted.
+    dosed_until = models.DateTimeField(null=True)
+    dosed_spans = models.JSONField(default=list)
+    # Where they last returned, if that base has a limit, and how often in a row.
+    last_base_key = models.CharField(max_length=64, blank=True, default="")
+    last_base_uses = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+    def tally(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in Tally._meta.fields}
+
+
+class Life(Timed, Tally):
     """A player with no row is alive, and has no dose. Its timer is their bleed-out or their return."""
 
     purpose = Play()
@@ -46,10 +65,6 @@ class Life(Timed):
         WAIT = "wait"
 
     player = models.OneToOneField(Player, models.CASCADE, related_name="+")
-    dose = models.FloatField(default=0)
-    # No time up to here counts toward the dose, nor that in the spans, which have been counted.
-    dosed_until = models.DateTimeField(null=True)
-    dosed_spans = models.JSONField(default=list)
     deaths = models.PositiveIntegerField(default=0)
     # Of the last deadly emission, if it found no recent fix of theirs.
     spared_at = models.DateTimeField(null=True)
@@ -71,9 +86,6 @@ class Life(Timed):
     # Of the present wound. The wounded are alive.
     wounded_at = models.DateTimeField(null=True)
     wound_code = models.CharField(max_length=16, blank=True, default="")
-    # Where they last returned, if that base has a limit, and how often in a row.
-    last_base_key = models.CharField(max_length=64, blank=True, default="")
-    last_base_uses = models.PositiveIntegerField(default=0)
 
     # The rest is of the present death.
     died_at = models.DateTimeField(null=True)
@@ -123,7 +135,7 @@ class Life(Timed):
         return None if limit is None else max(limit - self.deaths, int(self.alive))
 
 
-class PastDeath(models.Model):
+class PastDeath(Tally):
     """A time in which a player was dead, to judge what their phone sends late."""
 
     purpose = Play()

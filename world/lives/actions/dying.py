@@ -175,14 +175,29 @@ def _write_death(lock: Lock, life: Life, cause: str, at: datetime, by_timer: dat
 
 
 def report_hit(*, player: Player, age: timedelta | None = None) -> Life:
-    """A hit from before their last return belongs to a life that has already ended."""
     with turn_of(player, despite=[DEAD, Code.NOT_BRIEFED], age=age) as (lock, player):
-        life = life_of(lock, player)
-        if has_returned_since(player, lock.happened_at or lock.now):
-            _confirm_bleed_out(lock, life, Life.Cause.HIT)
-        else:
-            die(lock, player, cause=Life.Cause.HIT)
+        die_then(lock, player, cause=Life.Cause.HIT)
         return life_now(lock, player)
+
+
+def die_then(lock: Lock, player: Player, *, cause: str) -> None:
+    """A cause from before their last return belongs to a life that has already ended."""
+    life = life_of(lock, player)
+    if has_returned_since(player, lock.happened_at or lock.now):
+        _confirm_bleed_out(lock, life, cause)
+    else:
+        die(lock, player, cause=cause)
+
+
+def tally_at(lock: Lock, player: Player, moment: datetime) -> Life | PastDeath | None:
+    """Of the life that they lived then, unless it has surely ended: a treatment may undo a bleed-out."""
+    life = life_of(lock, player)
+    if not (life.wounds and life.deaths):
+        return life if life.alive else None
+    past = PastDeath.objects.filter(player=player, until__gt=moment).order_by("since").first()
+    died_at = past.since if past else life.died_at
+    assumed = Wound.objects.filter(player=player, end=Wound.End.BLED_OUT, until=died_at)
+    return (past or life) if died_at is None or (moment <= died_at and assumed.exists()) else None
 
 
 def has_returned_since(player: Player, moment: datetime) -> bool:

@@ -65,8 +65,7 @@ def _is_over(lock: Lock, life: Life, returns_at: datetime | None) -> bool:
     """While more of a trail follows, a wait that began in it has lasted only until its next fix."""
     if returns_at is None or returns_at > timer_then(lock):
         return False
-    trail = JudgedTime.unfinished(life.player) if life.at_base_since else None
-    if trail is None or life.at_base_since is None:
+    if life.at_base_since is None or (trail := JudgedTime.unfinished(life.player)) is None:
         return True
     if not life.at_base_since <= timer_at(lock, trail.next_fix_at) < returns_at:
         return True
@@ -86,7 +85,12 @@ def save(life: Life) -> None:
 def bring_back(lock: Lock, life: Life, event_kind: str, at: datetime) -> None:
     assert life.died_at
     past = PastDeath(
-        player=life.player, since=life.died_at, until=at, loot_code=life.loot_code, loot=life.loot
+        player=life.player,
+        since=life.died_at,
+        until=at,
+        loot_code=life.loot_code,
+        loot=life.loot,
+        **life.tally(),
     )
     bulk.insert_all([past])
     if life.base_key or event_kind == "life.revived":

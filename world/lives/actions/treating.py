@@ -18,10 +18,13 @@ from world.lives.signals import player_treated
 from world.models import Game, Player
 from world.models.events import Recipients
 from world.models.standstills import CLOCK_SLACK
+from world.rules import spans
 from world.sessions.guessing import GuessLimit
 
 TREAT = "treat"
 WOUND_UNREPORTED, NOT_A_MEDIC, NO_MEDKIT = "WOUND_UNREPORTED", "NOT_A_MEDIC", "NO_MEDKIT"
+# A treatment itself kills nobody.
+MOST_RESTORED_DOSE = 99
 WOUND_GUESSES = GuessLimit("wound code", misses=10, window=timedelta(minutes=1))
 
 
@@ -161,5 +164,14 @@ def _undo_death(lock: Lock, life: Life, died_at: datetime) -> None:
         is_latest = past.loot_code == dying.loot_code_of(lock.game, life.player.token_salt, life.loot_number)
         life.skipped_codes += bool(past.loot) or not is_latest
         past.delete()
+        if not dying.has_returned_since(life.player, past.until):
+            _undo_return(life, past)
     life.deaths -= 1
     lock.emit("life.death_undone", life, player=life.player)
+
+
+def _undo_return(life: Life, past: PastDeath) -> None:
+    life.dose, life.dosed_until = min(life.dose + past.dose, MOST_RESTORED_DOSE), past.dosed_until
+    for span in past.dosed_spans:
+        life.dosed_spans = spans.joined(life.dosed_spans, *span)
+    life.last_base_key, life.last_base_uses = past.last_base_key, past.last_base_uses
