@@ -1,14 +1,18 @@
 """Where and when artifacts were picked up, and how long they lay."""
 
 import math
-from collections import Counter, defaultdict
-from datetime import datetime, timedelta
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
+from uuid import UUID
 
+import numpy as np
 from django import forms
-from django.db.models import Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db import connection
+from django.db.models import Case, CharField, Q, QuerySet, When
+from django.db.models.functions import Cast, Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import floatformat
 from django.utils import timezone
@@ -18,6 +22,7 @@ from artifacts.models import Artifact, Pickup
 from world.admin.forms import LocalTimeField
 from world.admin.media import map_module
 from world.admin.places import spawn_places
+from world.db.seconds import Seconds
 from world.models import Game
 from world.money.queries import flows, has_money
 from world.surfaces.field_map import field_map
@@ -54,37 +59,73 @@ class Filter(forms.Form):
         return pickups, self.artifacts.filter(yielded | Q(type__name=given["type"]))
 
 
-def bars(moments: list[datetime]) -> list[dict[str, Any]]:
-    if not moments:
+class Pickups(NamedTuple):
+    """As columns, since a long game has hundreds of thousands."""
+
+    # The artifact's id or, once that is deleted, its type's name.
+    spawns: Sequence[str]
+    is_deleted: Sequence[bool]
+    latitudes: np.ndarray
+    longitudes: np.ndarray
+    appeared: np.ndarray
+    won: np.ndarray
+
+
+def read(pickups: QuerySet[Pickup]) -> Pickups:
+    rows = pickups.values_list(
+        Coalesce(Cast("artifact_id", CharField()), "type_name"),
+        Case(When(artifact=None, then=1), default=0),
+        "latitude",
+        "longitude",
+        Seconds("appeared_at"),
+        Seconds(Coalesce("happened_at", "at")),
+    )
+    # The ORM would convert each value, one by one.
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.query.sql_with_params())
+        columns = list(zip(*cursor.fetchall(), strict=True)) or [()] * len(Pickups._fields)
+    return Pickups(columns[0], columns[1], *map(np.array, columns[2:]))
+
+
+def heat(pickups: Pickups) -> list[list[float]]:
+    cells = pickups.latitudes.round(4) + 1j * pickups.longitudes.round(4)
+    places, counts = np.unique(cells, return_counts=True)
+    return np.column_stack([places.real, places.imag, counts]).tolist()
+
+
+def bars(seconds: np.ndarray) -> list[dict[str, Any]]:
+    if not seconds.size:
         return []
-    span = (max(moments) - min(moments)) / timedelta(minutes=1)
-    step = timedelta(minutes=next((one for one in BAR_MINUTES if span / one < MOST_BARS), span / MOST_BARS))
-    midnight = timezone.localtime(min(moments)).replace(hour=0, minute=0, second=0, microsecond=0)
-    origin = datetime.fromtimestamp(midnight.timestamp(), moments[0].tzinfo)
-    counts = Counter((moment - origin) // step for moment in moments)
+    span = np.ptp(seconds) / 60
+    step = 60 * next((one for one in BAR_MINUTES if span / one < MOST_BARS), span / MOST_BARS)
+    first = datetime.fromtimestamp(seconds.min(), timezone.get_current_timezone())
+    midnight = first.replace(hour=0, minute=0, second=0, microsecond=0).timestamp()
+    indexes = ((seconds - midnight) // step).astype(int)
+    counts = np.bincount(indexes - indexes.min()).tolist()
     return [
         {
-            "at": origin + index * step,
-            "value": counts[index],
-            "percent": 100 * counts[index] // max(counts.values()),
+            "at": datetime.fromtimestamp(midnight + index * step, UTC),
+            "value": count,
+            "percent": 100 * count // max(counts),
         }
-        for index in range(min(counts), max(counts) + 1)
+        for index, count in enumerate(counts, indexes.min())
     ]
 
 
-def lying_times(pickups: list[Any], artifacts: QuerySet[Artifact]) -> list[dict[str, Any]]:
+def lying_times(pickups: Pickups, artifacts: QuerySet[Artifact]) -> list[dict[str, Any]]:
     """Minutes from appearing to being picked up. Spawns that nobody found come first.
 
     Every pickup is in one row: those of deleted artifacts are gathered by type.
     """
-    minutes: dict[Any, list[float]] = defaultdict(list)
-    for pickup in pickups:
-        lain = max((pickup.won_at - pickup.appeared_at) / timedelta(minutes=1), 0)
-        minutes[pickup.artifact_id or pickup.type_name].append(lain)
-    deleted = sorted({pickup.type_name for pickup in pickups if pickup.artifact_id is None})
+    standing: dict[str, list[float]] = defaultdict(list)
+    deleted: dict[str, list[float]] = defaultdict(list)
+    lain = ((pickups.won - pickups.appeared).clip(min=0) / 60).tolist()
+    for spawn, is_deleted, minutes in zip(pickups.spawns, pickups.is_deleted, lain, strict=True):
+        (deleted if is_deleted else standing)[spawn].append(minutes)
+    keys = artifacts.values_list(Cast("pk", CharField()), flat=True)
     rows: list[dict[str, Any]] = [
-        *({"spawn": spawn, **_summary(minutes[spawn.pk])} for spawn in artifacts),
-        *({"deleted": name, **_summary(minutes[name])} for name in deleted),
+        *({"key": key, **_summary(standing[key])} for key in keys),
+        *({"deleted": name, **_summary(deleted[name])} for name in sorted(deleted)),
     ]
     return sorted(rows, key=lambda row: -row.get("median", math.inf))
 
@@ -92,13 +133,17 @@ def lying_times(pickups: list[Any], artifacts: QuerySet[Artifact]) -> list[dict[
 def _summary(minutes: list[float]) -> dict[str, Any]:
     if not minutes:
         return {"count": 0}
-    middle, longest = median(minutes), max(minutes)
-    return {
-        "count": len(minutes),
-        "median": middle,
-        "longest": longest,
-        "texts": [_span(middle), _span(longest)],
-    }
+    return {"count": len(minutes), "median": median(minutes), "longest": max(minutes)}
+
+
+def _in_words(rows: list[dict[str, Any]], artifacts: QuerySet[Artifact]) -> list[dict[str, Any]]:
+    spawns = artifacts.in_bulk([row["key"] for row in rows if "key" in row])
+    for row in rows:
+        if "key" in row:
+            row["spawn"] = spawns.get(UUID(row["key"]))
+        if row["count"]:
+            row["texts"] = [_span(row["median"]), _span(row["longest"])]
+    return rows
 
 
 def _span(minutes: float) -> str:
@@ -111,15 +156,8 @@ def _span(minutes: float) -> str:
 def analytics(request: HttpRequest, game: Game) -> HttpResponse:
     form = Filter(request.GET, game)
     chosen, artifacts = form.chosen()
-    # An instance for each would be most of the page's time.
-    columns = ("artifact_id", "type_name", "latitude", "longitude", "appeared_at", "won_at")
-    pickups = list(chosen.annotate(won_at=Coalesce("happened_at", "at")).values_list(*columns, named=True))
-    heat = Counter((round(pickup.latitude, 4), round(pickup.longitude, 4)) for pickup in pickups)
-    config = {
-        "field": field_map(game),
-        "neighbours": spawn_places(game),
-        "heat": [[*place, count] for place, count in heat.items()],
-    }
+    pickups = read(chosen)
+    config = {"field": field_map(game), "neighbours": spawn_places(game), "heat": heat(pickups)}
     spawns = lying_times(pickups, artifacts)
     found, unfound = [row for row in spawns if row["count"]], [row for row in spawns if not row["count"]]
     return show(
@@ -127,9 +165,9 @@ def analytics(request: HttpRequest, game: Game) -> HttpResponse:
         "artifacts/analytics.html",
         _("Analytics"),
         form=form,
-        total=len(pickups),
-        bars=bars([pickup.won_at for pickup in pickups]),
-        spawns=unfound[:MOST_SPAWNS_LISTED] + found[:MOST_SPAWNS_LISTED],
+        total=len(pickups.spawns),
+        bars=bars(pickups.won),
+        spawns=_in_words(unfound[:MOST_SPAWNS_LISTED] + found[:MOST_SPAWNS_LISTED], artifacts),
         unlisted_found=len(found[MOST_SPAWNS_LISTED:]),
         unlisted_pickups=sum(row["count"] for row in found[MOST_SPAWNS_LISTED:]),
         unlisted_unfound=len(unfound[MOST_SPAWNS_LISTED:]),

@@ -45,7 +45,9 @@ def somewhere(rng: Random) -> tuple[float, float]:
     return SOUTH + rng.random() * HEIGHT, WEST + rng.random() * WIDTH
 
 
-def add_spawns(server: Server, slug: str, count: int, kind: str = "Flash", starts_at: str = "") -> None:
+def add_spawns(
+    server: Server, slug: str, count: int, kind: str = "Flash", starts_at: str = "", *, to: str = "artifacts"
+) -> None:
     # On a metre grid, since an import takes two points within 10 cm for one.
     cells = (divmod(cell, 2000) for cell in Random(kind).sample(range(2000**2), count))
     rows = [
@@ -54,7 +56,7 @@ def add_spawns(server: Server, slug: str, count: int, kind: str = "Flash", start
     ]
     table = server.data_dir / "spawns.csv"
     table.write_text("\n".join(["latitude,longitude,delay,radius,starts_at", *rows]))
-    job = server.run_beside("importfile", "--game", slug, str(table), "--as", "artifacts", "--type", kind)
+    job = server.run_beside("importfile", "--game", slug, str(table), "--as", to, "--type", kind)
     while job.running:
         time.sleep(0.1)
     assert job.stop() == 0, job.output

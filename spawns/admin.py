@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -88,6 +89,7 @@ class SpawnPointAdmin(AudienceAdmin[SpawnPoint]):
     ordering = ("-created_at",)
     row_actions = ("respawn_now", "kill", "disable", "enable", "reissue")
     actions = (*row_actions, "edit_selected")
+    removed_together = 100
 
     @property
     def media(self) -> forms.Media:
@@ -209,6 +211,9 @@ class SpawnPointAdmin(AudienceAdmin[SpawnPoint]):
 
     def remove(self, request: HttpRequest, row: SpawnPoint) -> None:
         placing.delete_point(point=row)
+
+    def remove_all(self, request: HttpRequest, rows: Sequence[SpawnPoint]) -> None:
+        placing.delete_points(points=rows)
 
 
 @admin.register(Repair)

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from django.db.models import Count
+from django.db.models import BigIntegerField, Count, Prefetch, Q, prefetch_related_objects
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from traders.actions.delivering import DELIVER
-from traders.models import DeliverTarget, Stock, Trader, traders_of, with_stock
+from traders.models import DeliverTarget, Stock, Trader, traders_of
 from world.engine.flaws import Flaw
 from world.models import ForTeams, Game
 from world.quests.models import Quest
@@ -31,10 +32,19 @@ class Errand(NamedTuple):
 
 
 def endless_money(game: Game) -> Iterator[Flaw]:
-    traders = list(with_stock(traders_of(game)))
+    traders = list(traders_of(game))
+    if not traders:
+        return
+    errands = _errands(game)
+    # Of a large market, only the few lines that can matter are read.
+    is_cheap = Q(
+        price__lt=Cast("item__value", BigIntegerField()) * max(one.buy_percent for one in traders) / 100
+    )
+    is_wanted = Q(item__in={target.item_id for errand in errands for target in errand.wants})
+    lines = Stock.objects.filter(is_cheap | is_wanted).select_related("item")
+    prefetch_related_objects(traders, Prefetch("stock", lines))
     for seller in traders:
         yield from _selling_back(seller, traders)
-    errands = _errands(game) if traders else []
     yield from _feeding_each_other(errands)
     for errand in errands:
         yield from _paying_more_than_it_costs(errand, traders)

@@ -99,9 +99,13 @@ def clear(lock: Lock, point: SpawnPoint) -> None:
     """Take the NPC away, if there is one, with no reward and no timer."""
     if npc := point.live_npc():
         _end_life(lock, npc, None)
-        logger.info("[SPAWN] Removed NPC npc=%s point=%s", npc.pk, point.pk)
-        lock.emit("npc.removed", point, npc=npc.pk)
+        note_removal(lock, point, npc.pk)
     become(lock, point, None)
+
+
+def note_removal(lock: Lock, point: SpawnPoint, npc_id: object) -> None:
+    logger.info("[SPAWN] Removed NPC npc=%s point=%s", npc_id, point.pk)
+    lock.emit("npc.removed", point, npc=npc_id)
 
 
 def become(lock: Lock, point: SpawnPoint, npc: Npc | None, next_spawn_at: datetime | None = None) -> None:

@@ -1,13 +1,13 @@
 """What a GM does to templates and spawn points."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from spawns.actions import lifecycle
-from spawns.models import NpcTemplate, SpawnPoint
+from spawns.models import Npc, NpcTemplate, SpawnPoint
 from world.actions.areas import require_allowed
 from world.actions.editing import assign, current
 from world.engine.batches import long_work
@@ -72,10 +72,19 @@ def edit_point(*, point: SpawnPoint, place: Place | None = None, by: str = "", *
 
 
 def delete_point(*, point: SpawnPoint, by: str = "") -> None:
-    with _changing(point, by) as (lock, point):
-        lifecycle.clear(lock, point)
-        lock.emit("npc.point_deleted", point)
-        point.delete()
+    with _changing(point, by) as (_lock, point):
+        delete_points(points=[point])
+
+
+def delete_points(*, points: Sequence[SpawnPoint], by: str = "") -> None:
+    """Of one game, and read under its lock."""
+    with locked(points[0].game_id, by=by) as lock:
+        live = dict(Npc.objects.filter(point__in=points, alive=True).values_list("point_id", "pk"))
+        for point in points:
+            if point.pk in live:
+                lifecycle.note_removal(lock, point, live[point.pk])
+            lock.emit("npc.point_deleted", point)
+        SpawnPoint.objects.filter(pk__in=[point.pk for point in points]).only("pk").delete()
 
 
 def respawn_now(*, point: SpawnPoint, by: str = "") -> bool:

@@ -106,7 +106,7 @@ def _values(game: Game, body: TraderChange) -> dict[str, Any]:
 @needs(LOOK)
 def list_traders(request: GmRequest, paging: Query[Paging]) -> Page[TraderOut]:
     game = request.auth.game
-    traders = with_stock(traders_of(game))
+    traders = traders_of(game).prefetch_related("stock")
     flaws = find_flaws(game)
     return paging.page(traders, lambda trader: _show(game, trader, flaws))
 
