@@ -186,20 +186,26 @@ def _write_into(place: Path, name: str, kept: list[Kept], write: Writer) -> Kept
     """What it deletes to make room leaves `kept`, also if it fails."""
     if place == own_folder():
         place.mkdir(mode=0o700, exist_ok=True)
+    with draft_in(place, lambda: _make_room(place, kept)) as draft:
+        now = timezone.localtime()
+        write_for(place, draft, write)
+        path = _unused_name(place, f"{name}-{now:%Y-%m-%d-%H%M%S}")
+        made = Kept(str(path), now.timestamp(), draft.stat().st_size)
+        put_in_place(draft, path)
+    return made
+
+
+@contextmanager
+def draft_in(place: Path, make_room: Callable[[], None] = lambda: None) -> Iterator[Path]:
     scratch = scratch_in(place)
     # What a server that was stopped half-way has left.
     shutil.rmtree(scratch, ignore_errors=True)
-    _make_room(place, kept)
-    now = timezone.localtime()
+    make_room()
     try:
         scratch.mkdir(mode=0o700)
-        write_for(place, scratch / "backup.zip", write)
-        path = _unused_name(place, f"{name}-{now:%Y-%m-%d-%H%M%S}")
-        made = Kept(str(path), now.timestamp(), (scratch / "backup.zip").stat().st_size)
-        put_in_place(scratch / "backup.zip", path)
+        yield scratch / "backup.zip"
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
-    return made
 
 
 def write_for(place: Path, path: Path, write: Writer) -> None:

@@ -1,7 +1,6 @@
 """Between two whole backups, the second disk gets the rows alone, so that little is lost with a laptop."""
 
 import logging
-import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -38,31 +37,21 @@ def back_up_if_due(write: Writer) -> None:
             return
         place = Path(record.second_folder)
         base = Path(record.kept[-1].path) if record.kept else None
-        if (
-            base is None
-            or base.parent != place
-            or not base.exists()
-            or record.uploads != folder.uploads_mark()
-        ):
-            backup_record.save(automatic.back_up(record, write)[0])
-        elif _write(place, lambda path: write(path, base.name)):
+        has_uploads = base and base.parent == place and base.exists() and record.uploads == folder.uploads_mark()
+        if base and has_uploads and _write(place, lambda path: write(path, base.name)):
             took = timezone.now().timestamp() - now
             backup_record.save(replace(record, recent_at=now, recent_seconds=took))
         else:
-            # The whole backup has the ways to fall back, and to tell the GM.
+            # The whole backup also has the ways to fall back, and to tell the GM.
             backup_record.save(automatic.back_up(record, write)[0])
 
 
 def _write(place: Path, write: automatic.Writer) -> bool:
-    scratch = automatic.scratch_in(place)
-    shutil.rmtree(scratch, ignore_errors=True)
     try:
-        scratch.mkdir(mode=0o700)
-        automatic.write_for(place, scratch / "backup.zip", write)
-        put_in_place(scratch / "backup.zip", automatic.recent_in(place))
+        with automatic.draft_in(place) as draft:
+            automatic.write_for(place, draft, write)
+            put_in_place(draft, automatic.recent_in(place))
     except (OSError, DatabaseError, CommandError) as error:
         logger.error("The latest play could not be backed up in %s: %s", place, error)
         return False
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
     return True

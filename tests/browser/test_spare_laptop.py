@@ -46,6 +46,8 @@ def test_phones_and_the_console_carry_on(chromium, tmp_path):
                 with suppress(Error):
                     page.evaluate("dispatchEvent(new Event('online'))")
 
+            expect(early.notices).to_contain_text("had to go back")
+            expect(console.locator("#warnings")).to_contain_text("may be missing")
             expect(early.open("outbox")).to_contain_text("Bandit defeated")
             gm.post("messages", {"text": "We are back"})
             expect(early.open("inbox")).to_contain_text("We are back")
