@@ -32,6 +32,15 @@ def build(folder: Path, events: int) -> None:
         shutil.copytree(server.data_dir, folder)
 
 
+def open_copy(server: Server, data: Path) -> GameMaster:
+    shutil.copytree(data, server.data_dir, dirs_exist_ok=True)
+    # The upgrade may take longer than a start is given.
+    subprocess.run(
+        [*server.program, "migrate"], cwd=server.cwd, env=server.env, check=True, capture_output=True
+    )
+    return server.game_master(server.start().python("print(Game.objects.get().slug)"))
+
+
 def sign_in(server: Server) -> httpx.Client:
     server.python(f"User.objects.create_superuser('bench', password={PASSWORD!r})")
     browser = server.new_client()
@@ -77,11 +86,9 @@ def report(name: str, server: Server, work: Callable[[], object]) -> None:
 
 def measure(data: Path, *, released: bool) -> None:
     with server_of(released=released, env={"ZONEKEEPER_BACKUP_MINUTES": "0"}) as server:
-        shutil.copytree(data, server.data_dir, dirs_exist_ok=True)
-        slug = server.start().python("print(Game.objects.get().slug)")
-        gm, browser = server.game_master(slug), sign_in(server)
+        gm, browser = open_copy(server, data), sign_in(server)
         open_market(gm)
-        add_spawns(server, slug, MORE_POINTS, "Dog 1", to="npcs")
+        add_spawns(server, gm.slug, MORE_POINTS, "Dog 1", to="npcs")
         report(f"listing {TRADERS} traders of {LINES} lines", server, lambda: gm.get("traders?limit=1000"))
         report("Analytics", server, lambda: browser.get("/admin/analytics/").raise_for_status())
         count = gm.get("spawn-points?limit=1")["count"]

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.field import milliseconds
-from benchmarks.large_lists import build
+from benchmarks.large_lists import build, open_copy
 from benchmarks.release import VERSIONS, server_of
 
 EVENTS, SECONDS, PAUSE_SECONDS = 100_000, 150, 0.1
@@ -25,8 +25,7 @@ def measure(data: Path, scratch: Path, *, released: bool) -> None:
     # The stick as each new backup left it, with the time.
     states: list[tuple[float, Path]] = []
     with server_of(released=released, env={"ZONEKEEPER_BACKUP_DIR": str(stick)}) as laptop:
-        shutil.copytree(data, laptop.data_dir, dirs_exist_ok=True)
-        gm, seen = laptop.game_master(laptop.start().python("print(Game.objects.get().slug)")), set()
+        gm, seen = open_copy(laptop, data), set()
         for number in count():
             if (backups := backups_on(stick)) != seen:
                 seen, copy = backups, scratch / f"stick-{number}"

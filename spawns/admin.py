@@ -99,8 +99,8 @@ class SpawnPointAdmin(AudienceAdmin[SpawnPoint]):
         return (
             super()
             .get_queryset(request)
-            .select_related("template", "game")
-            .prefetch_related(WITH_LIVE_NPC, *SpawnPoint.WITH_TIMETABLE)
+            .select_related("template")
+            .prefetch_related("game", WITH_LIVE_NPC, *SpawnPoint.WITH_TIMETABLE)
         )
 
     def get_fieldsets(self, request: Any, obj: SpawnPoint | None = None) -> Any:

@@ -37,7 +37,9 @@ def back_up_if_due(write: Writer) -> None:
             return
         place = Path(record.second_folder)
         base = Path(record.kept[-1].path) if record.kept else None
-        has_uploads = base and base.parent == place and base.exists() and record.uploads == folder.uploads_mark()
+        has_uploads = (
+            base and base.parent == place and base.exists() and record.uploads == folder.uploads_mark()
+        )
         if base and has_uploads and _write(place, lambda path: write(path, base.name)):
             took = timezone.now().timestamp() - now
             backup_record.save(replace(record, recent_at=now, recent_seconds=took))

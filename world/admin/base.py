@@ -170,7 +170,7 @@ class InGameAdmin(ActionAdmin[Row]):
         with list_actions.list_work(self, request, keys) as (work, refusals):
             for some in work.chunks(keys, self.removed_together):
                 loosen_history(work, self.model, some)
-                if rows := list(self.get_queryset(request).filter(pk__in=some)):
+                if rows := list(self.get_queryset(request).prefetch_related(None).filter(pk__in=some)):
                     with list_actions.noting_refusal(work, rows[0], refusals):
                         super().log_deletions(request, rows)
                         self.remove_all(request, rows)
