@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 RUNS = (
+    "pickups",
     "fan_out",
     "broadcast",
     "load",

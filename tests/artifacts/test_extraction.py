@@ -1,4 +1,5 @@
 import pytest
+from django.db import connection
 
 from artifacts.actions import extraction
 from tests.support.api import ok, refusal
@@ -161,3 +162,12 @@ def test_a_deleted_players_claim_lapses(clock, held, gm_api, player):
     player.delete()
     clock.tick(seconds=60)
     assert gm_api.state(held) == "hidden"
+
+
+def test_the_statements_of_a_pickup(clock, held, player_api):
+    """As `benchmarks.pickups` counts them. Here a savepoint and its release stand in for its BEGIN."""
+    clock.shift(seconds=30)
+    statements = []
+    with connection.execute_wrapper(lambda run, sql, *rest: statements.append(sql) or run(sql, *rest)):
+        ok(player_api.complete(held))
+    assert len(statements) - 1 == 22, statements
