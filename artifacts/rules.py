@@ -10,7 +10,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from world.geo.geometry import Place, random_place
-from world.geo.ground import Ground
+from world.geo.ground import ANYWHERE, Ground
 from world.rules import weights
 from world.rules.timetables import ALWAYS, Timetable
 
@@ -42,7 +42,6 @@ class HasState(Protocol):
 Member = TypeVar("Member")
 PoolMember = TypeVar("PoolMember", bound=HasState)
 
-ANYWHERE = Ground()
 
 CIRCLE_METERS = 50
 # Both count from the moment when the hold would have ended.

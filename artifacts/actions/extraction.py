@@ -41,10 +41,11 @@ def start_extraction(*, player: Player, marker_id: str, fix: Fix) -> timedelta:
         require_in_reach(lock.game, fix, artifact.place)
         require_free_slot(lock, player)
         if artifact.state == State.HIDDEN or artifact.hold_ends_at is None:
-            artifact.state = State.EXTRACTING
-            artifact.claimed_by = player
-            artifact.hold_ends_at = lock.now + timedelta(seconds=lock.game.hold_seconds)
-            appearing.save(lock, artifact)
+            with bulk.saving_changes([artifact]):
+                artifact.state = State.EXTRACTING
+                artifact.claimed_by = player
+                artifact.hold_ends_at = lock.now + timedelta(seconds=lock.game.hold_seconds)
+                appearing.plan(lock, artifact)
             lock.emit("artifact.claimed", artifact)
         attempt.begin_hold(marker_id, artifact.hold_ends_at + rules.CLAIM_GRACE)
         return max(artifact.hold_ends_at - lock.now, timedelta(0))

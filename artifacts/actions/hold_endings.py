@@ -2,9 +2,12 @@
 
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from artifacts.actions import lifecycle
 from artifacts.models import Artifact, State
 from world.db import bulk
+from world.db.compiled import compiled
 from world.engine.lock import Lock
 from world.models import Attempt
 
@@ -19,8 +22,7 @@ def release(lock: Lock, artifact: Artifact, why: Outcome) -> None:
 
 
 def note(player_id: UUID, marker_id: str, outcome: Outcome) -> None:
-    begun = Attempt.objects.filter(player__pk=player_id, refusal="").order_by("pk")
-    starts = list(begun.filter(message__startswith=Attempt.holding(marker_id)))
+    starts = _starts(player_id, Attempt.holding(marker_id))
     if not starts:
         return
     # A start that was sent again belongs to the same hold. Any earlier hold has lapsed.
@@ -30,3 +32,8 @@ def note(player_id: UUID, marker_id: str, outcome: Outcome) -> None:
     for start in starts:
         start.message = (outcome if start.message == latest else Outcome.LAPSED).value
     bulk.save_all(starts, [Attempt._meta.get_field("message")])
+
+
+@compiled
+def _starts(player_id: UUID, message: str) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(player_id=player_id, refusal="", message__startswith=message).order_by("pk")

@@ -3,6 +3,7 @@
 from artifacts import rules
 from artifacts.actions import appearing, phasing, pools
 from artifacts.models import Artifact, Backlog, State
+from world.db import bulk
 from world.engine.lock import Lock
 from world.engine.timers import only_if_due
 
@@ -61,6 +62,11 @@ def _follow_time(lock: Lock, artifact: Artifact) -> None:
 
 def picked_up(lock: Lock, artifact: Artifact) -> None:
     """Count the pickup, and start the respawn if there is one. Saves."""
+    with bulk.saving_changes([artifact]):
+        _leave_field(lock, artifact)
+
+
+def _leave_field(lock: Lock, artifact: Artifact) -> None:
     artifact.pickup_count += 1
     artifact.last_pickup_at = lock.now
     appearing.drop_claim(artifact)
@@ -78,7 +84,7 @@ def picked_up(lock: Lock, artifact: Artifact) -> None:
         artifact.spawned_at = due_at
         appearing.draw_position(lock, artifact)
     phasing.follow_phase(lock, artifact)
-    appearing.save(lock, artifact)
+    appearing.plan(lock, artifact)
 
 
 def release(lock: Lock, artifact: Artifact) -> None:

@@ -3,8 +3,10 @@
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -16,6 +18,7 @@ from world.access import tokens
 from world.actions.inventory import put_in_bag, require_free_slot
 from world.actions.playing import GATE, attempt_by, turn_of
 from world.actions.quests import count_toward_quests
+from world.db.compiled import compiled
 from world.engine.lock import Lock
 from world.engine.refusals import AccessEnded, Code, Refusal
 from world.engine.timers import only_if_due
@@ -124,9 +127,14 @@ def take(*, player: Player, room_number: int, number: int) -> BagEntry:
 
 
 def _presence_outside(player: Player, fix: Fix) -> Presence | None:
-    presence = Presence.objects.filter(player=player).select_related("room").first()
+    presence = next(iter(_presence_of(player.pk)), None)
     circle = presence.room.circle if presence else None
     return presence if circle and rules.has_left(*circle, fix) else None
+
+
+@compiled
+def _presence_of(player_id: UUID) -> QuerySet[Presence]:
+    return Presence.objects.filter(player_id=player_id).select_related("room")
 
 
 def _has_walked_out(presence: Presence) -> bool:

@@ -19,6 +19,7 @@ from django.apps import apps
 from django.db.models import Model
 from django.utils import timezone
 
+from alerts.models import Trespass
 from tests.support.api import GmApi, PlayerApi, fix_at, ok
 from tests.support.areas import make_area
 from tests.support.factories import HERE, give, make_artifact, make_game, make_player, make_quest, pick_up
@@ -26,8 +27,10 @@ from tests.support.npcs import make_point, make_template, strike
 from tests.support.rooms import make_collectible, make_rule, take
 from tests.support.server import ROOT
 from tests.traders.test_counter import Counter
+from world.command.models import Reveal
 from world.db.compiled import LONGEST_LIST
 from world.lives.models import Life
+from world.tracking import positions
 
 pytestmark = pytest.mark.slow
 
@@ -94,6 +97,9 @@ def populated(db, clock):
         patient = PlayerApi(make_player(game, "Patient"))
         ok(gm.patch(f"players/{patient.player.pk}", teamId=ok(gm.post("teams", name="Duty"))["id"]))
         ok(patient.post("life/hit"))
+        Trespass.objects.create(player=holder.player, fence="swamp", since=timezone.now())
+        Reveal.objects.create(game=game, to_team_ids=[])
+    positions.save_batch()
     Life.objects.filter(player__name="Fang").update(dose=40)
 
 
@@ -104,6 +110,8 @@ def choices(name, kind, model):
     if get_origin(kind) is list:
         values = choices(name.removesuffix("s"), get_args(kind)[0], model)
         return [[], values[:2], values[-LONGEST_LIST:], *([one] for one in values)]
+    if get_origin(kind) is type:
+        return [model]
     if kind is NoneType:
         return [None]
     if kind is bool:
@@ -147,8 +155,11 @@ def test_it_answers_as_the_orm_does(use, populated):
     # At run time `QuerySet[Player]` forgets its model.
     model_name = re.search(r"-> [\w.]*QuerySet\[(\w+)", inspect.getsource(query.__wrapped__))[1]
     model = query.__wrapped__.__globals__[model_name]
-    options = [choices(parameter, kind, model) for parameter, kind in hints.items()]
-    calls = list(islice(product(*options), 100_000))
+    tables = [one for one in apps.get_models() if issubclass(one, model)] if "model" in hints else [model]
+    calls = []
+    for table in tables:
+        options = [choices(parameter, kind, table) for parameter, kind in hints.items()]
+        calls += islice(product(*options), 100_000)
     Random(1).shuffle(calls)
     answered = 0
     for count, arguments in enumerate(calls):

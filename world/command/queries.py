@@ -1,9 +1,11 @@
 from datetime import datetime
 
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from world.command.models import Pin, Reveal
+from world.db.compiled import compiled
 
 
 def is_running(row: Pin | Reveal) -> bool:
@@ -13,8 +15,12 @@ def is_running(row: Pin | Reveal) -> bool:
 
 def running_reveals(game_id: int) -> list[Reveal]:
     """Those that end last come last."""
-    reveals = Reveal.objects.filter(game_id=game_id).select_related("game").order_by("timer_at", "pk")
-    return list(filter(is_running, reveals))
+    return list(filter(is_running, _reveals(game_id)))
+
+
+@compiled
+def _reveals(game_id: int) -> QuerySet[Reveal]:
+    return Reveal.objects.filter(game_id=game_id).select_related("game").order_by("timer_at", "pk")
 
 
 def as_text(moment: datetime | None) -> str:

@@ -3,7 +3,10 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, lru_cache, partial
+from datetime import UTC
+from functools import cache
+from itertools import repeat
+from operator import is_
 from typing import Any
 from uuid import UUID
 
@@ -13,6 +16,7 @@ from world.db import journal
 
 Field = models.Field[Any, Any]
 Columns = Mapping[Field, Sequence[Any]]
+Converter = Callable[[Any], Any]
 
 # The fewest that a build of SQLite allows in one statement.
 MAX_PARAMETERS = 999
@@ -25,6 +29,8 @@ _NEEDS_NO_CONVERSION = {
     models.BigIntegerField: int,
     models.PositiveIntegerField: int,
     models.PositiveBigIntegerField: int,
+    models.PositiveSmallIntegerField: int,
+    models.TextField: str,
 }
 
 
@@ -71,9 +77,8 @@ def saving_changes(rows: Sequence[models.Model]) -> Iterator[None]:
     """Afterwards writes the fields that the block gave another value. It must not change one in place."""
     pairs = [(vars(row).copy(), vars(row)) for row in rows]
     yield
-    fields = rows[0]._meta.concrete_fields if rows else ()
-    changed = [one for one in fields if any(old[one.attname] != new[one.attname] for old, new in pairs)]
-    if changed:
+    names = {name for old, new in pairs for name, value in old.items() if new.get(name, value) != value}
+    if names and (changed := [one for one in rows[0]._meta.concrete_fields if one.attname in names]):
         save_all(rows, changed)
 
 
@@ -131,16 +136,26 @@ def _insert(model: type[models.Model], columns: Columns, ending: str = "") -> No
 
 
 def _parameters(columns: Columns) -> list[tuple[Any, ...]]:
-    connection = connections["default"]
+    return _convert(columns, _for_sqlite if connections["default"].vendor == "sqlite" else _for_driver)
 
-    def converter_of(field: Field) -> Callable[[Any], Any]:
-        stored: Any = field.target_field if isinstance(field, models.ForeignKey) else field
-        prepare = partial(field.get_db_prep_save, connection=connection)
-        if type(stored) is models.UUIDField and not connection.features.has_native_uuid_field:
-            return lambda value: value.hex if type(value) is UUID else prepare(value)
-        return prepare
 
-    return _convert(columns, converter_of)
+@cache
+def _for_driver(field: Field) -> Converter:
+    return lambda value: field.get_db_prep_save(value, connections["default"])
+
+
+@cache
+def _for_sqlite(field: Field) -> Converter:
+    """The two commonest conversions, with the results that Django comes to in a dozen calls."""
+    stored = field.target_field if isinstance(field, models.ForeignKey) else field
+    prepare = _for_driver(field)
+    if type(stored) is models.UUIDField:
+        return lambda value: value.hex if type(value) is UUID else prepare(value)
+    if type(stored) is models.DateTimeField and connections["default"].timezone is UTC:
+        return lambda value: (
+            str(value).removesuffix("+00:00") if getattr(value, "tzinfo", None) is UTC else prepare(value)
+        )
+    return prepare
 
 
 def _takes_documents(row_count: int) -> bool:
@@ -160,28 +175,24 @@ def _documents(columns: Columns) -> Iterator[str]:
         yield json.dumps(part, default=str, ensure_ascii=False)
 
 
-def _for_document(field: Field) -> Callable[[Any], Any]:
+def _for_document(field: Field) -> Converter:
     if isinstance(field, models.JSONField) and (encoder := field.encoder):
         return lambda value: json.loads(json.dumps(value, cls=encoder))
     return field.get_prep_value
 
 
-def _convert(
-    columns: Columns, converter_of: Callable[[Field], Callable[[Any], Any]]
-) -> list[tuple[Any, ...]]:
+def _convert(columns: Columns, converter_of: Callable[[Field], Converter]) -> list[tuple[Any, ...]]:
     """From columns of a model's values to rows of the database's."""
     converted = []
     for field, values in columns.items():
         plain, first = _NEEDS_NO_CONVERSION.get(type(field)), next(iter(values), None)
         # Most columns repeat one value, which is then converted once.
-        if all(one is first for one in values):
+        if len(values) == 1 or all(map(is_, values, repeat(first))):
             is_ready = first is None or type(first) is plain
             converted.append([first if is_ready else converter_of(field)(first)] * len(values))
-            continue
-        convert = converter_of(field)
-        if not isinstance(field, models.JSONField):
-            convert = lru_cache(maxsize=16)(convert)
-        converted.append([one if one is None or type(one) is plain else convert(one) for one in values])
+        else:
+            convert = converter_of(field)
+            converted.append([one if one is None or type(one) is plain else convert(one) for one in values])
     return list(zip(*converted, strict=True))
 
 

@@ -8,13 +8,14 @@ def _with_marker(marker_id: str) -> QuerySet[Artifact]:
 """
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from datetime import datetime
 from functools import wraps
+from types import SimpleNamespace
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
 from django.db import connections, models
+from django.db.models.base import ModelBase
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
@@ -33,14 +34,14 @@ _FIELDS: dict[type, models.Field[Any, Any]] = {
 def compiled(build: Callable[Arguments, models.QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
     """`build` may only pass its arguments on to lookups, and they must have their columns' Python types.
 
-    A list cannot go to a relation: write `player__pk__in`.
+    A list cannot go to a relation: write `player__pk__in`. A model is given as it is, and has its own SQL.
     """
     statements: dict[tuple[Any, ...], _Statement] = {}
 
     @wraps(build)
     def run(*arguments: Arguments.args, **named: Arguments.kwargs) -> list[Row]:
-        shape = tuple(tuple(map(type, one)) if isinstance(one, list) else type(one) for one in arguments)
-        if named or not all(map(_fits_slots, shape)):
+        shape = tuple(map(_shape_of, arguments))
+        if named or not (shape in statements or all(map(_fits_slots, shape))):
             return list(build(*arguments, **named))
         if shape not in statements:
             statements[shape] = _Statement(build, shape)
@@ -56,10 +57,16 @@ def only(model: type[Model], rows: list[Model]) -> Model:
     return rows[0]
 
 
+def _shape_of(argument: Any) -> Any:
+    if isinstance(argument, list):
+        return tuple(map(type, argument))
+    return argument if isinstance(argument, ModelBase) else type(argument)
+
+
 def _fits_slots(kind: type | tuple[type, ...]) -> bool:
     if isinstance(kind, tuple):
         return 0 < len(kind) <= LONGEST_LIST and all(one in _FIELDS for one in kind)
-    return kind in _FIELDS
+    return kind in _FIELDS or isinstance(kind, ModelBase)
 
 
 class _Slot(models.Expression):
@@ -78,29 +85,36 @@ class _Slot(models.Expression):
         return self.output_field.get_db_prep_value(value, connection)
 
 
+def _slots_for(kind: Any, argument: int) -> Any:
+    if isinstance(kind, tuple):
+        return [_Slot(one, argument, member) for member, one in enumerate(kind)]
+    return kind if isinstance(kind, ModelBase) else _Slot(kind, argument)
+
+
 class _Statement:
     def __init__(self, build: Callable[..., models.QuerySet[Any, Any]], shape: tuple[Any, ...]) -> None:
-        slots = (
-            [_Slot(one, at, member) for member, one in enumerate(kind)]
-            if isinstance(kind, tuple)
-            else _Slot(kind, at)
-            for at, kind in enumerate(shape)
-        )
-        self._queryset = build(*slots)
-        self._compiler = self._queryset.query.get_compiler("default")
-        self._sql, self._parameters = self._compiler.as_sql()
+        self._queryset: Any = build(*(_slots_for(kind, at) for at, kind in enumerate(shape)))
+        compiler = self._compiler = self._queryset.query.get_compiler("default")
+        self._sql, self._parameters = compiler.as_sql()
+        self._converters = compiler.get_converters([one[0] for one in compiler.select[: compiler.col_count]])
 
     def rows(self, arguments: Sequence[Any]) -> list[Any]:
-        connection = connections["default"]
+        connection, compiler = connections["default"], self._compiler
         values = [one.fill(arguments, connection) if type(one) is _Slot else one for one in self._parameters]
         with connection.cursor() as cursor:
             cursor.execute(self._sql, values)
-            found = [row[: self._compiler.col_count] for row in cursor.fetchall()]
+            found = [row[: compiler.col_count] for row in cursor.fetchall()]
         if not found:
             return []
-        # Copies, since threads share this statement and each has its own connection.
-        compiler: Any = copy(self._compiler)
-        compiler.connection, compiler.execute_sql = connection, lambda *_args, **_named: [found]
-        queryset: Any = self._queryset.all()
-        queryset.query.get_compiler = lambda *_args, **_named: compiler
+        rows = map(tuple, compiler.apply_converters(found, self._converters))
+        # All that a queryset asks of a compiler to make its objects. Threads share the real one.
+        answered = SimpleNamespace(
+            select=compiler.select,
+            klass_info=compiler.klass_info,
+            annotation_col_map=compiler.annotation_col_map,
+            execute_sql=lambda **_named: None,
+            results_iter=lambda *_args, **_named: rows,
+        )
+        queryset = self._queryset.all()
+        queryset.query.get_compiler = lambda *_args, **_named: answered
         return list(queryset)

@@ -8,7 +8,8 @@ One that is given a `Lock` runs inside the transaction that caused it. One that 
 """
 
 from collections.abc import Callable
-from typing import Generic, ParamSpec, TypeVar
+from functools import lru_cache
+from typing import Any, Generic, ParamSpec, TypeVar
 
 from world.engine.systems import Receiver, System, declared
 
@@ -22,7 +23,12 @@ class Signal(Generic[Given, Answer]):
 
     def send(self, *args: Given.args, **kwargs: Given.kwargs) -> list[Answer]:
         """To every receiver, in the order of the installed apps. One that raises undoes the whole action."""
-        return [function(*args, **kwargs) for system in declared() for function in self.receivers_in(system)]
+        return [function(*args, **kwargs) for function in _receivers(self, declared())]
 
     def receivers_in(self, system: System) -> list[Callable[Given, Answer]]:
         return [one.function for one in system.receivers if one.signal is self]
+
+
+@lru_cache(maxsize=256)
+def _receivers(signal: Signal[Any, Any], systems: tuple[System, ...]) -> list[Callable[..., Any]]:
+    return [function for system in systems for function in signal.receivers_in(system)]

@@ -10,11 +10,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 from django.db import connection
-from django.db.models import F, Min, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
 from world.db import bulk, journal, outages
+from world.db.compiled import compiled
 from world.engine.lock import Lock, locked
 from world.engine.signals import Signal
 from world.engine.systems import System, with_timers
@@ -44,7 +45,7 @@ _running_sweeps: dict[tuple[str, int, Q], threading.Lock] = {}
 
 def sweep(system: System, only: Q = EVERY_ROW) -> None:
     """Settle everything that is due, taking the games in turns."""
-    while _has_overdue(system, EVERY_ROW, timezone.now()):
+    while _has_overdue(system, timezone.now()):
         due = due_rows(system, timezone.now()).filter(only)
         game_ids = list(due.values_list("game_id", flat=True).distinct())
         for _round in range(ROUNDS_A_LOOK):
@@ -73,8 +74,8 @@ def claim_player_sweep(game_id: int) -> bool:
 def sweep_briefly(game_id: int, head_start: timedelta = timedelta(0)) -> None:
     """One batch of each system, of what has been due for longer than the head start."""
     for system in with_timers():
-        in_game, before = Q(game_id=game_id), timezone.now() - head_start
-        if _has_overdue(system, in_game, before) and due_rows(system, before).filter(in_game).exists():
+        before = timezone.now() - head_start
+        if _has_overdue(system, before, game_id) and due_rows(system, before).filter(game=game_id).exists():
             _settle_unless_begun(system, game_id, EVERY_ROW)
 
 
@@ -121,10 +122,25 @@ def _let_others_in() -> None:
         time.sleep(GAP_SECONDS)
 
 
-def _has_overdue(system: System, among: Q, now: datetime) -> bool:
+def _has_overdue(system: System, now: datetime, game_id: int | None = None) -> bool:
     """Reads one end of an index. For `due_rows`, PostgreSQL reads a whole table that it has not analysed."""
-    first = system.rows.filter(among).aggregate(first=Min("due_at"))["first"]
-    return first is not None and first <= now
+    model = system.rows.model
+    return any(first <= now for first in (_first_due_in(model, game_id) if game_id else _first_due(model)))
+
+
+@compiled
+def _first_due(model: type[Timed]) -> QuerySet[Timed, Any]:
+    return _deadlines(model)[:1]
+
+
+@compiled
+def _first_due_in(model: type[Timed], game_id: int) -> QuerySet[Timed, Any]:
+    return _deadlines(model).filter(game_id=game_id)[:1]
+
+
+def _deadlines(model: type[Timed]) -> QuerySet[Timed, Any]:
+    timed = model._default_manager.filter(due_at__isnull=False)
+    return timed.order_by("due_at").values_list("due_at", flat=True)
 
 
 def only_if_due(settle: Callable[[Lock, Row], None]) -> Callable[[Lock, Row], None]:

@@ -21,6 +21,7 @@ USUAL_SPEED, TOP_SPEED = 3, 20
 WANDER_METERS = 10
 MOMENT = timedelta(seconds=5)
 TRAIL_LENGTH = 16
+LONGEST_DEGREE_METERS = 112_000
 
 
 class Sighting(NamedTuple):
@@ -76,7 +77,10 @@ def agree(earlier: Sighting, later: Sighting, speed: float = TOP_SPEED) -> bool:
     seconds = max((later.at - earlier.at).total_seconds(), 0)
     # A poorer fix buys itself no more room.
     error = earlier.fix.accuracy + min(earlier.fix.accuracy, later.fix.accuracy)
-    return _apart(earlier, later) <= WANDER_METERS + error + speed * seconds
+    allowed, one, other = WANDER_METERS + error + speed * seconds, earlier.fix, later.fix
+    # Most steps are so short that they need no measuring.
+    degrees = abs(one.latitude - other.latitude) + abs(one.longitude - other.longitude)
+    return degrees * LONGEST_DEGREE_METERS <= allowed or _apart(earlier, later) <= allowed
 
 
 def is_outside(meters_outside: float, fix: Fix) -> bool:

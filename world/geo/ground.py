@@ -124,6 +124,9 @@ class Ground:
         return self.plane.place(x, y)
 
 
+ANYWHERE = Ground()
+
+
 def _uniform_in(region: BaseGeometry, plane: Plane, rng: Random) -> Place | None:
     if not region.area:
         return None

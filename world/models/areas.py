@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from shapely.geometry import shape
 
 from world.db.compiled import compiled
-from world.geo.ground import Ground, Plane, first_corner, middle_of
+from world.geo.ground import ANYWHERE, Ground, Plane, first_corner, middle_of
 from world.models.games import Game
 from world.models.purposes import SetUp
 
@@ -80,7 +80,8 @@ class Area(models.Model):
 
 def ground_of(game_id: int) -> Ground:
     """Under the lock, read it through `lock.recall`."""
-    return ground_from(_areas(game_id))
+    areas = _areas(game_id)
+    return ground_from(areas) if areas else ANYWHERE
 
 
 @compiled

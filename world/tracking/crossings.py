@@ -11,15 +11,17 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from world.db.compiled import compiled
 from world.engine.batches import long_work
 from world.engine.lock import Lock, locked
 from world.engine.systems import System, declared
 from world.geo.belief import TRAIL_LENGTH, Sighting, Track
 from world.geo.fences import Fence, Inside, Terrain, Watch
-from world.models import Game, JudgedTime, Player
+from world.models import Event, Game, JudgedTime, Player
+from world.models.stays import Stay
 from world.tracking import positions
 
 logger = logging.getLogger(__name__)
@@ -46,7 +48,7 @@ def follow_fixes() -> None:
     with _guard:
         batch = dict(_waiting)
         _waiting.clear()
-    for game in Game.objects.filter(pk__in=batch) if batch else ():
+    for game in _games(list(batch)) if batch else ():
         for watch in _watches():
             try:
                 if isinstance(watch, Watch):
@@ -86,14 +88,14 @@ def _watches() -> dict[Watch | Terrain, System]:
 def _follow(watch: Watch, game: Game, tracks: dict[UUID, list[Track]]) -> None:
     if not watch.is_on(game, timezone.now()):
         return
-    fences, stays = fences_of(watch, game), _stays(watch, Q(player__game=game))
+    fences, stays = fences_of(watch, game), _by_player(_stays_in(watch.stays, game.pk))
     if not (fences or stays):
         return
     for player_id, own in tracks.items():
         for track in own:
             if any(_crossed(fences, stays[player_id], track)):
                 _cross(watch, game.pk, player_id, track)
-                stays[player_id] = _stays(watch, Q(player=player_id))[player_id]
+                stays[player_id] = _by_player(_stays_of(watch.stays, player_id))[player_id]
     inside = [
         Inside(player_id, fences[key], own[-1].believed)
         for player_id, own in tracks.items()
@@ -132,7 +134,7 @@ def cross(lock: Lock, watch: Watch, player: Player, track: Track, stays: dict[st
 
 
 def stays_of(watch: Watch, player: Player) -> dict[str, datetime]:
-    return _stays(watch, Q(player=player))[player.pk]
+    return _by_player(_stays_of(watch.stays, player.pk))[player.pk]
 
 
 def _crossed(fences: Fences, inside: dict[str, datetime], track: Track) -> tuple[list[Fence], list[str]]:
@@ -142,11 +144,19 @@ def _crossed(fences: Fences, inside: dict[str, datetime], track: Track) -> tuple
     )
 
 
-def _stays(watch: Watch, whose: Q) -> dict[UUID, dict[str, datetime]]:
+@compiled
+def _stays_in(model: type[Stay], game_id: int) -> QuerySet[Stay, Any]:
+    return model._default_manager.filter(player__game_id=game_id).values_list("player", "fence", "since")
+
+
+@compiled
+def _stays_of(model: type[Stay], player_id: UUID) -> QuerySet[Stay, Any]:
+    return model._default_manager.filter(player_id=player_id).values_list("player", "fence", "since")
+
+
+def _by_player(rows: list[tuple[UUID, str, datetime]]) -> dict[UUID, dict[str, datetime]]:
     stays: dict[UUID, dict[str, datetime]] = defaultdict(dict)
-    for player_id, key, since in watch.stays._default_manager.filter(whose).values_list(
-        "player", "fence", "since"
-    ):
+    for player_id, key, since in rows:
         stays[player_id][key] = since
     return stays
 
@@ -173,5 +183,15 @@ def _may_have_changed(watch: Watch | Terrain, game: Game, number: int) -> bool:
         # Nothing says which events are its own.
         return True
     subjects = {"game", "area", "import", *own, *watch.subjects}
-    about = Q(*(Q(kind__startswith=f"{subject}.") for subject in subjects), _connector=Q.OR)
-    return game.events.filter(about, number__gt=number).exists()
+    return any(kind.partition(".")[0] in subjects for kind in _kinds_after(game.pk, number))
+
+
+@compiled
+def _kinds_after(game_id: int, number: int) -> QuerySet[Event, str]:
+    later = Event.objects.filter(game_id=game_id, number__gt=number)
+    return later.order_by().values_list("kind", flat=True).distinct()
+
+
+@compiled
+def _games(ids: list[int]) -> QuerySet[Game]:
+    return Game.objects.filter(pk__in=ids)

@@ -11,12 +11,13 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from world.db import bulk
+from world.db.compiled import compiled
 from world.db.transactions import write_transaction
-from world.geo.belief import TOP_SPEED, Sighting, Track, agree, weigh
+from world.geo.belief import LONGEST_DEGREE_METERS, TOP_SPEED, Sighting, Track, agree, weigh
 from world.geo.fixes import Fix
 from world.geo.geometry import distance
 from world.models import Game, Jump, LastPosition, Player
@@ -24,7 +25,7 @@ from world.models import Game, Jump, LastPosition, Player
 # What GPS may be off by, for several fixes in a row, without saying so.
 JUMP_ALLOWANCE_METERS = 100
 # In degrees, and anywhere less than the allowance: such a move needs no measuring.
-STEP = JUMP_ALLOWANCE_METERS / 112_000
+STEP = JUMP_ALLOWANCE_METERS / LONGEST_DEGREE_METERS
 # For so long, a believed fix can stand in for a stray one.
 STANDS_IN_FOR = timedelta(seconds=10)
 # How long a phone may take to hear that practice is over.
@@ -82,7 +83,13 @@ def report_request(player: Player, fix: Fix) -> Sighting | None:
     in_doubt = known is None or not _would_believe(known.track, fix)
     if in_doubt and (known := _caught_up(player.pk)):
         in_doubt = not _would_believe(known.track, fix)
-    return report(player.game_id, player.pk, fix, practice=bool(known) and in_doubt and player.game.practice)
+    is_trusted = bool(known) and in_doubt and any(_practice(player.game_id))
+    return report(player.game_id, player.pk, fix, practice=is_trusted)
+
+
+@compiled
+def _practice(game_id: int) -> QuerySet[Game, bool]:
+    return Game.objects.filter(pk=game_id).values_list("practice", flat=True)
 
 
 @contextmanager
@@ -145,7 +152,7 @@ def last_sightings(player_ids: list[UUID]) -> dict[UUID, Sighting]:
     """Where each player's own view is from."""
     # Memory first: a fix that leaves it meanwhile is then found in the table.
     found = {player_id: known.track.latest for player_id in player_ids if (known := _unsaved.get(player_id))}
-    for row in LastPosition.objects.filter(player_id__in=player_ids):
+    for row in _saved_for(player_ids):
         latest = _track_in(row).latest
         if row.player_id not in found or found[row.player_id].at < latest.at:
             found[row.player_id] = latest
@@ -166,8 +173,7 @@ def save_batch(only: Collection[UUID] | None = None) -> None:
     if not batch:
         return
     with write_transaction():
-        games = Game.objects.filter(pk__in={known.game_id for known in batch.values()}, ended_at=None)
-        playing = set(games.values_list("pk", flat=True))
+        playing = set(_not_ended(list({known.game_id for known in batch.values()})))
         # In order, so that two processes cannot deadlock.
         in_order = sorted(batch.items(), key=lambda pair: pair[0].int)
         bulk.replace_all(
@@ -175,20 +181,30 @@ def save_batch(only: Collection[UUID] | None = None) -> None:
         )
         # Foreign keys are checked at the commit. This is far cheaper than reading who is still here.
         LastPosition.objects.exclude(Exists(Player.objects.filter(pk=OuterRef("player_id")))).delete()
-        # In practice mode, jumping is how players move.
-        serious = Player.objects.filter(pk__in=jumps, game__practice=False, game__ended_at=None)
-        # So is going back to GPS as practice ends.
-        bulk.insert_all(
-            [
-                jump
-                for player_id, reset_at in serious.values_list("pk", "game__reset_at")
-                if (jump := jumps[player_id]) and not (reset_at and _began_before(jump, reset_at + SETTLING))
-            ]
-        )
+        if jumps:
+            _save_jumps(jumps)
     with _guard:
         for player_id, saved in batch.items():
             if _unsaved.get(player_id) is saved:
                 _saved[player_id] = _unsaved.pop(player_id)
+
+
+def _save_jumps(jumps: dict[UUID, Jump]) -> None:
+    # In practice mode, jumping is how players move.
+    serious = Player.objects.filter(pk__in=jumps, game__practice=False, game__ended_at=None)
+    # So is going back to GPS as practice ends.
+    bulk.insert_all(
+        [
+            jump
+            for player_id, reset_at in serious.values_list("pk", "game__reset_at")
+            if (jump := jumps[player_id]) and not (reset_at and _began_before(jump, reset_at + SETTLING))
+        ]
+    )
+
+
+@compiled
+def _not_ended(ids: list[int]) -> QuerySet[Game, int]:
+    return Game.objects.filter(pk__in=ids, ended_at=None).values_list("pk", flat=True)
 
 
 def forget(player_ids: Iterable[UUID]) -> None:
@@ -208,13 +224,18 @@ def _would_believe(track: Track, fix: Fix) -> bool:
 
 
 def _caught_up(player_id: UUID) -> _Known | None:
-    row = LastPosition.objects.filter(player_id=player_id).select_related("player").first()
+    row = next(iter(_saved_for([player_id])), None)
     with _guard:
         known = _in_memory(player_id)
         if row and (track := _track_in(row)) and (known is None or known.track.latest.at < track.latest.at):
             _unsaved.pop(player_id, None)
-            known = _saved[player_id] = _Known(row.player.game_id, track, track.believed)
+            known = _saved[player_id] = _Known(vars(row)["game_id"], track, track.believed)
         return known
+
+
+@compiled
+def _saved_for(player_ids: list[UUID]) -> QuerySet[LastPosition]:
+    return LastPosition.objects.filter(player__pk__in=player_ids).annotate(game_id=F("player__game_id"))
 
 
 def _began_before(jump: Jump, moment: datetime) -> bool:
