@@ -1,29 +1,33 @@
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
 from typing import Any, TypeVar
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
+
+from game.live.pools import Pool
 
 Result = TypeVar("Result")
 
+# PostgreSQL's threads spend their time waiting for it, so there they all run at once.
+PATIENCE_SECONDS = 0.025 if connection.vendor == "sqlite" else 0
+
 # Channels' own helper has one thread for all sockets. These are separate so that neither
 # a wave of sign-ins nor a writer waiting for the lock can hold up the maps.
-HUBS = ThreadPoolExecutor(2, "hub")
-SIGN_INS = ThreadPoolExecutor(2, "sign-in")
-TASKS = ThreadPoolExecutor(8, "task")
-REQUESTS = ThreadPoolExecutor(12, "request")
+HUBS = Pool(2, "hub", PATIENCE_SECONDS)
+SIGN_INS = Pool(2, "sign-in", PATIENCE_SECONDS)
+TASKS = Pool(8, "task", PATIENCE_SECONDS)
+REQUESTS = Pool(12, "request", PATIENCE_SECONDS)
 
 
-async def in_thread(pool: ThreadPoolExecutor, work: Callable[..., Result], *args: Any) -> Result:
+async def in_thread(pool: Pool, work: Callable[..., Result], *args: Any) -> Result:
     def run() -> Result:
         try:
             return work(*args)
         finally:
             close_old_connections()
 
-    return await asyncio.get_running_loop().run_in_executor(pool, run)
+    return await pool.run(run)
 
 
 _running: set[asyncio.Task[None]] = set()
