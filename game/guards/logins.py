@@ -6,10 +6,10 @@ from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 
 from game.guards.middleware import View
 from world.access.links import client_address
+from world.sessions.crew_sessions import LOGIN
 from world.sessions.guessing import GuessLimit, TooManyGuesses
 
 BY_NAME_AND_ADDRESS = GuessLimit("login name", misses=10, window=timedelta(minutes=5))
@@ -18,7 +18,7 @@ BY_ADDRESS = GuessLimit("login address", misses=100, window=timedelta(minutes=5)
 
 def limit_logins(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.method != "POST" or request.path != reverse("admin:login"):
+        if request.method != "POST" or request.path_info != LOGIN:
             return get_response(request)
         guessers = _guessers(request)
         try:

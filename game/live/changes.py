@@ -1,6 +1,8 @@
 """What has happened in a game since a hub last looked."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import QuerySet
 
@@ -37,7 +39,15 @@ class Changes:
         return self.game.last_event_number
 
     def ids_of(self, subject: str) -> set[str]:
-        return {event.subject_id for event in self.events if event.subject == subject and event.subject_id}
+        return set(self._ids.get(subject, ()))
+
+    @cached_property
+    def _ids(self) -> dict[str, list[str]]:
+        ids = defaultdict(list)
+        for event in self.events:
+            if event.subject_id:
+                ids[event.subject].append(event.subject_id)
+        return ids
 
 
 def read_changes(game_id: int, cursor: int | None) -> Changes:

@@ -97,7 +97,8 @@ class Hub:
                 await self._step()
                 await asyncio.sleep(max(rested_at - time.monotonic(), 0))
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self.wake.wait(), LOOK_EVERY_SECONDS - BATCH_SECONDS)
+                    async with asyncio.timeout(LOOK_EVERY_SECONDS - BATCH_SECONDS):
+                        await self.wake.wait()
         finally:
             del hubs[self.game_id]
             listener.cancel()
@@ -159,8 +160,8 @@ class Hub:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(RESUBSCRIBE_SECONDS):
                     while True:
-                        await layer.receive(channel)
-                        self.wake.set()
+                        if not nudges.is_own(await layer.receive(channel)):
+                            self.wake.set()
         finally:
             await layer.group_discard(group, channel)
             self.wake.set()

@@ -16,7 +16,7 @@ from game.pda.grid import Grid
 from game.pda.outbox import Outbox
 from game.pda.reading import Reading
 from game.pda.teammates import Teammates
-from game.pda.viewer import Viewer
+from game.pda.viewer import DETECTED, Viewer
 from game.pda.window import Window
 from game.pda.windows import Changes, Delivery, Windows
 from world.engine.panels import Drift, Meter
@@ -125,14 +125,16 @@ class PdaFeed:
         return f'{head[:-1]}{game},{viewer.state_json},"messages":{viewer.messages_json},{markers}}}'
 
     def _near(self, changes: Changes) -> set[Viewer]:
-        spots = {
-            (one.vector, one.sight_meters or DETECTOR_METERS)
-            for change in changes.values()
-            for one in change
-            if one and one.vector
+        things = [one for change in changes.values() for one in change if one]
+        spots = {(one.vector, one.sight_meters) for one in things if one.vector}
+        near = {
+            viewer
+            for there, meters in spots
+            for viewer, apart in self._located.within(there, meters or DETECTOR_METERS).items()
+            # A detector that has found something shows nothing of what lies further off.
+            if meters or viewer.signal != DETECTED or apart <= viewer.detection_meters
         }
-        near = {viewer for there, meters in spots for viewer in self._located.within(there, meters)}
-        if any(one and one.meters_from for change in changes.values() for one in change):
+        if any(one.meters_from for one in things):
             near.update(viewer for viewer in self.viewers.values() if viewer.detector.anomaly_meters)
         return near
 

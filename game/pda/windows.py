@@ -105,15 +105,15 @@ def _tell_from_afar(
     for window in windows:
         sight = window.sight
         audience = (sight.team, sight.wanted, sight.range, window.partial)
-        if audience not in worked_out:
+        if (known := worked_out.get(audience)) is None:
             texts = {
                 key: ",".join(messages)
                 for key, (old, new) in changes.items()
                 if (messages := window.change(sight.from_afar(old), sight.from_afar(new), new))
             }
             # Joined as they will be in the frame, so that a thousand windows share one string.
-            worked_out[audience] = texts, ",".join(texts.values())
-        texts, joined = worked_out[audience]
+            known = worked_out[audience] = texts, ",".join(texts.values())
+        texts, joined = known
         if window in own:
             delivery[window] += [text for key, text in texts.items() if key not in own[window]]
         elif joined:

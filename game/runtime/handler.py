@@ -4,7 +4,7 @@ from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler, get_script_prefix
 from django.http import FileResponse
-from django.urls import set_script_prefix
+from django.urls import ResolverMatch, set_script_prefix
 
 from game.live import threads
 
@@ -18,6 +18,15 @@ class PooledHandler(ASGIHandler):
 
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
+        self._fixed_routes: dict[str, ResolverMatch] = {}
+
+    def resolve_request(self, request: Any) -> ResolverMatch:
+        """Django tries hundreds of patterns in turn. A route with no parameters need be found only once."""
+        match = self._fixed_routes.get(request.path_info) or super().resolve_request(request)
+        if match.route == request.path_info[1:] and not match.kwargs:
+            self._fixed_routes[request.path_info] = match
+        request.resolver_match = match
+        return match
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         try:

@@ -93,3 +93,24 @@ def test_frames_stay_in_order_when_the_socket_is_full(line):
     write("straight again")
     assert line.reactor.getWriters() == []
     line.expect(frame_of(texts[-1]))
+
+
+@pytest.mark.parametrize("cut", [None, 1, 7])
+def test_what_a_phone_says_is_heard_however_it_is_framed_and_cut(line, cut):
+    protocol, heard = line.protocol, []
+    protocol.inside_message, protocol.current_frame, protocol.muted = False, None, False
+    protocol.listen(heard.append)
+    texts = ["", "x", "é", *("y" * size for size in (119, 120, 125, 126, 127, 500, 501))]
+    frames = [Frame(Opcode.TEXT, text.encode()).serialize(mask=True) for text in texts]
+    # Its bytes from the eighth on are a frame of their own, unless one knows what came before.
+    inner = b"\x81\x81" + bytes(4) + b"z"
+    frames += [
+        Frame(Opcode.TEXT, b"in ", fin=False).serialize(mask=True),
+        Frame(Opcode.CONT, b"parts").serialize(mask=True),
+        frames[1] + frames[1],
+        b"\x82\x88" + bytes(5) + inner,
+    ]
+    for frame in frames:
+        for piece in filter(None, (frame[:cut], frame[cut:] if cut else b"")):
+            protocol.dataReceived(piece)
+    assert heard == [*texts, "in parts", "x", "x", b"\0" + inner]
