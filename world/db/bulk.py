@@ -77,7 +77,7 @@ def saving_changes(rows: Sequence[models.Model]) -> Iterator[None]:
     """Afterwards writes the fields that the block gave another value. It must not change one in place."""
     pairs = [(vars(row).copy(), vars(row)) for row in rows]
     yield
-    names = {name for old, new in pairs for name, value in old.items() if new.get(name, value) != value}
+    names = {name for old, new in pairs for name in new if name not in old or old[name] != new[name]}
     if names and (changed := [one for one in rows[0]._meta.concrete_fields if one.attname in names]):
         save_all(rows, changed)
 
