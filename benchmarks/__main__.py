@@ -17,6 +17,7 @@ RUNS = (
     "place_import",
     "console",
     "admin_walk",
+    "first_load",
     "pda_budget",
     "rehearsal",
     "faults",

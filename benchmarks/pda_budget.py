@@ -1,16 +1,13 @@
-"""What the PDA costs a phone: its first load, and an hour of a busy game, also with 200 players in teams."""
+"""What the PDA costs a phone in an hour of a busy game, also with 200 players in teams."""
 
-import contextlib
-import socket
 import tempfile
-import threading
 import time
 from pathlib import Path
 from random import Random
 
+from benchmarks.slow_link import Link
 from tests.support.browser import Chromium
 from tests.support.server import GameMaster, Player, Server
-from tests.support.services import HOST
 from world.geo.geometry import Place, travel
 
 SPAWNS = 200
@@ -19,29 +16,6 @@ PICKUPS_AN_HOUR = 400
 SECONDS = 90
 WALKING_SPEED = 1.3
 PLAYERS, TEAMS = 200, 4
-
-
-class CountingProxy:
-    """Counts the bytes of both directions above TCP, headers and WebSocket framing included."""
-
-    def __init__(self, port: int) -> None:
-        self.total, self._target = 0, port
-        self._listener = socket.create_server((HOST, 0))
-        self.port = self._listener.getsockname()[1]
-        threading.Thread(target=self._accept, daemon=True).start()
-
-    def _accept(self) -> None:
-        while True:
-            near, far = self._listener.accept()[0], socket.create_connection((HOST, self._target))
-            for ends in ((near, far), (far, near)):
-                threading.Thread(target=self._pump, args=ends, daemon=True).start()
-
-    def _pump(self, source: socket.socket, sink: socket.socket) -> None:
-        with contextlib.suppress(OSError):
-            while chunk := source.recv(65536):
-                self.total += len(chunk)
-                sink.sendall(chunk)
-            sink.shutdown(socket.SHUT_WR)
 
 
 class Crowd:
@@ -73,16 +47,15 @@ def measure(in_teams: bool) -> None:
         gm = server.new_game(holdSeconds=0, inventorySlots=500)
         places = [travel(center, rng.uniform(0, 360), 700 * rng.random() ** 0.5) for _ in range(SPAWNS)]
         artifacts = [gm.spawn(respawnEnabled=True, **place._asdict()) for place in places]
-        other, proxy, chromium = gm.new_player("Other"), CountingProxy(server.port), Chromium()
+        other, proxy, chromium = gm.new_player("Other"), Link(server.port), Chromium()
         crowd = Crowd(gm, places) if in_teams else None
         try:
             invitation = gm.post("players", {"name": "Strelok", "teamId": crowd.teams[0] if crowd else None})
             link = invitation["joinUrl"].replace(str(server.port), str(proxy.port), 1)
             phone = chromium.phone(link, center._asdict())
             phone.open("more").get_by_text("✓ Ready for no signal").wait_for()
-            print(f"first load, with the offline copy and {SPAWNS} markers: {proxy.total / 1000:.0f} KB")
             phone.open("map")
-            proxy.total, started = 0, time.monotonic()
+            before, started = proxy.total, time.monotonic()
             for second in range(SECONDS):
                 if crowd:
                     crowd.walk(second)
@@ -97,7 +70,8 @@ def measure(in_teams: bool) -> None:
                     phone.page.wait_for_timeout(100)
                     gm.post(f"artifacts/{artifact['id']}/respawn")
                 phone.page.wait_for_timeout(max(started + second + 1 - time.monotonic(), 0) * 1000)
-            print(f"an hour, scaled up from {SECONDS} s: {proxy.total * 3600 / SECONDS / 1000:.0f} KB")
+            hourly = (proxy.total - before) * 3600 / SECONDS
+            print(f"an hour, scaled up from {SECONDS} s: {hourly / 1000:.0f} KB")
             print(f"teammates on its map: {phone.page.locator('.teammate').count()}")
         finally:
             chromium.close()
