@@ -31,7 +31,13 @@ export default [
     files: SCRIPTS,
     languageOptions: {
       ecmaVersion: 2022,
-      globals: { ...globals.browser, L: "readonly", gettext: "readonly", ngettext: "readonly" },
+      globals: {
+        ...globals.browser,
+        L: "readonly",
+        gettext: "readonly",
+        ngettext: "readonly",
+        BUNDLED: "readonly",
+      },
     },
     plugins: { es, imports },
     settings: { "import-x/resolver-next": [{ interfaceVersion: 3, name: "static", resolve }] },

@@ -19,20 +19,11 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 # The game
 
 # A system is an installed app that has a module `system`.
-SYSTEM_APPS = environment.system_apps(
-    [
-        "artifacts",
-        "spawns",
-        "collectibles",
-        "alerts",
-        "tags",
-        "landmarks",
-        "traders",
-        "hazards",
-        "control_points",
-        "trackers",
-    ]
-)
+BUILT_IN_SYSTEMS = [
+    *("artifacts", "spawns", "collectibles", "alerts", "tags"),
+    *("landmarks", "traders", "hazards", "control_points", "trackers"),
+]
+SYSTEM_APPS = environment.system_apps(BUILT_IN_SYSTEMS)
 
 # The limits are also database constraints: changing one needs a migration.
 ARTIFACT_RESPAWN_DEFAULTS = {

@@ -19,6 +19,7 @@ urlpatterns = [
     path("crew/<str:token>/", joining.join, name="crew-join"),
     path("crew/", joining.join_by_code, name="crew-join-by-code"),
     path("pda/", pda_views.pda, name="pda"),
+    path("pda/code/<str:version>/<path:name>", offline.code, name="pda-code"),
     path("pda/worker.js", offline.service_worker),
     path("pda/manifest.webmanifest", offline.manifest, name="pda-manifest"),
     path("pda/messages.js", offline.messages, name="pda-messages"),

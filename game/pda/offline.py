@@ -1,62 +1,58 @@
-"""What makes the PDA installable and lets it open with no network."""
+"""Serves the PDA's code, and what makes it installable and lets it open with no network."""
 
-import hashlib
+import re
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from django.apps import AppConfig, apps
 from django.contrib.staticfiles import finders
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.template.loader import get_template
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from django.views.i18n import JavaScriptCatalog
 
-from world.engine import systems
+from game.pda.bundle import APP, BESIDE, STYLESHEET, bundle, translated_apps
 from world.engine.things import encode
 from world.models import Game
-from world.surfaces.assets import with_imports
+from world.surfaces.assets import source_of
 from world.surfaces.manifest import web_manifest
-from world.surfaces.pda import SLOTS, Pda, gathered, parts_with, true_fields
+from world.surfaces.pda import SLOTS, Pda, gathered, parts_with, pda_parts, true_fields
 
-BORROWED = ("leaflet/leaflet.js", "leaflet/leaflet.css", "world/field-map.css")
-
-
-def shell_files(parts: Sequence[Pda] | None = None) -> list[str]:
-    """With these of the systems' parts, or else with all."""
-    roots = [Path(app.path, "static") for app in apps.get_app_configs()]
-    own = sorted(
-        file.relative_to(root).as_posix()
-        for root in roots
-        for file in (root / "pda").rglob("*")
-        if file.suffix in (".js", ".css", ".svg") and file.parent.name != "worker"
-    )
-    modules = with_imports([*(name for name in own if name.endswith(".js")), *gathered("scripts", parts)])
-    others = [*gathered("styles", parts), *gathered("files", parts)]
-    return list(dict.fromkeys([*BORROWED, *own, *modules, *others]))
+FOR_EVER = "max-age=31536000, immutable"
+# Not from `mimetypes`, which on Windows reads what any program has written into the registry.
+SCRIPT, KINDS = "text/javascript", {"css": "text/css; charset=utf-8", "svg": "image/svg+xml"}
 
 
-def _urls(parts: Sequence[Pda]) -> dict[str, list[str]]:
-    return {field: [static(name) for name in gathered(field, parts)] for field in ("scripts", "styles")}
+def _to_load(parts: Sequence[Pda]) -> dict[str, list[str]]:
+    return {"scripts": gathered("scripts", parts), "styles": bundle().urls(bundle().styles_of(parts))}
 
 
-def system_urls(fields: frozenset[str] = frozenset()) -> dict[str, Any]:
-    """What to load at once where these fields of the game are true, and the parts that wait for a field."""
-    common = set(shell_files(parts_with(())))
-    optional = [
+def _to_store(parts: Sequence[Pda]) -> list[str]:
+    names = [*bundle().stored_by(gathered("scripts", parts)), *bundle().styles_of(parts)]
+    return [*bundle().urls(names), *map(static, gathered("files", parts))]
+
+
+@cache
+def _common_files() -> list[str]:
+    own = bundle().urls([*bundle().stored_by([APP]), STYLESHEET, *BESIDE])
+    return list(dict.fromkeys([*own, *_to_store(parts_with(()))]))
+
+
+@cache
+def _optional_parts() -> list[dict[str, Any]]:
+    """Those that wait for a field of the game."""
+    return [
         {
             "when": pda.when,
-            **_urls([pda]),
-            "files": [static(name) for name in pda.static_files() if name not in common],
+            **_to_load([pda]),
+            "files": [url for url in _to_store([pda]) if url not in _common_files()],
         }
-        for pda in systems.parts("pda")
+        for pda in pda_parts()
         if pda.when
     ]
-    return {**_urls(parts_with(fields)), "optional": optional}
 
 
 def page_parts(game: Game | None = None) -> dict[str, Any]:
@@ -66,46 +62,63 @@ def page_parts(game: Game | None = None) -> dict[str, Any]:
 
 @cache
 def _page_parts(fields: frozenset[str]) -> dict[str, Any]:
+    parts, root = parts_with(fields), bundle().root
     return {
+        "root": root,
         "slots": {slot: gathered(slot) for slot in SLOTS},
-        "systems": system_urls(fields),
+        "systems": {"root": root, **_to_load(parts), "optional": _optional_parts()},
         # They run one after another, but should be fetched all at once.
-        "modules": with_imports(gathered("scripts", parts_with(fields))),
+        "modules": bundle().urls(bundle().loaded_by([APP, *gathered("scripts", parts)])),
     }
 
 
-def _translated_apps() -> list[AppConfig]:
-    """Not `world`, whose catalog is that of the GMs' scripts."""
-    plugged_in = (system.app for system in systems.declared() if not system.app.name.startswith("world."))
-    return list(dict.fromkeys([apps.get_app_config("game"), *plugged_in]))
+@require_safe
+def code(request: HttpRequest, version: str, name: str) -> HttpResponse:
+    if version != bundle().version:
+        raise Http404
+    if name not in bundle().files:
+        return _undeclared(name)
+    offered = re.findall(r"\w+", request.headers.get("Accept-Encoding", ""))
+    encoding = next((one for one in ("br", "gzip") if one in offered), "")
+    headers = {"Cache-Control": FOR_EVER, "Vary": "Accept-Encoding"}
+    if encoding:
+        headers["Content-Encoding"] = encoding
+    kind = KINDS.get(name.rpartition(".")[2], SCRIPT)
+    return HttpResponse(bundle().content(name, encoding), content_type=kind, headers=headers)
+
+
+def _undeclared(name: str) -> HttpResponse:
+    """What a plug-in asks for beside its own files. A module must stay here, to share the others."""
+    if ".." in name or not finders.find(name):
+        raise Http404
+    if not name.endswith(".js"):
+        return redirect(static(name))
+    return HttpResponse(source_of(name), content_type=SCRIPT)
 
 
 def messages(request: HttpRequest) -> HttpResponseBase:
-    return JavaScriptCatalog.as_view(packages=[app.name for app in _translated_apps()])(request)
+    return JavaScriptCatalog.as_view(packages=[app.name for app in translated_apps()])(request)
 
 
 @cache
 def _worker_source() -> str:
-    """It holds a digest of all that the PDA is made of, so a browser sees any new version as a new worker."""
-    templates = ["pda/base.html", "pda/pda.html", *(name for slot in SLOTS for name in gathered(slot))]
-    files = [Path(str(finders.find(name))) for name in shell_files()]
-    files += [Path(get_template(name).origin.name) for name in templates]  # type: ignore[attr-defined]
-    for app in _translated_apps():
-        files += sorted(Path(app.path).glob("locale/*/*/djangojs.mo"))
-    version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
-    common = [static(name) for name in shell_files(parts_with(()))]
-    shell = {"version": version, "files": common, "systems": system_urls()}
-    source = Path(str(finders.find("pda/worker/worker.js"))).read_text("utf-8")
-    return f"self.SHELL = {encode(shell)};\n{source}"
+    """It names the version, so a browser sees any new version as a new worker."""
+    shell = {
+        "version": bundle().version,
+        "root": bundle().root,
+        "files": _common_files(),
+        "optional": [part["files"] for part in _optional_parts()],
+    }
+    return f"self.SHELL = {encode(shell)};\n{source_of('pda/worker/worker.js')}"
 
 
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
     if "entrance" in request.GET:
-        source = Path(str(finders.find("pda/worker/entrance.js"))).read_bytes()
-        return HttpResponse(source, content_type="text/javascript", headers={"Service-Worker-Allowed": "/"})
-    return HttpResponse(_worker_source(), content_type="text/javascript")
+        source = source_of("pda/worker/entrance.js")
+        return HttpResponse(source, content_type=SCRIPT, headers={"Service-Worker-Allowed": "/"})
+    return HttpResponse(_worker_source(), content_type=SCRIPT)
 
 
 @require_safe

@@ -1,3 +1,5 @@
+import json
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -6,12 +8,18 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_safe
 
+from game.pda.bundle import bundle
+from game.pda.cursors import NOTHING
 from game.pda.offline import page_parts
+from game.pda.snapshots import partial_snapshot
 from world.access.links import client_address
 from world.actions.joining import open_pda
 from world.models import Player
 from world.sessions import player_sessions
 from world.sessions.guessing import TooManyGuesses
+
+# A cookie for the page that a join leads to.
+JUST_JOINED = "joined"
 
 
 @require_safe
@@ -42,7 +50,11 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
 
 def _let_in(request: HttpRequest, player: Player) -> HttpResponse:
     player_sessions.sign_in(request.session, player)
-    return redirect(f"{reverse('pda')}?player={player.pk}")
+    response = redirect(f"{reverse('pda')}?player={player.pk}")
+    response.set_cookie(
+        JUST_JOINED, "1", 60, path=reverse("pda"), secure=request.is_secure(), httponly=True, samesite="Lax"
+    )
+    return response
 
 
 @require_safe
@@ -54,9 +66,18 @@ def pda(request: HttpRequest) -> HttpResponse:
         others = [str(other.pk) for other in player_sessions.players_in_session(request.session)]
         context = {"signed_out": True, "still_signed_in": others}
         return render(request, "pda/signed_out.html", context, status=401)
+    # The service worker asks for a copy to store, which must fit the code that it has.
+    copy_for = request.GET.get("copy")
+    if copy_for and copy_for != bundle().version:
+        return HttpResponse(status=409)
     open_pda(player=player)
-    return render(
-        request,
-        "pda/pda.html",
-        {"player": player, "link_digest": player.token_fingerprint, **page_parts(player.game)},
-    )
+    context = {"player": player, "link_digest": player.token_fingerprint, **page_parts(player.game)}
+    if copy_for:
+        return render(request, "pda/pda.html", context)
+    if JUST_JOINED in request.COOKIES:
+        # It travels while the phone waits for the scripts, and the socket need not repeat it.
+        context["snapshot"] = json.loads(partial_snapshot(player, NOTHING, None))
+    response = render(request, "pda/pda.html", context)
+    # No cache accepts this, not even by a script's hand.
+    response["Vary"] = "*"
+    return response

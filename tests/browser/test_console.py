@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import MARKUP
+from tests.support.browser import MARKUP, pda_module
 from tests.support.server import SPOT
 from tests.support.services import wait_until
 
@@ -36,7 +36,7 @@ def test_a_gm_runs_a_game_with_two_players(server, chromium):
         expect(phone.page.locator("#urgent")).to_contain_text("Stop, real injury")
         phone.let_go()
         phone.page.click("#urgent button")
-    second.page.evaluate("import('/static/world/dialog.js').then(({ ask }) => void ask({ title: 'Sure?' }))")
+    second.page.evaluate(pda_module("world/dialog.js") + ".then(({ ask }) => void ask({ title: 'Sure?' }))")
     console.get_by_role("button", name="Message all").click()
     console.locator("#dialog textarea").fill(MARKUP)
     console.get_by_role("button", name="Send").click()

@@ -101,6 +101,10 @@ def test_a_new_version_replaces_the_stored_one(chromium, tmp_path):
         server.start()
         expect(phone.page.locator("#player-xp")).to_have_css("opacity", "0.5")
         assert len([name for name in phone.page.evaluate("caches.keys()") if name.startswith("shell")]) == 1
+        server.kill()
+        phone.page.reload()
+        expect(phone.page.locator("#link-state")).to_have_text("Offline")
+        expect(phone.page.locator("#player-xp")).to_have_css("opacity", "0.5")
 
 
 def test_with_no_socket_it_polls(server, chromium):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_pda import north
-from tests.support.browser import PHONE, Phone
+from tests.support.browser import PHONE, Phone, pda_module
 from tests.support.server import SPOT
 from tests.support.services import wait_until
 
@@ -121,7 +121,7 @@ def test_notices_queue_and_a_loss_stays(server, chromium):
     page.reload()
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 60)
     page.evaluate(
-        "import('/static/pda/screen/notices.js').then((it) => [...'abcd'].map((one) => it.showNews(one)))"
+        pda_module("pda/screen/notices.js") + ".then((it) => [...'abcd'].map((one) => it.showNews(one)))"
     )
     for shown in (["a", "b"], ["c", "d"], []):
         expect(phone.notices.locator("> p")).to_have_text(shown)

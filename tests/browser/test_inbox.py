@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import MARKUP, PHONE
+from tests.support.browser import MARKUP, PHONE, pda_module
 from tests.support.server import SPOT
 from tests.support.services import wait_until
 
@@ -51,7 +51,7 @@ def test_an_urgent_message_covers_all_and_the_gm_sees_who_has_read_it(server, ch
     expect(receipts.locator("li", has_text="Strelok")).to_contain_text("ago")
     receipts.get_by_role("button", name="Strelok").click()
     expect(console.locator("#details")).to_contain_text("Strelok")
-    page.evaluate("import('/static/world/dialog.js').then(({ ask }) => void ask({ title: 'Sure?' }))")
+    page.evaluate(pda_module("world/dialog.js") + ".then(({ ask }) => void ask({ title: 'Sure?' }))")
     page.keyboard.press("Escape")
     page.click("#urgent button")
     expect(page.locator("#urgent")).to_be_hidden()

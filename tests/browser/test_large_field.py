@@ -5,11 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, Phone
+from tests.support.browser import PHONE, Phone, pda_module
 from tests.support.server import SPOT
 
 ROWS, COLUMNS = 42, 20
-HELD = "import('/static/pda/state.js').then(({ state }) => state.markers.size)"
+HELD = pda_module("pda/state.js") + ".then(({ state }) => state.markers.size)"
 
 
 def at(row, column):

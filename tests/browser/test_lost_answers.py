@@ -65,6 +65,8 @@ def test_a_winner_is_never_told_that_they_failed(server, chromium, tmp_path):
     expect(phone.notices).to_contain_text("Red Mushroom is in your bag.")
     expect(page.locator("#bag-count")).to_have_text("1/20")
     expect(page.locator("#player-xp")).to_have_text("14 XP")
+    # The socket may have told all this before the repeat is answered.
+    page.unroute_all(behavior="ignoreErrors")
 
 
 def test_the_console_sends_a_message_once(server, chromium):

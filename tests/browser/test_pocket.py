@@ -30,10 +30,11 @@ def in_minutes(minutes):
 
 def slide(page, share, on="#pocket"):
     track = page.locator(f"{on} .slider").bounding_box()
-    left, middle = track["x"] + 32, track["y"] + 32
+    knob = track["height"] - 4
+    left, middle = track["x"] + knob / 2, track["y"] + knob / 2
     page.mouse.move(left, middle)
     page.mouse.down()
-    page.mouse.move(left + share * (track["width"] - 64), middle, steps=4)
+    page.mouse.move(left + share * (track["width"] - knob), middle, steps=4)
     page.mouse.up()
 
 
@@ -106,7 +107,10 @@ def test_pocket_mode_ignores_touches_and_lets_through_what_matters(server, chrom
     for y in range(100, 800, 70):
         page.touchscreen.tap(55, y)
     slide(page, 0.6), page.keyboard.press("Escape"), page.go_back()
-    page.click("#sos"), page.click("#sos-close")
+    for x in range(160, 390, 30):
+        page.touchscreen.tap(x, 26)
+    expect(page.locator("#sos-screen")).to_be_hidden()
+    slide(page, 1, "#sos-slider"), page.click("#sos-close")
     expect(pocket).to_contain_text("Back to base")
 
     console = chromium.admin(server, gm.slug)
@@ -117,6 +121,7 @@ def test_pocket_mode_ignores_touches_and_lets_through_what_matters(server, chrom
     console.locator("#dialog").get_by_role("button", name="Cease fire").click()
     expect(page.locator("#cease-fire .slider")).to_be_visible()
     expect(page.locator("#cease-fire > .button")).to_be_hidden()
+    slide(page, 1, "#sos-slider"), page.click("#sos-close")
     slide(page, 1, "#cease-fire")
     expect(page.locator("#cease-fire")).to_be_hidden()
     expect(pocket.locator(".cease-fire-band")).to_be_visible()

@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.browser import MARKUP
+from tests.support.browser import MARKUP, pda_module
 from tests.support.server import SPOT
 from tests.support.services import wait_until
 
@@ -85,7 +85,7 @@ def test_the_pda_subscribes_anew_for_a_new_key(server, chromium):
     with page.expect_response("**/push/subscribe"):
         page.click("#push")
     wait_until(
-        lambda: page.evaluate("import('/static/pda/device/push.js').then((push) => push.isPushOn())"), "on"
+        lambda: page.evaluate(pda_module("pda/device/push.js") + ".then((push) => push.isPushOn())"), "on"
     )
     pushes.key = "BB-_"
     with page.expect_response("**/push/subscribe"):

@@ -2,14 +2,17 @@
 
 from playwright.sync_api import expect
 
+from tests.support.browser import pda_module
 from tests.support.server import SPOT
 
 SMALL = {"viewport": {"width": 360, "height": 640}}
 COUNT_GPS = "navigator.geolocation.watchPosition = () => { window.askedForGps = true; }"
-ADD_TABS = """async () => {
-  const { addTab } = await import("/static/pda/toolkit.js");
+ADD_TABS = (
+    pda_module("pda/toolkit.js")
+    + """.then(({ addTab }) => {
   for (const name of ["radio", "notes"]) addTab(name, name, "M4 4h16");
-}"""
+})"""
+)
 HALF_IS_MAP = "() => document.getElementById('map').offsetHeight >= innerHeight / 2"
 DOT_IS_FREE = """() => {
   const { x, y, width, height } = document.querySelector(".self").getBoundingClientRect();
@@ -25,10 +28,12 @@ def test_a_tag_trail_shows_only_what_it_uses_until_it_gets_more(server, chromium
     page.goto(gm.new_player().join_url)
     expect(page.locator("#scan")).to_be_visible()
     expect(page.locator(".tabs button:visible")).to_have_text(["Map", "More"])
+    expect(page.locator("#tag-trail")).to_be_visible()
     expect(page.locator("#hold:visible, #gps-state:visible, #banners p")).to_have_count(0)
     assert not page.evaluate("window.askedForGps")
     gm.spawn()
     expect(page.locator("#hold:visible, #gps-state:visible, [data-tab=bag]:visible")).to_have_count(3)
+    expect(page.locator("#tag-trail")).to_be_hidden()
     assert page.evaluate("window.askedForGps")
 
 

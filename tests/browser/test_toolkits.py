@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
+from tests.support.browser import pda_module
 from tests.support.server import SPOT
 from tests.support.services import wait_until
 from world.geo.geometry import Place
 
 HERE = Place(**SPOT)
 DOCS = Path(__file__).parents[2] / "docs" / "develop" / "scripts.md"
-EXPORTS = "async (name) => Object.keys(await import(`/static/${name}`))"
 # As release 1.1.0's docs and example name them.
 RELEASED = {
     "pda/nearby.js": "offerNearest",
@@ -38,6 +38,11 @@ COLOR_OF_DOT = """async (key) => {
 }"""
 
 
+def exports(page, name):
+    module = pda_module(name) if name.startswith("pda/") else f"import('/static/{name}')"
+    return set(page.evaluate(f"{module}.then(Object.keys)"))
+
+
 def test_every_export_is_documented_and_released_names_keep_their_paths(server, chromium):
     gm = server.new_game()
     phone, console = chromium.phone(gm.new_player().join_url).page, chromium.admin(server, gm.slug)
@@ -45,10 +50,10 @@ def test_every_export_is_documented_and_released_names_keep_their_paths(server, 
     for page, module, text in ((phone, "pda", on_pda), (console, "console", on_console)):
         first_cells = " ".join(re.findall(r"^\| (`.*?) \|", both + text, re.M))
         documented = set(re.findall(r"(?:^|, |` )`(\w+)", first_cells))
-        assert set(page.evaluate(EXPORTS, f"{module}/toolkit.js")) == documented
+        assert exports(page, f"{module}/toolkit.js") == documented
     for path, names in RELEASED.items():
         page = phone if path.startswith("pda/") else console
-        assert set(names.split()) <= set(page.evaluate(EXPORTS, path)), path
+        assert set(names.split()) <= exports(page, path), path
 
 
 def test_a_row_is_coloured_by_its_own_field_and_by_a_script(server, chromium):

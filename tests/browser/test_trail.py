@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.hazards.trail_cases import CASES, fixes_of, hazards_of
 from tests.support.areas import box
+from tests.support.browser import pda_module
 from tests.support.factories import north
 from tests.support.server import SPOT
 from tests.support.services import wait_until
@@ -61,7 +62,7 @@ def test_a_whole_story_with_no_signal(server, chromium):
     strikes_at = datetime.now(UTC) + timedelta(seconds=70)
     gm.post("emissions", {"deadly": True, "warningSeconds": 60, "at": strikes_at.isoformat()})
     page.wait_for_function(
-        "import('/static/pda/state.js').then(({ state }) => state.game.plannedEmissions?.length)"
+        pda_module("pda/state.js") + ".then(({ state }) => state.game.plannedEmissions?.length)"
     )
     lose_signal(phone)
 

@@ -1,3 +1,4 @@
+from tests.support.browser import pda_module
 from tests.support.migrated import migrated_folder
 from tests.support.server import SPOT, Server
 from tests.support.webkit import WebKit
@@ -8,8 +9,8 @@ const coords = { ...arguments[0], accuracy: 5 };
 navigator.geolocation.clearWatch = (id) => clearInterval(id);
 navigator.geolocation.watchPosition = (report) =>
   setInterval(() => report({ coords, timestamp: Date.now() }), 500);
-import("/static/pda/position/gps.js").then((position) => position.startPosition());
 """
+STAND_AT += pda_module("pda/position/gps.js") + ".then((position) => position.startPosition());"
 
 
 def test_join_find_hold_bag_and_reload_with_no_server(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from django.contrib.staticfiles import finders
 from django.test import Client
 
-from game.pda import offline
+from game.pda.bundle import bundle
 from scripts import translations
 from tests.support.services import require
 
@@ -43,7 +43,7 @@ def test_translations_keep_their_placeholders(catalog, language):
 
 
 def test_every_script_of_the_pda_is_in_the_phones_catalog():
-    scripts = {Path(finders.find(name)).resolve() for name in offline.shell_files()}
+    scripts = {Path(finders.find(name)).resolve() for name in bundle().files if name.endswith(".js")}
     for path in scripts & set(translations.sources(translations.GM_SCRIPTS)):
         assert "gettext" not in path.read_text("utf-8"), path
 

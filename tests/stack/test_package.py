@@ -52,7 +52,7 @@ def test_the_installed_command_serves_pages_and_respawns(source, tmp_path):
         for address in ("/admin/login/", player.join_url):
             page = server.http.get(address, follow_redirects=True)
             assert page.status_code == 200, server.output
-            files = re.findall(r'(?:src|href)="(/static/[^"]+)"', page.text)
+            files = re.findall(r'(?:src|href)="(/(?:static|pda/code)/[^"]+)"', page.text)
             assert files
             assert [file for file in files if not server.http.get(file).is_success] == []
         assert "Leaflet" in server.http.get("/static/leaflet/leaflet.js").text

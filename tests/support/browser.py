@@ -28,6 +28,11 @@ MARKUP = '<img src=x onerror="window.injected=1">'
 expect.set_options(timeout=PATIENCE_MS)
 
 
+def pda_module(name):
+    """A script for `evaluate` that gives the PDA's own instance of a module."""
+    return f"import(JSON.parse(document.getElementById('systems').textContent).root + '{name}')"
+
+
 class Chromium:
     def __init__(self, *, engine_only=False):
         """The engine alone takes two thirds of the CPU, but shows no notification and installs no app."""

@@ -1,8 +1,6 @@
 import json
 
-from django.templatetags.static import static
-
-from game.pda.offline import page_parts, shell_files
+from game.pda.offline import page_parts
 from world.engine import systems
 from world.models import Game, Player
 from world.surfaces.assets import with_imports
@@ -39,15 +37,11 @@ def test_imports_are_followed_in_every_form(settings, tmp_path):
     assert with_imports(["crates/a.js"]) == ["crates/a.js", "crates/b.js", "c.js", "crates/d.js"]
 
 
-def test_the_offline_shell_has_what_the_systems_import(client):
-    assert {"collectibles/plan.js", "artifacts/extraction.js", "spawns/pda.css"} <= set(shell_files())
-    assert static("collectibles/plan.js") in client.get("/pda/worker.js").text
-
-
 def test_a_part_waits_for_a_field_of_the_game(client, game, gm_api):
     def loaded():
         parts = page_parts(Game.objects.get(pk=game.pk))
-        return {name for name in parts["modules"] if name in ("traders/taking.js", "traders/shop.js")}
+        names = {url.removeprefix(parts["root"]) for url in parts["modules"]}
+        return names & {"traders/taking.js", "traders/pda.js"}
 
     assert loaded() == set()
     gm_api.configure(handovers=True)

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
@@ -12,12 +12,21 @@ from django.template.loader import get_template
 RELATIVE_IMPORT = re.compile(r"""^(?:import|(?:import|export|\}).*\bfrom)\s*["'](\.\.?/[^"']+)["']""", re.M)
 
 
-def with_imports(scripts: Iterable[str]) -> list[str]:
+def source_of(name: str) -> str:
+    if not (file := finders.find(name)):
+        raise FileNotFoundError(f"There is no static file {name}.")
+    return Path(file).read_text("utf-8", errors="replace")
+
+
+def _source_if_any(name: str) -> str:
+    return source_of(name) if finders.find(name) else ""
+
+
+def with_imports(scripts: Iterable[str], read: Callable[[str], str] = _source_if_any) -> list[str]:
     """These modules and all that they import, by their static names."""
     names = list(dict.fromkeys(scripts))
     for name in names:
-        file = finders.find(name)
-        for target in RELATIVE_IMPORT.findall(Path(file).read_text("utf-8")) if file else ():
+        for target in RELATIVE_IMPORT.findall(read(name)):
             imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), target))
             if imported not in names and not imported.startswith("../"):
                 names.append(imported)

@@ -1,4 +1,4 @@
-// The SOS button and its screen. Calling takes two taps, far apart, which a pocket is unlikely to make.
+// The SOS button and its screen. Calling takes two taps, far apart. In pocket mode the first is a slide.
 import {
   addBanner,
   askForGps,
@@ -13,6 +13,7 @@ import {
   pressingMessages,
   setLayer,
   setUnfinished,
+  slider,
   watch,
 } from "../pda/toolkit.js";
 import { accuracyText, coordinates, phoneLinks, placeText } from "./by-phone.js";
@@ -32,6 +33,11 @@ const button = (id, style, label, onclick) =>
   h("button", { type: "button", id, class: style, onclick }, label);
 
 const opener = button("sos", "", gettext("SOS"), () => setShown(true));
+const pocketOpener = h(
+  "div",
+  { id: "sos-slider", "data-above-layers": true },
+  slider(gettext("Slide for SOS"), () => setShown(true)),
+);
 const status = h("strong", { id: "sos-status" });
 const [detail, quote] = [h("p"), h("p", { id: "sos-words", class: "dim" })];
 const report = h("div", { class: "sos-report", role: "status" }, status, detail, quote);
@@ -224,6 +230,7 @@ function setShown(shown) {
   if (shown) askForGps();
   opener.classList.toggle("covered", shown);
   opener.tabIndex = shown ? -1 : 0;
+  pocketOpener.hidden = shown;
   setLayer(layer, shown);
   touchedAt = Date.now();
   if (!shown) dispatch({ type: "dismissed" });
@@ -235,7 +242,7 @@ function setShown(shown) {
 opener.setAttribute("aria-haspopup", "dialog");
 opener.toggleAttribute("data-above-layers", true);
 document.querySelector(".status-bar")?.append(opener);
-byId("pda").append(screen);
+byId("pda").append(pocketOpener, screen);
 screen.addEventListener("input", () => {
   touchedAt = Date.now();
   showPhoneLinks();

@@ -14,10 +14,13 @@ if (document.documentElement.dataset.page === "pda" && "serviceWorker" in naviga
     hadWorker = isStored();
   });
   // Two workers, because a push subscription belongs to its registration, whose scope cannot change.
-  navigator.serviceWorker
-    .register("/pda/worker.js")
-    .then(() => navigator.serviceWorker.register("/pda/worker.js?entrance", { scope: "/" }))
-    .catch(() => "The self-test tells the player.");
+  const register = () =>
+    navigator.serviceWorker
+      .register("/pda/worker.js")
+      .then(() => navigator.serviceWorker.register("/pda/worker.js?entrance", { scope: "/" }))
+      .catch(() => "The self-test tells the player.");
+  // By then the scripts are in the browser's cache, where the worker finds them.
+  addEventListener("DOMContentLoaded", register);
 }
 
 // What was scanned with no session is after the #. A redirect keeps that part, but a form does not.

@@ -1,7 +1,8 @@
-// Loads the systems' scripts. They have no script tags, because a phone may run an older app on a newer page.
+// Loads the systems' scripts. Those that every game needs are in the app's own file.
 import { h, pageData } from "../world/dom.js";
 import { recall } from "./storage/memory.js";
-import { addBanner } from "./registry.js";
+import { hearAnew } from "./connection/link.js";
+import { addBanner, registered } from "./registry.js";
 import { state, update, watch } from "./state.js";
 
 /**
@@ -13,13 +14,20 @@ import { state, update, watch } from "./state.js";
 let optional = [];
 /** @type {Set<string>} */
 const begun = new Set();
+let root = "";
 let isWhole = true;
 
+/** As on the server, an empty list is not. @param {unknown} value */
+const isTrue = (value) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+
 /** @param {Record<string, unknown> | null | undefined} game */
-const neededIn = (game) => optional.filter(({ when }) => when.some((field) => game?.[field]));
+const neededIn = (game) => optional.filter(({ when }) => when.some((field) => isTrue(game?.[field])));
 
 /** What this game needs stored, besides what every game does. */
 export const optionalFiles = () => [...new Set(neededIn(state.game).flatMap(({ files }) => files))];
+
+/** @param {string} script */
+const run = async (script) => (script in BUNDLED ? BUNDLED[script]() : import(root + script));
 
 /** @param {Part[]} parts */
 async function load(parts) {
@@ -30,7 +38,7 @@ async function load(parts) {
   const scripts = parts.flatMap((part) => part.scripts);
   for (const script of scripts) begun.add(script);
   for (const script of scripts) {
-    await import(script).catch((error) => {
+    await run(script).catch((error) => {
       isWhole = false;
       setTimeout(() => {
         throw error;
@@ -43,14 +51,17 @@ async function load(parts) {
 async function loadLate() {
   const late = neededIn(state.game).filter(({ scripts }) => scripts.some((script) => !begun.has(script)));
   if (!late.length) return;
+  const kept = registered.fields.length;
   await load(late);
+  // The last snapshot's other fields are gone.
+  if (registered.fields.length > kept) hearAnew();
   update({ lateParts: begun.size, markers: state.markers });
 }
 
 export async function loadSystems() {
-  /** @type {Part & {optional: Optional[]}} */
+  /** @type {Part & {root: string, optional: Optional[]}} */
   const list = pageData("systems");
-  optional = list.optional;
+  ({ root, optional } = list);
   addBanner(
     () => !isWhole && gettext("A part of the PDA did not load. Reload the page when you have signal."),
   );

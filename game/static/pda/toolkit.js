@@ -30,6 +30,7 @@ export { WORST_USABLE_ACCURACY, hasLeft, offset, weigh } from "./position/belief
 export { metersOutside } from "./position/boundaries.js";
 export { bearingTo, detectionRange, latLng, metersTo, nearestMarker, reach } from "./position/distances.js";
 export { askForGps, currentFix, gpsProblem, secondsSinceFix, waitForFix } from "./position/gps.js";
+export { needsGps } from "./position/need.js";
 export { reportSteadily } from "./position/reporting.js";
 export { followTrail, isTrailWaiting } from "./position/trail.js";
 export { showQr } from "./qr-dialog.js";
@@ -54,6 +55,7 @@ export { addScannable, photoOf } from "./scan-codes.js";
 export { sendFromPhoto } from "./scan/photo-queue.js";
 export { setUnfinished } from "./screen/leave-warning.js";
 export { showLoss, showNews, showNotice, showRefusal } from "./screen/notices.js";
+export { slider } from "./screen/slider.js";
 export { addStrip, wayTo } from "./screen/strip.js";
 export { addTab, showView } from "./screen/tabs.js";
 export { sinceReset, state, update, watch } from "./state.js";

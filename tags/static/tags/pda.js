@@ -7,6 +7,7 @@ import {
   byId,
   fill,
   h,
+  needsGps,
   onScan,
   photoOf,
   recall,
@@ -15,6 +16,7 @@ import {
   showRefusal,
   state,
   submit,
+  watch,
 } from "../pda/toolkit.js";
 import { checkedCode } from "./code.js";
 
@@ -23,6 +25,7 @@ import { checkedCode } from "./code.js";
 const ROUTE = "tags/claim";
 
 const clueList = h("section", { id: "clues", class: "card" });
+const trail = h("section", { id: "tag-trail", class: "sheet", tabindex: 0, hidden: true });
 
 /** Newest first. @returns {string[]} */
 const clues = () => recall("clues") ?? [];
@@ -30,6 +33,19 @@ const clues = () => recall("clues") ?? [];
 function showClues() {
   clueList.hidden = !clues().length;
   clueList.replaceChildren(h("h3", {}, gettext("Clues")), ...clues().map((text) => h("p", {}, text)));
+  trail.replaceChildren(
+    h("h2", {}, gettext("Clues")),
+    ...clues().map((text) => h("p", { class: "card clue" }, text)),
+    h("p", { class: "dim" }, gettext("Find a tag, and tap Scan. Its clue will be here.")),
+  );
+}
+
+/** A map with nothing on it gives way to the clues. */
+function coverEmptyMap() {
+  const { picture, baseMap, areas } = state.game?.map ?? {};
+  const hasMap = needsGps() || state.markers.size || picture || baseMap || areas?.length;
+  trail.hidden = Boolean(hasMap);
+  byId("map").classList.toggle("under-trail", !hasMap);
 }
 
 /** Keeps its clue, and says what it gave. @param {Find} find */
@@ -39,7 +55,7 @@ function receive({ name, xp, text }) {
   const lines = [
     name ? fill(gettext("%(name)s is in your bag."), { name }) : gettext("Tag found."),
     xp && fill(gettext("+%(xp)s XP"), { xp }),
-    text && gettext("You can read its clue under More."),
+    text && trail.hidden && gettext("You can read its clue under More."),
   ];
   return lines.filter(Boolean).join("\n");
 }
@@ -93,4 +109,7 @@ addScannable({
 });
 addGpsWish(() => (state.game?.hasTags ? false : undefined));
 byId("view-more").prepend(clueList);
+L.DomEvent.disableClickPropagation(trail).disableScrollPropagation(trail);
+byId("map").append(trail);
+watch(["game", "markers", "quests", "geiger", "lateParts"], coverEmptyMap);
 showClues();

@@ -33,6 +33,8 @@ PUBLIC = {
     "track/osmand/": 401,
     "track/owntracks": 401,
     "track/owntracks/": 401,
+    # No version has this name. tests/game/pda/test_bundle.py asks for the one that does.
+    "pda/code/<str:version>/<path:name>": 404,
     "pda/worker.js": 200,
     "pda/manifest.webmanifest": 200,
     "pda/messages.js": 200,

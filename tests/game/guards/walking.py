@@ -58,7 +58,7 @@ class Walk:
             return PATTERN_EXAMPLES[route.pattern]
         if route.name == "app_list":
             return "/admin/world/"
-        values = self.ids | {"game_id": self.game.pk, "ticket": "1", "name": "map.kml"}
+        values = self.ids | {"game_id": self.game.pk, "ticket": "1", "version": "1", "name": "map.kml"}
         holders = {
             "actor": SpawnPoint.objects.get(),
             "invite": Invitation.objects.get(),

@@ -19,7 +19,6 @@ const openScanner = () =>
   );
 
 function addButtons() {
-  document.head.append(h("link", { rel: "stylesheet", href: new URL("scan.css", import.meta.url).href }));
   const button = { type: "button", onclick: openScanner };
   const onMap = h("button", { ...button, id: "scan", class: "button primary" }, gettext("Scan"));
   addMapButton(onMap);

@@ -2,7 +2,7 @@
 // Online map tiles and the API are never touched: tile servers forbid storing ahead, and the API must be live.
 
 const worker =
-  /** @type {ServiceWorkerGlobalScope & {SHELL: {version: string, files: string[], systems: {optional: {files: string[]}[]}}}} */ (
+  /** @type {ServiceWorkerGlobalScope & {SHELL: {version: string, root: string, files: string[], optional: string[][]}}} */ (
     /** @type {unknown} */ (self)
   );
 const SHELL_CACHE = `shell-${worker.SHELL.version}`;
@@ -13,49 +13,79 @@ const PATIENCE_MS = 250;
 // For a PDA that has found itself signed out, and asks with `&live`.
 const SIGN_IN_PATIENCE_MS = 10_000;
 
+const MESSAGES = "/pda/messages.js";
 // Stored only once a page asks, since most games use few of the systems.
-const OPTIONAL = worker.SHELL.systems.optional.map(({ files }) => files);
+const OPTIONAL = worker.SHELL.optional;
 
-/** @param {string[]} urls */
+/** @param {RequestInfo} request @param {string} [cacheName] */
+const stored = (request, cacheName) => caches.match(request, { cacheName, ignoreVary: true });
+
+/** What names its version comes from the browser's own cache, with no request. @param {string[]} urls */
 async function store(urls) {
   const cache = await caches.open(SHELL_CACHE);
-  await cache.addAll([...new Set(urls)].map((url) => new Request(url, { cache: "no-cache" })));
+  const copies = await Promise.all(urls.map((url) => stored(url, SHELL_CACHE)));
+  await cache.addAll([...new Set(urls.filter((_url, index) => !copies[index]))]);
 }
 
-/** @param {string[]} urls @param {string} [cacheName] */
-const copiesOf = (urls, cacheName) =>
-  Promise.all(urls.map((url) => caches.match(url, { cacheName, ignoreVary: true })));
+/**
+ * A player's page for this version, once all that it names is stored. Null if they are signed out.
+ * @param {string | null} player
+ */
+async function pageOf(player) {
+  const page = await fetch(`/pda/?player=${player}&copy=${worker.SHELL.version}`);
+  if (page.status === 401) return null;
+  if (!page.ok) throw new Error(`The page cannot be stored: ${page.status}`);
+  const text = await page.clone().text();
+  await store(OPTIONAL.filter(([first]) => text.includes(`href="${first}"`)).flat());
+  return page;
+}
 
+/** @param {Cache} cache */
+const pagesIn = async (cache) => (await cache.keys()).filter(({ url }) => new URL(url).pathname === "/pda/");
+
+/** The stored pages name the last version's code. Their successors wait in the shell until this worker takes over. */
 async function install() {
-  const files = [...worker.SHELL.files];
-  // What the last version had stored may be needed before there is signal again.
-  for (const part of OPTIONAL) if ((await copiesOf(part)).some(Boolean)) files.push(...part);
-  await store(files);
+  await store(worker.SHELL.files);
+  const [players, shell] = [await caches.open(PLAYER_CACHE), await caches.open(SHELL_CACHE)];
+  const addresses = await pagesIn(players);
+  for (const { url } of addresses) {
+    const old = await stored(url, PLAYER_CACHE);
+    const page = old && (await pageOf(new URL(old.url).searchParams.get("player")));
+    if (page) await shell.put(url, page);
+  }
+  if (addresses.length) await players.add(MESSAGES);
   await worker.skipWaiting();
 }
 
+async function takeOver() {
+  const [players, shell] = [await caches.open(PLAYER_CACHE), await caches.open(SHELL_CACHE)];
+  for (const { url } of await pagesIn(players)) {
+    const page = await stored(url, SHELL_CACHE);
+    await (page ? players.put(url, page) : players.delete(url, { ignoreVary: true }));
+  }
+  for (const { url } of await pagesIn(shell)) await shell.delete(url, { ignoreVary: true });
+  for (const name of await caches.keys())
+    if (name.startsWith("shell-") && name !== SHELL_CACHE) await caches.delete(name);
+  await worker.clients.claim();
+}
+
+/** @param {string} player */
+async function storePage(player) {
+  const cache = await caches.open(PLAYER_CACHE);
+  const [page] = await Promise.all([pageOf(player), cache.add(MESSAGES)]);
+  if (page) for (const url of ["/pda/", `/pda/?player=${player}`]) await cache.put(url, page.clone());
+  return Boolean(page);
+}
+
 worker.addEventListener("install", (event) => event.waitUntil(install()));
+worker.addEventListener("activate", (event) => event.waitUntil(takeOver()));
 
 worker.addEventListener("message", (event) => {
   const wanted = OPTIONAL.flat().filter((url) => event.data?.store?.includes(url));
-  const storeMissing = async () => {
-    const copies = await copiesOf(wanted, SHELL_CACHE);
-    await store(wanted.filter((_url, index) => !copies[index]));
-  };
-  event.waitUntil(storeMissing().catch(() => "The page asks again when its link changes."));
+  const work = event.data?.player ? storePage(event.data.player) : store(wanted);
+  // After a failure, the page asks again when its link changes.
+  event.waitUntil(work.catch(() => false).then((isDone) => event.ports[0]?.postMessage(isDone)));
 });
-
-worker.addEventListener("activate", (event) => {
-  const dropOldShells = async () => {
-    for (const name of await caches.keys())
-      if (name.startsWith("shell-") && name !== SHELL_CACHE) await caches.delete(name);
-    await worker.clients.claim();
-  };
-  event.waitUntil(dropOldShells());
-});
-
-/** @param {RequestInfo} request @param {string} cacheName */
-const stored = (request, cacheName) => caches.match(request, { cacheName, ignoreVary: true });
 
 /** @param {Request} request */
 async function liveElseStored(request) {
@@ -75,9 +105,12 @@ worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const { origin, pathname } = new URL(request.url);
   if (request.method !== "GET" || origin !== location.origin) return;
-  if (pathname === "/pda/" || pathname === "/pda/messages.js") {
-    // What the page fetches by script is a copy to store, and must be live.
+  if (pathname === "/pda/" || pathname === MESSAGES) {
     if (request.mode === "navigate" || request.destination) event.respondWith(liveElseStored(request));
+  } else if (pathname.startsWith("/pda/code/")) {
+    // A plug-in may name one of its stored pictures relative to its script.
+    const asStatic = () => stored(pathname.replace(worker.SHELL.root, "/static/"), SHELL_CACHE);
+    event.respondWith(stored(request).then(async (copy) => copy ?? (await asStatic()) ?? fetch(request)));
   } else if (pathname.startsWith("/maps/") && request.destination === "image") {
     const cacheName = `map ${pathname.split("/", 4).join("/")}/`;
     event.respondWith(stored(request, cacheName).then((response) => response ?? fetch(request)));

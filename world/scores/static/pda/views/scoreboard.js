@@ -51,7 +51,6 @@ async function refresh() {
   );
 }
 
-document.head.append(h("link", { rel: "stylesheet", href: new URL("scoreboard.css", import.meta.url).href }));
 view.append(status, lists);
 tab.addEventListener("click", refresh);
 document.addEventListener("visibilitychange", refresh);
