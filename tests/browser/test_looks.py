@@ -84,11 +84,17 @@ def test_it_is_installable_and_shows_a_push(server, chromium):
         lambda: page.evaluate("1") and [one for one in workers if one["scopeURL"].endswith("/pda/")]
     )
     push = json.dumps({"title": "Raid", "body": "New artifact detected!", "tag": "new", "url": "/pda/"})
-    devtools.send(
-        "ServiceWorker.deliverPushMessage",
-        {"origin": server.url, "registrationId": worker["registrationId"], "data": push},
-    )
     shown = (
         "async () => (await (await navigator.serviceWorker.ready).getNotifications()).map(one => one.body)"
     )
-    assert wait_until(lambda: page.evaluate(shown)) == ["New artifact detected!"]
+
+    def push_and_look():
+        """A busy browser may drop one. They share a tag, so a repeat replaces the last."""
+        devtools.send(
+            "ServiceWorker.deliverPushMessage",
+            {"origin": server.url, "registrationId": worker["registrationId"], "data": push},
+        )
+        page.wait_for_timeout(500)
+        return page.evaluate(shown)
+
+    assert wait_until(push_and_look) == ["New artifact detected!"]
