@@ -6,7 +6,9 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks import faults
+from benchmarks.faults.aimed import AimedMatch
 from benchmarks.faults.controls.run import CONTROLS, run_control
+from benchmarks.faults.match import Match
 from benchmarks.faults.results import Outcome, Results, current_commit
 from benchmarks.faults.run import run
 
@@ -15,7 +17,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.faults", description=faults.__doc__)
     parser.add_argument("--faults", type=int, default=200, help="at least this many in a batch")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--clients", type=int, default=12, help="on each stack")
+    parser.add_argument("--clients", type=int, help="on each stack: 12, or 2 with --aimed")
+    parser.add_argument(
+        "--aimed", action="store_true", help="at deals at the counter, trails, captures, treatments and undo"
+    )
     parser.add_argument(
         "--results", type=Path, default=Path("fault-results"), help="a folder for the batches"
     )
@@ -26,6 +31,7 @@ def main() -> int:
     what.add_argument("--controls", nargs="*", choices=CONTROLS, help="run these or all; each must be caught")
     what.add_argument("--without-lock", action="store_true", help="the control for the lock, which must fail")
     options = parser.parse_args()
+    options.clients = options.clients or (2 if options.aimed else 12)
     # In a background job SIGINT is ignored, and the services could then not be stopped with it.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if options.controls is not None:
@@ -44,7 +50,7 @@ def main() -> int:
 
 def _run_batch(results: Results, seed: int, options: argparse.Namespace) -> int:
     began, commit = time.monotonic(), current_commit()
-    outcomes = run(options.faults, seed, options.clients)
+    outcomes = run(options.faults, seed, options.clients, AimedMatch if options.aimed else Match)
     results.save(seed, commit, outcomes)
     print(f"Seed {seed}, on {commit}, {time.monotonic() - began:.0f} s")
     return _report(outcomes)

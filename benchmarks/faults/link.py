@@ -28,6 +28,9 @@ class Link:
         # While set, the first answer to each request never arrives.
         self.lossy = threading.Event()
         self.figures: Counter[str] = Counter()
+        # By route: the requests that were under way and got no answer, or a 503.
+        self.unanswered: Counter[str] = Counter()
+        self.on_send: Callable[[str], None] = lambda route: None
         # How long the latest answers took.
         self.seconds: deque[float] = deque(maxlen=1000)
 
@@ -46,19 +49,24 @@ class Link:
         make_body = body if callable(body) else lambda: body
         if self.lossy.is_set() and method == "POST":
             self._lose_answer(route, make_body(), key)
+        was_cut_off = False
         while not self.over.is_set():
             began = time.monotonic()
+            self.on_send(route)
             try:
                 response = self.api.request(method, route, make_body(), key)
             except httpx.ConnectError:
-                pass
+                self.over.wait(RETRY_SECONDS)
+                continue
             except httpx.TransportError:
-                self.figures["requests cut off or answered 503"] += 1
+                pass
             else:
                 if response.status_code != 503:
                     self.seconds.append(time.monotonic() - began)
                     return self._read(route, response, refusals)
-                self.figures["requests cut off or answered 503"] += 1
+            self.figures["requests cut off or answered 503"] += 1
+            self.unanswered[route] += not was_cut_off
+            was_cut_off = True
             self.over.wait(RETRY_SECONDS)
         return None
 
@@ -83,3 +91,4 @@ class Link:
         except httpx.TransportError:
             pass
         self.figures["answers lost"] += 1
+        self.unanswered[route] += 1

@@ -85,9 +85,10 @@ class Market:
                 yield f"{player.name} has {held} money, and by what they were told {told}"
             if (told := self._bought[player.id]) != bought[player.id]:
                 yield f"{player.name}'s {told} purchases are not the {bought[player.id]} on record"
-        left = SHELF
+        left, customers = SHELF, {player.id for player in players}
         for event in events:
-            left = SHELF if event["kind"] == "trader.restocked" else left - (event["kind"] == "bag.bought")
+            is_sale = event["kind"] == "bag.bought" and event["player_id"] in customers
+            left = SHELF if event["kind"] == "trader.restocked" else left - is_sale
             if left < 0:
                 yield "The trader sold more than there was"
                 return

@@ -49,7 +49,7 @@ class Marshal:
         self._landmarks: list[str] = []
         self._undone: set[str] = set()
         jobs = [self._send_message, self._move_landmark, self._reward, self._play_trader, self._plan_message]
-        self._jobs = cycle([self._delete_and_undo, *jobs, self._start_emission, *jobs, *jobs])
+        self._jobs = cycle([self.delete_and_undo, *jobs, self._start_emission, *jobs, *jobs])
 
     def work(self) -> None:
         next(self._jobs)()
@@ -87,7 +87,7 @@ class Marshal:
             # A repeated DELETE finds nothing.
             self.link.send("DELETE", f"landmarks/{self._landmarks.pop(0)}", refusals=(404,))
 
-    def _delete_and_undo(self) -> None:
+    def delete_and_undo(self) -> None:
         """An artifact, whatever the bots do with it. The other checks must find it as if it had stayed."""
         listed = self.link.send("GET", "artifacts") or {"items": []}
         if not (alone := [one["id"] for one in listed["items"] if not one["poolId"]]):

@@ -10,6 +10,7 @@ from random import Random
 from typing import Self
 
 from benchmarks.faults.bot import BEAT_SECONDS, ROOM, Bot
+from benchmarks.faults.counter import Haggler
 from benchmarks.faults.domination import Domination
 from benchmarks.faults.link import Link
 from benchmarks.faults.market import SHOWING_SECONDS, Market
@@ -17,7 +18,7 @@ from benchmarks.faults.marshal import Marshal
 from benchmarks.faults.medics import Squad
 from benchmarks.faults.secrecy import Secrecy
 from benchmarks.faults.story import SECRET, Story
-from benchmarks.faults.wanderer import enlist
+from benchmarks.faults.wanderer import Wanderer, enlist
 from tests.support.server import SPOT, Server
 from tests.support.services import wait_until
 
@@ -65,7 +66,7 @@ class Match:
         self.domination = Domination(self.gm, self.link, seed)
         self.squads = [Squad(self.gm, seed, self.violations, self._over)] if self.wanderers else []
         # They play apart from the bots, each in a thread.
-        self.apart = [*self.wanderers, *self.squads]
+        self.apart: list[Wanderer | Squad | Haggler] = [*self.wanderers, *self.squads]
         self._began = time.monotonic()
         self._threads = [
             threading.Thread(target=self._direct),
@@ -115,8 +116,10 @@ class Match:
         for thread in self._threads:
             thread.join()
 
-    def until_next_beat(self) -> float:
-        return BEAT_SECONDS - (time.monotonic() - self._began) % BEAT_SECONDS
+    def take_aim(self, fault: str) -> str:
+        """Waits for the bots' beat, so that their requests are under way. Answers what is to strike."""
+        time.sleep((self._began - time.monotonic() + self.rng.uniform(0, BEAT_SECONDS / 5)) % BEAT_SECONDS)
+        return fault
 
     def play_on(self) -> None:
         """Returns once somebody has won something more."""
@@ -136,10 +139,7 @@ class Match:
     def lose_answers(self) -> None:
         """Everyone's, until as many are lost as there are bots."""
         enough = self.figures()["answers lost"] + len(self.bots)
-        with contextlib.ExitStack() as mended:
-            for link in self.links:
-                link.lossy.set()
-                mended.callback(link.lossy.clear)
+        with self._losing_answers():
             wait_until(lambda: self.figures()["answers lost"] >= enough, "answers to be lost")
 
     @contextlib.contextmanager
@@ -164,13 +164,24 @@ class Match:
                 held.callback(lock.release)
             yield
 
+    @contextlib.contextmanager
+    def _losing_answers(self) -> Iterator[None]:
+        with contextlib.ExitStack() as mended:
+            for link in self.links:
+                link.lossy.set()
+                mended.callback(link.lossy.clear)
+            yield
+
     def _direct(self) -> None:
         while not self._over.wait(self.skip_every_seconds):
             with self._directing:
-                self._skip_time()
-                self.link.send(*self.story.next_turn())
-                self.marshal.work()
-                self.domination.capture()
+                self._take_turn()
+
+    def _take_turn(self) -> None:
+        self._skip_time()
+        self.link.send(*self.story.next_turn())
+        self.marshal.work()
+        self.domination.capture()
 
     def _skip_time(self) -> None:
         self.link.post("game/fast-forward", {"seconds": SKIP_SECONDS})

@@ -14,7 +14,6 @@ from random import Random
 import httpx
 
 from benchmarks.faults import checks
-from benchmarks.faults.bot import BEAT_SECONDS
 from benchmarks.faults.match import Match
 from benchmarks.faults.results import Outcome
 from benchmarks.faults.stacks import FAULTS_A_ROUND, Embedded, FullStack
@@ -24,17 +23,19 @@ AUDIT_EVERY_ROUNDS, PHASES_A_ROUND = 4, 6
 BREAKDOWNS = (TimeoutError, ChildProcessError, AssertionError, httpx.HTTPError, subprocess.TimeoutExpired)
 
 
-def run(faults: int, seed: int, clients: int) -> list[Outcome]:
+def run(faults: int, seed: int, clients: int, match: type[Match] = Match) -> list[Outcome]:
     """One batch: whole rounds, until there have been at least `faults`. The stacks run side by side."""
     rounds = math.ceil(faults / (FAULTS_A_ROUND * len(STACKS)))
-    return on_both_stacks(seed, clients, lambda trial: trial.play_rounds(rounds), rounds)
+    return on_both_stacks(seed, clients, lambda trial: trial.play_rounds(rounds), rounds, match)
 
 
 def on_both_stacks(
-    seed: int, clients: int, play: Callable[["Trial"], None], rounds: int = 1
+    seed: int, clients: int, play: Callable[["Trial"], None], rounds: int = 1, match: type[Match] = Match
 ) -> list[Outcome]:
     with ThreadPoolExecutor() as pool:
-        return list(pool.map(lambda kind: Trial.hold(kind, seed, clients, play, rounds=rounds), STACKS))
+        return list(
+            pool.map(lambda kind: Trial.hold(kind, seed, clients, play, rounds=rounds, match=match), STACKS)
+        )
 
 
 class Trial:
@@ -54,11 +55,12 @@ class Trial:
         *,
         rounds: int = 1,
         env: dict[str, str] | None = None,
+        match: type[Match] = Match,
     ) -> Outcome:
         with ExitStack() as exits:
             stack = kind(exits, Random(f"{seed} {kind.name}"), env or {})
             trial = cls(
-                stack, exits.enter_context(Match(stack.server, seed, clients, rounds * PHASES_A_ROUND))
+                stack, exits.enter_context(match(stack.server, seed, clients, rounds * PHASES_A_ROUND))
             )
             with trial._noting_breakdown():
                 trial.match.play_on()
@@ -77,9 +79,7 @@ class Trial:
                 self.outcome.figures["audits during play"] += 1
 
     def strike(self, name: str) -> None:
-        # Just after the bots' beat, so that their requests are under way.
-        delay = self.match.until_next_beat() + self.stack.rng.uniform(0, BEAT_SECONDS / 5)
-        time.sleep(delay % BEAT_SECONDS)
+        name = self.match.take_aim(name)
         struck = time.monotonic()
         took = self.outcome.seconds.setdefault(name, [])
         self.stack.faults(self.match)[name]()
