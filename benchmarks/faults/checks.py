@@ -3,7 +3,7 @@
 import contextlib
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from benchmarks.faults.bot import Bot
 from benchmarks.faults.link import Row
@@ -11,12 +11,13 @@ from benchmarks.faults.marshal import everything
 from benchmarks.faults.match import ARTIFACTS, POOL_CAP, Match
 from benchmarks.faults.story import SECRET_ARTIFACTS
 from tests.support.pda_model import assert_true_part, comparable
+from tests.support.server import Server
 from tests.support.services import wait_until
 
 SETTLE_SECONDS = 30
 DUMP_EVENTS = (
     "import json; print(json.dumps(list(Event.objects.order_by('number')"
-    ".values('at', 'kind', 'subject_id', 'player_id', 'data')), default=str))"
+    ".values('at', 'kind', 'subject_id', 'player_id', 'actor', 'data')), default=str))"
 )
 GAINS = ("artifact.picked_up", "npc.slain", "collectible.taken", "tag.claimed")
 # Each of the first starts a timer, which one of the second ends.
@@ -29,8 +30,8 @@ TIMERS = {
 CUTS_A_TIMER_SHORT = "artifact.scattered"
 
 
-def maps(match: Match) -> Iterator[str]:
-    for bot in match.bots:
+def maps(bots: Iterable[Bot]) -> Iterator[str]:
+    for bot in bots:
         try:
             # Timers still fire, so a message may be on its way.
             wait_until(lambda bot=bot: not _differences(bot), timeout=SETTLE_SECONDS)
@@ -53,8 +54,8 @@ def _differences(bot: Bot) -> list[str]:
     return differing
 
 
-def audit(match: Match) -> Iterator[str]:
-    result = match.server.command("audit", check=False)
+def audit(server: Server) -> Iterator[str]:
+    result = server.command("audit", check=False)
     if result.returncode:
         yield from (f"audit: {line}" for line in (result.stdout or result.stderr).splitlines())
 
@@ -76,8 +77,8 @@ def everything_returns(match: Match) -> Iterator[str]:
         yield f"After every timer, the artifacts are {dict(states)}"
 
 
-def history(match: Match) -> list[Row]:
-    events: list[Row] = json.loads(match.server.python(DUMP_EVENTS))
+def history(server: Server) -> list[Row]:
+    events: list[Row] = json.loads(server.python(DUMP_EVENTS))
     return events
 
 

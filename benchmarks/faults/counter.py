@@ -13,8 +13,8 @@ from benchmarks.faults.marshal import beside_the_spot
 from benchmarks.faults.wanderer import Stopped
 from tests.support.server import GameMaster
 
-PRICE, SHELF, REST_SECONDS = 7, 100_000, 0.7
-DEALS = "deals at the counter"
+PRICE, SHELF, REST_SECONDS = 7, 100_000, 0.2
+DEALS, NO_DEALS = "deals at the counter", "offers withdrawn or lapsed"
 
 
 class Haggler(threading.Thread):
@@ -61,7 +61,7 @@ class Haggler(threading.Thread):
         basket = {"sell": sold} if sold else {"buy": [{"itemId": self._ware, "count": 1}]}
         total = -price if sold else price
         is_done = way(basket | {"total": total})
-        self.figures[DEALS if is_done else "offers withdrawn or lapsed"] += 1
+        self.figures[DEALS if is_done else NO_DEALS] += 1
         self._bought += is_done and not sold
         after = self._read_me()
         due = before["player"]["money"] - total * is_done, int(bool(sold) != is_done)

@@ -47,12 +47,12 @@ class Link:
     ) -> Row | None:
         """The answer's JSON, which is empty if it has none. None if the server refuses."""
         make_body = body if callable(body) else lambda: body
+        self.on_send(route)
         if self.lossy.is_set() and method == "POST":
-            self._lose_answer(route, make_body(), key)
+            self.lose_answer(route, make_body(), key)
         was_cut_off = False
         while not self.over.is_set():
             began = time.monotonic()
-            self.on_send(route)
             try:
                 response = self.api.request(method, route, make_body(), key)
             except httpx.ConnectError:
@@ -78,7 +78,7 @@ class Link:
             self.violations.append(f"{route} answered {response.status_code}: {response.text}")
         return None
 
-    def _lose_answer(self, route: str, body: Row | None, key: str) -> None:
+    def lose_answer(self, route: str, body: Row | None, key: str) -> None:
         """Either the whole answer is dropped, or the client hangs up and its repeat races the request."""
         http = self.api.server.http
         wait = self.rng.choice([http.timeout.read, self.rng.uniform(0.001, LONGEST_WAIT_BEFORE_HANGING_UP)])

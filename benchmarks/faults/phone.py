@@ -7,6 +7,7 @@ import json
 import logging
 import threading
 import traceback
+from collections.abc import Callable
 from socket import SHUT_RDWR
 from typing import Any
 
@@ -28,6 +29,10 @@ class Phone:
         self.player, self.violations, self.over = player, violations, over
         # While set, it reads nothing and answers no ping.
         self.stalled = threading.Event()
+        # While set, it opens no socket.
+        self.dark = threading.Event()
+        self.is_connected = False
+        self.on_message: Callable[[dict[str, Any]], None] = lambda message: None
         self.connections = self.resumptions = 0
         # If set, it says hello with its cursor. Otherwise it is a client of 1.0.0, and gets all anew.
         self.resumes = False
@@ -55,19 +60,24 @@ class Phone:
         address = f"ws://{HOST}:{self.player.server.port}/ws/pda/{'?hello=1' * self.resumes}"
         options: dict[str, Any] = {"proxy": None, "max_queue": 1, "ping_interval": None, "close_timeout": 0.2}
         while not self.over.is_set():
+            if self.dark.is_set():
+                self.over.wait(RECONNECT_SECONDS)
+                continue
             with (
                 contextlib.suppress(OSError, WebSocketException),
                 connect(address, additional_headers=self.player.headers, **options) as self._socket,
             ):
                 self.connections += 1
+                self.is_connected = True
                 self._listen(self._socket)
+            self.is_connected = False
             self.over.wait(RECONNECT_SECONDS)
 
     def _listen(self, socket: ClientConnection) -> None:
         model = self._model if self.resumes else PdaModel()
         if self.resumes:
             socket.send(json.dumps({"type": "hello", "cursor": model.cursor, "gzip": True}))
-        while not self.over.is_set():
+        while not (self.over.is_set() or self.dark.is_set()):
             if self.stalled.is_set():
                 self.over.wait(0.1)
                 continue
@@ -77,6 +87,8 @@ class Phone:
                 continue
             messages = json.loads(gzip.decompress(frame) if isinstance(frame, bytes) else frame)
             self.resumptions += sum(one["type"] == "snapshot" and "gone" in one for one in messages)
+            for message in messages:
+                self.on_message(message)
             if self.secrecy:
                 self.violations.extend(f"{self.player.name} {leak}" for leak in self.secrecy.hear(messages))
             if any(message["type"] == "ping" for message in messages):

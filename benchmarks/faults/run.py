@@ -75,7 +75,7 @@ class Trial:
                 self.strike(name)
             self.compare_maps()
             if number % AUDIT_EVERY_ROUNDS == 0:
-                self.outcome.violations.extend(checks.audit(self.match))
+                self.outcome.violations.extend(checks.audit(self.stack.server))
                 self.outcome.figures["audits during play"] += 1
 
     def strike(self, name: str) -> None:
@@ -95,7 +95,7 @@ class Trial:
                 self._check_maps()
 
     def _check_maps(self) -> None:
-        self.outcome.violations.extend(checks.maps(self.match))
+        self.outcome.violations.extend(checks.maps(self.match.bots))
         self.outcome.figures["maps compared"] += len(self.match.bots)
 
     def _finish(self) -> None:
@@ -105,8 +105,8 @@ class Trial:
             found.extend(checks.everything_returns(match))
             self._check_maps()
             match.domination.stop()
-            read_at, events = datetime.now(UTC), checks.history(match)
-            found.extend([*checks.timers_fired_once(events), *checks.audit(match)])
+            read_at, events = datetime.now(UTC), checks.history(match.server)
+            found.extend([*checks.timers_fired_once(events), *checks.audit(match.server)])
             found.extend(checks.books(match, events))
             found.extend(match.story.problems(events, read_at))
         figures["events"] = len(events)

@@ -17,14 +17,12 @@ import psycopg
 
 from benchmarks.faults.disk import Disk
 from benchmarks.faults.match import Match, create_game
-from tests.support.migrated import migrated_folder
+from tests.support.migrated import migrated_database, migrated_folder
 from tests.support.server import Server
 from tests.support.services import Postgres, Process, Redis, wait_until
 
 STALL, LOST_ANSWERS, POWER_CUT = "stalled client", "lost answers", "power cut"
 FAULTS_A_ROUND = 16
-# Longer than a command is given, which a busy machine needs.
-MIGRATION_SECONDS = 300
 LONGEST_OUTAGE_SECONDS = 0.5
 FREEZE_SECONDS = (0.2, 1.5)
 # As when a laptop's lid is shut: longer than a socket's, a claim's and a query's patience.
@@ -179,9 +177,7 @@ class FullStack(Embedded):
                 ) from error
 
     def _make_database(self) -> None:
-        self.server.env |= {"DATABASE_URL": self.postgres.new_database(), "REDIS_URL": self.redis.url}
-        migration = self.server.run_beside("migrate", "--skip-checks")
-        wait_until(lambda: not migration.running, "the migrations", MIGRATION_SECONDS)
+        self.server.env |= {"DATABASE_URL": migrated_database(self.postgres), "REDIS_URL": self.redis.url}
 
     def _mount(self) -> Disk:
         return self.postgres.mount()

@@ -64,11 +64,11 @@ def _check(day: Day) -> None:
         time.sleep(CLOSING_SECONDS)
         # No shelf may be restocked between two readings.
         day.gm.fast_forward(600)
-        problems = list(checks.audit(day))
+        problems = list(checks.audit(day.server))
         print(f"audit: {f'{len(problems)} problems' if problems else 'in order'}", flush=True)
-        day.violations.extend([*problems, *checks.maps(day)])
+        day.violations.extend([*problems, *checks.maps(day.bots)])
         day.domination.stop()
-        events = checks.history(day)
+        events = checks.history(day.server)
         day.violations.extend(checks.books(day, events))
         print(
             f"Compared {len(day.bots)} maps with snapshots, and the players' books with {len(events)} events"

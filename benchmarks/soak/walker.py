@@ -15,7 +15,7 @@ LONGEST_REST_SECONDS = 120
 FULL_ENOUGH = 15
 
 
-def _meters(one: Row, other: Row) -> float:
+def meters_between(one: Row, other: Row) -> float:
     north, east = (one[axis] - other[axis] for axis in ("latitude", "longitude"))
     return math.hypot(north * METERS_A_DEGREE_NORTH, east * METERS_A_DEGREE_EAST)
 
@@ -34,7 +34,7 @@ class Walker(Bot):
 
     def walk_to(self, state: Row, kind: str) -> Row | None:
         places = [one | one.get("spot", {}) for one in state["markers"].values() if one["kind"] == kind]
-        nearest = sorted(places, key=partial(_meters, self.place))[:3]
+        nearest = sorted(places, key=partial(meters_between, self.place))[:3]
         goal = self.rng.choice(nearest) if nearest else None
         return goal if goal and self._reach(goal) else None
 
@@ -73,7 +73,7 @@ class Walker(Bot):
         self.link.post("location", fix_at(self.place), keyed=False)
 
     def _reach(self, goal: Row) -> bool:
-        while (left := _meters(self.place, goal)) > 1:
+        while (left := meters_between(self.place, goal)) > 1:
             share = min(METERS_A_SECOND * FIX_EVERY_SECONDS / left, 1)
             self.place = {axis: at + (goal[axis] - at) * share for axis, at in self.place.items()}
             if not self._report():

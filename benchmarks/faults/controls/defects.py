@@ -5,13 +5,19 @@ from typing import Any
 
 from django.db.backends.signals import connection_created
 
+from alerts import actions as alerts
+from alerts import snapshot as calls
+from alerts.models import Alert
 from artifacts import markers, rules
 from artifacts.models import Artifact
 from control_points.actions import capturing
+from game import restored
+from game.backups import recent
 from game.live.sockets import LiveSocket
 from spawns.actions import lifecycle
 from traders.actions import stock
 from world.actions import inventory
+from world.api import repeats
 from world.changes.actions import undoing
 from world.engine import lock as locks
 from world.engine.idempotency import Stub
@@ -176,3 +182,35 @@ def markers_ignore_teams() -> None:
 
 def an_undo_brings_nothing_back() -> None:
     _skip(undoing, "_take_back")
+
+
+def refusals_give_no_reason() -> None:
+    _wrap(Refusal, "__init__", lambda make, refusal, code, message, **named: make(refusal, code, "", **named))
+
+
+def confirmed_tags_are_rolled_back() -> None:
+    def finish(original: Any, post: Any, response: Any) -> Any:
+        if post._request.path.endswith("tags/claim"):
+            raise repeats._NotKept(response)
+        return original(post, response)
+
+    _wrap(repeats._KeyedPost, "finish", finish)
+
+
+def open_calls_are_shown_as_taken() -> None:
+    _wrap(calls, "show_call", lambda show, call: show(call) | {"state": call.state.replace("open", "taken")})
+
+
+def late_calls_are_dropped() -> None:
+    def call(original: Any, *, age: Any, **named: Any) -> Alert:
+        return Alert() if age and age.total_seconds() > 1 else original(age=age, **named)
+
+    _wrap(alerts, "call_for_help", call)
+
+
+def recent_play_is_not_backed_up() -> None:
+    _skip(recent, "back_up_if_due")
+
+
+def a_restore_is_kept_quiet() -> None:
+    _skip(restored, "note")

@@ -62,9 +62,13 @@ CONTROLS = {
 }
 
 
+def with_defect(defect: str) -> dict[str, str]:
+    """A server's environment."""
+    return {"DJANGO_SETTINGS_MODULE": f"{__package__}.settings", "ZONEKEEPER_CONTROL": defect}
+
+
 def run_control(name: str, seed: int, clients: int, more_faults: int = 0) -> Outcome:
     control = CONTROLS[name]
-    env = {"DJANGO_SETTINGS_MODULE": f"{__package__}.settings", "ZONEKEEPER_CONTROL": control.defect}
 
     def play(trial: Trial) -> None:
         wanted = Counter(control.play)
@@ -73,4 +77,4 @@ def run_control(name: str, seed: int, clients: int, more_faults: int = 0) -> Out
         for fault in chain(control.faults, islice(rounds, more_faults)):
             trial.strike(fault)
 
-    return Trial.hold(control.stack, seed, clients, play, env=env)
+    return Trial.hold(control.stack, seed, clients, play, env=with_defect(control.defect))

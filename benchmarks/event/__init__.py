@@ -1,0 +1,1 @@
+"""Plays a whole event while all goes wrong, and checks the phones' own records against the server."""
