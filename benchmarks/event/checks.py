@@ -126,7 +126,7 @@ def calls_arrive(day: Day, arrived: dict[str, list[float]]) -> Iterator[str]:
                 day.seconds_to_arrive.append(took := _seconds_outside(blocked, called_at, arrived[words][0]))
                 if took > MOST_SECONDS_TO_ARRIVE:
                     yield f"{one.player.name}'s call for help took {took:.0f} s of signal to arrive"
-            elif not arrived[words] and was_lost:
+            elif not arrived[words] and was_lost and not (one in day.real_pdas and _still_counted_on(one.record, words)):
                 day.figures["calls for help that went with the laptop"] += 1
             elif not arrived[words]:
                 yield f"{one.player.name}'s call for help never arrived: {words}"
@@ -163,6 +163,12 @@ def _went_with_the_laptop(record: Record, words: str, loss: Loss) -> bool:
     """Whether the first laptop may have confirmed it after its last backup."""
     confirmed_at = min((said.at for said in record.screens if said[1:] == (SENT, words)), default=0)
     return loss.since - BLUR_SECONDS < confirmed_at < loss.until + 2
+
+
+def _still_counted_on(record: Record, words: str) -> bool:
+    """Whether the screen showed that call as going on, until the phone heard from the spare."""
+    before = [said for said in record.screens if said.at < record.told_at - BLUR_SECONDS]
+    return before[-1].words == words
 
 
 def _seconds_outside(spells: list, since: float, until: float) -> float:

@@ -28,6 +28,8 @@ class Clock:
             "FAKETIME_CACHE_DURATION": "1",
             # As when a real clock is set.
             "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+            # With that fix, Python's threads wait for each other without end.
+            "FAKETIME_FORCE_MONOTONIC_FIX": "0",
         }
         self._set(0)
 

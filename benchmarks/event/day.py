@@ -26,6 +26,8 @@ from tests.support.services import wait_until
 DAY_SECONDS, HOUR = 24 * 3600, 3600
 TRACKER_EVERY, SECONDS_A_TAG = 20, 9
 DRAIN_SECONDS = 60
+# Of the violations, while the event goes on.
+MOST_PRINTED = 5
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Day:
         self.desk, self.director = Desk(desk), Director(self.field, players[:simulated], director)
         self.radio = Radio([one.antenna for one in self.everyone], plan.seed)
         self._threads: list[threading.Thread] = []
-        self._began, self._share = time.time(), 0.0
+        self._began, self._share, self._printed = time.time(), 0.0, 0
 
     @property
     def deeds(self) -> list[Deed]:
@@ -99,6 +101,7 @@ class Day:
             while self._share < share:
                 time.sleep(1)
                 self._share += 1 / self.plan.seconds
+                self._print_new_violations()
             if self.plan.only is None or name in self.plan.only:
                 print(f"  {time.time() - self._began:4.0f} s: {name}", flush=True)
                 step()
@@ -106,6 +109,11 @@ class Day:
         self._stop_playing()
         directing.join()
         self._close()
+
+    def _print_new_violations(self) -> None:
+        for violation in self.violations[self._printed : MOST_PRINTED]:
+            print(f"VIOLATION {violation}", flush=True)
+            self._printed += 1
 
     def _timetable(self) -> list[tuple[float, str, Callable[[], None]]]:
         """Each step with the share of the play that goes before it."""
