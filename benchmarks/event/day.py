@@ -25,7 +25,9 @@ from tests.support.services import wait_until
 
 DAY_SECONDS, HOUR = 24 * 3600, 3600
 TRACKER_EVERY, SECONDS_A_TAG = 20, 9
-DRAIN_SECONDS = 60
+DRAIN_SECONDS = 120
+# A player rests for up to this part of the play between two deeds.
+RESTS = 6
 # Of the violations, while the event goes on.
 MOST_PRINTED = 5
 
@@ -93,7 +95,7 @@ class Day:
         wait_until(lambda: all(one.phone.is_connected for one in self.stalkers), "every phone to connect")
         self._began = time.time()
         for one in self.stalkers:
-            self._start(one.run)
+            self._start(partial(one.run, self.plan.seconds / RESTS))
         self._start(self.desk.run)
         self._start(partial(self.radio.run, self._closing))
         directing = self._start(partial(self.director.run, self._closing, self._seconds_due))

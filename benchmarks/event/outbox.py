@@ -80,7 +80,7 @@ class Outbox:
             return True
         else:
             deed.reason = answer.get("error", {}).get("message", "")
-            link.figures[f"refused {deed.name}: {answer.get('error', {}).get('code')}"] += 1
+            link.figures[f"refused with {answer.get('error', {}).get('code')}"] += 1
             if response.status_code not in (404, 409):
                 link.violations.append(
                     f"{entry.route} answered {response.status_code}: {response.text[:300]}"

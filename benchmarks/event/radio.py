@@ -12,7 +12,7 @@ from benchmarks.soak.walker import meters_between
 DARK_SHARE, LOST_ANSWERS_SHARE = 1 / 3, 0.1
 SHADOWS = [(beside_the_spot(70, 70), 40), (beside_the_spot(-80, -40), 35), (beside_the_spot(20, -90), 25)]
 # How long a phone outside the shadows stays dark, and at least lit.
-SPELL_SECONDS, LIT_SECONDS = (10, 60), 15
+SPELL_SECONDS, LIT_SECONDS = (20, 120), 15
 
 
 class Antenna:

@@ -79,6 +79,8 @@ def _describe(day: Day, events: list[Row], seconds: float) -> Iterator[str]:
             {"answers lost": one.relay.answers_lost, "calls from a real PDA": len(one.record.calls)}
         )
     yield from (f"  {name}: {count}" for name, count in sorted(figures.items()))
+    took = sorted(d.ended_at - d.sent_at for one in day.stalkers for d in one.record.deeds if d.ended_at)
+    yield f"An answer took {median(took):.2f} s, and one in twenty over {took[len(took) * 19 // 20]:.2f} s"
     dark = day.radio.dark_shares
     yield f"Dark phones: {mean(dark):.0%} on average, from {min(dark):.0%} to {max(dark):.0%}"
     yield "The server was down for " + (", ".join(f"{b - a:.0f} s" for a, b in day.laptops.outages) or "0 s")

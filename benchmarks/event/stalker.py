@@ -22,8 +22,7 @@ from benchmarks.faults.phone import Phone
 from benchmarks.soak.walker import meters_between
 from tests.support.server import SPOT, Player, fix_at
 
-FIX_EVERY_SECONDS, METERS_A_SECOND = 4, 4
-LONGEST_REST_SECONDS = 24
+FIX_EVERY_SECONDS, METERS_A_SECOND = 5, 4
 
 
 class Stopped(Exception):
@@ -49,11 +48,15 @@ class Stalker:
         # The winner may repeat a pickup or a scan, and is confirmed again.
         self._tried: set[str] = set()
 
-    def run(self) -> None:
+    def run(self, longest_rest: float) -> None:
         with contextlib.suppress(Stopped):
+            self._wait(self._rng.uniform(0, longest_rest / 2))
             self._put(Deed("briefings confirmed"), "briefings/confirm", {"ids": [self._field.briefing]})
             while True:
-                self._wait(self._rng.uniform(0, LONGEST_REST_SECONDS))
+                self._wait(self._rng.uniform(0, longest_rest))
+                # Nobody piles deeds on a phone that is still sending.
+                while self._has_signal and any(not one.held_until for one in self.outbox.entries):
+                    self._wait(1)
                 if state := self.phone.map:
                     self._choose(state)(state)
         self._pack_trail()
@@ -77,7 +80,7 @@ class Stalker:
             self._accept_quest: 1,
             self._read_message: 1.5,
             self._report_hit: 0.8,
-            self._call_for_help: 0.6,
+            self._call_for_help: 1.5,
             self._treat: 30 * (can_treat and bool(field.wounds[self.team])),
             self._loot: 3 * bool(field.bodies),
             self._lead: 8 * bool(me.get("leader")),
@@ -248,7 +251,6 @@ class Stalker:
         shown.append((what["code"], self.player.id))
 
     def _put(self, deed: Deed, route: str, body: Row | None = None, **options: Any) -> None:
-        self._pack_trail()
         self.outbox.put(deed, route, body, **options)
         self.outbox.flush()
 
