@@ -21,6 +21,9 @@ RUNS = (
     "pda_budget",
     "rehearsal",
     "faults",
+    "faults --aimed --results fault-results/aimed",
+    "event",
+    "event --mode postgres",
 )
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ def run_control(name: str, plan: Plan) -> list[str | None]:
     """For each sign, the violation that shows it."""
     control = CONTROLS[name]
     small = replace(
-        plan, players=40, real_pdas=2 * bool(control.in_pda), seconds=control.seconds, only=control.steps
+        plan, players=16, real_pdas=int(bool(control.in_pda)), seconds=control.seconds, only=control.steps
     )
     found = run(small, with_defect(control.in_server) if control.in_server else {}, control.in_pda)
     return [next(filter(re.compile(sign).search, found), None) for sign in control.signs]
