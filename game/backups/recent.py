@@ -1,6 +1,7 @@
 """Between two whole backups, the second disk gets the rows alone, so that little is lost with a laptop."""
 
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -35,13 +36,14 @@ def back_up_if_due(write: Writer) -> None:
             return
         if not automatic.read_games()[0]:
             return
-        place = Path(record.second_folder)
+        # Not by the clock, or a jump of it meanwhile would put the next one off for hours.
+        place, began = Path(record.second_folder), time.monotonic()
         base = Path(record.kept[-1].path) if record.kept else None
         has_uploads = (
             base and base.parent == place and base.exists() and record.uploads == folder.uploads_mark()
         )
         if base and has_uploads and _write(place, lambda path: write(path, base.name)):
-            took = timezone.now().timestamp() - now
+            took = time.monotonic() - began
             backup_record.save(replace(record, recent_at=now, recent_seconds=took))
         else:
             # The whole backup also has the ways to fall back, and to tell the GM.
