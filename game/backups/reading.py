@@ -15,7 +15,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 from django.db.models import Model
 
-from game.backups import folder, rows, schema, sealing
+from game.backups import folder, ordering, rows, schema, sealing
 from game.backups.writing import FORMAT, MANIFEST
 from world.db.whole_files import sync
 
@@ -34,6 +34,7 @@ class Backup:
         if schema.unknown(self.migrations):
             raise newer
         self.made_at = str(manifest["madeAt"])
+        self.rank = ordering.rank_in(manifest)
         self.files = [str(name) for name in manifest["files"]]
         # The name of the backup beside it that has the uploads, if it lacks them.
         self.base = Path(str(manifest.get("base", ""))).name
@@ -91,13 +92,13 @@ def opened(path: Path, ask_password: Callable[[list[str]], str] = lambda account
         raise CommandError(f"{path} is damaged or is not a backup ({error}). Nothing was changed.") from error
 
 
-def made_at(path: Path) -> str:
+def rank_of(path: Path) -> float:
     """It needs no password. Raises `CommandError` for what plainly cannot be restored."""
     with suppress(*DAMAGE):
         if sealing.is_sealed(path):
             manifest = sealing.manifest_of(path)
             if (base := Path(manifest.get("base", "")).name) and not path.with_name(base).is_file():
                 raise CommandError(f"{path} needs {base} beside it.")
-            return str(manifest["madeAt"])
+            return ordering.rank_in(manifest)
     with opened(path) as backup:
-        return backup.made_at
+        return backup.rank

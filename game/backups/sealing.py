@@ -35,7 +35,7 @@ def server_mark() -> str:
 
 
 def seal(plain: Path, path: Path, owners: Sequence[BackupKey]) -> None:
-    told = {name: value for name, value in manifest_of(plain).items() if name in ("madeAt", "base")}
+    told = {name: value for name, value in manifest_of(plain).items() if name in ("madeAt", "rank", "base")}
     manifest = {"format": SEALED_FORMAT, **told, "server": server_mark()}
     with whole_file(path) as file, ZipFile(file, "w") as archive:
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))

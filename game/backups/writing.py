@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.utils import timezone
 
-from game.backups import folder, rows, schema
+from game.backups import folder, ordering, rows, schema
 from world.db.reading import one_moment
 from world.db.whole_files import put_in_place, sync
 
@@ -81,5 +81,5 @@ def _fill(archive: ZipFile, base: str) -> None:
             archive.write(path, f"files/{name}")
             files.append(name)
     manifest = {"format": FORMAT, "madeAt": made_at.isoformat(), "migrations": migrations}
-    manifest |= {"base": base} if base else {}
+    manifest |= {"rank": ordering.next_rank(made_at.timestamp())} | ({"base": base} if base else {})
     archive.writestr(MANIFEST, json.dumps(manifest | {"tables": tables, "files": files}, indent=1))

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from game import environment, restored
-from game.backups import folder, known_address, numbering, reading, restoring
+from game.backups import folder, known_address, numbering, ordering, reading, restoring
 from game.runtime import data_folder
 from world.models import Game
 
@@ -29,6 +29,8 @@ class Command(BaseCommand):
             restoring.restore(backup, replace=replace)
             numbering.skip_lost_ids(backup.made_at)
         restored.note(backup.made_at)
+        # This machine's clock may be behind that of the one which made the backup.
+        ordering.next_rank(backup.rank)
         games = ", ".join(Game.objects.order_by("slug").values_list("slug", flat=True)) or "none"
         self.stdout.write(f"Restored the backup of {backup.made_at}. Games: {games}.")
         if address := known_address.read():
@@ -53,13 +55,13 @@ class Command(BaseCommand):
         return sys.stdin.readline().rstrip("\r\n")
 
     def _newest_in(self, place: Path) -> Path:
-        made_at = {}
+        ranks = {}
         # macOS leaves a hidden twin beside each file on a stick.
         for path in filter(Path.is_file, place.glob("[!.]*.zip")):
             try:
-                made_at[path] = reading.made_at(path)
+                ranks[path] = reading.rank_of(path)
             except CommandError as error:
                 self.stderr.write(f"Passed over: {str(error).removesuffix(' Nothing was changed.')}")
-        if not made_at:
+        if not ranks:
             raise CommandError(f"There is no backup in {place}.")
-        return max(made_at, key=made_at.__getitem__)
+        return max(ranks, key=ranks.__getitem__)
