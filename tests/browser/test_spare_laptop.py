@@ -7,6 +7,7 @@ from playwright.sync_api import Error, expect
 from tests.browser.test_outbox import code_of, scan
 from tests.support.migrated import migrated_folder
 from tests.support.server import SPOT, Server
+from tests.support.services import wait_until
 from tests.support.warm_server import WarmServer
 
 
@@ -27,10 +28,13 @@ def test_phones_and_the_console_carry_on(chromium, tmp_path):
         expect(console.locator("#backup")).to_have_text("Backed up just now.")
         expect(console.locator("#warnings")).to_be_empty()
 
-        # No backup holds this sign-in, or this message.
+        # No backup holds this sign-in, this message or this call.
         late = chromium.phone(fang.join_url, SPOT)
         gm.post("messages", {"text": "Lost with the laptop"})
         expect(early.open("inbox")).to_contain_text("Lost with the laptop")
+        early.page.click("#sos"), early.page.fill("#sos-text", "Broken leg"), early.page.click("#sos-send")
+        expect(early.page.locator("#sos-status")).to_have_text("Sent")
+        early.page.click("#sos-close")
         laptop.kill()
         for phone, code in ((early, bandit), (late, ghoul)):
             scan(phone.page, code)
@@ -49,6 +53,8 @@ def test_phones_and_the_console_carry_on(chromium, tmp_path):
             expect(early.notices).to_contain_text("had to go back")
             expect(console.locator("#warnings")).to_contain_text("may be missing")
             expect(early.open("outbox")).to_contain_text("Bandit defeated")
+            (call,) = wait_until(lambda: gm.get("alerts")["items"], "the call to be made again")
+            assert call["text"] == "Broken leg"
             gm.post("messages", {"text": "We are back"})
             expect(early.open("inbox")).to_contain_text("We are back")
             expect(console.locator("#feed")).to_contain_text("We are back")

@@ -68,5 +68,16 @@ export function statusOf({ wish, delivery, report, isFresh, isNews }) {
 /** Whether help is being asked for, or that has yet to be undone. @param {Call} call */
 export const isActive = (call) => !["none", "refused", "cancelled", "closed"].includes(statusOf(call));
 
+/**
+ * After the server went back to a backup: the words of a call that the player counts on and that it lacks.
+ * @param {Call} call @param {Report | null} report the server's first since then @returns {string | null}
+ */
+export function lostWords(call, report) {
+  if (call.delivery === "waiting" || !isActive(call)) return null;
+  const words = call.report?.text ?? call.wish?.text ?? "";
+  const isSame = call.report ? report?.id === call.report.id : isOpen(report);
+  return isSame && (!words || report?.text === words) ? null : words;
+}
+
 /** Whether, for all that the phone knows, the server has an open call. @param {Call} call */
 export const hasArrived = (call) => statusOf(call) === "arrived" || isOpen(call.report);

@@ -17,7 +17,7 @@ import {
   watch,
   withdraw,
 } from "../pda/toolkit.js";
-import { NO_CALL, hasArrived, isActive, statusOf, step } from "./call-machine.js";
+import { NO_CALL, hasArrived, isActive, lostWords, statusOf, step } from "./call-machine.js";
 
 /** @typedef {import("./call-machine.js").Wish} Wish */
 
@@ -112,9 +112,18 @@ export function want({ cancel, text }) {
   readOutbox();
 }
 
+/** A call that went with the first laptop is made again, since the caller may not be able to. @param {any} message */
+function hear({ sos = null }) {
+  const since = state.game?.restoredFrom;
+  const isFirstSince = since && recall("call heard since") !== since;
+  const lost = isFirstSince ? lostWords(call, sos) : null;
+  if (lost !== null) want({ cancel: false, text: lost });
+  if (isFirstSince) remember("call heard since", since);
+  dispatch({ type: "report", report: sos });
+}
+
 addEntryKind("sos", { outcome, refusal, urgent: true, quiet: true });
-for (const type of ["snapshot", "sos"])
-  onMessage(type, ({ sos }) => dispatch({ type: "report", report: sos ?? null }));
+for (const type of ["snapshot", "sos"]) onMessage(type, hear);
 watch(["link"], () => isLinked() || dispatch({ type: "lost" }));
 // A phone that slept has heard nothing, whatever its link says.
 document.addEventListener("visibilitychange", () => document.hidden || dispatch({ type: "lost" }));
