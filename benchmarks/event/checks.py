@@ -126,7 +126,11 @@ def calls_arrive(day: Day, arrived: dict[str, list[float]]) -> Iterator[str]:
                 day.seconds_to_arrive.append(took := _seconds_outside(blocked, called_at, arrived[words][0]))
                 if took > MOST_SECONDS_TO_ARRIVE:
                     yield f"{one.player.name}'s call for help took {took:.0f} s of signal to arrive"
-            elif not arrived[words] and was_lost and not (one in day.real_pdas and _still_counted_on(one.record, words)):
+            elif (
+                not arrived[words]
+                and was_lost
+                and not (one in day.real_pdas and _still_counted_on(one.record, words))
+            ):
                 day.figures["calls for help that went with the laptop"] += 1
             elif not arrived[words]:
                 yield f"{one.player.name}'s call for help never arrived: {words}"

@@ -31,15 +31,13 @@ class Control:
 
 
 CONTROLS = {
-    "outbox": Control(
-        ("neither confirmed nor refused",), in_pda=FORGETS_ITS_OUTBOX, steps=("kill",), seconds=90
-    ),
+    "outbox": Control(("neither confirmed nor refused",), in_pda=FORGETS_ITS_OUTBOX, seconds=60),
     "reasons": Control(("refused with no reason",), "refusals_give_no_reason"),
     "lost": Control(("Lost: ", "by the records"), "confirmed_tags_are_rolled_back"),
     "doubled": Control(("Doubled: ",), "answers_are_not_kept"),
     "sent": Control(('"Sent" of a call that had not arrived',), in_pda=TAKES_SILENCE_FOR_SUCCESS),
     "coming": Control(("that nobody had taken",), "open_calls_are_shown_as_taken"),
-    "calls": Control(("never arrived",), "late_calls_are_dropped", seconds=60),
+    "calls": Control(("never arrived",), "late_calls_are_dropped"),
     "scores": Control(("a recount gives",), "points_get_no_line"),
     "spare": Control(("over a minute",), "recent_play_is_not_backed_up", steps=("spare",), seconds=120),
     "untold": Control(("was not told",), "a_restore_is_kept_quiet", steps=("spare",), seconds=80),
@@ -50,7 +48,11 @@ def run_control(name: str, plan: Plan) -> list[str | None]:
     """For each sign, the violation that shows it."""
     control = CONTROLS[name]
     small = replace(
-        plan, players=16, real_pdas=int(bool(control.in_pda)), seconds=control.seconds, only=control.steps
+        plan,
+        players=16,
+        real_pdas=int(bool(control.in_pda)),
+        seconds=control.seconds,
+        only=("accident", *control.steps),
     )
     found = run(small, with_defect(control.in_server) if control.in_server else {}, control.in_pda)
     return [next(filter(re.compile(sign).search, found), None) for sign in control.signs]

@@ -95,7 +95,7 @@ class Day:
         wait_until(lambda: all(one.phone.is_connected for one in self.stalkers), "every phone to connect")
         self._began = time.time()
         for one in self.stalkers:
-            self._start(partial(one.run, self.plan.seconds / RESTS))
+            self._start(partial(one.run, max(self.plan.seconds / RESTS, 20)))
         self._start(self.desk.run)
         self._start(partial(self.radio.run, self._closing))
         directing = self._start(partial(self.director.run, self._closing, self._seconds_due))
@@ -121,6 +121,7 @@ class Day:
         """Each step with the share of the play that goes before it."""
         laptops, director, jump = self.laptops, self.director, self.laptops.clock.jump
         return [
+            (0.04, "accident", self._have_an_accident),
             (0.08, "kill", laptops.kill_and_restart),
             (0.14, "pause", partial(director.pause, 8)),
             (0.20, "emission", director.start_emission),
@@ -128,6 +129,7 @@ class Day:
             (0.32, "clock forward", partial(jump, 2 * HOUR)),
             (0.42, "clock back", partial(jump, -HOUR)),
             (0.58, "spare", self._lose_the_laptop),
+            (0.64, "accident", self._have_an_accident),
             (0.68, "roll call", director.ask_roll_call),
             (0.74, "clock back", partial(jump, -45)),
             (0.82, "kill", laptops.kill_and_restart),
@@ -135,6 +137,13 @@ class Day:
             (0.92, "emission", director.start_emission),
             (1.00, "end", lambda: None),
         ]
+
+    def _have_an_accident(self) -> None:
+        """The real PDAs and a few others lose their signal, and call for help."""
+        for one in (*self.stalkers[:3], *self.real_pdas):
+            one.antenna.spell_ends_at = time.time() + 20
+            wait_until(one.antenna.dark.is_set, "the signal to go")
+            one.must_call.set()
 
     def _lose_the_laptop(self) -> None:
         """Just after a real PDA has said "Sent", if one has signal."""

@@ -82,7 +82,7 @@ class RealPda:
             self._violations += [f"{self.player.name}'s PDA raised {one}" for one in chromium.script_errors]
 
     def _play(self) -> None:
-        for action in cycle([self._type_tag, self._call, self._type_tag, self._page.reload, self._type_tag]):
+        for action in cycle([self._type_tag, self._call, self._type_tag]):
             self._wait(self._rng.uniform(1, LONGEST_REST_SECONDS), self.must_call.is_set)
             if self.resting.is_set():
                 break
@@ -108,6 +108,8 @@ class RealPda:
         self._scans.append((deed, tag))
         dialog.get_by_role("textbox").press("Enter")
         self._wait(NOTICE_SECONDS, lambda: deed.has_waited or deed.ended_at is not None)
+        if deed.has_waited and len(self._tags) % 3:
+            self._page.reload()
 
     def _call(self) -> None:
         page, words = self._page, uuid4().hex

@@ -34,7 +34,7 @@ class Stalker:
         self, player: Player, field: Field, seed: int, violations: list[str], over: threading.Event
     ) -> None:
         self.player, self.team, self._field = player, player.invitation["teamId"], field
-        self._over, self.resting = over, threading.Event()
+        self._over, self.resting, self.must_call = over, threading.Event(), threading.Event()
         self._rng = Random(f"{seed} {player.name}")
         self.record = Record()
         self.phone = Phone(player, violations, over)
@@ -282,6 +282,9 @@ class Stalker:
         while (left := until - time.time()) > 0:
             if self.resting.wait(min(left, 1)):
                 raise Stopped
+            if self.must_call.is_set():
+                self.must_call.clear()
+                self._call_for_help({})
             if time.time() - self._fixed_at >= FIX_EVERY_SECONDS:
                 self._take_fix()
             self.outbox.flush()
