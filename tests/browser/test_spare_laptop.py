@@ -1,5 +1,6 @@
 """The laptop dies in mid-game. Another restores the stick's newest backup, and takes its address."""
 
+import shutil
 from contextlib import suppress
 
 from playwright.sync_api import Error, expect
@@ -27,6 +28,12 @@ def test_phones_and_the_console_carry_on(chromium, tmp_path):
         stick.mkdir()
         expect(console.locator("#backup")).to_have_text("Backed up just now.")
         expect(console.locator("#warnings")).to_be_empty()
+
+        # A slow machine would make more backups before it dies.
+        (backup,) = stick.glob("automatic-*.zip")
+        stick = tmp_path / "stick as it was"
+        stick.mkdir()
+        shutil.copy(backup, stick)
 
         # No backup holds this sign-in, this message or this call.
         late = chromium.phone(fang.join_url, SPOT)
