@@ -17,6 +17,8 @@ RUNS = (
     "place_import",
     "console",
     "admin_walk",
+    "large_lists",
+    "spare",
     "first_load",
     "pda_budget",
     "rehearsal",
