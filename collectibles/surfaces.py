@@ -47,7 +47,6 @@ CONSOLE = Console(
 PDA = Pda(
     scripts=("collectibles/pda.js",),
     styles=("collectibles/plan.css", "collectibles/pda.css"),
-    when=("rooms",),
     tabs=("collectibles/pda_tab.html",),
     views=("collectibles/pda_view.html",),
     panel=RoomPanel,

@@ -202,6 +202,7 @@ def test_errors_are_in_plain_words_and_translated(server, chromium):
         ("room=999", "Diesen Raum gibt es in diesem Spiel nicht."),
         (f"kill={'x' * 5000}", "Das war nicht lesbar. Prüfe, was du getippt oder gescannt hast."),
         ("room=cellar", "Diesen Raum gibt es in diesem Spiel nicht."),
+        ("point=ABCD", "Mit diesem QR-Code kann der PDA nichts anfangen."),
     ]:
         phone.page.evaluate("(scanned) => (location.hash = scanned)", scanned)
         expect(phone.notices).to_have_text(said)

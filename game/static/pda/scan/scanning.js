@@ -2,12 +2,13 @@
 import { byId, h } from "../../world/dom.js";
 import { addMapButton } from "../map/buttons.js";
 import { showRefusal } from "../screen/notices.js";
-import { scannables, useScan } from "../scan-codes.js";
-import { startPhotos } from "./photo-queue.js";
+import { meaningOf, scannables, useScan } from "../scan-codes.js";
+import { foreignCode, startPhotos } from "./photo-queue.js";
 import { watch } from "../state.js";
 
 function useAddress() {
   const scanned = new URLSearchParams(location.hash.slice(1));
+  if ([...scanned.values()].some(Boolean) && !meaningOf(location.href)) showRefusal(foreignCode());
   history.replaceState(history.state, "", location.pathname + location.search);
   useScan(scanned);
 }
