@@ -18,6 +18,8 @@ HUBS = Pool(2, "hub", PATIENCE_SECONDS)
 SIGN_INS = Pool(2, "sign-in", PATIENCE_SECONDS)
 TASKS = Pool(8, "task", PATIENCE_SECONDS)
 REQUESTS = Pool(12, "request", PATIENCE_SECONDS)
+# After an outage all phones send their trails at once, and a call for help must not queue behind them.
+CALLS = Pool(2, "call", PATIENCE_SECONDS)
 
 
 async def in_thread(pool: Pool, work: Callable[..., Result], *args: Any) -> Result:

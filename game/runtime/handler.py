@@ -33,7 +33,8 @@ class PooledHandler(ASGIHandler):
             body = await self.read_body(receive)
         except RequestAborted:
             return
-        response = await threads.in_thread(threads.REQUESTS, self._respond, scope, body)
+        pool = threads.CALLS if scope["path"] == "/api/sos" else threads.REQUESTS
+        response = await threads.in_thread(pool, self._respond, scope, body)
         try:
             await self.send_response(response, send)
         finally:

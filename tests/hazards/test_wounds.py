@@ -194,3 +194,18 @@ def test_a_new_hit_counts_although_a_slow_link_dated_the_treatment_after_it(cloc
     ok(medic.post("life/treat", code=code, ageSeconds=5))
     assert ok(player_api.post("life/hit", number=1, ageSeconds=6))["wound"] is None
     assert hit(player_api, number=2, ageSeconds=6) != code
+
+
+def test_a_clock_that_is_put_back_frees_no_dead_player_and_spares_no_living_one(
+    clock, gm_api, player_api, medic
+):
+    code = hit(medic)
+    die(player_api)
+    clock.shift(hours=-1)
+    assert refusal(player_api.post("life/treat", code=code)) == "DEAD"
+    assert refusal(medic.post("life/treat", code=code)) == "WOUNDED"
+    ok(gm_api.post(f"players/{player_api.player.pk}/revive"))
+    clock.shift(hours=-1)
+    assert hit(player_api)
+    die(player_api)
+    assert state_of(player_api)["deaths"] == 2

@@ -71,9 +71,16 @@ def deaths_follow_each_other(game: Game) -> Iterator[str]:
     for past in (
         PastDeath.objects.filter(player__game=game).select_related("player").order_by("pk").iterator()
     ):
-        if past.until < past.since or past.since < returned_at.get(past.player_id, past.since):
+        is_tangled = past.until < past.since or past.since < returned_at.get(past.player_id, past.since)
+        if is_tangled and not _was_clock_put_back(game, past.player_id):
             yield f"{past.player} was dead from {past}, which overlaps another death or runs backwards."
         returned_at[past.player_id] = past.until
     for life in Life.objects.filter(game=game).exclude(dosed_spans=[]).select_related("player"):
         if any(earlier[1] >= later[0] for earlier, later in pairwise(life.dosed_spans)):
             yield f"{life} has been dosed twice for one moment."
+
+
+def _was_clock_put_back(game: Game, player_id: UUID) -> bool:
+    """Between two of their deaths and returns. The history has the server's own times."""
+    events = game.events.filter(player_id=player_id, kind__in=("life.died", *RETURNS)).order_by("number")
+    return any(later < earlier for earlier, later in pairwise(events.values_list("at", flat=True)))

@@ -183,7 +183,7 @@ def report_hit(*, player: Player, age: timedelta | None = None) -> Life:
 def die_then(lock: Lock, player: Player, *, cause: str) -> None:
     """A cause from before their last return belongs to a life that has already ended."""
     life = life_of(lock, player)
-    if has_returned_since(player, lock.happened_at or lock.now):
+    if has_returned_since(lock, player, lock.happened_at or lock.now):
         _confirm_bleed_out(lock, life, cause)
     else:
         die(lock, player, cause=cause)
@@ -200,8 +200,9 @@ def tally_at(lock: Lock, player: Player, moment: datetime) -> Life | PastDeath |
     return (past or life) if died_at is None or (moment <= died_at and assumed.exists()) else None
 
 
-def has_returned_since(player: Player, moment: datetime) -> bool:
-    return PastDeath.objects.filter(player=player, until__gt=moment).exists()
+def has_returned_since(lock: Lock, player: Player, moment: datetime) -> bool:
+    """A return that seems still to come is from before the clock was put back."""
+    return PastDeath.objects.filter(player=player, until__gt=moment, until__lte=lock.now).exists()
 
 
 def kill(*, player: Player, by: str = "") -> Life:
@@ -235,11 +236,12 @@ def require_alive(lock: Lock, player: Player, despite: Collection[str]) -> None:
     if DEAD in despite:
         return
     life, moment = life_of(lock, player), lock.happened_at or lock.now
-    if life.died_at and moment >= life.died_at:
+    # What seems still to come is from before the clock was put back.
+    if life.died_at and not moment < life.died_at <= lock.now:
         raise Refusal(DEAD, _("You are dead."))
     if life.deaths and moment < lock.now and _was_dead(player, moment):
         raise Refusal(DEAD, _("You were dead then."))
-    if life.wounded_at and moment >= life.wounded_at:
+    if life.wounded_at and not moment < life.wounded_at <= lock.now:
         raise Refusal(WOUNDED, _("You are wounded."))
     if life.wounds and moment < lock.now and _was_wounded(player, moment):
         raise Refusal(WOUNDED, _("You were wounded then."))

@@ -164,7 +164,7 @@ def _undo_death(lock: Lock, life: Life, died_at: datetime) -> None:
         is_latest = past.loot_code == dying.loot_code_of(lock.game, life.player.token_salt, life.loot_number)
         life.skipped_codes += bool(past.loot) or not is_latest
         past.delete()
-        if not dying.has_returned_since(life.player, past.until):
+        if not dying.has_returned_since(lock, life.player, past.until):
             _undo_return(life, past)
     life.deaths -= 1
     lock.emit("life.death_undone", life, player=life.player)

@@ -37,11 +37,12 @@ def take_hit(*, player: Player, age: timedelta | None = None, number: int | None
     with turn_of(player, despite=[dying.DEAD, Code.NOT_BRIEFED], age=age) as (lock, player):
         life, moment = dying.life_of(lock, player), lock.happened_at or lock.now
         is_new = number in coming_numbers(life.wounds)
-        treated_since = Wound.objects.filter(player=player, until__gt=moment).order_by("until").last()
+        ended_since = Wound.objects.filter(player=player, until__gt=moment, until__lte=lock.now)
+        treated_since = ended_since.order_by("until").last()
         if is_new and treated_since:
             # The phone knows that the hit came after the treatment, which a slow link has dated too late.
             lock.happened_at, treated_since = treated_since.until, None
-        is_over = treated_since or dying.has_returned_since(player, moment)
+        is_over = treated_since or dying.has_returned_since(lock, player, moment)
         if life.alive and not life.wounded_at and not is_over:
             if lock.game.bleed_out_seconds:
                 _wound(lock, life, number if number and is_new else life.wounds + 1)
