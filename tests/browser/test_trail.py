@@ -61,9 +61,9 @@ def test_a_whole_story_with_no_signal(server, chromium):
     page, death = phone.page, phone.page.locator("#death")
     strikes_at = datetime.now(UTC) + timedelta(seconds=70)
     gm.post("emissions", {"deadly": True, "warningSeconds": 60, "at": strikes_at.isoformat()})
-    page.wait_for_function(
-        pda_module("pda/state.js") + ".then(({ state }) => state.game.plannedEmissions?.length)"
-    )
+    # Not `wait_for_function`, which takes any promise for a yes.
+    planned = pda_module("pda/state.js") + ".then(({ state }) => state.game.plannedEmissions?.length)"
+    wait_until(lambda: page.evaluate(planned), "the plan")
     lose_signal(phone)
 
     def walk(start, end):
