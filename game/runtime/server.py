@@ -97,7 +97,8 @@ def _choose_temporary_folder() -> None:
 def _share_the_interpreter() -> None:
     # Each query gives up the interpreter lock, and by default waits 5 ms for a busy loop to hand it back.
     sys.setswitchinterval(0.0005)
-    # A full collection stops every socket, so it skips what start-up made.
+    # A full collection stops every socket, so it skips what start-up made. Migrations leave much garbage.
+    gc.collect()
     gc.freeze()
 
 
