@@ -108,6 +108,7 @@ def database(folder: Path) -> dict[str, Any]:
         }
         # Threads last, and opening a connection costs more than most requests.
         config["CONN_MAX_AGE"] = None
+        config["ENGINE"] = "world.db.sqlite"
     else:
         # Shared by the process's threads, most of which are idle most of the time.
         options = {

@@ -10,12 +10,13 @@ def _with_marker(marker_id: str) -> QuerySet[Artifact]:
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import wraps
-from types import SimpleNamespace
+from operator import itemgetter
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
 from django.db import connections, models
-from django.db.models.base import ModelBase
+from django.db.models.base import ModelBase, ModelState
+from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
@@ -35,6 +36,7 @@ def compiled(build: Callable[Arguments, models.QuerySet[Any, Row]]) -> Callable[
     """`build` may only pass its arguments on to lookups, and they must have their columns' Python types.
 
     A list cannot go to a relation: write `player__pk__in`. A model is given as it is, and has its own SQL.
+    It may give instances or a `values_list`. No `__init__` runs.
     """
     statements: dict[tuple[Any, ...], _Statement] = {}
 
@@ -93,28 +95,48 @@ def _slots_for(kind: Any, argument: int) -> Any:
 
 class _Statement:
     def __init__(self, build: Callable[..., models.QuerySet[Any, Any]], shape: tuple[Any, ...]) -> None:
-        self._queryset: Any = build(*(_slots_for(kind, at) for at, kind in enumerate(shape)))
-        compiler = self._compiler = self._queryset.query.get_compiler("default")
+        queryset: Any = build(*(_slots_for(kind, at) for at, kind in enumerate(shape)))
+        compiler = self._compiler = queryset.query.get_compiler("default")
         self._sql, self._parameters = compiler.as_sql()
         self._converters = compiler.get_converters([one[0] for one in compiler.select[: compiler.col_count]])
+        self._prefetched = queryset._prefetch_related_lookups
+        self._make: Callable[[Any], Any]
+        if queryset._iterable_class is ModelIterable:
+            self._make = _maker(compiler.klass_info, compiler.select, compiler.annotation_col_map)
+        else:
+            whole = slice(compiler.col_count)
+            plain = {ValuesListIterable: lambda row: tuple(row[whole]), FlatValuesListIterable: itemgetter(0)}
+            self._make = plain[queryset._iterable_class]
 
     def rows(self, arguments: Sequence[Any]) -> list[Any]:
-        connection, compiler = connections["default"], self._compiler
+        connection = connections["default"]
         values = [one.fill(arguments, connection) if type(one) is _Slot else one for one in self._parameters]
         with connection.cursor() as cursor:
             cursor.execute(self._sql, values)
-            found = [row[: compiler.col_count] for row in cursor.fetchall()]
-        if not found:
-            return []
-        rows = map(tuple, compiler.apply_converters(found, self._converters))
-        # All that a queryset asks of a compiler to make its objects. Threads share the real one.
-        answered = SimpleNamespace(
-            select=compiler.select,
-            klass_info=compiler.klass_info,
-            annotation_col_map=compiler.annotation_col_map,
-            execute_sql=lambda **_named: None,
-            results_iter=lambda *_args, **_named: rows,
-        )
-        queryset = self._queryset.all()
-        queryset.query.get_compiler = lambda *_args, **_named: answered
-        return list(queryset)
+            found = cursor.fetchall()
+        rows = list(map(self._make, self._compiler.apply_converters(found, self._converters)))
+        if self._prefetched:
+            models.prefetch_related_objects(rows, *self._prefetched)
+        return rows
+
+
+def _maker(table: dict[str, Any], select: list[Any], annotations: dict[str, int]) -> Callable[[Any], Any]:
+    """Makes an instance of a row, with those that were joined to it. `__init__` would set each field singly."""
+    model = table["model"]
+    columns = {select[at][0].target.attname: at for at in table["select_fields"]} | annotations
+    joined = [(one, _maker(one, select, {})) for one in table.get("related_klass_infos", ())]
+    key = columns[model._meta.pk.attname]
+
+    def make(row: Any) -> Any:
+        if row[key] is None:
+            return None
+        made, state = model.__new__(model), ModelState()
+        state.adding, state.db = False, "default"
+        vars(made).update(zip(columns, map(row.__getitem__, columns.values()), strict=True), _state=state)
+        for relation, make_other in joined:
+            relation["local_setter"](made, other := make_other(row))
+            if other is not None:
+                relation["remote_setter"](other, made)
+        return made
+
+    return make

@@ -123,7 +123,7 @@ class Item(models.Model):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.only_kind:
-            self.kind = self.only_kind
+            self.kind = str(self.only_kind)
 
     def clean(self) -> None:
         # Django does not validate what is empty, such as a game file's "" or [].
