@@ -121,7 +121,7 @@ class _Statement:
 
 
 def _maker(table: dict[str, Any], select: list[Any], annotations: dict[str, int]) -> Callable[[Any], Any]:
-    """Makes an instance of a row, with those that were joined to it. `__init__` would set each field singly."""
+    """Makes a row into an instance, with those joined to it. `__init__` would set the fields one by one."""
     model = table["model"]
     columns = {select[at][0].target.attname: at for at in table["select_fields"]} | annotations
     joined = [(one, _maker(one, select, {})) for one in table.get("related_klass_infos", ())]
