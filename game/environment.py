@@ -106,8 +106,8 @@ def database(folder: Path) -> dict[str, Any]:
             "timeout": 20,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         }
-        # Threads last, and opening a connection costs more than most requests.
-        config["CONN_MAX_AGE"] = None
+        # Opening a connection costs more than most requests, but each thread's would fill its caches all day.
+        config["CONN_MAX_AGE"] = 300
         config["ENGINE"] = "world.db.sqlite"
     else:
         # Shared by the process's threads, most of which are idle most of the time.
