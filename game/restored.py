@@ -19,12 +19,13 @@ def note(made_at: str) -> None:
 
 
 def missing_since(game: Game) -> datetime | None:
-    """Only for a game that was being played then."""
+    """Only for a game that was being played then. A phone may have no signal until after its end."""
     try:
         moment = datetime.fromisoformat(_path().read_text(encoding="utf-8"))
     except (OSError, ValueError):
         return None
-    was_on = not game.over_since(moment)
+    end = game.over_since(moment)
+    was_on = end is None or end > moment
     is_news = timezone.now() - moment < TOLD_FOR and not game.is_early(timezone.now())
     return moment if was_on and is_news and game.events.filter(number=1, at__lt=moment).exists() else None
 

@@ -69,7 +69,7 @@ class Day:
         self.desk, self.director = Desk(desk), Director(self.field, players[:simulated], director)
         self.radio = Radio([one.antenna for one in self.everyone], plan.seed)
         self._threads: list[threading.Thread] = []
-        self._began, self._share, self._printed = time.time(), 0.0, 0
+        self.began, self._share, self._printed = time.time(), 0.0, 0
 
     @property
     def deeds(self) -> list[Deed]:
@@ -93,7 +93,7 @@ class Day:
         for one in self.stalkers:
             self._start(one.phone.run)
         wait_until(lambda: all(one.phone.is_connected for one in self.stalkers), "every phone to connect")
-        self._began = time.time()
+        self.began = time.time()
         for one in self.stalkers:
             self._start(partial(one.run, max(self.plan.seconds / RESTS, 20)))
         self._start(self.desk.run)
@@ -105,7 +105,7 @@ class Day:
                 self._share += 1 / self.plan.seconds
                 self._print_new_violations()
             if self.plan.only is None or name in self.plan.only:
-                print(f"  {time.time() - self._began:4.0f} s: {name}", flush=True)
+                print(f"  {time.time() - self.began:4.0f} s: {name}", flush=True)
                 step()
                 self.figures[f"timetable: {name}"] += 1
         self._stop_playing()
@@ -163,7 +163,7 @@ class Day:
 
     def _seconds_due(self) -> float:
         """The jumps of the clock do not count toward the day."""
-        passed = time.time() - self._began + self.director.skipped(self.laptops.loss)
+        passed = time.time() - self.began + self.director.skipped(self.laptops.loss)
         return min(self._share, 1) * (DAY_SECONDS + 120) - passed
 
     def _stop_playing(self) -> None:

@@ -12,6 +12,7 @@ from benchmarks.event.laptops import Laptops
 from benchmarks.faults import checks as fault_checks
 from benchmarks.faults.link import Row
 from benchmarks.faults.results import current_commit
+from tests.support.server import fix_at
 
 # What no deed stands for, by its line in the history.
 HAPPENINGS = {
@@ -51,7 +52,10 @@ def _check(day: Day, events: list[Row]) -> Iterator[str]:
     yield from checks.calls_arrive(day, arrived)
     yield from recount.scores_add_up(day, events, gains, snapshots)
     yield from checks.loss_was_short_and_told(day)
-    yield from fault_checks.maps(day.stalkers)
+    # After the end a fix still moves its phone's view, but is not kept, so a snapshot needs a new one.
+    yield from fault_checks.maps(
+        day.stalkers, lambda one: one.player.post("location", fix_at(one.antenna.place))
+    )
     yield from fault_checks.audit(day.laptops.server)
     if "Traceback" in (log := day.laptops.log):
         yield f"The server logged an error: {log[log.index('Traceback') :][:3000]}"

@@ -3,7 +3,8 @@
 import contextlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from benchmarks.faults.bot import Bot
 from benchmarks.faults.link import Row
@@ -30,11 +31,17 @@ TIMERS = {
 CUTS_A_TIMER_SHORT = "artifact.scattered"
 
 
-def maps(bots: Iterable[Bot]) -> Iterator[str]:
+def maps(bots: Iterable[Bot], before: Callable[[Any], object] = lambda bot: None) -> Iterator[str]:
+    """`before` runs ahead of each comparison."""
+
+    def is_true(bot: Bot) -> bool:
+        before(bot)
+        return not _differences(bot)
+
     for bot in bots:
         try:
             # Timers still fire, so a message may be on its way.
-            wait_until(lambda bot=bot: not _differences(bot), timeout=SETTLE_SECONDS)
+            wait_until(lambda bot=bot: is_true(bot), timeout=SETTLE_SECONDS)
         except TimeoutError:
             yield f"{bot.player.name}'s map differs from a fresh snapshot in {_differences(bot)}"
             return

@@ -209,3 +209,11 @@ def test_a_clock_that_is_put_back_frees_no_dead_player_and_spares_no_living_one(
     assert hit(player_api)
     die(player_api)
     assert state_of(player_api)["deaths"] == 2
+
+
+def test_a_wound_from_before_the_clock_was_put_back_bleeds_out_in_order(clock, gm_api, player_api):
+    hit(player_api)
+    clock.shift(hours=-1)
+    ok(gm_api.post("game/fast-forward", seconds=3700))
+    assert not is_alive(player_api)
+    ok(gm_api.post(f"players/{player_api.player.pk}/revive"))

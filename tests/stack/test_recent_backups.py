@@ -38,7 +38,10 @@ with time_machine.travel(timezone.now() - timedelta(minutes=8), tick=False) as c
 """
 AFTER = """
 from game.pda.wire import describe_game
+from world.games.actions.games import end_game
 print(*Player.objects.order_by("name").values_list("name", flat=True))
+# Some phones hear of it only after the end.
+end_game(game=Game.objects.get())
 print("restoredFrom" in describe_game(Game.objects.get()))
 """
 

@@ -6,6 +6,9 @@ from datetime import datetime
 from itertools import pairwise
 from uuid import UUID
 
+from django.db.models import F, Window
+from django.db.models.functions import Lag
+
 from world.engine.history import NothingTwice, count_of
 from world.lives.actions.returning import bases_of, open_to
 from world.lives.models import WOUNDED, Life, PastDeath, Wound
@@ -71,8 +74,8 @@ def deaths_follow_each_other(game: Game) -> Iterator[str]:
     for past in (
         PastDeath.objects.filter(player__game=game).select_related("player").order_by("pk").iterator()
     ):
-        is_tangled = past.until < past.since or past.since < returned_at.get(past.player_id, past.since)
-        if is_tangled and not _was_clock_put_back(game, past.player_id):
+        times = returned_at.get(past.player_id, past.since), past.since, past.until
+        if any(first > then and not _was_shown_twice(game, first) for first, then in pairwise(times)):
             yield f"{past.player} was dead from {past}, which overlaps another death or runs backwards."
         returned_at[past.player_id] = past.until
     for life in Life.objects.filter(game=game).exclude(dosed_spans=[]).select_related("player"):
@@ -80,7 +83,8 @@ def deaths_follow_each_other(game: Game) -> Iterator[str]:
             yield f"{life} has been dosed twice for one moment."
 
 
-def _was_clock_put_back(game: Game, player_id: UUID) -> bool:
-    """Between two of their deaths and returns. The history has the server's own times."""
-    events = game.events.filter(player_id=player_id, kind__in=("life.died", *RETURNS)).order_by("number")
-    return any(later < earlier for earlier, later in pairwise(events.values_list("at", flat=True)))
+def _was_shown_twice(game: Game, moment: datetime) -> bool:
+    """By a clock that was put back. The history has the server's own times."""
+    events = game.events.annotate(before=Window(Lag("at"), order_by="number"))
+    jumps = events.filter(before__gt=F("at")).values_list("at", "before")
+    return any(back_to <= moment <= until for back_to, until in jumps)

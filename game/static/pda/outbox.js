@@ -25,6 +25,8 @@ import { state, update, watch } from "./state.js";
  */
 
 const RETRY_MS = 3000;
+// For the server's time. After an outage that question queues behind everyone's trails, and a call must not.
+const URGENT_PATIENCE_MS = 1000;
 // In case the PDA misses the resume or the free slot.
 const ASK_AGAIN_MS = 60_000;
 // These say nothing of the entry itself.
@@ -124,8 +126,9 @@ function countFault(entry) {
 
 /** @param {Entry} entry @returns {Promise<Answer | null>} null if it still waits */
 async function deliver(entry) {
+  const patience = laneOf(entry) ? URGENT_PATIENCE_MS : undefined;
   const tryOnce = async () => {
-    const ageSeconds = entry.isLate ? await secondsSince(entry.stamp) : 0;
+    const ageSeconds = entry.isLate ? await secondsSince(entry.stamp, patience) : 0;
     return (entry.isLate ? sendQueued : send)(entry.route, { ...entry.body, ageSeconds }, entry.key);
   };
   const answer = await (entry.isLate ? tryOnce() : withRetries(tryOnce));

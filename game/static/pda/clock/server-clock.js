@@ -11,8 +11,9 @@ export const setServerTime = (time) => void (offset = Date.parse(time) - Date.no
 export const secondsUntil = (moment) =>
   offset === null ? null : (Date.parse(moment) - Date.now() - offset) / 1000;
 
-/** @returns {Promise<string | undefined>} */
-export const fetchServerTime = async () => (await fetchJson("/healthz", { cache: "no-store" }))?.body?.time;
+/** @param {number} [timeout] @returns {Promise<string | undefined>} */
+export const fetchServerTime = async (timeout) =>
+  (await fetchJson("/healthz", { cache: "no-store", timeout }))?.body?.time;
 
 /** Says whether the server answered. If not, the socket's next ping tells the time. */
 export async function askServerTime() {

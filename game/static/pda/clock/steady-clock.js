@@ -36,10 +36,11 @@ function hearServerTime(time) {
   syncedIn = stretch;
 }
 
-async function sync() {
+/** @param {number} [timeout] */
+async function sync(timeout) {
   if (syncedIn === stretch) return;
   // With no answer, the phone's own count must do.
-  const time = await fetchServerTime();
+  const time = await fetchServerTime(timeout);
   if (time) hearServerTime(time);
 }
 
@@ -52,11 +53,11 @@ export function stamp() {
 /** The server's time in milliseconds, as well as this phone knows it, also after a reload with no signal. */
 export const serverNow = () => now() + (recall("server ahead") ?? 0);
 
-/** @param {Stamp} then */
-export async function secondsSince(then) {
+/** @param {Stamp} then @param {number} [timeout] the most milliseconds to wait for the server's time */
+export async function secondsSince(then, timeout) {
   // The clock may have been changed unseen, which only the server's time can show.
   const mayDiffer = then.stretch !== stretch && then.serverAt !== null;
-  if (mayDiffer) await sync();
+  if (mayDiffer) await sync(timeout);
   const present = stamp();
   const byPhone = present.at - then.at;
   const byServer = (present.serverAt ?? 0) - (then.serverAt ?? 0);
