@@ -125,7 +125,8 @@ def calls_arrive(day: Day, arrived: dict[str, list[float]]) -> Iterator[str]:
                 blocked = [*one.antenna.dark_spells, *day.laptops.outages]
                 day.seconds_to_arrive.append(took := _seconds_outside(blocked, called_at, arrived[words][0]))
                 if took > MOST_SECONDS_TO_ARRIVE:
-                    yield f"{one.player.name}'s call for help at {called_at - day.began:.0f} s took {took:.0f} s of signal"
+                    when = called_at - day.began
+                    yield f"{one.player.name}'s call for help at {when:.0f} s took {took:.0f} s of signal"
             elif (
                 not arrived[words]
                 and was_lost

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -9,6 +9,7 @@ from tests.support.factories import give
 from world.actions.playing import is_barred
 from world.engine.lock import locked
 from world.lives.audit import deaths_in
+from world.lives.models import PastDeath
 from world.lives.rules import receipt_for
 
 
@@ -217,3 +218,8 @@ def test_a_wound_from_before_the_clock_was_put_back_bleeds_out_in_order(clock, g
     ok(gm_api.post("game/fast-forward", seconds=3700))
     assert not is_alive(player_api)
     ok(gm_api.post(f"players/{player_api.player.pk}/revive"))
+    past = PastDeath.objects.filter(player=player_api.player)
+    since = past.get().since
+    past.update(since=since + timedelta(seconds=1))
+    assert "runs backwards" in audit(player_api.player.game_id)[0]
+    past.update(since=since)
