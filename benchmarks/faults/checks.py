@@ -58,7 +58,11 @@ def _differences(bot: Bot) -> list[str]:
         with contextlib.suppress(AssertionError):
             assert_true_part(known, whole)
             return []
-    return differing
+    for key in {*known.get("markers", ()), *whole["markers"]}:
+        held, true = known.get("markers", {}).get(key), whole["markers"].get(key)
+        if (held and {name: held[name] for name in held if name not in ("tag", "cell")}) != true:
+            differing.append(f"{held} against {true}")
+    return differing[:6]
 
 
 def audit(server: Server) -> Iterator[str]:

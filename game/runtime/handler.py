@@ -7,6 +7,9 @@ from django.http import FileResponse
 from django.urls import ResolverMatch, set_script_prefix
 
 from game.live import threads
+from world.db.transactions import going_first
+
+CALL_FOR_HELP = "/api/sos"
 
 
 class PooledHandler(ASGIHandler):
@@ -33,8 +36,10 @@ class PooledHandler(ASGIHandler):
             body = await self.read_body(receive)
         except RequestAborted:
             return
-        pool = threads.CALLS if scope["path"] == "/api/sos" else threads.REQUESTS
-        response = await threads.in_thread(pool, self._respond, scope, body)
+        if scope["path"] == CALL_FOR_HELP:
+            response = await threads.in_thread(threads.CALLS, going_first()(self._respond), scope, body)
+        else:
+            response = await threads.in_thread(threads.REQUESTS, self._respond, scope, body)
         try:
             await self.send_response(response, send)
         finally:

@@ -1,6 +1,11 @@
+from contextlib import closing
+from threading import Thread
+
 import pytest
+from django.db import connection
 
 from tests.support.factories import history, make_player
+from world.db.transactions import going_first, in_line
 from world.engine import nudges
 from world.engine.lock import locked
 from world.models import Player
@@ -106,3 +111,22 @@ def test_last_steps_in_a_circle_fail_instead_of_holding_the_lock(game):
 
     with pytest.raises(RuntimeError, match="circle"), locked(game.pk) as lock:
         lock.before_commit(flip, True)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_call_for_help_passes_those_who_wait_for_the_lock(game):
+    done = []
+
+    def act(name):
+        with closing(connection), locked(game.pk):
+            done.append(name)
+
+    ordinary = Thread(target=act, args=["pickup"])
+    # As another writer would, who is at the head of the line.
+    with in_line(game.pk):
+        ordinary.start()
+        call = Thread(target=going_first()(act), args=["call"])
+        call.start()
+        call.join()
+    ordinary.join()
+    assert done == ["call", "pickup"]

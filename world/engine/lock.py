@@ -23,7 +23,7 @@ from django.utils import timezone
 
 from world.db import bulk, journal
 from world.db.compiled import compiled, only
-from world.db.transactions import write_transaction
+from world.db.transactions import in_line, write_transaction
 from world.engine import nudges
 from world.engine.refusals import Refusal
 from world.models import Event, Game, Player
@@ -163,8 +163,8 @@ def locked(game_id: int, *, by: str = "") -> Iterator[Lock]:
             outer._between_actions = is_whole_action
         return
 
-    with write_transaction():
-        game = _lock_row(game_id)
+    with ExitStack() as held_until:
+        game = _take(game_id, held_until)
         # The clock is read after the wait, so that times follow the order of commits.
         lock = Lock(game, timezone.now(), by)
         token = _held.set(lock)
@@ -231,14 +231,12 @@ def locked_in_parts(
             lock.events.clear()
             part.close()
             meanwhile()
-            part.enter_context(write_transaction())
-            vars(lock.game).update(vars(_lock_row(game_id)))
+            vars(lock.game).update(vars(_take(game_id, part)))
             lock.now = timezone.now()
             lock.forget()
             hold()
 
-        part.enter_context(write_transaction())
-        lock = Lock(_lock_row(game_id), timezone.now(), by)
+        lock = Lock(_take(game_id, part), timezone.now(), by)
         hold()
         yield lock, commit
         _run_last_steps(lock)
@@ -268,6 +266,12 @@ def _run_last_steps(lock: Lock) -> None:
             raise RuntimeError(f"{step!r} is in a circle of steps that ask for each other.")
         step(lock, argument)
         del lock._last_steps[first]
+
+
+def _take(game_id: int, held_until: ExitStack) -> Game:
+    with in_line(game_id):
+        held_until.enter_context(write_transaction())
+        return _lock_row(game_id)
 
 
 def _lock_row(game_id: int) -> Game:
