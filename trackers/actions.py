@@ -67,6 +67,9 @@ def forget(lock: Lock, player: Player) -> None:
 
 def _sort_in(tracker: Tracker, points: Sequence[Sighting], now: datetime) -> Sighting | None:
     """Adds the trail's points to `waiting`. Answers the one that shows where the player is now, if any."""
+    if tracker.heard_at > now + QUIET:
+        # The clock was put back, and no point would be the newest until it had caught up.
+        tracker.heard_at, tracker.newest_at, tracker.tail = now, points[0].at, []
     known = set(unpack(tracker.tail + tracker.waiting))
     new = [one for one in dict.fromkeys(points) if one not in known]
     if not new:
@@ -116,4 +119,6 @@ def _last_minute(points: Packed, until: float) -> Packed:
 
 def _has_pda_said_more(player: Player, point: Sighting) -> bool:
     track = positions.track_of(player.pk)
-    return bool(track and not track.believed.fix.from_tracker and track.believed.at > point.at + ROUNDING)
+    if track is None or track.believed.fix.from_tracker:
+        return False
+    return point.at + ROUNDING < track.believed.at <= timezone.now() + QUIET

@@ -5,7 +5,7 @@ from tests.support.factories import north
 from tests.trackers.conftest import seen
 from trackers.models import Tracker
 from trackers.tasks import judge_quiet_apps
-from world.tracking import crossings
+from world.tracking import crossings, positions
 
 
 def empty_buffer(app, oldest, *meters):
@@ -102,3 +102,13 @@ def test_a_buffer_counts_in_a_pause_and_shortly_after_the_end(app, clock, gm_api
     clock.shift(seconds=20)
     empty_buffer(app, 40, *[120] * 5)
     assert (state_of(player_api)["dose"], seen(player)) == (20, None)
+
+
+def test_points_still_move_a_player_after_the_clock_is_put_back(app, clock, player, player_api):
+    walk(app, clock, 0, 10)
+    player_api.locate(north(15))
+    positions.save_batch()
+    clock.shift(hours=-1)
+    walk(app, clock, 20, 30)
+    assert positions.last_sightings([player.pk])[player.pk].fix.place == north(30)
+    assert seen(player) == north(30)

@@ -21,6 +21,7 @@ from world.geo.belief import LONGEST_DEGREE_METERS, TOP_SPEED, Sighting, Track, 
 from world.geo.fixes import Fix
 from world.geo.geometry import distance
 from world.models import Game, Jump, LastPosition, Player
+from world.models.standstills import CLOCK_SLACK
 
 # What GPS may be off by, for several fixes in a row, without saying so.
 JUMP_ALLOWANCE_METERS = 100
@@ -154,7 +155,7 @@ def last_sightings(player_ids: list[UUID]) -> dict[UUID, Sighting]:
     found = {player_id: known.track.latest for player_id in player_ids if (known := _unsaved.get(player_id))}
     for row in _saved_for(player_ids):
         latest = _track_in(row).latest
-        if row.player_id not in found or found[row.player_id].at < latest.at:
+        if row.player_id not in found or _is_later(latest, found[row.player_id]):
             found[row.player_id] = latest
     return found
 
@@ -218,6 +219,11 @@ def _in_memory(player_id: UUID) -> _Known | None:
     return _unsaved.get(player_id) or _saved.get(player_id)
 
 
+def _is_later(saved: Sighting, own: Sighting) -> bool:
+    """Not one that seems still to come: the clock was put back since."""
+    return own.at < saved.at <= timezone.now() + CLOCK_SLACK
+
+
 def _would_believe(track: Track, fix: Fix) -> bool:
     new = Sighting(fix, timezone.now())
     return (weigh(track, new) or track).believed is new
@@ -227,7 +233,11 @@ def _caught_up(player_id: UUID) -> _Known | None:
     row = next(iter(_saved_for([player_id])), None)
     with _guard:
         known = _in_memory(player_id)
-        if row and (track := _track_in(row)) and (known is None or known.track.latest.at < track.latest.at):
+        if (
+            row
+            and (track := _track_in(row))
+            and (known is None or _is_later(track.latest, known.track.latest))
+        ):
             _unsaved.pop(player_id, None)
             known = _saved[player_id] = _Known(vars(row)["game_id"], track, track.believed)
         return known
