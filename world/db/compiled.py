@@ -103,10 +103,11 @@ class _Statement:
         self._make: Callable[[Any], Any]
         if queryset._iterable_class is ModelIterable:
             self._make = _maker(compiler.klass_info, compiler.select, compiler.annotation_col_map)
+        elif queryset._iterable_class is FlatValuesListIterable:
+            self._make = itemgetter(0)
         else:
-            whole = slice(compiler.col_count)
-            plain = {ValuesListIterable: lambda row: tuple(row[whole]), FlatValuesListIterable: itemgetter(0)}
-            self._make = plain[queryset._iterable_class]
+            assert queryset._iterable_class is ValuesListIterable
+            self._make = lambda row: tuple(row[: compiler.col_count])
 
     def rows(self, arguments: Sequence[Any]) -> list[Any]:
         connection = connections["default"]
