@@ -87,6 +87,7 @@ class Day:
             thread.join()
 
     def play(self) -> None:
+        self.laptops.back_up()
         for one in self.real_pdas:
             self._start(one.run)
             wait_until(lambda one=one: one.is_ready.is_set() or self.violations, "a real PDA to be ready")

@@ -47,6 +47,9 @@ class Laptops:
     def log(self) -> str:
         return "".join([*self._logs, self.server.output])
 
+    def back_up(self) -> None:
+        self.server.command("backup", str(self._stick / "before-the-start.zip"))
+
     def kill_and_restart(self) -> None:
         with self._down():
             pass
