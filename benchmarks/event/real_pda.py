@@ -73,6 +73,12 @@ class RealPda:
             page.expose_function("noteScreen", self._note)
             page.add_init_script(WATCH_SCREEN + self.defect)
             page.on("dialog", lambda leaving: leaving.accept())
+            # Whenever one of these is in the way of a tap, the player confirms it.
+            for button in ("#urgent > button", "#notices .loss button"):
+                cover = page.locator(button).first
+                page.add_locator_handler(
+                    cover, lambda cover: cover.dispatch_event("click"), no_wait_after=True
+                )
             page.reload()
             self.is_ready.set()
             try:
@@ -96,7 +102,6 @@ class RealPda:
     def _type_tag(self) -> None:
         if not self._tags:
             return
-        self._confirm_what_covers()
         self._phone.open("more").get_by_role("button", name="Scan").click()
         dialog, tag, me = self._page.locator("#dialog"), self._tags.pop(0), self.player.id
         dialog.get_by_role("button", name="Type a tag's code").click()
@@ -119,11 +124,6 @@ class RealPda:
         page.click("#sos-send")
         self._wait(2)
         page.click("#sos-close")
-
-    def _confirm_what_covers(self) -> None:
-        for button in ("#urgent > button", "#notices .loss button"):
-            if self._page.is_visible(button):
-                self._page.click(button)
 
     def _wait(self, seconds: float, is_over: Callable[[], bool] = lambda: False) -> None:
         until = time.time() + seconds

@@ -46,7 +46,8 @@ class Gauges:
         totals = dict.fromkeys(["memory MB", "open files", "threads", "CPU seconds"], 0.0)
         for process in (one for root in self._roots for one in (root, *root.children(recursive=True))):
             with contextlib.suppress(psutil.NoSuchProcess):
-                totals["memory MB"] += process.memory_info().rss / 1e6
+                # Pages that PostgreSQL's processes share count once.
+                totals["memory MB"] += process.memory_full_info().pss / 1e6
                 totals["open files"] += process.num_fds()
                 totals["threads"] += process.num_threads()
                 # Its own, and that of its children who have ended.

@@ -21,7 +21,7 @@ from game.https.contexts import Certificate
 from game.https.listener import TlsOrPlain
 from game.live import threads
 from game.live.sockets import DIRECT
-from game.runtime import background
+from game.runtime import background, garbage
 from game.runtime.open_files import allow_many_sockets
 from game.runtime.protocol import SocketProtocol
 from game.runtime.workers import Workers
@@ -98,7 +98,7 @@ def _share_the_interpreter() -> None:
     # Each query gives up the interpreter lock, and by default waits 5 ms for a busy loop to hand it back.
     sys.setswitchinterval(0.0005)
     # A full collection stops every socket, so it skips what start-up made. Migrations leave much garbage.
-    gc.collect()
+    garbage.collect()
     gc.freeze()
 
 
