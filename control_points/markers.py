@@ -1,11 +1,13 @@
 from collections.abc import Collection, Iterator
 from typing import NotRequired
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from typing_extensions import TypedDict
 
 from control_points.models import ControlPoint
 from control_points.queries import points_in
+from world.db.compiled import compiled
 from world.engine.things import Marker, Thing
 from world.geo.geometry import Place, to_vector
 from world.models import Team
@@ -35,11 +37,15 @@ class PointFields(TypedDict):
 
 
 def things(game_id: int, ids: Collection[str] | None) -> Iterator[Thing]:
-    points = points_in(game_id)
-    for point in points if ids is None else points.filter(pk__in=ids):
-        if point.is_in_play:
+    for point in _points(game_id):
+        if point.is_in_play and (ids is None or str(point.pk) in ids):
             marker = marker_of(point)
             yield Thing((SUBJECT, marker.id), point.pk, to_vector(point.place), marker, marker, SIGHT_METERS)
+
+
+@compiled
+def _points(game_id: int) -> QuerySet[ControlPoint]:
+    return points_in(game_id)
 
 
 def standing(game_id: int) -> Iterator[tuple[ControlPoint, Place]]:

@@ -94,7 +94,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"ack_emulation": False}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # Deadlines live in the database, so beat has nothing to remember and needs no schedule file.
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "game.runtime.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {task: beat_entry(task, seconds) for task, seconds in TASK_SCHEDULE.items()}
 
 # How phones reach the server

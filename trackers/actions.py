@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from trackers import queries
 from trackers.models import Packed, Tracker, pack, unpack
 from world.actions.playing import GATE, require_not_over, turn_of
+from world.db.compiled import compiled
 from world.db.transactions import write_transaction
 from world.engine.lock import Lock
 from world.engine.refusals import AccessEnded, Refusal
@@ -54,11 +56,16 @@ def take_points(*, player: Player, points: Sequence[Sighting]) -> None:
 
 
 def judge_quiet_apps() -> None:
-    for tracker in Tracker.objects.filter(judge_at__lte=timezone.now()).select_related("player__game"):
+    for tracker in _gone_quiet(timezone.now()):
         try:
             _judge(tracker.player, tracker)
         except Exception:
             logger.exception("The tracker points of player %s could not be judged", tracker.pk)
+
+
+@compiled
+def _gone_quiet(now: datetime) -> QuerySet[Tracker]:
+    return Tracker.objects.filter(judge_at__lte=now).select_related("player__game")
 
 
 def forget(lock: Lock, player: Player) -> None:

@@ -21,14 +21,17 @@ from tests.support.server import Player
 
 # Notes each text as it appears. While the call screen is closed, a banner repeats its status.
 WATCH_SCREEN = """
-const seen = new WeakSet();
+const seen = new Set();
 let status;
 new MutationObserver(() => {
-  for (const one of document.querySelectorAll("#notices .notice, #view-outbox .card"))
-    if (!seen.has(one) && seen.add(one)) {
+  for (const one of document.querySelectorAll("#notices .notice, #view-outbox .card")) {
+    // A card is drawn anew whenever another changes.
+    const identity = one.matches(".card") ? one.outerHTML : one;
+    if (!seen.has(identity) && seen.add(identity)) {
       const parts = [...one.querySelectorAll("h3, p")].map((part) => part.textContent);
       noteScreen(Date.now(), one.dataset.status ?? one.className, parts.length ? parts : [one.textContent]);
     }
+  }
   const now = ["sos-status", "sos-words"].map((id) => document.getElementById(id)?.textContent ?? "");
   if (String(now) !== status) noteScreen(Date.now(), "call", now);
   status = String(now);

@@ -27,9 +27,12 @@ from tests.support.npcs import make_point, make_template, strike
 from tests.support.rooms import make_collectible, make_rule, take
 from tests.support.server import ROOT
 from tests.traders.test_counter import Counter
+from trackers.models import Tracker
 from world.command.models import Reveal
 from world.db.compiled import LONGEST_LIST
 from world.lives.models import Life
+from world.models import JudgedTime, Standstill
+from world.quests.models import Presence, TeamRun
 from world.tracking import positions
 
 pytestmark = pytest.mark.slow
@@ -99,6 +102,13 @@ def populated(db, clock):
         ok(patient.post("life/hit"))
         Trespass.objects.create(player=holder.player, fence="swamp", since=timezone.now())
         Reveal.objects.create(game=game, to_team_ids=[])
+        now, team = timezone.now(), game.teams.get()
+        Standstill.objects.create(game=game, was_over=False, since=now - timedelta(hours=2), until=now)
+        JudgedTime.objects.create(player=holder.player)
+        Tracker.objects.create(player=holder.player, heard_at=now, newest_at=now, judge_at=now)
+        Presence.objects.create(player=holder.player, fence="well", since=now)
+        TeamRun.objects.create(team=team, quest=quest)
+        ok(gm.post("control-points", name="Hill", **HERE._asdict()))
     positions.save_batch()
     Life.objects.filter(player__name="Fang").update(dose=40)
 
@@ -146,8 +156,13 @@ def in_full(row, within=()):
     )
 
 
-@pytest.mark.parametrize("use", USES)
-def test_it_answers_as_the_orm_does(use, populated):
+def test_each_answers_as_the_orm_does(populated):
+    assert len(USES) > 10
+    for use in USES:
+        compare(use)
+
+
+def compare(use):
     module, _dot, name = use.rpartition(".")
     query = getattr(import_module(module), name)
     hints = get_type_hints(query.__wrapped__)
@@ -166,10 +181,6 @@ def test_it_answers_as_the_orm_does(use, populated):
         if count >= CALLS and answered:
             break
         expected = list(query.__wrapped__(*arguments))
-        assert [in_full(row) for row in query(*arguments)] == [in_full(row) for row in expected], arguments
+        assert list(map(in_full, query(*arguments))) == list(map(in_full, expected)), (use, arguments)
         answered += bool(expected)
     assert answered, f"{use} found no rows: give it some in `populated`"
-
-
-def test_the_search_finds_uses():
-    assert len(USES) > 10

@@ -145,7 +145,7 @@ def attempt_by(
 
 
 def _still_admitted(lock: Lock, player: Player) -> Player:
-    present = only(Player, _in_game(player.pk, lock.game.pk))
+    present = only(Player, player_in(player.pk, lock.game.pk))
     if not present.token_fingerprint or present.token_fingerprint != player.token_fingerprint:
         raise AccessEnded
     return present
@@ -172,7 +172,7 @@ def is_barred(lock: Lock, player: Player) -> bool:
 
 
 @compiled
-def _in_game(player_id: UUID, game_id: int) -> QuerySet[Player]:
+def player_in(player_id: UUID, game_id: int) -> QuerySet[Player]:
     return Player.objects.filter(pk=player_id, game_id=game_id).order_by()
 
 

@@ -29,7 +29,8 @@ class Sighting(NamedTuple):
     at: datetime
 
     def is_fresh(self, now: datetime) -> bool:
-        return now - self.at <= FIX_LIFETIME
+        # It seems still to come if the clock was put back.
+        return abs(now - self.at) <= FIX_LIFETIME
 
 
 class Track(NamedTuple):

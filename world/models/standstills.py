@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db import models
 
+from world.db.compiled import compiled
 from world.models.games import Game
 from world.models.purposes import Play
 
@@ -29,10 +30,17 @@ class Standstill(models.Model):
 
     @classmethod
     def around(cls, game: Game, moment: datetime, *, was_over: bool) -> "Standstill | None":
-        return cls.objects.filter(game=game, was_over=was_over, since__lte=moment, until__gt=moment).first()
+        later = standstills_after(game.pk, moment)
+        return next((one for one in later if one.was_over == was_over and one.since <= moment), None)
 
     @classmethod
     def seconds_between(cls, game: Game, since: datetime, until: datetime) -> float:
         """How much of that time the game stood still."""
-        overlapping = cls.objects.filter(game=game, until__gt=since, since__lt=until)
+        overlapping = (one for one in standstills_after(game.pk, since) if one.since < until)
         return sum((min(one.until, until) - max(one.since, since)).total_seconds() for one in overlapping)
+
+
+@compiled
+def standstills_after(game_id: int, moment: datetime) -> models.QuerySet[Standstill]:
+    """Those that were lifted after it, the last first."""
+    return Standstill.objects.filter(game_id=game_id, until__gt=moment).order_by("-until")

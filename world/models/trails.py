@@ -1,7 +1,9 @@
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db import models
 
+from world.db.compiled import compiled
 from world.models.players import Player
 from world.models.purposes import Play
 
@@ -31,8 +33,18 @@ class JudgedTime(models.Model):
         return str(self.player)
 
     @classmethod
+    def of(cls, player: Player) -> "JudgedTime":
+        """Unsaved, before their first trail."""
+        return next(iter(_judged(player.pk)), None) or cls(player=player)
+
+    @classmethod
     def unfinished(cls, player: Player) -> "JudgedTime | None":
-        return cls.objects.filter(player=player, next_fix_at__isnull=False).first()
+        return judged if (judged := cls.of(player)).next_fix_at else None
 
     def is_rest_overdue(self, moment: datetime) -> bool:
         return self.told_at is None or moment > self.told_at + PATIENCE
+
+
+@compiled
+def _judged(player_id: UUID) -> models.QuerySet[JudgedTime]:
+    return JudgedTime.objects.filter(player_id=player_id)

@@ -122,7 +122,7 @@ def tracks_in(game_id: int, player_ids: Collection[UUID]) -> dict[UUID, Track]:
     columns = (field.attname for field in LastPosition._meta.concrete_fields)
     for row in rows.values_list(*columns, named=True):
         own = tracks.get(row.player_id)
-        if own.latest.at < (row.doubted_at or row.at) if own else row.player_id in player_ids:
+        if _is_later(row.doubted_at or row.at, own.latest.at) if own else row.player_id in player_ids:
             tracks[row.player_id] = _track_in(row)
     return tracks
 
@@ -155,7 +155,7 @@ def last_sightings(player_ids: list[UUID]) -> dict[UUID, Sighting]:
     found = {player_id: known.track.latest for player_id in player_ids if (known := _unsaved.get(player_id))}
     for row in _saved_for(player_ids):
         latest = _track_in(row).latest
-        if row.player_id not in found or _is_later(latest, found[row.player_id]):
+        if row.player_id not in found or _is_later(latest.at, found[row.player_id].at):
             found[row.player_id] = latest
     return found
 
@@ -219,9 +219,9 @@ def _in_memory(player_id: UUID) -> _Known | None:
     return _unsaved.get(player_id) or _saved.get(player_id)
 
 
-def _is_later(saved: Sighting, own: Sighting) -> bool:
+def _is_later(saved: datetime, own: datetime) -> bool:
     """Not one that seems still to come: the clock was put back since."""
-    return own.at < saved.at <= timezone.now() + CLOCK_SLACK
+    return own < saved <= timezone.now() + CLOCK_SLACK
 
 
 def _would_believe(track: Track, fix: Fix) -> bool:
@@ -236,7 +236,7 @@ def _caught_up(player_id: UUID) -> _Known | None:
         if (
             row
             and (track := _track_in(row))
-            and (known is None or _is_later(track.latest, known.track.latest))
+            and (known is None or _is_later(track.latest.at, known.track.latest.at))
         ):
             _unsaved.pop(player_id, None)
             known = _saved[player_id] = _Known(vars(row)["game_id"], track, track.believed)
@@ -290,6 +290,6 @@ def believed_places(player_ids: list[UUID]) -> dict[UUID, tuple[datetime, float,
     found = {pk: (seen.at, *seen.fix.place) for pk in player_ids if (seen := believed_unsaved(pk))}
     saved = LastPosition.objects.filter(player__in=player_ids)
     for pk, at, latitude, longitude in saved.values_list("player_id", "at", "latitude", "longitude"):
-        if pk not in found or found[pk][0] < at:
+        if pk not in found or _is_later(at, found[pk][0]):
             found[pk] = (at, latitude, longitude)
     return found

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from world.actions.playing import GATE, require_not_over, require_running, turn_of
+from world.actions.playing import GATE, player_in, require_not_over, require_running, turn_of
 from world.engine.batches import long_work
 from world.engine.lock import Lock, locked
 from world.engine.refusals import Code
@@ -16,8 +16,8 @@ from world.engine.systems import declared
 from world.geo.belief import LONG_SILENCE, Sighting, Track, weigh
 from world.geo.fences import Inside, Watch
 from world.geo.fixes import Fix
-from world.models import Game, JudgedTime, Player, Standstill
-from world.models.standstills import CLOCK_SLACK
+from world.models import Game, JudgedTime, Player
+from world.models.standstills import CLOCK_SLACK, standstills_after
 from world.rules import spans
 from world.tracking import crossings
 from world.trails.signals import Step, step_retraced, trail_ended
@@ -84,7 +84,7 @@ def travel_error(*, player: Player, first_at: datetime, phone_times: tuple[float
     """
     (first, last), offset = phone_times, first_at.timestamp() - phone_times[0]
     with locked(player.game_id):
-        judged, _is_new = JudgedTime.objects.get_or_create(player=player)
+        judged = JudgedTime.of(player)
         error = judged.phone_offset - offset
         if judged.phone_time is not None and first <= judged.phone_time and abs(error) <= SLOWEST_SECONDS:
             judged.phone_time = max(judged.phone_time, last)
@@ -102,7 +102,7 @@ def _runs_in_play(
     begins = max(filter(None, (game.opens_at, game.reset_at, player.created_at - CLOCK_SLACK)))
     stops = [
         (one.since, one.until, Code.GAME_OVER if one.was_over else Code.PAUSED)
-        for one in Standstill.objects.filter(game=game, until__gte=sightings[0].at if sightings else now)
+        for one in standstills_after(game.pk, sightings[0].at if sightings else now)
     ]
     for since, code in ((game.over_since(now), Code.GAME_OVER), (game.paused_at, Code.PAUSED)):
         if since:
@@ -187,17 +187,19 @@ class _Replay:
     def _catch_up(self, commits: int) -> bool:
         """Reads again what others may have changed. False if the player or their play is gone."""
         if commits != self._commits:
-            present = self._lock.game.players.filter(pk=self._player.pk).first()
+            present = next(iter(player_in(self._player.pk, self._lock.game.pk)), None)
             if present is None or self._lock.game.reset_at != self._reset_at:
                 return False
             self._commits, self._player = commits, present
-            self._judged = JudgedTime.objects.filter(player=present).first() or JudgedTime(player=present)
+            self._judged = JudgedTime.of(present)
             self._is_held = self._judged.next_fix_at is not None
             self._stays = {watch: crossings.stays_of(watch, present) for watch in self._watches}
         return True
 
     def _take_out_stays_after(self, moment: datetime) -> None:
         for watch in self._watches:
+            if all(since <= moment for since in self._stays[watch].values()):
+                continue
             later = watch.stays._default_manager.filter(player=self._player, since__gt=moment)
             self._later += [(watch, stay) for stay in later]
             later.delete()

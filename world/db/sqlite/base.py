@@ -18,7 +18,7 @@ class Cursor(base.SQLiteCursorWrapper):
 
 @lru_cache(maxsize=256)
 def _with_question_marks(query: str) -> str:
-    return base.FORMAT_QMARK_REGEX.sub("?", query).replace("%%", "%")
+    return base.SQLiteCursorWrapper.convert_query(None, query)  # type: ignore[arg-type]
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from world.engine.lock import Lock
-from world.models import Standstill
+from world.models.standstills import standstills_after
 
 # A timer that fires no later than this fired on time.
 ON_TIME = timedelta(seconds=2)
@@ -25,7 +25,7 @@ def time_of_day(lock: Lock, timer: datetime, *, not_before: datetime) -> datetim
     if lock.happened_at is None and lock.timer_now - timer <= ON_TIME:
         return lock.now
     moment = timer
-    for standstill in Standstill.objects.filter(game=lock.game, until__gt=not_before).order_by("-until"):
+    for standstill in standstills_after(lock.game.pk, not_before):
         if moment < standstill.until:
             moment -= standstill.until - standstill.since
     jumps = lock.game.events.filter(kind="clock.fast_forwarded", at__gt=moment).order_by("-number")

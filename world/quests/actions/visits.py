@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import partial
+from uuid import UUID
+
+from django.db.models import QuerySet
 
 from world.actions.playing import is_barred
+from world.db.compiled import compiled
 from world.engine.lock import Lock, held, locked
 from world.geo.belief import LONG_SILENCE, Sighting
 from world.geo.fences import Fence, Inside, Watch
@@ -39,11 +43,11 @@ def count_present(lock: Lock, player: Player, quest: Quest) -> None:
 
 def _stayed(game: Game, inside: list[Inside]) -> None:
     """Takes the lock only for those whose stay has something to add."""
-    player_ids, is_late = {one.player_id for one in inside}, held() is not None
-    quests = game.quests.filter(objectives__area__in={one.fence.key for one in inside}).distinct()
-    quests = quests.prefetch_related("objectives", "prerequisites")
-    records = read_records(list(game.players.filter(pk__in=player_ids)))
-    stays = {(one.player_id, one.fence): one for one in Presence.objects.filter(player__in=player_ids)}
+    player_ids, replay = list({one.player_id for one in inside}), held()
+    is_late = replay is not None
+    quests = replay.recall(_quests_with_areas) if replay else _quests_with_areas(game.pk)
+    records = read_records(_players(player_ids))
+    stays = {(one.player_id, one.fence): one for one in _presences(player_ids)}
     for player_id, fence, seen in (one for one in inside if one.player_id in records):
         steps = (step for quest in quests for step in steps_in(records[player_id], quest, was_open=is_late))
         stay = stays.get((player_id, fence.key))
@@ -52,6 +56,21 @@ def _stayed(game: Game, inside: list[Inside]) -> None:
                 player = lock.game.players.filter(pk=player_id).first()
                 if player and (lock.happened_at or is_playing(lock.game, lock.now)):
                     _count(lock, player, fence, seen)
+
+
+def _quests_with_areas(game_id: int) -> list[Quest]:
+    quests = Quest.objects.filter(game_id=game_id, objectives__area__isnull=False).distinct()
+    return list(quests.prefetch_related("objectives", "prerequisites"))
+
+
+@compiled
+def _players(ids: list[UUID]) -> QuerySet[Player]:
+    return Player.objects.filter(pk__in=ids).order_by()
+
+
+@compiled
+def _presences(player_ids: list[UUID]) -> QuerySet[Presence]:
+    return Presence.objects.filter(player__pk__in=player_ids)
 
 
 def _serves(stay: Presence, step: Step) -> bool:

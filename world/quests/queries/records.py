@@ -65,7 +65,7 @@ def read_records(players: Collection[Player]) -> dict[UUID, Record]:
     """One query, and a second if any of them has a team."""
     by_team: dict[UUID | None, dict[UUID, TeamRun]] = defaultdict(dict)
     team_ids = {player.team_id for player in players if player.team_id}
-    for team_run in TeamRun.objects.filter(team__in=team_ids) if team_ids else ():
+    for team_run in _team_runs(list(team_ids)) if team_ids else ():
         by_team[team_run.team_id][team_run.quest_id] = team_run
     records = {player.pk: Record(player, team_runs=by_team[player.team_id]) for player in players}
     for run in _runs(list(records)):
@@ -75,6 +75,11 @@ def read_records(players: Collection[Player]) -> dict[UUID, Record]:
 
 def record_of(player: Player) -> Record:
     return read_records([player])[player.pk]
+
+
+@compiled
+def _team_runs(team_ids: list[UUID]) -> QuerySet[TeamRun]:
+    return TeamRun.objects.filter(team__pk__in=team_ids)
 
 
 @compiled
