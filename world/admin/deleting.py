@@ -49,7 +49,7 @@ def consequences(site: admin.AdminSite, request: HttpRequest, rows: Sequence[mod
 def delete_selected(page: Any, request: HttpRequest, chosen: models.QuerySet[Any]) -> HttpResponse | None:
     """Django asks. Its own answer would log all the rows in one transaction, and count those that stayed."""
     # What the list reads to show a row is most of the time here.
-    chosen = chosen.prefetch_related(None)
+    chosen = chosen.select_related(None).prefetch_related(None)
     if not request.POST.get("post") or any(page.get_deleted_objects(chosen, request)[2:]):
         return actions.delete_selected(page, request, chosen)
     if count := page.delete_rows(request, chosen):

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from world.engine.lock import Lock
-from world.models.standstills import standstills_after
+from world.models.standstills import Standstill, standstills_after
 
 # A timer that fires no later than this fired on time.
 ON_TIME = timedelta(seconds=2)
