@@ -9,6 +9,7 @@ from tests.support.services import wait_until
 
 NUMBER = "+49 170 1234567"
 COUNT_BUZZES = "window.buzzes = []; navigator.vibrate = (pattern) => buzzes.push(pattern[0]); 0"
+NO_LONG_TIMEOUT = "const later = setTimeout; setTimeout = (work, ms) => later(work, ms > 3000 ? 1e9 : ms)"
 
 
 def last_call(gm):
@@ -105,3 +106,21 @@ def test_nothing_covers_a_cease_fire_or_sos(server, chromium):
         expect(one.locator("#urgent .message")).to_have_text([re.compile("Attack")])
     page.click("#sos")
     expect(page.locator("#sos-messages")).to_contain_text("Attack")
+
+
+def test_a_queued_call_goes_though_the_server_does_not_say_the_time(server, chromium):
+    gm = server.new_game()
+    page = chromium.phone(gm.new_player().join_url, SPOT, service_workers="block").page
+    expect(page.locator("#link-state")).to_have_text("Live")
+    page.route("**/api/sos", lambda route: route.abort())
+    page.click("#sos"), call(page, "Leg")
+    expect(page.locator("#sos-status")).to_have_text("Not sent yet")
+
+    # After a reload the phone wants the time before it says how old the call is, and nothing tells it.
+    page.route("**/healthz", lambda route: None)
+    page.route("**/api/sync", lambda route: None)
+    page.route_web_socket("**/ws/pda/*", lambda socket: None)
+    page.add_init_script(NO_LONG_TIMEOUT)
+    page.reload()
+    page.unroute("**/api/sos")
+    wait_until(lambda: page.title() and gm.get("alerts")["items"])
