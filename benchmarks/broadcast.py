@@ -17,6 +17,7 @@ def measure() -> None:
     # These need Django to have started.
     factories, rigs = import_module("tests.support.factories"), import_module("tests.support.feed_rig")
     items, lock = import_module("world.items.actions"), import_module("world.engine.lock")
+    sending = import_module("world.messages.actions.messages")
     game = factories.make_game()
     item = factories.make_type(game)
     with lock.locked(game.pk):
@@ -33,7 +34,7 @@ def measure() -> None:
 
     readings, loops, sizes = [], [], []
     for number in range(ROUNDS):
-        items.send_message(game=game, text=f"Everyone back to the base camp, please ({number}).")
+        sending.send_message(game=game, text=f"Everyone back to the base camp, please ({number}).")
         started = time.process_time()
         reading = rig.read()
         has_read = time.process_time()
