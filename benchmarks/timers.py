@@ -12,7 +12,8 @@ TOMORROW = (datetime.now(UTC) + timedelta(days=1)).isoformat()
 TICK = """
 import statistics, time
 from django.conf import settings
-from world.engine import schedule, timers
+from world.engine import schedule
+from world.games.actions.starting import sweep_for_player
 tasks = [schedule.work_of(name) for name, seconds in settings.TASK_SCHEDULE.items() if seconds == 1]
 game_id, took = Game.objects.get().pk, []
 for _ in range(100):
