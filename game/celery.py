@@ -1,7 +1,9 @@
 import os
 
-from celery import Celery
+from celery import Celery, signals
 from kombu.transport.virtual import QoS
+
+from game import garbage
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "game.settings")
 # `serve` and `migrate` run Django's checks. Here they would load every route, and double the start-up.
@@ -14,3 +16,5 @@ QoS.restore_at_shutdown = False
 app = Celery("zonekeeper")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+signals.worker_init.connect(lambda **_: garbage.prepare(), weak=False)
+signals.task_postrun.connect(lambda **_: garbage.collect_if_due(), weak=False)

@@ -43,11 +43,13 @@ class Gauges:
         return sample | {"requests": len(took), **self._sizes(), "machine %": psutil.cpu_percent()}
 
     def _totals(self) -> Sample:
-        totals = dict.fromkeys(["memory MB", "open files", "threads", "CPU seconds"], 0.0)
+        totals = dict.fromkeys(["memory MB", "of ours", "open files", "threads", "CPU seconds"], 0.0)
         for process in (one for root in self._roots for one in (root, *root.children(recursive=True))):
             with contextlib.suppress(psutil.NoSuchProcess):
                 # Pages that PostgreSQL's processes share count once.
-                totals["memory MB"] += process.memory_full_info().pss / 1e6
+                memory = process.memory_full_info().pss / 1e6
+                totals["memory MB"] += memory
+                totals["of ours"] += memory if self._roots[0] in (process, process.parent()) else 0
                 totals["open files"] += process.num_fds()
                 totals["threads"] += process.num_threads()
                 # Its own, and that of its children who have ended.

@@ -20,7 +20,7 @@ class Pool:
     """One thread serves the queue. Once its job has taken `patience` seconds, another takes over."""
 
     def __init__(self, size: int, name: str, patience: float) -> None:
-        self._patience = patience
+        self._name, self._patience = name, patience
         self._jobs: deque[tuple[Future[Any], Callable[[], Any]]] = deque()
         # The last to have worked is the first to be asked.
         self._idle = [ThreadPoolExecutor(1, name) for _ in range(size)]
@@ -35,6 +35,15 @@ class Pool:
         if not self._call_thread() and self._patience and (not self._watching or self._watching.done()):
             self._watching = asyncio.create_task(self._watch(), context=Context())
         return await asyncio.wrap_future(outcome)
+
+    def dismiss_idle(self, last_job: Callable[[], None]) -> None:
+        """Ends the threads that only a rush needs, with all that they hold. New ones start when asked."""
+        with self._guard:
+            dismissed = self._idle[:-1]
+            self._idle[:-1] = [ThreadPoolExecutor(1, self._name) for _ in dismissed]
+        for thread in dismissed:
+            thread.submit(last_job)
+            thread.shutdown()
 
     async def _watch(self) -> None:
         while self._jobs:

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from contextvars import Context
 from typing import Any, TypeVar
 
-from django.db import close_old_connections, connection
+from django.db import close_old_connections, connection, connections
 
 from game.live.pools import Pool
 
@@ -30,6 +30,11 @@ async def in_thread(pool: Pool, work: Callable[..., Result], *args: Any) -> Resu
             close_old_connections()
 
     return await pool.run(run)
+
+
+def dismiss_idle() -> None:
+    for pool in (HUBS, SIGN_INS, TASKS, REQUESTS, CALLS):
+        pool.dismiss_idle(connections.close_all)
 
 
 _running: set[asyncio.Task[None]] = set()

@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 from django.conf import settings
 
+from game import garbage
 from game.live import hub, threads
 from game.pda.audience import follow_fix
 from game.push import presence
-from game.runtime import garbage
 from world.db import outages
 from world.engine import nudges, schedule
 from world.messages.actions import phones
@@ -38,10 +38,15 @@ def ensure_started() -> None:
     threads.start_task(_repeat(positions.save_batch, SAVE_POSITIONS_SECONDS))
     threads.start_task(_repeat(presence.here.save_presence, SAVE_PRESENCE_SECONDS))
     threads.start_task(_repeat(phones.save_batch, SAVE_PRESENCE_SECONDS))
-    threads.start_task(_repeat(garbage.collect, garbage.COLLECT_EVERY_SECONDS))
+    threads.start_task(_repeat(_free_memory, garbage.COLLECT_EVERY_SECONDS))
     if not settings.REDIS_URL:
         for task, seconds in settings.TASK_SCHEDULE.items():
             threads.start_task(_repeat(schedule.work_of(task), seconds))
+
+
+def _free_memory() -> None:
+    threads.dismiss_idle()
+    garbage.collect()
 
 
 async def _repeat(work: Callable[[], None], seconds: float) -> None:

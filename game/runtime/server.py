@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import gc
 import mimetypes
 import socket
 import sys
@@ -15,13 +14,14 @@ from daphne.server import Server
 from django.conf import settings
 from django.core.management import CommandError
 
+from game import garbage
 from game.guards.early_refusal import LimitedHttpFactory
 from game.https.challenges import why_not_bound
 from game.https.contexts import Certificate
 from game.https.listener import TlsOrPlain
 from game.live import threads
 from game.live.sockets import DIRECT
-from game.runtime import background, garbage
+from game.runtime import background
 from game.runtime.open_files import allow_many_sockets
 from game.runtime.protocol import SocketProtocol
 from game.runtime.workers import Workers
@@ -97,9 +97,7 @@ def _choose_temporary_folder() -> None:
 def _share_the_interpreter() -> None:
     # Each query gives up the interpreter lock, and by default waits 5 ms for a busy loop to hand it back.
     sys.setswitchinterval(0.0005)
-    # A full collection stops every socket, so it skips what start-up made. Migrations leave much garbage.
-    garbage.collect()
-    gc.freeze()
+    garbage.prepare()
 
 
 def run(

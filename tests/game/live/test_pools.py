@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from game.live.pools import Pool
-from tests.support.services import PATIENCE_SECONDS
+from tests.support.services import PATIENCE_SECONDS, wait_until
 
 
 def run_all(pool, *jobs):
@@ -33,3 +33,17 @@ def test_a_job_that_fails_costs_no_thread():
     with pytest.raises(ZeroDivisionError):
         run_all(pool, lambda: 1 / 0)
     assert run_all(pool, lambda: "done") == ["done"]
+
+
+def test_the_threads_of_a_rush_are_dismissed_and_the_next_rush_gets_as_many():
+    pool, all_there = Pool(4, "test", patience=0), threading.Barrier(4, timeout=PATIENCE_SECONDS)
+
+    def rush():
+        return set(run_all(pool, *[lambda: (all_there.wait(), threading.current_thread())[1]] * 4))
+
+    first, said_goodbye = rush(), set()
+    wait_until(lambda: len(pool._idle) == 4)
+    pool.dismiss_idle(lambda: said_goodbye.add(threading.current_thread()))
+    assert len(said_goodbye) == 3
+    assert said_goodbye == {thread for thread in first if not thread.is_alive()}
+    assert len(rush()) == 4
