@@ -89,7 +89,7 @@ class SpawnPointAdmin(AudienceAdmin[SpawnPoint]):
     ordering = ("-created_at",)
     row_actions = ("respawn_now", "kill", "disable", "enable", "reissue")
     actions = (*row_actions, "edit_selected")
-    removed_together = 100
+    removed_together = 250
 
     @property
     def media(self) -> forms.Media:
