@@ -26,3 +26,17 @@ def test_a_deleted_player_does_not_spoil_the_batch(game, player):
     gone.delete()
     positions.save_batch()
     assert LastPosition.objects.get().player == player
+
+
+def test_a_saved_fix_from_before_the_clock_was_put_back_does_not_outrank_a_new_one(clock, game, player):
+    positions.report(game.pk, player.pk, Fix(1, 2, 3))
+    positions.save_batch()
+    (old,) = positions.last_sightings([player.pk]).values()
+    clock.shift(hours=-1)
+    assert not old.is_fresh(clock.now)
+    for latitude in (1.00001, 1.00002):
+        clock.shift(seconds=2)
+        new = positions.report(game.pk, player.pk, Fix(latitude, 2, 3))
+    assert positions.last_sightings([player.pk]) == {player.pk: new}
+    assert positions.tracks_in(game.pk, [player.pk])[player.pk].believed == new
+    assert positions.believed_places([player.pk]) == {player.pk: (clock.now, 1.00002, 2)}

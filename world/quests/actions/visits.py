@@ -44,13 +44,12 @@ def count_present(lock: Lock, player: Player, quest: Quest) -> None:
 def _stayed(game: Game, inside: list[Inside]) -> None:
     """Takes the lock only for those whose stay has something to add."""
     player_ids, replay = list({one.player_id for one in inside}), held()
-    is_late = replay is not None
     quests = replay.recall(_quests_with_areas) if replay else _quests_with_areas(game.pk)
     records = read_records(_players(player_ids))
     stays = {(one.player_id, one.fence): one for one in _presences(player_ids)}
     for player_id, fence, seen in (one for one in inside if one.player_id in records):
-        steps = (step for quest in quests for step in steps_in(records[player_id], quest, was_open=is_late))
-        stay = stays.get((player_id, fence.key))
+        record, stay = records[player_id], stays.get((player_id, fence.key))
+        steps = (step for quest in quests for step in steps_in(record, quest, was_open=bool(replay)))
         if stay and any(_serves(stay, step) and _is_worth_saving(step, stay.clocks, seen) for step in steps):
             with locked(game.pk) as lock:
                 player = lock.game.players.filter(pk=player_id).first()
