@@ -33,7 +33,7 @@ AFTERMATH_SECONDS = 1.5
 
 CHECK_IN = """
 import json
-from world.actions.players import check_in
+from world.players.actions import check_in
 names = [f"Player {{number}}" for number in range({players})]
 teams = {{name: f"Team {{number % {teams}}}" for number, name in enumerate(names)}}
 added, _ = check_in(game=Game.objects.get(), names=names, teams=teams)
@@ -44,7 +44,7 @@ print(json.dumps([dict(id=str(one.pk), name=one.name, token=one.token, joinUrl="
 LOCATE = """
 from random import Random
 from benchmarks.field import somewhere
-from world.geo import positions
+from world.tracking import positions
 from world.geo.fixes import Fix
 rng = Random(2)
 for game_id, player_id in Player.objects.values_list("game_id", "pk"):

@@ -12,8 +12,8 @@ PLAYERS, SPAWNS, SECONDS = 1000, 5000, 10
 
 CROWD = f"""
 import random, time
-from world.geo import positions
-from world.actions.players import check_in
+from world.tracking import positions
+from world.players.actions import check_in
 from world.geo.fixes import Fix
 game = Game.objects.get(slug="big")
 players, _known = check_in(game=game, names=[f"Player {{n}}" for n in range({PLAYERS})])

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from benchmarks.field import MODES, Field, add_spawns, big_field, milliseconds
 
 BURST = 10_000
-LEAD = timedelta(seconds=12)
+LEAD = timedelta(seconds=20)
 TOMORROW = (datetime.now(UTC) + timedelta(days=1)).isoformat()
 
 TICK = """
