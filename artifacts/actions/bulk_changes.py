@@ -27,11 +27,13 @@ def follow_event(lock: Lock, artifacts: QuerySet[Artifact], start: datetime) -> 
     end = lock.game.ends_at
     if end and end <= max(start, lock.now):
         return
-    plain = artifacts.filter(timing=Timing.EVENT, backlog="")
-    waiting = plain.filter(state=State.SCHEDULED, starts_at__gt=lock.now)
+    plain = artifacts.filter(timing=Timing.EVENT)
+    waiting = plain.filter(state=State.SCHEDULED, starts_at__gt=lock.now, backlog="")
     waiting.update(
         starts_at=start, spawned_at=max(start, lock.now), expires_at=end, calendar_at=start, due_at=start
     )
     if start <= lock.now:
         lying = plain.filter(state__in=[State.HIDDEN, State.POOLED], starts_at__lte=lock.now)
-        lying.update(expires_at=end, calendar_at=end, due_at=end)
+        lying.filter(backlog="").update(expires_at=end, calendar_at=end, due_at=end)
+        # These stay due, for the sweep.
+        lying.exclude(backlog="").update(expires_at=end)

@@ -1,5 +1,6 @@
 """What a GM does to rooms, collectibles and evolution rules, by hand."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -17,6 +18,7 @@ from world.games.actions.resetting import as_new
 Defined = Room | Collectible | EvolutionRule
 
 WAY_IN = {"entry", "code", "latitude", "longitude", "radius_meters"}
+DELETED = {Room: "room.deleted", Collectible: "room.collectible_deleted", EvolutionRule: "evolution.deleted"}
 
 
 def save_room(*, room: Room, by: str = "", **values: Any) -> Room:
@@ -82,17 +84,15 @@ def save_rule(*, rule: EvolutionRule, by: str = "", **values: Any) -> EvolutionR
     return rule
 
 
-def delete_definition(*, row: Defined, by: str = "") -> None:
-    with locked(row.game_id, by=by) as lock:
-        row = current(lock, row)
-        kinds = {
-            Room: "room.deleted",
-            Collectible: "room.collectible_deleted",
-            EvolutionRule: "evolution.deleted",
-        }
-        lock.emit(kinds[type(row)], row)
-        row.delete()
-        lifecycle.follow_rules(lock)
+def delete_definitions(*, rows: Sequence[Defined], by: str = "") -> None:
+    """Of one kind and game, and read under its lock."""
+    model = type(rows[0])
+    with locked(rows[0].game_id, by=by) as lock:
+        for row in rows:
+            lock.emit(DELETED[model], row)
+        model.objects.filter(pk__in=[row.pk for row in rows]).delete()
+        if model is EvolutionRule:
+            lifecycle.follow_rules(lock)
 
 
 def detach(*, row: Defined, by: str = "") -> bool:

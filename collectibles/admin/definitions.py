@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from django import forms
@@ -42,8 +43,8 @@ class DefinitionAdmin(InGameAdmin[Defined]):
         results = self.each_row(request, chosen, lambda row: defining.detach(row=row))
         self.report(request, results, _("Detached, and now yours to edit: %d."), _("Not from a file: %d."))
 
-    def remove(self, request: HttpRequest, row: Defined) -> None:
-        defining.delete_definition(row=row)
+    def remove_all(self, request: HttpRequest, rows: Sequence[Defined]) -> None:
+        defining.delete_definitions(rows=rows)
 
 
 def plan_panel(room: Room, /, **config: Any) -> SafeString:

@@ -66,6 +66,10 @@ class CollectibleAdmin(DefinitionAdmin[Collectible]):
     ordering = ("room__number", "number")
     actions = ("respawn_now", reset_rooms, "detach")
     row_actions = ("respawn_now", "detach")
+    removed_together = 100
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Collectible]:
+        return super().get_queryset(request).select_related(*self.list_select_related)
 
     @property
     def media(self) -> forms.Media:

@@ -19,6 +19,7 @@ CHANGES = {
     "emission": lambda game, _phase: emissions.plan_emission(game=game, warning_seconds=0),
     "phase": lambda _game, phase: phases.end_phase(phase=phase),
     "later end": lambda game, _phase: games.update_game(game=game, ends_at=after(hours=9)),
+    "both at once": lambda *both: [CHANGES[name](*both) for name in ("emission", "later end")],
     "no end": lambda game, _phase: games.update_game(game=game, ends_at=None),
     "later start": lambda game, _phase: games.update_game(game=game, starts_at=after(hours=2)),
     "earlier start": lambda game, _phase: games.update_game(game=game, starts_at=after(hours=-1)),
@@ -61,6 +62,18 @@ def test_before_the_sweep_nobody_takes_what_an_emission_has_struck(game, player,
     placing.edit_artifact(artifact=edited, name="Mill")
     clock.tick()
     assert game.events.filter(kind="artifact.scattered").count() == 2
+
+
+def test_a_later_end_does_not_do_the_sweeps_work(game, clock, monkeypatch):
+    monkeypatch.setattr(bulk_changes, "FEW", 0)
+    artifact, end = make_artifact(game), after(hours=9)
+    emissions.plan_emission(game=game, warning_seconds=0)
+    games.update_game(game=game, ends_at=end)
+    assert not game.events.filter(kind="artifact.scattered").exists()
+    clock.tick()
+    assert game.events.filter(kind="artifact.scattered").count() == 1
+    artifact.refresh_from_db()
+    assert artifact.expires_at == artifact.due_at == end
 
 
 def test_new_ground_moves_only_those_on_it(game, clock, monkeypatch):

@@ -73,7 +73,7 @@ def test_a_new_rule_starts_a_timer_and_a_deleted_one_stops_it(game, clock):
     spawn = make_collectible(game)
     rule = make_rule(game, 20, 58, 5)
     assert reread(spawn).evolve_at == clock.now + 5 * MINUTE
-    defining.delete_definition(row=rule)
+    defining.delete_definitions(rows=[rule])
     assert reread(spawn).due_at is None
 
 
