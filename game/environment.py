@@ -112,9 +112,15 @@ def database(folder: Path) -> dict[str, Any]:
     else:
         # Shared by the process's threads, most of which are idle most of the time.
         options = {
-            "pool": {"min_size": 1, "max_size": 16, "timeout": 10, "reconnect_timeout": 3}
-            # Each is a process of the database's, whose caches only grow.
-            | {"max_idle": 20, "max_lifetime": 300},
+            "pool": {
+                "min_size": 1,
+                "max_size": 16,
+                "timeout": 10,
+                "reconnect_timeout": 3,
+                # Each connection is a process of the database's, whose caches only grow.
+                "max_idle": 20,
+                "max_lifetime": 300,
+            },
             "connect_timeout": 5,
             "application_name": CONNECTION_PREFIX + secrets.token_hex(4),
         }

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache, partial
 from itertools import pairwise
 from uuid import UUID
 
@@ -71,12 +72,13 @@ def wounds_add_up(game: Game) -> Iterator[str]:
 def deaths_follow_each_other(game: Game) -> Iterator[str]:
     """Trails date deaths and returns in the past, which must never make two at once."""
     returned_at: dict[UUID, datetime] = {}
+    shown_twice = cache(partial(_times_shown_twice, game))
     for past in (
         PastDeath.objects.filter(player__game=game).select_related("player").order_by("pk").iterator()
     ):
         times = returned_at.get(past.player_id, past.since), past.since, past.until
         tangled = (first for first, then in pairwise(times) if first > then)
-        if not all(_was_shown_twice(game, moment) for moment in tangled):
+        if not all(any(since <= one <= until for since, until in shown_twice()) for one in tangled):
             yield f"{past.player} was dead from {past}, which overlaps another death or runs backwards."
         returned_at[past.player_id] = past.until
     for life in Life.objects.filter(game=game).exclude(dosed_spans=[]).select_related("player"):
@@ -84,8 +86,7 @@ def deaths_follow_each_other(game: Game) -> Iterator[str]:
             yield f"{life} has been dosed twice for one moment."
 
 
-def _was_shown_twice(game: Game, moment: datetime) -> bool:
+def _times_shown_twice(game: Game) -> list[tuple[datetime, datetime]]:
     """By a clock that was put back. The history has the server's own times."""
     events = game.events.annotate(before=Window(Lag("at"), order_by="number"))
-    jumps = events.filter(before__gt=F("at")).values_list("at", "before")
-    return any(since <= moment <= until for since, until in jumps)
+    return list(events.filter(before__gt=F("at")).values_list("at", "before"))
